@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.20)
+project(dcu-lint VERSION 0.1.0 LANGUAGES C CXX)
+
+option(DCU_LINT_WERROR "Treat compiler warnings as errors" OFF)
+option(DCU_LINT_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(analysis/model)
+add_subdirectory(analysis/solver)
+add_subdirectory(analysis/frontend)
+add_subdirectory(checks)
+add_subdirectory(tool)
+
+if(DCU_LINT_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,2 @@
+add_subdirectory(parse)
+add_subdirectory(evaluate)

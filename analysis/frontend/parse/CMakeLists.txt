@@ -1,0 +1,1 @@
+dcu_library(dcu_parse dcu_model dcu::clang)

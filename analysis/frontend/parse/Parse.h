@@ -1,0 +1,71 @@
+#pragma once
+
+#include "analysis/frontend/parse/CompileOptions.h"
+#include "analysis/model/Place.h"
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class Decl;
+class SourceManager;
+} // namespace clang
+
+namespace dcu {
+
+/// The syntax tree of the host or the device pass.
+struct ParsedPass {
+  clang::ASTContext *context = nullptr;
+  /// The user's own top-level declarations in source order, so that nobody has to walk (and so
+  /// load) a precompiled header.
+  std::vector<clang::Decl *> declarations;
+  /// Where user code failed to compile, as file locations. Clang may have dropped the statement.
+  std::vector<clang::SourceLocation> errors;
+};
+
+struct ParsedFile {
+  ParsedPass host;
+  /// Present only when user code tests a macro of the device pass.
+  std::optional<ParsedPass> device;
+
+  /// The user's target, or else the one that the compile command names.
+  Target target;
+  /// The compile command is DTK's.
+  bool compiledByDtk = false;
+  /// The value of `--gpu-max-threads-per-block`.
+  std::optional<unsigned> maxThreadsPerBlock;
+
+  /// Launches in the host pass's syntax tree, each template and macro expansion counted once.
+  unsigned launches = 0;
+  /// Launches in the preprocessed tokens that are not in the tree.
+  std::vector<Place> lostLaunches;
+  /// Kernel definitions in the tokens that are not in the tree, or are invalid there.
+  std::vector<Place> lostKernels;
+  /// What could not be read, a short line each.
+  std::vector<std::string> reasons;
+  std::vector<std::string> filesRead;
+  std::vector<std::string> filesAbsent;
+};
+
+/// Parses `path` and calls `use` while the trees are alive. Compile errors are not failures;
+/// a file that is missing, unreadable, binary or past a limit is, with a one-line message.
+llvm::Error parseFile(llvm::StringRef path, const CompileOptions &options,
+                      llvm::function_ref<void(const ParsedFile &)> use);
+
+/// Where the user wrote the tokens of `range`: in a macro's argument if they are all there, else
+/// at the macro's use.
+Place placeOf(const clang::ASTContext &context, clang::SourceRange range);
+
+/// False for system, SDK and bundled headers.
+bool isUserCode(const clang::SourceManager &sources, clang::SourceLocation location);
+
+/// True for the headers that are embedded in dcu-lint.
+bool isBundledCode(const clang::SourceManager &sources, clang::SourceLocation location);
+
+} // namespace dcu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "analysis/model/Experiment.h"
+#include "analysis/model/Place.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace dcu {
+
+enum class Severity { Note, Warning, Error };
+
+/// `Proven` findings use a visible launch and a visible size; `Likely` ones infer the size.
+enum class Confidence { Likely, Proven };
+
+/// Named values, in the order that they are shown.
+using Witness = std::vector<std::pair<std::string, int64_t>>;
+
+struct Note {
+  Place place;
+  std::string message;
+};
+
+/// Replaces the text of `place`; an empty span inserts. Lines in `text` end in `\n`.
+struct Edit {
+  Place place;
+  std::string text;
+};
+
+/// Edits that are applied together or not at all.
+struct Fix {
+  std::string message;
+  std::vector<Edit> edits;
+};
+
+struct Finding {
+  std::string check;
+  Severity severity = Severity::Warning;
+  Confidence confidence = Confidence::Likely;
+  Place place;
+  /// One line that says what is wrong.
+  std::string message;
+  /// The witness in words.
+  std::string explanation;
+  /// How to mend it, in words.
+  std::string advice;
+  std::string kernel;
+  Witness witness;
+  std::vector<Note> notes;
+  /// Only fixes that are safe to apply.
+  std::vector<Fix> fixes;
+  /// The launch that the finding rests on, if any. It is among the notes too.
+  Place launch;
+  /// Set when the finding holds only because no launch of this kernel is in view. It is dropped
+  /// under `--subset`, or if any file has this in `FileReport::launchedKernels`.
+  std::string unlessLaunched;
+  std::optional<Experiment> experiment;
+};
+
+} // namespace dcu

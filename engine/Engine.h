@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analysis/frontend/parse/CompileOptions.h"
+#include "analysis/model/FileReport.h"
+
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace dcu {
+
+struct AnalysisRequest {
+  std::string path;
+  CompileOptions compile;
+  /// The names of the checks to run.
+  std::vector<std::string> checks;
+  /// Other files' launches of this file's kernels.
+  std::vector<ExternalLaunch> foreignLaunches;
+};
+
+/// Parses, evaluates and checks one file in this process. Its notes are always included.
+FileReport analyzeFile(const AnalysisRequest &request);
+
+/// The experiment of `finding`, which `request` gave, with some of the program's values replaced.
+/// The grid, the arguments and the buffer sizes follow. Fails if the launch does not depend on any
+/// of `values`, or does not happen with them.
+llvm::Expected<Experiment> experimentWith(const AnalysisRequest &request, const Finding &finding,
+                                          const Witness &values);
+
+} // namespace dcu
