@@ -18,6 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
+add_subdirectory(support)
 add_subdirectory(analysis/model)
 add_subdirectory(analysis/solver)
 add_subdirectory(analysis/frontend)

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "analysis/frontend/parse/CompileOptions.h"
+#include "analysis/model/Finding.h"
+#include "support/Child.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dcu {
+
+enum class Command { Lint, Verify, Explain, ListChecks, ListTargets, Help, Version };
+enum class Format { Text, Json, Sarif, Github, Gitlab };
+enum class ColorMode { Auto, Always, Never };
+enum class FixMode { Off, Apply, Preview };
+
+struct VerifyOptions {
+  /// `auto`, `hip`, `cuda` or `sim`.
+  std::string backend = "auto";
+  /// The values of `--set`, each name once.
+  Witness values;
+  std::string emitDirectory;
+  std::string importDirectory;
+  /// As the user wrote it, not yet split into words.
+  std::string launcher;
+};
+
+/// What the command line says.
+struct Options {
+  Command command = Command::Lint;
+  /// Files and folders; for `explain`, the name of a check.
+  std::vector<std::string> paths;
+
+  CompileOptions compile;
+  /// The globs of `--checks`, which apply after those of a configuration file.
+  std::vector<std::string> checks;
+  std::vector<std::string> excludes;
+  /// Replaces the search for `.dcu-lint.yaml`.
+  std::string configFile;
+  bool useConfig = true;
+  bool subset = false;
+  bool strict = false;
+
+  Format format = Format::Text;
+  std::string outputFile;
+  ColorMode color = ColorMode::Auto;
+  bool quiet = false;
+  /// Empty for `--fail-on=never`.
+  std::optional<Severity> failOn = Severity::Warning;
+  bool failOnPartial = false;
+
+  std::string diffRevision;
+  std::string baselineFile;
+  std::string newBaselineFile;
+  FixMode fix = FixMode::Off;
+
+  unsigned jobs = 1;
+  ChildLimits limits;
+  bool cacheResults = true;
+
+  VerifyOptions verify;
+};
+
+} // namespace dcu
