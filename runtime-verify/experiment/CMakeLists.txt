@@ -1,0 +1,1 @@
+dcu_library(dcu_experiment dcu_model)
