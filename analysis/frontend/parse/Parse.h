@@ -4,6 +4,7 @@
 #include "analysis/model/Place.h"
 
 #include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
@@ -15,6 +16,7 @@ namespace clang {
 class ASTContext;
 class Decl;
 class SourceManager;
+class Token;
 } // namespace clang
 
 namespace dcu {
@@ -27,6 +29,8 @@ struct ParsedPass {
   std::vector<clang::Decl *> declarations;
   /// Where user code failed to compile, as file locations. Clang may have dropped the statement.
   std::vector<clang::SourceLocation> errors;
+  /// The user's preprocessed tokens, under `CompileOptions::keepTokens`.
+  llvm::ArrayRef<clang::Token> tokens;
 };
 
 struct ParsedFile {
@@ -40,6 +44,9 @@ struct ParsedFile {
   bool compiledByDtk = false;
   /// The value of `--gpu-max-threads-per-block`.
   std::optional<unsigned> maxThreadsPerBlock;
+  /// The flags of the compile command and of the user as they were given, without inputs and
+  /// outputs.
+  std::vector<std::string> commandFlags;
 
   /// Launches in the host pass's syntax tree, each template and macro expansion counted once.
   unsigned launches = 0;
@@ -62,7 +69,7 @@ llvm::Error parseFile(llvm::StringRef path, const CompileOptions &options,
 /// at the macro's use.
 Place placeOf(const clang::ASTContext &context, clang::SourceRange range);
 
-/// False for system, SDK and bundled headers.
+/// A macro's tokens count where it is used. False for system, SDK and bundled headers.
 bool isUserCode(const clang::SourceManager &sources, clang::SourceLocation location);
 
 /// True for the headers that are embedded in dcu-lint.

@@ -1,0 +1,144 @@
+#include "analysis/frontend/parse/CompileDatabase.h"
+
+#include "analysis/frontend/parse/SourceText.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+#include <mutex>
+
+namespace dcu {
+namespace {
+
+constexpr llvm::StringLiteral DatabaseName = "compile_commands.json";
+constexpr llvm::StringLiteral Wrappers[] = {"ccache", "sccache", "distcc", "icecc"};
+constexpr llvm::StringLiteral GpuHints[] = {
+    "hipcc", "dcc ", "nvcc", "--offload-arch", "-x hip", "-xhip", "-x cu", ".hip", ".cu "};
+
+struct Entry {
+  std::string folder;
+  std::string file;
+  /// One of these two is empty. Commands are split only when they are needed.
+  std::vector<std::string> arguments;
+  std::string command;
+  bool isGpu = false;
+};
+using Database = std::vector<Entry>;
+
+bool fromJSON(const llvm::json::Value &value, Entry &entry, llvm::json::Path path) {
+  llvm::json::ObjectMapper object(value, path);
+  return object && object.map("directory", entry.folder) && object.map("file", entry.file) &&
+         object.mapOptional("arguments", entry.arguments) &&
+         object.mapOptional("command", entry.command);
+}
+
+llvm::Expected<Database> readDatabase(const std::string &path) {
+  llvm::Expected<SourceText> source = readSource(path);
+  if (!source)
+    return source.takeError();
+  llvm::Expected<Database> database = llvm::json::parse<Database>(source->text, "entries");
+  if (!database)
+    return database.takeError();
+  for (Entry &entry : *database) {
+    entry.folder = absolutePath(entry.folder, llvm::sys::path::parent_path(path));
+    entry.file = absolutePath(entry.file, entry.folder);
+    const std::string line = entry.command + llvm::join(entry.arguments, " ") + " ";
+    entry.isGpu =
+        llvm::any_of(GpuHints, [&](auto hint) { return llvm::StringRef(line).contains(hint); });
+  }
+  return database;
+}
+
+/// Remembers what it has read, so that forked workers find it ready.
+llvm::Expected<const Database &> loadDatabase(const std::string &path) {
+  static std::mutex mutex;
+  static std::map<std::tuple<std::string, llvm::sys::TimePoint<>, uint64_t>, Database> loaded;
+  llvm::sys::fs::file_status status;
+  if (const std::error_code code = llvm::sys::fs::status(path, status))
+    return llvm::errorCodeToError(code);
+  const std::tuple key(path, status.getLastModificationTime(), status.getSize());
+  const std::lock_guard lock(mutex);
+  if (const auto known = loaded.find(key); known != loaded.end())
+    return known->second;
+  llvm::Expected<Database> database = readDatabase(path);
+  if (!database)
+    return database.takeError();
+  return loaded[key] = std::move(*database);
+}
+
+std::optional<std::string> findDatabase(llvm::StringRef path, Dependencies &dependencies) {
+  while (!(path = llvm::sys::path::parent_path(path)).empty())
+    for (const llvm::StringRef below : {".", "build"})
+      if (std::string candidate = absolutePath((below + "/" + DatabaseName).str(), path);
+          dependencies.probe(candidate))
+        return candidate;
+  return std::nullopt;
+}
+
+/// Shared leading folders count most, then a shared stem, then being no deeper.
+std::tuple<size_t, bool, int> nearness(llvm::StringRef a, llvm::StringRef b) {
+  const size_t common = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+  return {a.take_front(common).count('/'), llvm::sys::path::stem(a) == llvm::sys::path::stem(b),
+          -static_cast<int>(a.count('/'))};
+}
+
+const Entry *findEntry(const Database &database, llvm::StringRef path) {
+  const llvm::StringRef name = llvm::sys::path::filename(path);
+  const Entry *nearest = nullptr;
+  for (const Entry &entry : database) {
+    if (llvm::sys::path::filename(entry.file) == name &&
+        llvm::sys::fs::equivalent(entry.file, path))
+      return &entry;
+    if (entry.isGpu && (!nearest || nearness(entry.file, path) > nearness(nearest->file, path)))
+      nearest = &entry;
+  }
+  return nearest;
+}
+
+Flags flagsOf(const Entry &entry, Dependencies &dependencies) {
+  const std::vector<std::string> words =
+      entry.arguments.empty() ? splitCommand(entry.command) : entry.arguments;
+  const auto command = llvm::ArrayRef(words).drop_while([](const std::string &word) {
+    return llvm::is_contained(Wrappers, llvm::sys::path::filename(word));
+  });
+  Flags flags;
+  if (!command.empty()) {
+    flags.addCompiler(command.front());
+    flags.add(command.drop_front(), entry.folder, dependencies);
+  }
+  return flags;
+}
+
+} // namespace
+
+llvm::Expected<Flags> flagsFromDatabase(llvm::StringRef path, llvm::StringRef buildFolder,
+                                        Dependencies &dependencies,
+                                        std::vector<std::string> &reasons) {
+  std::optional<std::string> file;
+  if (buildFolder.empty()) {
+    file = findDatabase(path, dependencies);
+  } else {
+    file = llvm::sys::fs::is_regular_file(buildFolder) ? absolutePath(buildFolder)
+                                                       : absolutePath(DatabaseName, buildFolder);
+    dependencies.probe(*file);
+  }
+  if (!file)
+    return Flags();
+
+  llvm::Expected<const Database &> database = loadDatabase(*file);
+  if (!database) {
+    const std::string problem = *file + ": " + llvm::toString(database.takeError());
+    if (!buildFolder.empty())
+      return llvm::createStringError(problem);
+    reasons.push_back("ignored " + problem);
+    return Flags();
+  }
+  const Entry *entry = findEntry(*database, path);
+  return entry ? flagsOf(*entry, dependencies) : Flags();
+}
+
+} // namespace dcu

@@ -1,0 +1,100 @@
+#include "analysis/frontend/parse/ErrorLog.h"
+
+#include "analysis/frontend/parse/Parse.h"
+
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SmallString.h"
+
+namespace dcu {
+namespace {
+
+namespace diag = clang::diag;
+
+constexpr unsigned HarmlessErrors[] = {
+    diag::err_static_assert_failed,
+    diag::err_static_assert_requirement_failed,
+    diag::err_static_assert_expression_is_not_constant,
+    diag::err_dynamic_var_init,
+    diag::err_shared_var_init,
+    diag::err_cuda_device_exceptions,
+    diag::err_cuda_vla,
+};
+constexpr unsigned UndeclaredNameErrors[] = {diag::err_undeclared_var_use,
+                                             diag::err_unknown_typename};
+/// Their notes list candidates, which says nothing about a clash.
+constexpr unsigned NoMatchErrors[] = {
+    diag::err_ovl_no_viable_function_in_call, diag::err_ovl_no_viable_member_function_in_call,
+    diag::err_ovl_no_viable_function_in_init, diag::err_typecheck_invalid_operands,
+    diag::err_typecheck_nonviable_condition,  diag::err_ovl_no_viable_oper,
+};
+
+bool isHarmless(unsigned id) {
+  const unsigned category = clang::DiagnosticIDs::getCategoryNumberForDiag(id);
+  return llvm::is_contained(HarmlessErrors, id) ||
+         clang::DiagnosticIDs::getCategoryNameFromID(category) == "Inline Assembly Issue";
+}
+
+std::string messageOf(const clang::Diagnostic &info) {
+  llvm::SmallString<128> text;
+  info.FormatDiagnostic(text);
+  return text.str().split('\n').first.str();
+}
+
+bool isInUserCode(const clang::Diagnostic &info) {
+  return info.hasSourceManager() && isUserCode(info.getSourceManager(), info.getLocation());
+}
+
+ErrorLog::Error placed(const clang::Diagnostic &info, std::string message) {
+  return {info.getSourceManager().getFileLoc(info.getLocation()), std::move(message)};
+}
+
+} // namespace
+
+void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                                const clang::Diagnostic &info) {
+  if (level >= clang::DiagnosticsEngine::Error)
+    handleError(info);
+  else if (level == clang::DiagnosticsEngine::Note && lastError != 0)
+    handleNote(info);
+}
+
+void ErrorLog::handleError(const clang::Diagnostic &info) {
+  const unsigned id = info.getID();
+  lastError = 0;
+  unplaced.clear();
+  if (id == diag::err_bracket_depth_exceeded)
+    limitPassed = "brackets are nested deeper than the limit of 256";
+  if (id == diag::err_pp_include_too_deep)
+    limitPassed = "includes are nested deeper than the limit of 200";
+  if (isHarmless(id))
+    return;
+
+  std::string message = messageOf(info);
+  if (id == diag::err_pp_hash_error) {
+    if (isInUserCode(info))
+      objections.push_back(placed(info, std::move(message)));
+    return;
+  }
+  lastError = id;
+  if (llvm::is_contained(UndeclaredNameErrors, id))
+    undeclaredNames.insert(llvm::StringRef(message).split('\'').second.split('\'').first.str());
+  if (isInUserCode(info))
+    errors.push_back(placed(info, std::move(message)));
+  else
+    unplaced = std::move(message);
+}
+
+void ErrorLog::handleNote(const clang::Diagnostic &info) {
+  if (!info.hasSourceManager() || info.getLocation().isInvalid())
+    return;
+  if (!isInUserCode(info))
+    mayClashWithLibrary |= !llvm::is_contained(NoMatchErrors, lastError) && unplaced.empty() &&
+                           !isBundledCode(info.getSourceManager(), info.getLocation());
+  else if (!unplaced.empty())
+    errors.push_back(placed(info, std::exchange(unplaced, {})));
+}
+
+} // namespace dcu

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <set>
+#include <string>
+
+namespace dcu {
+
+/// `path` made absolute against `base` (or the working folder), without `.` or `..`.
+std::string absolutePath(llvm::StringRef path, llvm::StringRef base = {});
+
+/// Whether `path` is `folder` or lies under it.
+bool isWithin(llvm::StringRef path, llvm::StringRef folder);
+
+/// What a result depends on: the files and folders that were read, and the paths that were tried
+/// in vain.
+struct Dependencies {
+  std::set<std::string> read;
+  std::set<std::string> absent;
+
+  /// Whether `path` is a regular file. The answer is recorded.
+  bool probe(const std::string &path);
+};
+
+} // namespace dcu

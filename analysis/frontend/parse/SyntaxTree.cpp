@@ -1,0 +1,77 @@
+#include "analysis/frontend/parse/SyntaxTree.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/Stack.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace dcu {
+namespace {
+
+class LibraryBodySkipper : public clang::ASTConsumer {
+public:
+  explicit LibraryBodySkipper(const clang::SourceManager &sources) : sources(sources) {}
+  bool shouldSkipFunctionBody(clang::Decl *function) override {
+    return !isUserCode(sources, function->getLocation()) &&
+           !isBundledCode(sources, function->getLocation());
+  }
+
+private:
+  const clang::SourceManager &sources;
+};
+
+class ParseAction : public clang::ASTFrontendAction {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef) override {
+    return std::make_unique<LibraryBodySkipper>(compiler.getSourceManager());
+  }
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compilation,
+                                                              const CompileJob &job) {
+  clang::noteBottomOfStack();
+  std::unique_ptr<SyntaxTree> tree(new SyntaxTree);
+  if (llvm::Error error = compilation.prepare(job, tree->log).moveInto(tree->compiler))
+    return error;
+  clang::CompilerInstance &compiler = *tree->compiler;
+  auto action = std::make_unique<ParseAction>();
+  if (!compiler.createTarget() ||
+      !action->BeginSourceFile(compiler, compiler.getFrontendOpts().Inputs.front()))
+    return llvm::createStringError("Clang could not start on the file");
+  tree->action = std::move(action);
+  tree->watchTokens(compilation.options.keepTokens);
+  if (llvm::Error error = tree->action->Execute())
+    return error;
+  if (!tree->log.limitPassed.empty())
+    return llvm::createStringError(tree->log.limitPassed);
+
+  ParsedPass &pass = tree->pass;
+  pass.context = &compiler.getASTContext();
+  pass.tokens = tree->tokens;
+  for (clang::Decl *declaration : pass.context->getTranslationUnitDecl()->noload_decls())
+    if (!declaration->isImplicit() &&
+        isUserCode(compiler.getSourceManager(), declaration->getLocation()))
+      pass.declarations.push_back(declaration);
+  for (const ErrorLog::Error &error : tree->log.errors)
+    pass.errors.push_back(error.location);
+  return tree;
+}
+
+void SyntaxTree::watchTokens(bool keep) {
+  compiler->getPreprocessor().setTokenWatcher([this, keep](const clang::Token &token) {
+    census.see(token);
+    if (keep && isUserCode(compiler->getSourceManager(), token.getLocation()))
+      tokens.push_back(token);
+  });
+}
+
+SyntaxTree::~SyntaxTree() {
+  if (action)
+    action->EndSourceFile();
+}
+
+} // namespace dcu
