@@ -1,0 +1,20 @@
+add_subdirectory(options)
+add_subdirectory(lint)
+add_subdirectory(fix)
+add_subdirectory(report)
+dcu_library(dcu_tool dcu_tool_report)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/verify/CMakeLists.txt)
+  add_subdirectory(verify)
+endif()
+
+if(TARGET dcu_engine)
+  add_executable(dcu-lint Main.cpp)
+  target_link_libraries(dcu-lint PRIVATE dcu_tool dcu_engine)
+  # The result cache tells builds apart by it.
+  target_link_options(dcu-lint PRIVATE LINKER:--build-id)
+  if(TARGET dcu_verify_command)
+    target_link_libraries(dcu-lint PRIVATE dcu_verify_command)
+    target_compile_definitions(dcu-lint PRIVATE DCU_HAS_VERIFY)
+  endif()
+endif()

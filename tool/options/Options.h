@@ -4,6 +4,7 @@
 #include "analysis/model/Finding.h"
 #include "support/Child.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,9 @@ enum class Command { Lint, Verify, Explain, ListChecks, ListTargets, Help, Versi
 enum class Format { Text, Json, Sarif, Github, Gitlab };
 enum class ColorMode { Auto, Always, Never };
 enum class FixMode { Off, Apply, Preview };
+
+/// The checks that are turned on or off by name. The others stay as they were.
+using CheckSwitches = std::map<std::string, bool>;
 
 struct VerifyOptions {
   /// `auto`, `hip`, `cuda` or `sim`.
@@ -33,8 +37,8 @@ struct Options {
   std::vector<std::string> paths;
 
   CompileOptions compile;
-  /// The globs of `--checks`, which apply after those of a configuration file.
-  std::vector<std::string> checks;
+  /// What `--checks` says, which applies after a configuration file.
+  CheckSwitches checks;
   std::vector<std::string> excludes;
   /// Replaces the search for `.dcu-lint.yaml`.
   std::string configFile;

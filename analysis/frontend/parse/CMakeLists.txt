@@ -1,4 +1,4 @@
-dcu_library(dcu_parse dcu_model dcu::clang)
+dcu_library(dcu_parse dcu_model dcu_support dcu::clang)
 
 get_filename_component(headers ../headers ABSOLUTE)
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${headers}/*)

@@ -64,6 +64,11 @@ int leadOfHipInNeighbours(llvm::StringRef path, llvm::StringRef text) {
 
 bool isHeaderPath(llvm::StringRef path) { return hasExtension(path, HeaderExtensions); }
 
+bool isCodePath(llvm::StringRef path) {
+  return hasExtension(path, GpuExtensions) || hasExtension(path, SourceExtensions) ||
+         isHeaderPath(path);
+}
+
 bool looksLikeGpuCode(llvm::StringRef path) {
   if (hasExtension(path, GpuExtensions))
     return true;

@@ -14,6 +14,9 @@ bool looksLikeGpuCode(llvm::StringRef path);
 /// Whether the extension is a header's.
 bool isHeaderPath(llvm::StringRef path);
 
+/// Whether the extension is that of a C, C++, HIP or CUDA source file or header.
+bool isCodePath(llvm::StringRef path);
+
 /// The dialect of a file whose compile command is not known. Most HIP code is in `.cu` and `.cpp`
 /// files, so the text counts for more than the extension.
 Dialect guessDialect(llvm::StringRef path, llvm::StringRef text);

@@ -1,20 +1,8 @@
 #include "analysis/frontend/parse/Paths.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 namespace dcu {
-
-std::string absolutePath(llvm::StringRef path, llvm::StringRef base) {
-  llvm::SmallString<256> result = path;
-  if (!base.empty())
-    llvm::sys::path::make_absolute(base, result);
-  if (llvm::sys::fs::make_absolute(result))
-    return path.str();
-  llvm::sys::path::remove_dots(result, /*remove_dot_dot=*/true);
-  return result.str().str();
-}
 
 bool isWithin(llvm::StringRef path, llvm::StringRef folder) {
   return path.consume_front(folder.rtrim('/')) && (path.empty() || path.starts_with("/"));

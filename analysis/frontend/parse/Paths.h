@@ -1,14 +1,13 @@
 #pragma once
 
+#include "support/Files.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <set>
 #include <string>
 
 namespace dcu {
-
-/// `path` made absolute against `base` (or the working folder), without `.` or `..`.
-std::string absolutePath(llvm::StringRef path, llvm::StringRef base = {});
 
 /// Whether `path` is `folder` or lies under it.
 bool isWithin(llvm::StringRef path, llvm::StringRef folder);

@@ -1,0 +1,1 @@
+dcu_test(tool_test dcu_tool)

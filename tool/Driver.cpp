@@ -1,0 +1,168 @@
+#include "tool/Driver.h"
+
+#include "analysis/frontend/parse/GpuSource.h"
+#include "support/Files.h"
+#include "tool/Information.h"
+#include "tool/fix/FixPlan.h"
+#include "tool/lint/Lint.h"
+#include "tool/lint/Text.h"
+#include "tool/options/CommandLine.h"
+#include "tool/report/Report.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+namespace dcu {
+namespace {
+
+enum ExitStatus { Clean = 0, Findings = 1, Trouble = 2 };
+
+/// A fix can uncover, or collide with, another. Real code settles in two or three passes.
+constexpr unsigned MostFixPasses = 10;
+
+bool isTerminal(const llvm::raw_ostream &stream) {
+  return stream.is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb";
+}
+
+/// Finds a mistake before the analysis, and keeps `--output a.hip b.hip` from losing `a.hip`.
+llvm::Error checkOutputFile(const std::string &path) {
+  namespace fs = llvm::sys::fs;
+  if (path.empty() || path == "-")
+    return llvm::Error::success();
+  if (isCodePath(path))
+    return llvm::createStringError("--output " + path + " names a source file");
+  if (fs::is_directory(path))
+    return llvm::createStringError("--output " + path + " names a folder");
+  if (!fs::is_directory(llvm::sys::path::parent_path(absolutePath(path))))
+    return llvm::createStringError("--output " + path + " is in a folder that does not exist");
+  return llvm::Error::success();
+}
+
+ExitStatus exitStatusOf(const LintResult &result, const Options &options) {
+  const FileStatus worstAllowed =
+      options.failOnPartial ? FileStatus::Analyzed : FileStatus::Partial;
+  if (llvm::any_of(result.files, [&](auto &file) { return file.report.status > worstAllowed; }))
+    return Trouble;
+  const bool fails = options.failOn && llvm::any_of(result.findings, [&](auto &reported) {
+                       return reported.finding.severity >= *options.failOn;
+                     });
+  return fails ? Findings : Clean;
+}
+
+/// One lint, fix or verify command.
+class Run {
+public:
+  Run(const Options &options, const Services &services, llvm::raw_ostream &out,
+      llvm::raw_ostream &errors)
+      : options(options), services(services), out(out), errors(errors) {}
+
+  llvm::Expected<ExitStatus> execute() {
+    if (llvm::Error error = checkOutputFile(options.outputFile))
+      return error;
+    llvm::Expected<LintResult> result = options.command == Command::Verify
+                                            ? services.verify(options, [&] { return lintOnce(); })
+                                        : options.fix == FixMode::Off ? lintOnce()
+                                                                      : lintAndFix();
+    if (!result)
+      return result.takeError();
+    if (llvm::Error error = deliver(options.fix == FixMode::Preview ? patch : render(*result)))
+      return error;
+    writeProblems(*result, errors);
+    for (const std::string &refusal : refusals)
+      errors << "dcu-lint: error: " << printable(refusal) << '\n';
+    if (!options.quiet && options.fix == FixMode::Apply)
+      errors << "dcu-lint: fixed " << counted(mended, "finding") << '\n';
+    if (!options.quiet)
+      writeSummary(*result, options, errors);
+    return refusals.empty() ? exitStatusOf(*result, options) : Trouble;
+  }
+
+private:
+  llvm::Expected<LintResult> lintOnce() {
+    return lint(options, services.analyzer,
+                isTerminal(errors) && !options.quiet ? &errors : nullptr);
+  }
+
+  /// Fixes and lints again until nothing more can be fixed, so that a second `--fix` is idle.
+  llvm::Expected<LintResult> lintAndFix() {
+    llvm::Expected<SettingsFinder> settings = SettingsFinder::create(options);
+    if (!settings)
+      return settings.takeError();
+    for (unsigned pass = 0;; ++pass) {
+      const llvm::sys::TimePoint<> start = std::chrono::system_clock::now();
+      llvm::Expected<LintResult> result = lintOnce();
+      if (!result)
+        return result;
+      const FixPlan plan(*result, *settings, start);
+      refusals = plan.refusals();
+      if (options.fix == FixMode::Preview)
+        patch = plan.diff();
+      if (options.fix == FixMode::Preview || plan.size() == 0 || pass == MostFixPasses)
+        return result;
+      if (llvm::Error error = plan.apply())
+        return error;
+      mended += plan.size();
+    }
+  }
+
+  bool writesToFile() const { return !options.outputFile.empty() && options.outputFile != "-"; }
+
+  bool usesColor() const {
+    if (options.color != ColorMode::Auto)
+      return options.color == ColorMode::Always;
+    return !writesToFile() && isTerminal(out) &&
+           llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  }
+
+  std::string render(const LintResult &result) const {
+    constexpr void (*Writers[])(const Report &, llvm::raw_ostream &) = {
+        writeText, writeJson, writeSarif, writeGithub, writeGitlab};
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    stream.enable_colors(usesColor());
+    Writers[static_cast<size_t>(options.format)](Report(result, options), stream);
+    return text;
+  }
+
+  llvm::Error deliver(llvm::StringRef text) {
+    if (writesToFile())
+      return replaceFile(options.outputFile, text);
+    (out << text).flush();
+    return llvm::Error::success();
+  }
+
+  const Options &options;
+  const Services &services;
+  llvm::raw_ostream &out;
+  llvm::raw_ostream &errors;
+  std::string patch;
+  std::vector<std::string> refusals;
+  size_t mended = 0;
+};
+
+llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> arguments,
+                                    const Services &services, llvm::raw_ostream &out,
+                                    llvm::raw_ostream &errors) {
+  llvm::Expected<Options> options = parseCommandLine(arguments);
+  if (!options)
+    return options.takeError();
+  if (options->command == Command::Lint || options->command == Command::Verify)
+    return Run(*options, services, out, errors).execute();
+  if (llvm::Error error = printInformation(*options, out))
+    return error;
+  return Clean;
+}
+
+} // namespace
+
+int runTool(llvm::ArrayRef<const char *> arguments, const Services &services,
+            llvm::raw_ostream &out, llvm::raw_ostream &errors) {
+  llvm::Expected<ExitStatus> status = dispatch(arguments, services, out, errors);
+  if (status)
+    return *status;
+  errors << "dcu-lint: error: " << printable(toString(status.takeError())) << '\n';
+  return Trouble;
+}
+
+} // namespace dcu

@@ -1,0 +1,1 @@
+dcu_library(dcu_tool_fix dcu_tool_lint)

@@ -1,0 +1,102 @@
+#include "tool/lint/SourceTree.h"
+
+#include "analysis/frontend/parse/GpuSource.h"
+#include "analysis/frontend/parse/SourceText.h"
+#include "support/Files.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
+
+namespace dcu {
+namespace {
+
+namespace path = llvm::sys::path;
+
+struct Outline {
+  std::vector<std::string> includes;
+  bool hasMain = false;
+};
+
+bool startsMain(llvm::StringRef line) {
+  line.consume_front("int");
+  line = line.ltrim();
+  return line.consume_front("main") && line.ltrim().starts_with("(");
+}
+
+Outline outlineOf(llvm::StringRef file) {
+  Outline outline;
+  const SourceText source = llvm::expectedToOptional(readSource(file)).value_or(SourceText());
+  for (llvm::StringRef line : llvm::split(source.text, '\n')) {
+    line = line.ltrim();
+    outline.hasMain |= startsMain(line);
+    if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include"))
+      continue;
+    line = line.ltrim().substr(1);
+    outline.includes.emplace_back(line.take_front(line.find_first_of("\">")));
+  }
+  return outline;
+}
+
+/// The file that `#include "name"` in `includer` most likely means, of those with its last part.
+const std::string *resolve(llvm::StringRef name, const std::string &includer,
+                           llvm::ArrayRef<const std::string *> namesakes) {
+  const std::string beside = absolutePath(name, path::parent_path(includer));
+  const std::string ending = ("/" + name).str();
+  const std::string *best = nullptr;
+  for (const std::string *candidate : namesakes) {
+    if (*candidate == beside)
+      return candidate;
+    if (candidate->ends_with(ending) &&
+        (!best || folderDistance(includer, *candidate) < folderDistance(includer, *best)))
+      best = candidate;
+  }
+  return best;
+}
+
+} // namespace
+
+std::pair<size_t, size_t> folderDistance(llvm::StringRef from, llvm::StringRef to) {
+  const size_t same =
+      std::mismatch(from.begin(), from.end(), to.begin(), to.end()).first - from.begin();
+  return {from.substr(same).count('/'), to.substr(same).count('/')};
+}
+
+SourceTree::SourceTree(llvm::ArrayRef<std::string> paths) {
+  llvm::StringMap<std::vector<const std::string *>> byName;
+  for (const std::string &file : paths)
+    byName[path::filename(file)].push_back(&file);
+  for (const std::string &file : paths) {
+    const Outline outline = outlineOf(file);
+    nodes[file].hasMain = outline.hasMain;
+    for (const std::string &name : outline.includes)
+      if (const std::string *included = resolve(name, file, byName[path::filename(name)]))
+        nodes[*included].includers.push_back(file);
+  }
+  for (const std::string &file : paths) {
+    if (!looksLikeGpuCode(file))
+      continue;
+    nodes[file].isGpuCode = true;
+    for (const std::string &includer : includersOf(file))
+      nodes[includer].isGpuCode |= !isHeaderPath(includer);
+  }
+}
+
+bool SourceTree::isGpuCode(const std::string &file) const {
+  const auto node = nodes.find(file);
+  return node != nodes.end() && node->second.isGpuCode;
+}
+
+std::vector<std::string> SourceTree::includersOf(const std::string &file) const {
+  const auto start = nodes.find(file);
+  if (start == nodes.end() || (start->second.hasMain && !isHeaderPath(file)))
+    return {};
+  llvm::SetVector<llvm::StringRef> reached;
+  reached.insert(file);
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached.insert_range(nodes.at(reached[next].str()).includers);
+  return {std::next(reached.begin()), reached.end()};
+}
+
+} // namespace dcu

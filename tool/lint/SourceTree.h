@@ -1,0 +1,37 @@
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace dcu {
+
+/// How many folders lead up from the file `from`, then how many down to the file `to`.
+std::pair<size_t, size_t> folderDistance(llvm::StringRef from, llvm::StringRef to);
+
+/// Which of a set of files include which, going by their `#include` lines alone. It only steers
+/// the order of work: what a file really included is known once it is analysed.
+class SourceTree {
+public:
+  /// The paths are absolute.
+  explicit SourceTree(llvm::ArrayRef<std::string> paths);
+
+  /// The file has GPU code, or is a source file that includes some.
+  bool isGpuCode(const std::string &file) const;
+
+  /// The files that include `file`, directly or not. None if it has a `main` of its own.
+  std::vector<std::string> includersOf(const std::string &file) const;
+
+private:
+  struct Node {
+    bool isGpuCode = false;
+    bool hasMain = false;
+    std::vector<std::string> includers;
+  };
+  std::map<std::string, Node> nodes;
+};
+
+} // namespace dcu

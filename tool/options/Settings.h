@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tool/options/Config.h"
+
+namespace dcu {
+
+/// What holds for one file: the defaults, its configuration, then the command line.
+struct Settings {
+  std::vector<std::string> checks;
+  std::map<std::string, Severity> severities;
+  CompileOptions compile;
+  bool strict = false;
+  bool excluded = false;
+  /// A configuration file had a say.
+  bool configured = false;
+};
+
+/// Works out each file's settings, and reads each configuration file once.
+class SettingsFinder {
+public:
+  static llvm::Expected<SettingsFinder> create(const Options &options);
+
+  /// `path` is absolute.
+  llvm::Expected<Settings> forFile(llvm::StringRef path);
+
+private:
+  explicit SettingsFinder(const Options &options) : options(&options) {}
+
+  /// Null if no file applies.
+  llvm::Expected<const Config *> configFor(llvm::StringRef path);
+  llvm::Expected<const Config *> load(const std::string &file);
+
+  const Options *options;
+  PathPatterns excludes;
+  std::map<std::string, Config> configs;
+};
+
+} // namespace dcu

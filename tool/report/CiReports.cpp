@@ -1,0 +1,109 @@
+// GitHub's workflow commands and GitLab's Code Quality report.
+
+#include "tool/lint/Digest.h"
+#include "tool/lint/Paths.h"
+#include "tool/report/JsonWriter.h"
+#include "tool/report/Report.h"
+
+namespace dcu {
+namespace {
+
+/// Stands in for a check's name where a whole file could not be read.
+constexpr llvm::StringLiteral UnreadFile = "unread-file";
+
+std::string githubEscaped(llvm::StringRef text, llvm::StringRef special) {
+  std::string escaped;
+  for (const char character : validUtf8(text)) {
+    if (special.contains(character))
+      escaped += "%" + llvm::toHex(llvm::StringRef(&character, 1));
+    else
+      escaped += character;
+  }
+  return escaped;
+}
+
+std::string githubData(llvm::StringRef text) { return githubEscaped(text, "%\r\n"); }
+std::string githubProperty(llvm::StringRef text) { return githubEscaped(text, "%\r\n:,"); }
+
+size_t characterColumn(const Report &report, const Place &place, unsigned column) {
+  return 1 + llvm::count_if(report.textBefore(place, place.line, column),
+                            [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+void writeAnnotation(const Report &report, Severity severity, const Place &given,
+                     llvm::StringRef title, llvm::StringRef message, llvm::raw_ostream &out) {
+  constexpr llvm::StringLiteral Commands[] = {"notice", "warning", "error"};
+  const Place place = withEnd(given);
+  out << "::" << Commands[static_cast<size_t>(severity)]
+      << " file=" << githubProperty(repositoryPath(place.file));
+  if (place.valid())
+    out << ",line=" << place.line << ",endLine=" << place.endLine;
+  // GitHub takes columns only for a single line.
+  if (place.valid() && place.endLine == place.line)
+    out << ",col=" << characterColumn(report, place, place.column)
+        << ",endColumn=" << characterColumn(report, place, place.endColumn);
+  out << ",title=" << githubProperty(("dcu-lint (" + title + ")").str())
+      << "::" << githubData(message) << '\n';
+}
+
+std::string withNotes(const ReportedFinding &reported, llvm::StringRef separator) {
+  std::string text = fullMessage(reported, separator);
+  for (const Note &note : reported.finding.notes) {
+    text += separator;
+    if (note.place.valid())
+      text += repositoryPath(note.place.file) + ":" + std::to_string(note.place.line) + ": ";
+    text += note.message;
+  }
+  return text;
+}
+
+Severity severityOf(FileStatus status) {
+  return status == FileStatus::Failed ? Severity::Error : Severity::Warning;
+}
+
+void writeIssue(JsonWriter &json, Severity severity, const Place &place, llvm::StringRef check,
+                llvm::StringRef description, llvm::StringRef fingerprint) {
+  constexpr llvm::StringLiteral Severities[] = {"info", "major", "critical"};
+  json.object([&] {
+    json.text("description", description);
+    json.text("check_name", check);
+    json.text("fingerprint", fingerprint);
+    json.text("severity", Severities[static_cast<size_t>(severity)]);
+    json.attributeObject("location", [&] {
+      json.text("path", repositoryPath(place.file));
+      json.attributeObject("lines", [&] {
+        json.attribute("begin", place.line);
+        json.attribute("end", withEnd(place).endLine);
+      });
+    });
+  });
+}
+
+} // namespace
+
+void writeGithub(const Report &report, llvm::raw_ostream &out) {
+  for (const ReportedFinding &reported : report.result.findings)
+    writeAnnotation(report, reported.finding.severity, reported.finding.place,
+                    reported.finding.check, withNotes(reported, "\n"), out);
+  for (const LintedFile &file : report.result.files)
+    if (file.report.status != FileStatus::Analyzed)
+      writeAnnotation(report, severityOf(file.report.status), {.file = file.request.path},
+                      UnreadFile, problemOf(file.report), out);
+}
+
+void writeGitlab(const Report &report, llvm::raw_ostream &out) {
+  JsonWriter json(out);
+  json.array([&] {
+    for (const ReportedFinding &reported : report.result.findings)
+      writeIssue(json, reported.finding.severity, reported.finding.place, reported.finding.check,
+                 withNotes(reported, "; "), reported.fingerprint);
+    for (const LintedFile &file : report.result.files)
+      if (file.report.status != FileStatus::Analyzed)
+        writeIssue(json, severityOf(file.report.status), {.file = file.request.path, .line = 1},
+                   UnreadFile, problemOf(file.report),
+                   digest({UnreadFile, repositoryPath(file.request.path)}));
+  });
+  out << '\n';
+}
+
+} // namespace dcu

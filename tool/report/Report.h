@@ -1,0 +1,58 @@
+#pragma once
+
+#include "tool/lint/LintResult.h"
+#include "tool/lint/Sources.h"
+#include "tool/options/Options.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace dcu {
+
+/// A run's result, with what the formats need to show it.
+class Report {
+public:
+  Report(const LintResult &result, const Options &options);
+
+  /// A path as the user gave it, or else as short as it can be.
+  std::string name(const std::string &path) const;
+  const Source &source(const Place &place) const { return sources.get(place.file); }
+  /// The text before a column, for the formats that count it in other units than bytes.
+  std::string textBefore(const Place &place, unsigned line, unsigned column) const;
+
+  const LintResult &result;
+  /// The target that the files share or, if they differ, that of the command line.
+  Target target;
+
+private:
+  std::map<std::string, std::string> names;
+  mutable Sources sources;
+};
+
+llvm::StringRef toolVersion();
+const Target &targetOf(const LintedFile &file);
+llvm::StringRef statusName(FileStatus status);
+llvm::StringRef confidenceName(Confidence confidence);
+
+/// The place with an end, also if the analysis gave none.
+Place withEnd(Place place);
+
+/// The message, the explanation, the advice and the verdict, for formats that have one text.
+std::string fullMessage(const ReportedFinding &reported, llvm::StringRef separator);
+
+std::string verdictLine(const Verification &verification);
+
+/// Why a file was not, or not wholly, analysed, on one line.
+std::string problemOf(const FileReport &report);
+
+/// Colours follow `out`'s setting.
+void writeText(const Report &report, llvm::raw_ostream &out);
+void writeJson(const Report &report, llvm::raw_ostream &out);
+void writeSarif(const Report &report, llvm::raw_ostream &out);
+void writeGithub(const Report &report, llvm::raw_ostream &out);
+void writeGitlab(const Report &report, llvm::raw_ostream &out);
+
+/// One line for each file that failed or is partial, and each warning about the run.
+void writeProblems(const LintResult &result, llvm::raw_ostream &out);
+void writeSummary(const LintResult &result, const Options &options, llvm::raw_ostream &out);
+
+} // namespace dcu

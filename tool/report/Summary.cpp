@@ -1,0 +1,108 @@
+#include "tool/lint/Text.h"
+#include "tool/report/Report.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dcu {
+namespace {
+
+/// A list of counts that leaves out the zeros.
+struct Tally {
+  std::vector<std::string> parts;
+
+  Tally &add(size_t count, llvm::StringRef one, llvm::StringRef many = {}) {
+    if (count > 0)
+      parts.push_back(counted(count, one, many));
+    return *this;
+  }
+  Tally &addAs(size_t count, llvm::StringRef label) { return add(count, label, label); }
+
+  std::string text(llvm::StringRef before, llvm::StringRef after = {}) const {
+    return parts.empty() ? "" : (before + llvm::join(parts, ", ") + after).str();
+  }
+};
+
+size_t countFiles(const LintResult &result, FileStatus status) {
+  return llvm::count_if(result.files, [&](auto &file) { return file.report.status == status; });
+}
+
+std::string findingsPart(const LintResult &result) {
+  const auto count = [&](Severity severity) {
+    return llvm::count_if(result.findings,
+                          [&](auto &reported) { return reported.finding.severity == severity; });
+  };
+  if (result.findings.empty())
+    return "no findings";
+  return Tally()
+      .add(count(Severity::Error), "error")
+      .add(count(Severity::Warning), "warning")
+      .add(count(Severity::Note), "note")
+      .text("");
+}
+
+/// Never "no findings" of files that were not read.
+std::string mainPart(const LintResult &result) {
+  const size_t failed = countFiles(result, FileStatus::Failed);
+  const size_t read = result.files.size() - failed;
+  size_t kernels = 0;
+  size_t launches = 0;
+  size_t lost = 0;
+  for (const LintedFile &file : result.files) {
+    kernels += file.report.kernels;
+    launches += file.report.launches;
+    lost += file.report.lostLaunches;
+  }
+  const std::string line = read == 0 ? "no file analysed"
+                                     : findingsPart(result) + " in " + counted(read, "file") +
+                                           " (" + counted(kernels, "kernel") + ", " +
+                                           counted(launches, "launch", "launches") + ")";
+  return line + Tally()
+                    .add(countFiles(result, FileStatus::Partial), "partial file")
+                    .add(lost, "lost launch", "lost launches")
+                    .add(failed, "failed file")
+                    .add(result.excludedFiles, "excluded file")
+                    .text("; ");
+}
+
+std::string verdictsPart(const LintResult &result) {
+  Tally tally;
+  for (const llvm::StringRef verdict : {"confirmed", "not-reproduced", "inconclusive"})
+    tally.addAs(llvm::count_if(result.findings,
+                               [&](const ReportedFinding &reported) {
+                                 return reported.verification &&
+                                        reported.verification->verdict == verdict;
+                               }),
+                verdict);
+  return tally.text("dcu-lint: verify: ", "\n");
+}
+
+} // namespace
+
+void writeProblems(const LintResult &result, llvm::raw_ostream &out) {
+  for (const std::string &warning : result.warnings)
+    out << "dcu-lint: warning: " << printable(warning) << '\n';
+  for (const LintedFile &file : result.files)
+    if (file.report.status != FileStatus::Analyzed)
+      out << (file.report.status == FileStatus::Failed ? "dcu-lint: error: "
+                                                       : "dcu-lint: warning: ")
+          << printable(file.name + ": " + problemOf(file.report)) << '\n';
+}
+
+void writeSummary(const LintResult &result, const Options &options, llvm::raw_ostream &out) {
+  if (!options.newBaselineFile.empty())
+    out << "dcu-lint: recorded " << counted(result.baselined, "finding") << " in "
+        << printable(options.newBaselineFile) << '\n';
+  out << "dcu-lint: " << mainPart(result) << '\n' << verdictsPart(result);
+  out << Tally()
+             .add(result.hiddenNotes, "note (see --strict)", "notes (see --strict)")
+             .addAs(result.suppressed, "under NOLINT")
+             .addAs(result.baselined, "in the baseline")
+             .addAs(result.outsideDiff, "on unchanged lines")
+             .text("dcu-lint: not shown: ", "\n");
+  const size_t fixable = llvm::count_if(
+      result.findings, [](const ReportedFinding &one) { return !one.finding.fixes.empty(); });
+  if (fixable > 0 && options.fix != FixMode::Apply)
+    out << "dcu-lint: --fix can mend " << counted(fixable, "finding") << '\n';
+}
+
+} // namespace dcu
