@@ -15,8 +15,16 @@ constexpr llvm::StringLiteral UsualFolders[] = {".", "include", "inc", "common",
 constexpr llvm::StringLiteral ProjectFiles[] = {"CMakeLists.txt", "Makefile", "setup.py",
                                                 "pyproject.toml", "LICENSE"};
 constexpr size_t MaxLevelsWithoutRepository = 6;
+constexpr size_t LevelsWithoutBuildFile = 3;
 constexpr size_t MaxEntriesSearched = 30000;
 constexpr size_t MaxFoldersRecorded = 100;
+
+/// Such as `/tmp` and the user's home.
+bool holdsManyProjects(llvm::StringRef folder) {
+  llvm::SmallString<128> home;
+  llvm::sys::path::home_directory(home);
+  return folder.count('/') < 2 || isWithin(home, folder);
+}
 
 std::vector<std::string> foldersUpToRoot(llvm::StringRef file) {
   std::vector<std::string> folders;
@@ -30,9 +38,11 @@ std::vector<std::string> foldersUpToRoot(llvm::StringRef file) {
         llvm::any_of(ProjectFiles, [&](auto name) { return fs::exists(folder + "/" + name); }))
       outermostProject = folders.size();
   }
-  // `src` beside `include` is a project even with no build file.
-  const bool inSourceFolder = !folders.empty() && llvm::sys::path::filename(folders[0]) == "src";
-  folders.resize(std::min(folders.size(), std::max<size_t>(outermostProject, 1 + inSourceFolder)));
+  // With no build file above it, a project still reaches a few levels up.
+  size_t levels = std::min(folders.size(), LevelsWithoutBuildFile);
+  while (levels > 1 && holdsManyProjects(folders[levels - 1]))
+    --levels;
+  folders.resize(std::max(levels, outermostProject));
   return folders;
 }
 

@@ -1,8 +1,7 @@
-// IEEE half precision.
+// hip_fp16.h and cuda_fp16.h.
 #pragma once
 
-#include <dcu/small_float.h>
+#include <dcu/half_types.h>
 
-__DCU_SMALL_FLOAT(__half, __half2, half);
 typedef __half half;
 typedef __half2 half2;

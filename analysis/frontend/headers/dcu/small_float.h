@@ -1,130 +1,177 @@
-// What the 16-bit floating-point types have in common.
+// What the 16-bit floating-point types have in common. All of it computes in `float`.
 #pragma once
 
-#define __DCU_SMALL_ARITHMETIC(T, op)                                                              \
-  __DCU_HD T operator op(const T &, const T &);                                                    \
-  __DCU_HD T &operator op## = (T &, const T &)
-#define __DCU_SMALL_OPERATORS(T)                                                                   \
-  __DCU_SMALL_ARITHMETIC(T, +);                                                                    \
-  __DCU_SMALL_ARITHMETIC(T, -);                                                                    \
-  __DCU_SMALL_ARITHMETIC(T, *);                                                                    \
-  __DCU_SMALL_ARITHMETIC(T, /);                                                                    \
-  __DCU_HD T operator+(const T &);                                                                 \
-  __DCU_HD T operator-(const T &);                                                                 \
-  __DCU_HD bool operator==(const T &, const T &);                                                  \
-  __DCU_HD bool operator!=(const T &, const T &);                                                  \
-  __DCU_HD bool operator<(const T &, const T &);                                                   \
-  __DCU_HD bool operator<=(const T &, const T &);                                                  \
-  __DCU_HD bool operator>(const T &, const T &);                                                   \
-  __DCU_HD bool operator>=(const T &, const T &)
+namespace __dcu {
+template <class T>
+using IfNumber =
+    typename std::enable_if<!std::is_class<T>::value && std::is_convertible<T, float>::value>::type;
+} // namespace __dcu
 
-// `two` is empty for a scalar and 2 for a pair; a comparison gives `Truth`.
-#define __DCU_SMALL_FUNCTIONS(T, two, Truth)                                                       \
-  __DCU_HD T __hadd##two(T, T);                                                                    \
-  __DCU_HD T __hsub##two(T, T);                                                                    \
-  __DCU_HD T __hmul##two(T, T);                                                                    \
-  __DCU_HD T __hmax##two(T, T);                                                                    \
-  __DCU_HD T __hmin##two(T, T);                                                                    \
-  __DCU_HD T __hadd##two##_sat(T, T);                                                              \
-  __DCU_HD T __hsub##two##_sat(T, T);                                                              \
-  __DCU_HD T __hmul##two##_sat(T, T);                                                              \
-  __DCU_HD T __h##two##div(T, T);                                                                  \
-  __DCU_HD T __hfma##two(T, T, T);                                                                 \
-  __DCU_HD T __hfma##two##_relu(T, T, T);                                                          \
-  __DCU_HD T __hneg##two(T);                                                                       \
-  __DCU_HD T __habs##two(T);                                                                       \
-  __DCU_HD Truth __heq##two(T, T);                                                                 \
-  __DCU_HD Truth __hne##two(T, T);                                                                 \
-  __DCU_HD Truth __hlt##two(T, T);                                                                 \
-  __DCU_HD Truth __hle##two(T, T);                                                                 \
-  __DCU_HD Truth __hgt##two(T, T);                                                                 \
-  __DCU_HD Truth __hge##two(T, T);                                                                 \
-  __DCU_HD Truth __hisnan##two(T);                                                                 \
-  __device__ T h##two##ceil(T);                                                                    \
-  __device__ T h##two##floor(T);                                                                   \
-  __device__ T h##two##rint(T);                                                                    \
-  __device__ T h##two##trunc(T);                                                                   \
-  __device__ T h##two##sqrt(T);                                                                    \
-  __device__ T h##two##rsqrt(T);                                                                   \
-  __device__ T h##two##rcp(T);                                                                     \
-  __device__ T h##two##exp(T);                                                                     \
-  __device__ T h##two##exp2(T);                                                                    \
-  __device__ T h##two##exp10(T);                                                                   \
-  __device__ T h##two##log(T);                                                                     \
-  __device__ T h##two##log2(T);                                                                    \
-  __device__ T h##two##log10(T);                                                                   \
-  __device__ T h##two##sin(T);                                                                     \
-  __device__ T h##two##cos(T);                                                                     \
-  __device__ T atomicAdd(T *address, T value);                                                     \
-  __device__ T unsafeAtomicAdd(T *address, T value);                                               \
-  __DCU_SHUFFLES(T);                                                                               \
-  __DCU_SMALL_OPERATORS(T)
+#define __DCU_SMALL_ARITHMETIC(T, T2, op, name)                                                    \
+  __DCU_HD inline T operator op(const T &a, const T &b) { return float(a) op float(b); }           \
+  __DCU_HD inline T2 operator op(const T2 &a, const T2 &b) { return {a.x op b.x, a.y op b.y}; }    \
+  __DCU_HD inline T &operator op## = (T & a, const T &b) { return a = a op b; }                    \
+  __DCU_HD inline T2 &operator op## = (T2 & a, const T2 &b) { return a = a op b; }                 \
+  __DCU_HD inline T __h##name(T a, T b) { return a op b; }                                         \
+  __DCU_HD inline T2 __h##name##2(T2 a, T2 b) { return a op b; }                                   \
+  static_assert(true, "")
+
+#define __DCU_SMALL_COMPARISON(T, T2, op, name)                                                    \
+  __DCU_HD inline bool operator op(const T &a, const T &b) { return float(a) op float(b); }        \
+  __DCU_HD inline bool operator op(const T2 &a, const T2 &b) { return a.x op b.x && a.y op b.y; }  \
+  __DCU_HD inline bool __h##name(T a, T b) { return a op b; }                                      \
+  __DCU_HD inline bool __hb##name##2(T2 a, T2 b) { return a op b; }                                \
+  __DCU_HD inline T2 __h##name##2(T2 a, T2 b) { return {a.x op b.x, a.y op b.y}; }                 \
+  __DCU_HD inline unsigned __h##name##2_mask(T2 a, T2 b) {                                         \
+    return (a.x op b.x ? 0xFFFFu : 0) | (a.y op b.y ? 0xFFFF0000u : 0);                            \
+  }                                                                                                \
+  static_assert(true, "")
+
+#define __DCU_SMALL_MATH(T, T2, name, ofFloat)                                                     \
+  __device__ inline T h##name(T a) { return ofFloat(a); }                                          \
+  __device__ inline T2 h2##name(T2 a) { return {ofFloat(a.x), ofFloat(a.y)}; }                     \
+  static_assert(true, "")
+
+#define __DCU_SMALL_SHUFFLE(T, Bits, name, Lane)                                                         \
+  __device__ inline T name(T value, Lane lane, int width = warpSize) {                              \
+    return __builtin_bit_cast(T, (Bits)(name(unsigned(__builtin_bit_cast(Bits, value)), lane, width))); \
+  }                                                                                                \
+  __device__ inline T name##_sync(unsigned long long mask, T value, Lane lane,                      \
+                                  int width = warpSize) {                                          \
+    return __builtin_bit_cast(                                                                     \
+        T, (Bits)(name##_sync(mask, unsigned(__builtin_bit_cast(Bits, value)), lane, width)));       \
+  }                                                                                                \
+  static_assert(true, "")
+#define __DCU_SMALL_SHUFFLES(T, Bits)                                                              \
+  __DCU_SMALL_SHUFFLE(T, Bits, __shfl, int);                                                            \
+  __DCU_SMALL_SHUFFLE(T, Bits, __shfl_up, unsigned);                                                         \
+  __DCU_SMALL_SHUFFLE(T, Bits, __shfl_down, unsigned);                                                       \
+  __DCU_SMALL_SHUFFLE(T, Bits, __shfl_xor, int)
 
 #define __DCU_SMALL_INTEGER(T, name, Integer, integer)                                             \
-  __DCU_ROUNDED(Integer, __##name##2##integer, T);                                                 \
-  __DCU_ROUNDED(T, __##integer##2##name, Integer)
+  __device__ inline Integer __##name##2##integer##_rn(T a) { return (Integer)(rintf(a)); }           \
+  __device__ inline Integer __##name##2##integer##_rz(T a) { return (Integer)(truncf(a)); }          \
+  __device__ inline Integer __##name##2##integer##_rd(T a) { return (Integer)(floorf(a)); }          \
+  __device__ inline Integer __##name##2##integer##_ru(T a) { return (Integer)(ceilf(a)); }           \
+  __DCU_HD inline T __##integer##2##name##_rn(Integer a) { return a; }                             \
+  __DCU_HD T __##integer##2##name##_rz(Integer);                                                   \
+  __DCU_HD T __##integer##2##name##_rd(Integer);                                                   \
+  __DCU_HD T __##integer##2##name##_ru(Integer)
 
-// Declares `T`, its pair `T2` and their functions, whose names hold `name` and `name2`.
-#define __DCU_SMALL_FLOAT(T, T2, name)                                                             \
+// Defines `T` around the compiler's type `Native`, and its pair `T2`.
+#define __DCU_SMALL_TYPES(T, T2, Native)                                                           \
   struct T##_raw {                                                                                 \
     unsigned short x;                                                                              \
   };                                                                                               \
   struct T2##_raw {                                                                                \
     unsigned short x, y;                                                                           \
   };                                                                                               \
-  struct __align__(2) T {                                                                          \
-    unsigned short __x;                                                                            \
+  struct T {                                                                                       \
+    Native __x;                                                                                    \
     T() = default;                                                                                 \
-    __DCU_HD constexpr T(const T##_raw &raw) : __x(raw.x) {}                                       \
-    __DCU_HD T(float);                                                                             \
-    template <class Number,                                                                        \
-              class = typename std::enable_if<std::is_arithmetic<Number>::value>::type>            \
-    __DCU_HD T(Number value) : T(float(value)) {}                                                  \
-    __DCU_HD operator float() const;                                                               \
-    __DCU_HD operator T##_raw() const { return {__x}; }                                            \
+    __DCU_HD T(const T##_raw &raw) : __x(__builtin_bit_cast(Native, raw)) {}                       \
+    template <class Number, class = __dcu::IfNumber<Number>>                                       \
+    __DCU_HD constexpr T(Number value) : __x(Native(value)) {}                                     \
+    __DCU_HD constexpr operator float() const { return __x; }                                      \
+    __DCU_HD operator T##_raw() const { return __builtin_bit_cast(T##_raw, __x); }                 \
   };                                                                                               \
   struct __align__(4) T2 {                                                                         \
     T x, y;                                                                                        \
     T2() = default;                                                                                \
     __DCU_HD constexpr T2(const T &x, const T &y) : x(x), y(y) {}                                  \
     __DCU_HD T2(const T2##_raw &raw) : x(T##_raw{raw.x}), y(T##_raw{raw.y}) {}                     \
-    __DCU_HD operator T2##_raw() const { return {x.__x, y.__x}; }                                  \
-  };                                                                                               \
-  __DCU_SMALL_FUNCTIONS(T, , bool);                                                                \
-  __DCU_SMALL_FUNCTIONS(T2, 2, T2);                                                                \
+    __DCU_HD operator T2##_raw() const { return __builtin_bit_cast(T2##_raw, *this); }             \
+  }
+
+#define __DCU_SMALL_FUNCTIONS(T, T2)                                                               \
+  __DCU_SMALL_ARITHMETIC(T, T2, +, add);                                                           \
+  __DCU_SMALL_ARITHMETIC(T, T2, -, sub);                                                           \
+  __DCU_SMALL_ARITHMETIC(T, T2, *, mul);                                                           \
+  __DCU_SMALL_ARITHMETIC(T, T2, /, div);                                                           \
+  __DCU_SMALL_COMPARISON(T, T2, ==, eq);                                                           \
+  __DCU_SMALL_COMPARISON(T, T2, !=, ne);                                                           \
+  __DCU_SMALL_COMPARISON(T, T2, <, lt);                                                            \
+  __DCU_SMALL_COMPARISON(T, T2, <=, le);                                                           \
+  __DCU_SMALL_COMPARISON(T, T2, >, gt);                                                            \
+  __DCU_SMALL_COMPARISON(T, T2, >=, ge);                                                           \
+  __DCU_SMALL_MATH(T, T2, ceil, ceilf);                                                            \
+  __DCU_SMALL_MATH(T, T2, floor, floorf);                                                          \
+  __DCU_SMALL_MATH(T, T2, rint, rintf);                                                            \
+  __DCU_SMALL_MATH(T, T2, trunc, truncf);                                                          \
+  __DCU_SMALL_MATH(T, T2, sqrt, sqrtf);                                                            \
+  __DCU_SMALL_MATH(T, T2, rsqrt, rsqrtf);                                                          \
+  __DCU_SMALL_MATH(T, T2, exp, expf);                                                              \
+  __DCU_SMALL_MATH(T, T2, exp2, exp2f);                                                            \
+  __DCU_SMALL_MATH(T, T2, exp10, exp10f);                                                          \
+  __DCU_SMALL_MATH(T, T2, log, logf);                                                              \
+  __DCU_SMALL_MATH(T, T2, log2, log2f);                                                            \
+  __DCU_SMALL_MATH(T, T2, log10, log10f);                                                          \
+  __DCU_SMALL_MATH(T, T2, sin, sinf);                                                              \
+  __DCU_SMALL_MATH(T, T2, cos, cosf);                                                              \
+  __DCU_SMALL_MATH(T, T2, tanh, tanhf);                                                            \
+  __DCU_SMALL_MATH(T, T2, rcp, __frcp_rn);                                                         \
+  __DCU_HD inline T operator-(const T &a) { return -float(a); }                                    \
+  __DCU_HD inline T2 operator-(const T2 &a) { return {-a.x, -a.y}; }                               \
+  __DCU_HD inline T __hneg(T a) { return -a; }                                                     \
+  __DCU_HD inline T2 __hneg2(T2 a) { return -a; }                                                  \
+  __DCU_HD inline T __habs(T a) { return __builtin_fabsf(a); }                                     \
+  __DCU_HD inline T2 __habs2(T2 a) { return {__habs(a.x), __habs(a.y)}; }                          \
+  __DCU_HD inline T __hmax(T a, T b) { return __builtin_fmaxf(a, b); }                             \
+  __DCU_HD inline T __hmin(T a, T b) { return __builtin_fminf(a, b); }                             \
+  __DCU_HD inline T2 __h2div(T2 a, T2 b) { return a / b; }                                         \
+  __DCU_HD inline T __hfma(T a, T b, T c) { return __builtin_fmaf(a, b, c); }                      \
+  __DCU_HD inline T2 __hfma2(T2 a, T2 b, T2 c) {                                                   \
+    return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};                                         \
+  }                                                                                                \
+  __DCU_HD inline bool __hisnan(T a) { return __builtin_isnan(float(a)); }                         \
+  __DCU_HD inline int __hisinf(T a) { return __builtin_isinf_sign(float(a)); }                     \
+  template <class = void> __DCU_HD T2 __hmax2(T2 a, T2 b) {                                        \
+    return {__hmax(a.x, b.x), __hmax(a.y, b.y)};                                                   \
+  }                                                                                                \
+  template <class = void> __DCU_HD T2 __hmin2(T2 a, T2 b) {                                        \
+    return {__hmin(a.x, b.x), __hmin(a.y, b.y)};                                                   \
+  }                                                                                                \
+  __device__ T atomicAdd(T *address, T value);                                                     \
+  __device__ T2 atomicAdd(T2 *address, T2 value);                                                  \
+  __device__ T unsafeAtomicAdd(T *address, T value);                                               \
+  __device__ T2 unsafeAtomicAdd(T2 *address, T2 value);                                            \
+  __DCU_SMALL_SHUFFLES(T, unsigned short);                                                         \
+  __DCU_SMALL_SHUFFLES(T2, unsigned)
+
+// `name` is how the conversions spell the type.
+#define __DCU_SMALL_CONVERSIONS(T, T2, name)                                                       \
   __DCU_SMALL_INTEGER(T, name, int, int);                                                          \
   __DCU_SMALL_INTEGER(T, name, unsigned, uint);                                                    \
   __DCU_SMALL_INTEGER(T, name, short, short);                                                      \
   __DCU_SMALL_INTEGER(T, name, unsigned short, ushort);                                            \
   __DCU_SMALL_INTEGER(T, name, long long, ll);                                                     \
   __DCU_SMALL_INTEGER(T, name, unsigned long long, ull);                                           \
-  __DCU_HD int __hisinf(T);                                                                        \
-  __DCU_HD bool __hbeq2(T2, T2);                                                                   \
-  __DCU_HD bool __hbne2(T2, T2);                                                                   \
-  __DCU_HD T __float2##name(float);                                                                \
-  __DCU_HD T __float2##name##_rn(float);                                                           \
+  __DCU_HD inline T __float2##name(float a) { return a; }                                          \
+  __DCU_HD inline T __float2##name##_rn(float a) { return a; }                                     \
+  __DCU_HD inline T __double2##name(double a) { return a; }                                        \
+  __DCU_HD inline float __##name##2float(T a) { return a; }                                        \
+  __DCU_HD inline T2 __float2##name##2_rn(float a) { return {a, a}; }                              \
+  __DCU_HD inline T2 __floats2##name##2_rn(float a, float b) { return {a, b}; }                    \
+  __DCU_HD inline T2 __float22##name##2_rn(float2 a) { return {a.x, a.y}; }                        \
+  __DCU_HD inline float2 __##name##22float2(T2 a) { return {a.x, a.y}; }                           \
+  __DCU_HD inline T2 __##name##2##name##2(T a) { return {a, a}; }                                  \
+  __DCU_HD inline T2 __halves2##name##2(T a, T b) { return {a, b}; }                               \
+  __DCU_HD inline T2 make_##name##2(T a, T b) { return {a, b}; }                                   \
+  __DCU_HD inline T __low2##name(T2 a) { return a.x; }                                             \
+  __DCU_HD inline T __high2##name(T2 a) { return a.y; }                                            \
+  __DCU_HD inline float __low2float(T2 a) { return a.x; }                                          \
+  __DCU_HD inline float __high2float(T2 a) { return a.y; }                                         \
+  __DCU_HD inline T2 __low2##name##2(T2 a) { return {a.x, a.x}; }                                  \
+  __DCU_HD inline T2 __high2##name##2(T2 a) { return {a.y, a.y}; }                                 \
+  __DCU_HD inline T2 __lows2##name##2(T2 a, T2 b) { return {a.x, b.x}; }                           \
+  __DCU_HD inline T2 __highs2##name##2(T2 a, T2 b) { return {a.y, b.y}; }                          \
+  __DCU_HD inline T2 __lowhigh2highlow(T2 a) { return {a.y, a.x}; }                                \
+  __DCU_HD inline short __##name##_as_short(T a) { return __builtin_bit_cast(short, a); }          \
+  __DCU_HD inline unsigned short __##name##_as_ushort(T a) {                                       \
+    return __builtin_bit_cast(unsigned short, a);                                                  \
+  }                                                                                                \
+  __DCU_HD inline T __short_as_##name(short a) { return __builtin_bit_cast(T, a); }                \
+  __DCU_HD inline T __ushort_as_##name(unsigned short a) { return __builtin_bit_cast(T, a); }      \
   __DCU_HD T __float2##name##_rz(float);                                                           \
   __DCU_HD T __float2##name##_ru(float);                                                           \
-  __DCU_HD T __float2##name##_rd(float);                                                           \
-  __DCU_HD T __double2##name(double);                                                              \
-  __DCU_HD float __##name##2float(T);                                                              \
-  __DCU_HD T2 __float2##name##2_rn(float);                                                         \
-  __DCU_HD T2 __floats2##name##2_rn(float, float);                                                 \
-  __DCU_HD T2 __float22##name##2_rn(float2);                                                       \
-  __DCU_HD float2 __##name##22float2(T2);                                                          \
-  __DCU_HD T2 __##name##2##name##2(T);                                                             \
-  __DCU_HD T2 __halves2##name##2(T, T);                                                            \
-  __DCU_HD T2 make_##name##2(T, T);                                                                \
-  __DCU_HD T __low2##name(T2);                                                                     \
-  __DCU_HD T __high2##name(T2);                                                                    \
-  __DCU_HD float __low2float(T2);                                                                  \
-  __DCU_HD float __high2float(T2);                                                                 \
-  __DCU_HD T2 __low2##name##2(T2);                                                                 \
-  __DCU_HD T2 __high2##name##2(T2);                                                                \
-  __DCU_HD T2 __lows2##name##2(T2, T2);                                                            \
-  __DCU_HD T2 __highs2##name##2(T2, T2);                                                           \
-  __DCU_HD T2 __lowhigh2highlow(T2);                                                               \
-  __DCU_HD short __##name##_as_short(T);                                                           \
-  __DCU_HD unsigned short __##name##_as_ushort(T);                                                 \
-  __DCU_HD T __short_as_##name(short);                                                             \
-  __DCU_HD T __ushort_as_##name(unsigned short)
+  __DCU_HD T __float2##name##_rd(float)

@@ -3,6 +3,8 @@
 
 #include <dcu/runtime.h>
 
+#include <dcu/half_types.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>

@@ -3,7 +3,17 @@
 
 namespace __dcu {
 template <class V> struct VectorTraits {};
+template <class V> using Vector = typename VectorTraits<V>::Type;
+template <class V> using Element = typename VectorTraits<V>::Element;
 template <class T, unsigned Size> struct VectorOf;
+
+template <class V> __DCU_HD Element<V> *begin(V &v) { return &v.x; }
+template <class V> __DCU_HD V splat(Element<V> value) {
+  V result;
+  for (unsigned i = 0; i < VectorTraits<V>::Size; ++i)
+    __dcu::begin(result)[i] = value;
+  return result;
+}
 } // namespace __dcu
 
 #define __DCU_VECTOR(V, T, size, alignment, ...)                                                   \
@@ -11,8 +21,12 @@ template <class T, unsigned Size> struct VectorOf;
     T __VA_ARGS__;                                                                                 \
   };                                                                                               \
   template <> struct __dcu::VectorTraits<V> {                                                      \
-    typedef V Vector;                                                                              \
+    typedef V Type;                                                                                \
     typedef T Element;                                                                             \
+    enum { Size = size };                                                                          \
+  };                                                                                               \
+  template <> struct __dcu::VectorOf<T, size> {                                                    \
+    typedef V Type;                                                                                \
   }
 #define __DCU_VECTORS(name, T)                                                                     \
   __DCU_VECTOR(name##1, T, 1, sizeof(T), x);                                                       \
@@ -38,20 +52,48 @@ __DCU_VECTORS(ulonglong, unsigned long long);
 __DCU_VECTORS(float, float);
 __DCU_VECTORS(double, double);
 
+template <class T, unsigned Size> using HIP_vector_type = typename __dcu::VectorOf<T, Size>::Type;
+
 // HIP's vectors have operators and CUDA's have none. As templates, these give way to a program's
 // own.
 #define __DCU_VECTOR_OPERATOR(op)                                                                  \
-  template <class V, class = typename __dcu::VectorTraits<V>::Vector>                              \
-  __DCU_HD V operator op(const V &, const V &);                                                    \
-  template <class V> __DCU_HD V operator op(const V &, typename __dcu::VectorTraits<V>::Element);  \
-  template <class V> __DCU_HD V operator op(typename __dcu::VectorTraits<V>::Element, const V &);  \
-  template <class V, class = typename __dcu::VectorTraits<V>::Vector>                              \
-  __DCU_HD V &operator op## = (V &, const V &);                                                    \
-  template <class V> __DCU_HD V &operator op## = (V &, typename __dcu::VectorTraits<V>::Element)
+  template <class V> __DCU_HD __dcu::Vector<V> &operator op## = (V & a, V b) {                     \
+    for (unsigned i = 0; i < __dcu::VectorTraits<V>::Size; ++i)                                    \
+      __dcu::begin(a)[i] op## = __dcu::begin(b)[i];                                                \
+    return a;                                                                                      \
+  }                                                                                                \
+  template <class V> __DCU_HD V &operator op## = (V & a, __dcu::Element<V> b) {                    \
+    return a op## = __dcu::splat<V>(b);                                                            \
+  }                                                                                                \
+  template <class V> __DCU_HD __dcu::Vector<V> operator op(V a, V b) {                             \
+    return operator op## = <V>(a, b);                                                              \
+  }                                                                                                \
+  template <class V> __DCU_HD V operator op(V a, __dcu::Element<V> b) {                            \
+    return a op __dcu::splat<V>(b);                                                                \
+  }                                                                                                \
+  template <class V> __DCU_HD V operator op(__dcu::Element<V> a, V b) {                            \
+    return __dcu::splat<V>(a) op b;                                                                \
+  }                                                                                                \
+  static_assert(true, "")
 __DCU_VECTOR_OPERATOR(+);
 __DCU_VECTOR_OPERATOR(-);
 __DCU_VECTOR_OPERATOR(*);
 __DCU_VECTOR_OPERATOR(/);
+__DCU_VECTOR_OPERATOR(%);
+__DCU_VECTOR_OPERATOR(&);
+__DCU_VECTOR_OPERATOR(|);
+__DCU_VECTOR_OPERATOR(^);
+
+template <class V> __DCU_HD __dcu::Vector<V> operator-(V v) { return __dcu::splat<V>(0) - v; }
+template <class V, class = __dcu::Vector<V>> __DCU_HD bool operator==(V a, V b) {
+  for (unsigned i = 0; i < __dcu::VectorTraits<V>::Size; ++i)
+    if (__dcu::begin(a)[i] != __dcu::begin(b)[i])
+      return false;
+  return true;
+}
+template <class V, class = __dcu::Vector<V>> __DCU_HD bool operator!=(V a, V b) {
+  return !(a == b);
+}
 
 struct dim3 {
   unsigned x, y, z;

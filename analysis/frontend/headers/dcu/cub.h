@@ -1,0 +1,293 @@
+// CUB and hipCUB, which are one library here.
+#pragma once
+
+#include <dcu/half.h>
+#include <iostream>
+#include <iterator>
+
+#define CUB_VERSION 200300
+#define HIPCUB_VERSION 300300
+#define CUB_PTX_WARP_THREADS warpSize
+#define HIPCUB_WARP_THREADS warpSize
+#define HIPCUB_DEVICE_WARP_THREADS warpSize
+#define HIPCUB_HOST_WARP_THREADS warpSize
+#define CubDebugExit(status) (void)(status)
+
+namespace cub {
+
+enum BlockReduceAlgorithm {
+  BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY,
+  BLOCK_REDUCE_RAKING,
+  BLOCK_REDUCE_WARP_REDUCTIONS
+};
+enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS };
+enum BlockLoadAlgorithm {
+  BLOCK_LOAD_DIRECT,
+  BLOCK_LOAD_STRIPED,
+  BLOCK_LOAD_VECTORIZE,
+  BLOCK_LOAD_TRANSPOSE,
+  BLOCK_LOAD_WARP_TRANSPOSE,
+  BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED
+};
+enum BlockStoreAlgorithm {
+  BLOCK_STORE_DIRECT,
+  BLOCK_STORE_STRIPED,
+  BLOCK_STORE_VECTORIZE,
+  BLOCK_STORE_TRANSPOSE,
+  BLOCK_STORE_WARP_TRANSPOSE,
+  BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED
+};
+enum WarpLoadAlgorithm {
+  WARP_LOAD_DIRECT,
+  WARP_LOAD_STRIPED,
+  WARP_LOAD_VECTORIZE,
+  WARP_LOAD_TRANSPOSE
+};
+enum WarpStoreAlgorithm {
+  WARP_STORE_DIRECT,
+  WARP_STORE_STRIPED,
+  WARP_STORE_VECTORIZE,
+  WARP_STORE_TRANSPOSE
+};
+enum BlockHistogramAlgorithm { BLOCK_HISTO_SORT, BLOCK_HISTO_ATOMIC };
+enum CacheLoadModifier {
+  LOAD_DEFAULT,
+  LOAD_CA,
+  LOAD_CG,
+  LOAD_CS,
+  LOAD_CV,
+  LOAD_LDG,
+  LOAD_VOLATILE
+};
+
+struct NullType {};
+template <int Value> struct Int2Type {
+  enum { VALUE = Value };
+};
+template <class K, class V> struct KeyValuePair {
+  typedef K Key;
+  typedef V Value;
+  K key;
+  V value;
+  KeyValuePair() = default;
+  __DCU_HD KeyValuePair(const K &key, const V &value) : key(key), value(value) {}
+};
+template <class T> struct DoubleBuffer {
+  T *d_buffers[2];
+  int selector;
+  __DCU_HD DoubleBuffer(T *current = nullptr, T *alternate = nullptr);
+  __DCU_HD T *Current();
+  __DCU_HD T *Alternate();
+};
+struct CachingDeviceAllocator {
+  template <class... Settings> explicit CachingDeviceAllocator(Settings...);
+  template <class... Arguments> hipError_t DeviceAllocate(Arguments...);
+  template <class... Arguments> hipError_t DeviceFree(Arguments...);
+};
+
+#define __DCU_CUB_OPERATION(name, result)                                                          \
+  struct name {                                                                                    \
+    template <class T> __DCU_HD auto operator()(T a, T b) const { return result; }                 \
+  }
+__DCU_CUB_OPERATION(Sum, T(a + b));
+__DCU_CUB_OPERATION(Difference, T(a - b));
+__DCU_CUB_OPERATION(Min, b < a ? b : a);
+__DCU_CUB_OPERATION(Max, a < b ? b : a);
+__DCU_CUB_OPERATION(ArgMin, b.value < a.value ? b : a);
+__DCU_CUB_OPERATION(ArgMax, a.value < b.value ? b : a);
+__DCU_CUB_OPERATION(Equality, a == b);
+__DCU_CUB_OPERATION(Inequality, a != b);
+
+template <class T> struct __Iterator {
+  typedef T value_type;
+  template <class... Arguments> __DCU_HD explicit __Iterator(Arguments...);
+  __DCU_HD T operator*() const;
+  __DCU_HD T operator[](ptrdiff_t) const;
+  __DCU_HD __Iterator operator+(ptrdiff_t) const;
+};
+template <class T, class...> using CountingInputIterator = __Iterator<T>;
+template <class T, class...> using ConstantInputIterator = __Iterator<T>;
+template <class T, class...> using TransformInputIterator = __Iterator<T>;
+
+template <class A, class B> __DCU_HD constexpr A DivideAndRoundUp(A a, B b) {
+  return (a + b - 1) / b;
+}
+__device__ inline unsigned LaneId() { return __lane_id(); }
+__device__ inline void CTA_SYNC() { __syncthreads(); }
+template <int Width, class T> __device__ T ShuffleIndex(T value, int lane, unsigned long long mask);
+template <CacheLoadModifier, class T> __device__ T ThreadLoad(const T *address) { return *address; }
+
+// The collectives.
+#define __DCU_CUB_COLLECTIVE(name)                                                                 \
+  struct TempStorage {                                                                             \
+    char bytes[4];                                                                                 \
+  };                                                                                               \
+  __device__ name();                                                                               \
+  __device__ name(TempStorage &)
+#define __DCU_CUB_REDUCTION(name) template <class... Arguments> __device__ T name(Arguments &&...)
+#define __DCU_CUB_METHOD(name) template <class... Arguments> __device__ void name(Arguments &&...)
+
+template <class T, int...> struct BlockReduce {
+  __DCU_CUB_COLLECTIVE(BlockReduce);
+  __DCU_CUB_REDUCTION(Sum);
+  __DCU_CUB_REDUCTION(Reduce);
+};
+
+template <class T, int...> struct WarpReduce {
+  __DCU_CUB_COLLECTIVE(WarpReduce);
+  __DCU_CUB_REDUCTION(Sum);
+  __DCU_CUB_REDUCTION(Reduce);
+  __DCU_CUB_REDUCTION(HeadSegmentedSum);
+  __DCU_CUB_REDUCTION(HeadSegmentedReduce);
+};
+
+template <class T, int...> struct BlockScan {
+  __DCU_CUB_COLLECTIVE(BlockScan);
+  __DCU_CUB_METHOD(InclusiveSum);
+  __DCU_CUB_METHOD(ExclusiveSum);
+  __DCU_CUB_METHOD(InclusiveScan);
+  __DCU_CUB_METHOD(ExclusiveScan);
+};
+
+template <class T, int...> struct WarpScan {
+  __DCU_CUB_COLLECTIVE(WarpScan);
+  __DCU_CUB_REDUCTION(Broadcast);
+  __DCU_CUB_METHOD(InclusiveSum);
+  __DCU_CUB_METHOD(ExclusiveSum);
+  __DCU_CUB_METHOD(InclusiveScan);
+  __DCU_CUB_METHOD(ExclusiveScan);
+  __DCU_CUB_METHOD(Scan);
+};
+
+template <class T, int...> struct BlockLoad {
+  __DCU_CUB_COLLECTIVE(BlockLoad);
+  __DCU_CUB_METHOD(Load);
+};
+
+template <class T, int...> struct BlockStore {
+  __DCU_CUB_COLLECTIVE(BlockStore);
+  __DCU_CUB_METHOD(Store);
+};
+
+template <class T, int...> struct WarpLoad {
+  __DCU_CUB_COLLECTIVE(WarpLoad);
+  __DCU_CUB_METHOD(Load);
+};
+
+template <class T, int...> struct WarpStore {
+  __DCU_CUB_COLLECTIVE(WarpStore);
+  __DCU_CUB_METHOD(Store);
+};
+
+template <class T, int...> struct BlockExchange {
+  __DCU_CUB_COLLECTIVE(BlockExchange);
+  __DCU_CUB_METHOD(BlockedToStriped);
+  __DCU_CUB_METHOD(StripedToBlocked);
+  __DCU_CUB_METHOD(BlockedToWarpStriped);
+  __DCU_CUB_METHOD(WarpStripedToBlocked);
+  __DCU_CUB_METHOD(ScatterToBlocked);
+  __DCU_CUB_METHOD(ScatterToStriped);
+};
+
+template <class T, int...> struct BlockDiscontinuity {
+  __DCU_CUB_COLLECTIVE(BlockDiscontinuity);
+  __DCU_CUB_METHOD(FlagHeads);
+  __DCU_CUB_METHOD(FlagTails);
+  __DCU_CUB_METHOD(FlagHeadsAndTails);
+};
+
+template <class T, int...> struct BlockAdjacentDifference {
+  __DCU_CUB_COLLECTIVE(BlockAdjacentDifference);
+  __DCU_CUB_METHOD(SubtractLeft);
+  __DCU_CUB_METHOD(SubtractRight);
+  __DCU_CUB_METHOD(SubtractLeftPartialTile);
+  __DCU_CUB_METHOD(SubtractRightPartialTile);
+};
+
+template <class T, int...> struct BlockHistogram {
+  __DCU_CUB_COLLECTIVE(BlockHistogram);
+  __DCU_CUB_METHOD(InitHistogram);
+  __DCU_CUB_METHOD(Histogram);
+  __DCU_CUB_METHOD(Composite);
+};
+
+template <class T, int, int, class = NullType, int...> struct BlockRadixSort {
+  __DCU_CUB_COLLECTIVE(BlockRadixSort);
+  __DCU_CUB_METHOD(Sort);
+  __DCU_CUB_METHOD(SortDescending);
+  __DCU_CUB_METHOD(SortBlockedToStriped);
+  __DCU_CUB_METHOD(SortDescendingBlockedToStriped);
+};
+
+template <class T, int, int, class = NullType, int...> struct BlockMergeSort {
+  __DCU_CUB_COLLECTIVE(BlockMergeSort);
+  __DCU_CUB_METHOD(Sort);
+  __DCU_CUB_METHOD(StableSort);
+};
+
+#define __DCU_CUB_DEVICE(name) template <class... Arguments> static hipError_t name(Arguments &&...)
+struct DeviceReduce {
+  __DCU_CUB_DEVICE(Reduce);
+  __DCU_CUB_DEVICE(Sum);
+  __DCU_CUB_DEVICE(Min);
+  __DCU_CUB_DEVICE(Max);
+  __DCU_CUB_DEVICE(ArgMin);
+  __DCU_CUB_DEVICE(ArgMax);
+  __DCU_CUB_DEVICE(ReduceByKey);
+};
+struct DeviceSegmentedReduce {
+  __DCU_CUB_DEVICE(Reduce);
+  __DCU_CUB_DEVICE(Sum);
+  __DCU_CUB_DEVICE(Min);
+  __DCU_CUB_DEVICE(Max);
+  __DCU_CUB_DEVICE(ArgMin);
+  __DCU_CUB_DEVICE(ArgMax);
+};
+struct DeviceScan {
+  __DCU_CUB_DEVICE(InclusiveSum);
+  __DCU_CUB_DEVICE(ExclusiveSum);
+  __DCU_CUB_DEVICE(InclusiveScan);
+  __DCU_CUB_DEVICE(ExclusiveScan);
+};
+struct DeviceRadixSort {
+  __DCU_CUB_DEVICE(SortKeys);
+  __DCU_CUB_DEVICE(SortKeysDescending);
+  __DCU_CUB_DEVICE(SortPairs);
+  __DCU_CUB_DEVICE(SortPairsDescending);
+};
+struct DeviceSegmentedRadixSort {
+  __DCU_CUB_DEVICE(SortKeys);
+  __DCU_CUB_DEVICE(SortKeysDescending);
+  __DCU_CUB_DEVICE(SortPairs);
+  __DCU_CUB_DEVICE(SortPairsDescending);
+};
+struct DeviceSegmentedSort {
+  __DCU_CUB_DEVICE(SortKeys);
+  __DCU_CUB_DEVICE(SortKeysDescending);
+  __DCU_CUB_DEVICE(SortPairs);
+  __DCU_CUB_DEVICE(SortPairsDescending);
+};
+struct DeviceMergeSort {
+  __DCU_CUB_DEVICE(SortKeys);
+  __DCU_CUB_DEVICE(SortPairs);
+};
+struct DeviceSelect {
+  __DCU_CUB_DEVICE(If);
+  __DCU_CUB_DEVICE(Flagged);
+  __DCU_CUB_DEVICE(Unique);
+};
+struct DevicePartition {
+  __DCU_CUB_DEVICE(If);
+  __DCU_CUB_DEVICE(Flagged);
+};
+struct DeviceRunLengthEncode {
+  __DCU_CUB_DEVICE(Encode);
+};
+struct DeviceHistogram {
+  __DCU_CUB_DEVICE(HistogramEven);
+  __DCU_CUB_DEVICE(HistogramRange);
+};
+
+} // namespace cub
+
+namespace hipcub = cub;
