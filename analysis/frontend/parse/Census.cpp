@@ -52,8 +52,11 @@ void Census::see(const clang::Token &token) {
     launches.push_back(token.getLocation());
   afterOperator = token.is(clang::tok::kw_operator);
 
+  tokensSinceAttribute = token.is(clang::tok::kw___attribute) ? 0 : tokensSinceAttribute + 1;
+
   if (openKernel.isInvalid()) {
-    if (token.is(clang::tok::identifier) && token.getIdentifierInfo()->isStr("__global__")) {
+    if (tokensSinceAttribute == 3 && token.is(clang::tok::identifier) &&
+        token.getIdentifierInfo()->getName().trim('_') == "global") {
       openKernel = token.getLocation();
       // The name is inside `__attribute__((`.
       parentheses = 2;

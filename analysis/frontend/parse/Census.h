@@ -32,6 +32,7 @@ private:
   clang::SourceLocation openKernel;
   int parentheses = 0;
   bool afterOperator = false;
+  unsigned tokensSinceAttribute = 0;
 };
 
 } // namespace dcu

@@ -5,6 +5,7 @@
 #include "analysis/frontend/parse/Macros.h"
 #include "analysis/frontend/parse/PrecompiledHeader.h"
 #include "analysis/frontend/parse/SourceFileSystem.h"
+#include "support/Files.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/Utils.h"
@@ -17,6 +18,18 @@ namespace {
 constexpr size_t MaxErrorsShown = 5;
 
 std::string virtualPath(const llvm::Twine &name) { return (VirtualRoot + "/" + name).str(); }
+
+llvm::Expected<std::string> findSdkHeaders(llvm::StringRef sdk, Dependencies &dependencies) {
+  if (sdk.empty())
+    return "";
+  for (const llvm::StringRef below : {"include", "hip/include", "."})
+    if (const std::string folder = realPath(absolutePath(below, absolutePath(sdk)));
+        dependencies.probe(folder + "/hip/hip_runtime.h")) {
+      dependencies.probe(folder + "/hip/hip_version.h");
+      return folder;
+    }
+  return llvm::createStringError("--sdk: there is no include/hip/hip_runtime.h under " + sdk);
+}
 
 /// Looks for the headers that Clang does not find, and goes on without those that are nowhere.
 class MissingHeaderHandler : public clang::PPCallbacks {
@@ -103,6 +116,9 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(llvm::StringRef
                                             result->dependencies, result->reasons)
                               .moveInto(result->flags))
     return error;
+  if (llvm::Error error = findSdkHeaders(options.sdkDirectory, result->dependencies)
+                              .moveInto(result->sdkIncludeFolder))
+    return error;
   result->addUserFlags();
   result->dialect =
       result->flags.dialect ? *result->flags.dialect : guessDialect(result->path, *text);
@@ -130,7 +146,7 @@ Prelude Compilation::preludeFor(const CompileJob &job) const {
           .wavefront = target.wavefront,
           .withStandardLibrary = job.withStandardLibrary,
           .skipLibraryBodies = job.skipLibraryBodies,
-          .sdkFolder = options.sdkDirectory.empty() ? "" : absolutePath(options.sdkDirectory)};
+          .sdkIncludeFolder = job.useSdk && dialect == Dialect::Hip ? sdkIncludeFolder : ""};
 }
 
 llvm::Expected<std::unique_ptr<clang::CompilerInstance>>

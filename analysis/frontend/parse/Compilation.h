@@ -34,6 +34,8 @@ struct CompileJob {
   /// See `Prelude`.
   bool withStandardLibrary = false;
   bool skipLibraryBodies = false;
+  /// Use the user's SDK, if there is one, for a HIP file.
+  bool useSdk = false;
 };
 
 /// All that decides how one file is read: its flags, dialect and target, and the files it sees.
@@ -87,6 +89,7 @@ private:
   void addUserFlags();
 
   std::unique_ptr<UserSources> sources;
+  std::string sdkIncludeFolder;
 };
 
 } // namespace dcu

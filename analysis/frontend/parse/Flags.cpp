@@ -1,6 +1,7 @@
 #include "analysis/frontend/parse/Flags.h"
 
 #include "analysis/frontend/parse/SourceText.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/frontend/parse/Dependencies.h"
 #include "analysis/frontend/parse/GpuSource.h"
-#include "analysis/frontend/parse/Paths.h"
 #include "analysis/model/Target.h"
 
 #include "llvm/ADT/ArrayRef.h"

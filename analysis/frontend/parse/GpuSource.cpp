@@ -72,7 +72,7 @@ bool isCodePath(llvm::StringRef path) {
 bool looksLikeGpuCode(llvm::StringRef path) {
   if (hasExtension(path, GpuExtensions))
     return true;
-  if (!hasExtension(path, SourceExtensions) && !isHeaderPath(path))
+  if (!isCodePath(path))
     return false;
   llvm::Expected<SourceText> source = readSource(path);
   if (!source) {

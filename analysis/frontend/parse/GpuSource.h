@@ -11,11 +11,11 @@ enum class Dialect { Hip, Cuda };
 /// or for other C and C++ files by what it holds. Case does not matter in the extension.
 bool looksLikeGpuCode(llvm::StringRef path);
 
+/// Whether the extension is that of a C, C++, HIP or CUDA source or header.
+bool isCodePath(llvm::StringRef path);
+
 /// Whether the extension is a header's.
 bool isHeaderPath(llvm::StringRef path);
-
-/// Whether the extension is that of a C, C++, HIP or CUDA source file or header.
-bool isCodePath(llvm::StringRef path);
 
 /// The dialect of a file whose compile command is not known. Most HIP code is in `.cu` and `.cpp`
 /// files, so the text counts for more than the extension.

@@ -1,6 +1,7 @@
 #include "analysis/frontend/parse/HeaderFinder.h"
 
 #include "analysis/frontend/parse/BuildFiles.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -23,7 +24,7 @@ constexpr size_t MaxFoldersRecorded = 100;
 bool holdsManyProjects(llvm::StringRef folder) {
   llvm::SmallString<128> home;
   llvm::sys::path::home_directory(home);
-  return folder.count('/') < 2 || isWithin(home, folder);
+  return folder.count('/') < 2 || home == folder || pathInside(home, folder);
 }
 
 std::vector<std::string> foldersUpToRoot(llvm::StringRef file) {

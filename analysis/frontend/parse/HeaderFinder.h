@@ -1,8 +1,9 @@
 #pragma once
 
-#include "analysis/frontend/parse/Paths.h"
+#include "analysis/frontend/parse/Dependencies.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <map>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "analysis/frontend/parse/BundledHeaders.h"
 #include "analysis/frontend/parse/Parse.h"
-#include "analysis/frontend/parse/Paths.h"
+#include "support/Files.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"

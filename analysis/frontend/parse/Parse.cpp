@@ -80,7 +80,7 @@ llvm::Error parseFile(llvm::StringRef path, const CompileOptions &options,
   std::unique_ptr<Compilation> compilation;
   if (llvm::Error error = Compilation::create(path, options).moveInto(compilation))
     return error;
-  CompileJob job{.skipLibraryBodies = true};
+  CompileJob job{.skipLibraryBodies = true, .useSdk = true};
   Tree host;
   if (llvm::Error error = parseHost(*compilation, job).moveInto(host))
     return error;

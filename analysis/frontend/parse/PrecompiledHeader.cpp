@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/parse/BundledHeaders.h"
 #include "analysis/frontend/parse/SourceFileSystem.h"
+#include "support/Files.h"
 
 #include "clang/AST/DeclBase.h"
 #include "clang/Basic/Version.h"
@@ -13,13 +14,14 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
+
 #include "llvm/Support/xxhash.h"
 
 #include <chrono>
 #include <map>
 #include <mutex>
 #include <sys/file.h>
+#include <unistd.h>
 
 // A stored header is Clang's bytes, a null character, a line for each file that went into it, and
 // a trailer: the size of Clang's bytes, and a checksum of all before it. Its name holds the
@@ -159,15 +161,7 @@ std::unique_ptr<llvm::MemoryBuffer> loadOrBuild(const Prelude &prelude, llvm::St
     return stored;
   std::unique_ptr<llvm::MemoryBuffer> built = build(prelude);
   if (built)
-    llvm::consumeError(llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-      out << built->getBuffer();
-      out.flush();
-      // A stream that is destroyed with an error, as on a full disk, ends the process.
-      auto &file = static_cast<llvm::raw_fd_ostream &>(out);
-      const std::error_code error = file.error();
-      file.clear_error();
-      return llvm::errorCodeToError(error);
-    }));
+    llvm::consumeError(replaceFile(path, built->getBuffer()));
   removeOldHeaders(folder);
   return built;
 }

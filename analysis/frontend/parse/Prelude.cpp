@@ -32,10 +32,17 @@ std::vector<std::string> targetArguments(Pass pass, unsigned wavefront) {
 } // namespace
 
 std::string Prelude::header() const {
-  return (BundledFolder + (withStandardLibrary ? "/dcu/standard.h" : "/dcu/runtime.h")).str();
+  const char *runtime = sdkIncludeFolder.empty() ? "/dcu/runtime.h" : "/dcu/sdk.h";
+  return (BundledFolder + (withStandardLibrary ? "/dcu/standard.h" : runtime)).str();
 }
 
-std::vector<std::string> Prelude::libraryFolders() const { return systemIncludeFolders(); }
+std::vector<std::string> Prelude::libraryFolders() const {
+  std::vector<std::string> folders = systemIncludeFolders();
+  // First, as the system may have another release; but /usr/include must keep its place.
+  if (!sdkIncludeFolder.empty() && !llvm::is_contained(folders, sdkIncludeFolder))
+    folders.insert(folders.begin(), sdkIncludeFolder);
+  return folders;
+}
 
 std::vector<std::string> Prelude::arguments() const {
   std::vector<std::string> result = targetArguments(pass, wavefront);
@@ -45,7 +52,7 @@ std::vector<std::string> Prelude::arguments() const {
        {"__DCU_WAVEFRONT", "__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"})
     result.push_back(("-D" + llvm::Twine(macro) + "=" + llvm::Twine(wavefront)).str());
   // Ahead of the user's folders, which may name a real toolkit's headers.
-  result.push_back(("-I" + BundledFolder).str());
+  result.push_back(sdkIncludeFolder.empty() ? ("-I" + BundledFolder).str() : "-D__DCU_SDK");
   for (const std::string &folder : libraryFolders())
     llvm::append_values(result, "-internal-isystem", folder);
   return result;

@@ -31,8 +31,8 @@ struct Prelude {
   bool withStandardLibrary = false;
   /// Leave out the bodies of library functions that are not needed to compile their callers.
   bool skipLibraryBodies = false;
-  /// A real installation to take the runtime from.
-  std::string sdkFolder;
+  /// The include folder of a real HIP installation, which then replaces the bundled headers.
+  std::string sdkIncludeFolder;
 
   /// The absolute path of the header.
   std::string header() const;

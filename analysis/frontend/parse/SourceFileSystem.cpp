@@ -3,6 +3,7 @@
 #include "analysis/frontend/parse/BundledHeaders.h"
 #include "analysis/frontend/parse/SourceText.h"
 #include "analysis/frontend/parse/Spelling.h"
+#include "support/Files.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
@@ -68,7 +69,7 @@ bool SourceFileSystem::isPlain(llvm::StringRef path) const {
   if (path.starts_with(VirtualRoot) || memoryFiles.contains(path))
     return false;
   return !sources || llvm::any_of(plainFolders, [&](const std::string &folder) {
-    return isWithin(path, folder);
+    return pathInside(path, folder).has_value();
   });
 }
 

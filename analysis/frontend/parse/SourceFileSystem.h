@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/frontend/parse/Paths.h"
+#include "analysis/frontend/parse/Dependencies.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"

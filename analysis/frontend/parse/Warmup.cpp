@@ -9,7 +9,7 @@ void warmUpFor(llvm::StringRef path, const CompileOptions &options) {
   const auto compilation = llvm::expectedToOptional(Compilation::create(path, options));
   if (!compilation || !options.usePrecompiledHeaders)
     return;
-  CompileJob job{.withStandardLibrary = true, .skipLibraryBodies = true};
+  CompileJob job{.withStandardLibrary = true, .skipLibraryBodies = true, .useSdk = true};
   precompiledHeader((*compilation)->preludeFor(job), options.cacheDirectory);
   job.pass = Pass::Device;
   if ((*compilation)->needsDevicePass())

@@ -31,11 +31,17 @@ namespace c10 {
 __DCU_TORCH_FLOAT(Half, __half);
 __DCU_TORCH_FLOAT(BFloat16, __hip_bfloat16);
 
-template <class T> constexpr bool __IsSmall = std::is_same<T, Half>::value || std::is_same<T, BFloat16>::value;
+template <class T>
+constexpr bool __IsSmall = std::is_same<T, Half>::value || std::is_same<T, BFloat16>::value;
 template <class A, class B, class Result>
-using __IfSmall = typename std::enable_if<(__IsSmall<A> || __IsSmall<B>) && std::is_convertible<A, float>::value && std::is_convertible<B, float>::value, Result>::type;
-#define __DCU_TORCH_OPERATOR(op, Result) \
-  template <class A, class B> __DCU_HD __IfSmall<A, B, Result> operator op(A a, B b) { return float(a) op float(b); } \
+using __IfSmall = typename std::enable_if<(__IsSmall<A> || __IsSmall<B>) &&
+                                              std::is_convertible<A, float>::value &&
+                                              std::is_convertible<B, float>::value,
+                                          Result>::type;
+#define __DCU_TORCH_OPERATOR(op, Result)                                                           \
+  template <class A, class B> __DCU_HD __IfSmall<A, B, Result> operator op(A a, B b) {             \
+    return float(a) op float(b);                                                                   \
+  }                                                                                                \
   static_assert(true, "")
 __DCU_TORCH_OPERATOR(+, float);
 __DCU_TORCH_OPERATOR(-, float);
@@ -47,7 +53,6 @@ __DCU_TORCH_OPERATOR(<, bool);
 __DCU_TORCH_OPERATOR(<=, bool);
 __DCU_TORCH_OPERATOR(>, bool);
 __DCU_TORCH_OPERATOR(>=, bool);
-
 
 #define __DCU_TORCH_FP8(name)                                                                      \
   struct name {                                                                                    \

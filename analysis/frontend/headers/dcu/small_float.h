@@ -32,27 +32,28 @@ using IfNumber =
   __device__ inline T2 h2##name(T2 a) { return {ofFloat(a.x), ofFloat(a.y)}; }                     \
   static_assert(true, "")
 
-#define __DCU_SMALL_SHUFFLE(T, Bits, name, Lane)                                                         \
-  __device__ inline T name(T value, Lane lane, int width = warpSize) {                              \
-    return __builtin_bit_cast(T, (Bits)(name(unsigned(__builtin_bit_cast(Bits, value)), lane, width))); \
+#define __DCU_SMALL_SHUFFLE(T, Bits, name, Lane)                                                   \
+  __device__ inline T name(T value, Lane lane, int width = warpSize) {                             \
+    return __builtin_bit_cast(                                                                     \
+        T, (Bits)(name(unsigned(__builtin_bit_cast(Bits, value)), lane, width)));                  \
   }                                                                                                \
-  __device__ inline T name##_sync(unsigned long long mask, T value, Lane lane,                      \
+  __device__ inline T name##_sync(unsigned long long mask, T value, Lane lane,                     \
                                   int width = warpSize) {                                          \
     return __builtin_bit_cast(                                                                     \
-        T, (Bits)(name##_sync(mask, unsigned(__builtin_bit_cast(Bits, value)), lane, width)));       \
+        T, (Bits)(name##_sync(mask, unsigned(__builtin_bit_cast(Bits, value)), lane, width)));     \
   }                                                                                                \
   static_assert(true, "")
 #define __DCU_SMALL_SHUFFLES(T, Bits)                                                              \
-  __DCU_SMALL_SHUFFLE(T, Bits, __shfl, int);                                                            \
-  __DCU_SMALL_SHUFFLE(T, Bits, __shfl_up, unsigned);                                                         \
-  __DCU_SMALL_SHUFFLE(T, Bits, __shfl_down, unsigned);                                                       \
+  __DCU_SMALL_SHUFFLE(T, Bits, __shfl, int);                                                       \
+  __DCU_SMALL_SHUFFLE(T, Bits, __shfl_up, unsigned);                                               \
+  __DCU_SMALL_SHUFFLE(T, Bits, __shfl_down, unsigned);                                             \
   __DCU_SMALL_SHUFFLE(T, Bits, __shfl_xor, int)
 
 #define __DCU_SMALL_INTEGER(T, name, Integer, integer)                                             \
-  __device__ inline Integer __##name##2##integer##_rn(T a) { return (Integer)(rintf(a)); }           \
-  __device__ inline Integer __##name##2##integer##_rz(T a) { return (Integer)(truncf(a)); }          \
-  __device__ inline Integer __##name##2##integer##_rd(T a) { return (Integer)(floorf(a)); }          \
-  __device__ inline Integer __##name##2##integer##_ru(T a) { return (Integer)(ceilf(a)); }           \
+  __device__ inline Integer __##name##2##integer##_rn(T a) { return (Integer)(rintf(a)); }         \
+  __device__ inline Integer __##name##2##integer##_rz(T a) { return (Integer)(truncf(a)); }        \
+  __device__ inline Integer __##name##2##integer##_rd(T a) { return (Integer)(floorf(a)); }        \
+  __device__ inline Integer __##name##2##integer##_ru(T a) { return (Integer)(ceilf(a)); }         \
   __DCU_HD inline T __##integer##2##name##_rn(Integer a) { return a; }                             \
   __DCU_HD T __##integer##2##name##_rz(Integer);                                                   \
   __DCU_HD T __##integer##2##name##_rd(Integer);                                                   \

@@ -1,9 +1,13 @@
 // The runtime, and the standard headers that GPU programs commonly include. Precompiled as one.
 #pragma once
 
+#ifdef __DCU_SDK
+#include "sdk.h"
+#else
 #include <dcu/runtime.h>
 
 #include <dcu/half_types.h>
+#endif
 
 #include <algorithm>
 #include <array>

@@ -1,16 +1,9 @@
 #pragma once
 
-#include "support/Files.h"
-
-#include "llvm/ADT/StringRef.h"
-
 #include <set>
 #include <string>
 
 namespace dcu {
-
-/// Whether `path` is `folder` or lies under it.
-bool isWithin(llvm::StringRef path, llvm::StringRef folder);
 
 /// What a result depends on: the files and folders that were read, and the paths that were tried
 /// in vain.

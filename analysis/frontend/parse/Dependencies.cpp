@@ -1,12 +1,8 @@
-#include "analysis/frontend/parse/Paths.h"
+#include "analysis/frontend/parse/Dependencies.h"
 
 #include "llvm/Support/FileSystem.h"
 
 namespace dcu {
-
-bool isWithin(llvm::StringRef path, llvm::StringRef folder) {
-  return path.consume_front(folder.rtrim('/')) && (path.empty() || path.starts_with("/"));
-}
 
 bool Dependencies::probe(const std::string &path) {
   llvm::sys::fs::file_status status;
