@@ -1,1 +1,3 @@
 add_subdirectory(experiment)
+add_subdirectory(extract)
+add_subdirectory(device)

@@ -61,11 +61,12 @@ struct Image {
 /// entered, and not left, each of the calls `0 .. markedCalls - 1`.
 struct Extract {
   std::string source;
-  /// The same with every access guarded: see `runtime-verify/device/harness/probes.h`.
+  /// For devices, the same in two parts: its `#include` lines, and the rest with every access
+  /// guarded as `runtime-verify/device/harness/probes.h` describes.
+  std::string includes;
   std::string guardedSource;
   unsigned markedCalls = 0;
-  /// Variables that `guardedSource` announces to the probes.
-  unsigned objects = 0;
+  bool marksSwitch = false;
   /// The language standard, as `-std=` takes it.
   std::string standard = "c++17";
 };
@@ -85,6 +86,8 @@ struct PreparedExperiment {
   Experiment experiment;
   /// Holds the target, whose wavefront the counts are for.
   CompileOptions compile;
+  /// The flags that the user compiles the kernel's file with.
+  std::vector<std::string> commandFlags;
   std::string kernelName;
   Extract extract;
   /// One for each parameter, of that parameter's size.

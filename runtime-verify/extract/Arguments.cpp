@@ -1,0 +1,284 @@
+#include "runtime-verify/extract/Arguments.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <random>
+
+namespace dcu {
+namespace {
+
+using namespace clang;
+using Argument = Experiment::Argument;
+
+constexpr int64_t OpenInteger = 4;
+constexpr double OpenReal = 0.75;
+/// A prime, so that a pattern does not repeat in step with a block or a row.
+constexpr int64_t PatternElements = 251;
+constexpr int64_t MostPatternBytes = 4096;
+/// The size of a buffer that the experiment gives no size for.
+constexpr int64_t RoomyElementsPerThread = 16;
+constexpr int64_t LeastRoomyBytes = int64_t{1} << 20;
+constexpr int64_t MostRoomyBytes = int64_t{64} << 20;
+
+/// Where a value goes, and what is known of it.
+struct Slot {
+  Image &image;
+  int64_t bit;
+  /// Null if the experiment says nothing.
+  const Argument *given;
+  /// As the user would write it. Empty in a buffer, whose values are random.
+  std::string name;
+
+  Slot part(int64_t bits, const std::string &partName, const std::string &suffix) const {
+    const Argument *found = nullptr;
+    if (given)
+      for (const Argument &field : given->fields)
+        found = field.name == partName ? &field : found;
+    return {image, bit + bits, found, name.empty() ? "" : name + suffix};
+  }
+
+  bool has(Argument::Kind kind) const { return given && given->kind == kind; }
+
+  void store(const llvm::APInt &value) const {
+    for (unsigned index = 0; index < value.getBitWidth(); ++index)
+      image.bytes[(bit + index) / 8] |= value[index] << (bit + index) % 8;
+  }
+};
+
+/// The format of a floating type, or of a class that wraps the bits of a 16-bit one.
+const llvm::fltSemantics *formatOf(QualType type, const ASTContext &ast) {
+  if (type->isRealFloatingType())
+    return &ast.getFloatTypeSemantics(type);
+  const RecordDecl *record = type->getAsRecordDecl();
+  if (!record || ast.getTypeSize(type) != 16)
+    return nullptr;
+  if (record->getName().contains_insensitive("bfloat"))
+    return &llvm::APFloat::BFloat();
+  return record->getName().contains_insensitive("half") ? &llvm::APFloat::IEEEhalf() : nullptr;
+}
+
+class Layout {
+public:
+  Layout(const ASTContext &ast, PreparedExperiment &prepared) : ast(ast), prepared(prepared) {
+    for (const Experiment::Buffer &buffer : prepared.experiment.buffers)
+      prepared.buffers.push_back(
+          {buffer.name, buffer.bytes, std::max<int64_t>(1, buffer.elementBytes)});
+  }
+
+  void addParameter(const ParmVarDecl &parameter, const Argument *given) {
+    const QualType type = parameter.getType();
+    Image image{std::vector<uint8_t>(bytesOf(type))};
+    write(type,
+          {image, 0, given, parameter.getName().empty() ? "(unnamed)" : parameter.getName().str()});
+    prepared.arguments.push_back(std::move(image));
+  }
+
+  llvm::Error finish() {
+    for (size_t buffer = 0; buffer < prepared.buffers.size(); ++buffer)
+      fill(buffer, ast.FloatTy);
+    if (!chosen.empty())
+      prepared.assumptions.push_back("the finding leaves these arguments open: " +
+                                     llvm::join(chosen, ", "));
+    if (!roomy.empty())
+      prepared.assumptions.push_back("no size is known for " + llvm::join(roomy, ", ") +
+                                     ", so there is room to spare");
+    return failure.empty() ? llvm::Error::success() : llvm::createStringError(failure);
+  }
+
+private:
+  int64_t bytesOf(QualType type) const { return ast.getTypeSizeInChars(type).getQuantity(); }
+
+  void write(QualType type, const Slot &slot) {
+    if (type->isIncompleteType())
+      return;
+    if (const llvm::fltSemantics *format = formatOf(type, ast))
+      writeReal(*format, slot);
+    else if (type->isIntegralOrEnumerationType())
+      writeInteger(type, ast.getTypeSize(type), slot);
+    else if (type->isPointerType() || type->isReferenceType())
+      writePointer(type->getPointeeType(), slot);
+    else if (const auto *record = type->getAsCXXRecordDecl())
+      writeRecord(*record, slot);
+    else if (const ConstantArrayType *array = ast.getAsConstantArrayType(type))
+      writeElements(array->getElementType(), array->getZExtSize(), slot);
+    else if (const auto *vector = type->getAs<VectorType>())
+      writeElements(vector->getElementType(), vector->getNumElements(), slot);
+    else if (const auto *complex = type->getAs<ComplexType>())
+      writeElements(complex->getElementType(), 2, slot);
+  }
+
+  void noteChoice(const Slot &slot, const std::string &value) {
+    constexpr size_t MostListed = 8;
+    if (!slot.name.empty() && chosen.size() <= MostListed)
+      chosen.push_back(chosen.size() < MostListed ? slot.name + " = " + value : "...");
+  }
+
+  void writeReal(const llvm::fltSemantics &format, const Slot &slot) {
+    double value = slot.name.empty() ? 0.25 + static_cast<double>(random() % 768) / 1024 : OpenReal;
+    if (slot.has(Argument::Kind::Real))
+      value = slot.given->real;
+    else if (slot.has(Argument::Kind::Integer))
+      value = static_cast<double>(slot.given->integer);
+    else
+      noteChoice(slot, "0.75");
+    llvm::APFloat converted(value);
+    bool inexact = false;
+    converted.convert(format, llvm::APFloat::rmNearestTiesToEven, &inexact);
+    slot.store(converted.bitcastToAPInt());
+  }
+
+  void writeInteger(QualType type, unsigned bits, const Slot &slot) {
+    int64_t value = slot.name.empty() ? 1 + static_cast<int64_t>(random() % 3) : OpenInteger;
+    const EnumDecl *enumeration = type->getAsEnumDecl();
+    if (type->isBooleanType() || bits < 4)
+      value = 1;
+    else if (enumeration && !enumeration->enumerators().empty())
+      value = enumeration->enumerator_begin()->getInitVal().getExtValue();
+    if (slot.has(Argument::Kind::Integer))
+      value = slot.given->integer;
+    else
+      noteChoice(slot, std::to_string(value));
+    slot.store(llvm::APInt(64, value, /*isSigned=*/true).sextOrTrunc(bits));
+  }
+
+  void writePointer(QualType pointee, const Slot &slot) {
+    if (pointee->isFunctionType()) {
+      if (!slot.name.empty())
+        failure = "'" + slot.name + "' points to a function, which only the program can choose";
+      return;
+    }
+    const bool isGiven = slot.has(Argument::Kind::Pointer);
+    const int buffer = isGiven ? slot.given->buffer : openBuffer(pointee, slot.name);
+    if (buffer < 0 || buffer >= std::ssize(prepared.buffers))
+      return;
+    slot.image.pointers.push_back({slot.bit / 8, buffer, isGiven ? slot.given->integer : 0});
+    fill(buffer, pointee);
+  }
+
+  /// Pointers in buffers share one target for each type. A linked list ends in null.
+  int openBuffer(QualType pointee, const std::string &name) {
+    const Type *key = pointee.getCanonicalType().getTypePtr();
+    const int next = static_cast<int>(prepared.buffers.size());
+    if (name.empty()) {
+      if (llvm::is_contained(filling, key))
+        return -1;
+      if (const auto [known, isNew] = targets.try_emplace(key, next); !isNew)
+        return known->second;
+    }
+    prepared.buffers.push_back(
+        {name, 0, pointee->isIncompleteType() ? 1 : std::max<int64_t>(1, bytesOf(pointee))});
+    return next;
+  }
+
+  int64_t roomyBytes(int64_t elementBytes) const {
+    double bytes = static_cast<double>(elementBytes * RoomyElementsPerThread);
+    for (int axis = 0; axis < 3; ++axis)
+      bytes *=
+          static_cast<double>(prepared.experiment.grid[axis] * prepared.experiment.block[axis]);
+    return static_cast<int64_t>(std::clamp<double>(bytes, LeastRoomyBytes, MostRoomyBytes));
+  }
+
+  /// A buffer holds values of the type that it is first seen as.
+  void fill(size_t index, QualType element) {
+    if (!filled.insert(index).second)
+      return;
+    if (element->isIncompleteType() || element->isFunctionType() || bytesOf(element) == 0)
+      element = ast.FloatTy;
+    const int64_t count =
+        std::clamp<int64_t>(MostPatternBytes / bytesOf(element), 1, PatternElements);
+    Image pattern{std::vector<uint8_t>(count * bytesOf(element))};
+    filling.push_back(element.getCanonicalType().getTypePtr());
+    writeElements(element, count, {pattern, 0, nullptr, ""});
+    filling.pop_back();
+
+    PreparedExperiment::Buffer &buffer = prepared.buffers[index];
+    buffer.pattern = std::move(pattern);
+    const std::vector<Experiment::Buffer> &given = prepared.experiment.buffers;
+    if (buffer.bytes > 0 || (index < given.size() && !given[index].inferred))
+      return;
+    if (std::cmp_equal(index, prepared.experiment.subjectBuffer))
+      return;
+    buffer.bytes = roomyBytes(buffer.elementBytes);
+    if (!buffer.name.empty())
+      roomy.push_back("'" + buffer.name + "'");
+  }
+
+  void writeElements(QualType element, int64_t count, const Slot &slot) {
+    for (int64_t index = 0; index < count; ++index) {
+      const std::string name = std::to_string(index);
+      write(element, slot.part(index * bytesOf(element) * 8, name, "[" + name + "]"));
+    }
+  }
+
+  void writeRecord(const CXXRecordDecl &record, const Slot &slot) {
+    if (record.isInvalidDecl() || record.isDynamicClass()) {
+      if (!slot.name.empty())
+        failure = "'" + slot.name + "' has a type with " +
+                  (record.isInvalidDecl() ? "errors" : "virtual functions");
+      return;
+    }
+    const ASTRecordLayout &layout = ast.getASTRecordLayout(&record);
+    for (const CXXBaseSpecifier &base : record.bases()) {
+      const CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl();
+      const int64_t bit = slot.bit + ast.toBits(layout.getBaseClassOffset(inherited));
+      writeRecord(*inherited, {slot.image, bit, slot.given, slot.name});
+    }
+    const FieldDecl *active = record.isUnion() ? activeMember(record, slot) : nullptr;
+    for (const FieldDecl *field : record.fields())
+      if (!active || field == active)
+        writeField(*field, static_cast<int64_t>(layout.getFieldOffset(field->getFieldIndex())),
+                   slot);
+  }
+
+  /// The member that the experiment gives a value for, or else the first.
+  static const FieldDecl *activeMember(const CXXRecordDecl &record, const Slot &slot) {
+    const bool hasFields = slot.given && !slot.given->fields.empty();
+    for (const FieldDecl *field : record.fields())
+      if (slot.part(0, field->getName().str(), "").given ||
+          (hasFields && field->isAnonymousStructOrUnion()))
+        return field;
+    return record.field_empty() ? nullptr : *record.field_begin();
+  }
+
+  void writeField(const FieldDecl &field, int64_t bits, const Slot &whole) {
+    if (field.isAnonymousStructOrUnion())
+      return write(field.getType(), {whole.image, whole.bit + bits, whole.given, whole.name});
+    std::string name = field.getName().str();
+    if (const auto *lambda = cast<CXXRecordDecl>(field.getParent()); lambda->isLambda())
+      if (const LambdaCapture *capture = lambda->getCapture(field.getFieldIndex());
+          capture->capturesVariable())
+        name = capture->getCapturedVar()->getName().str();
+    const Slot slot = whole.part(bits, name, "." + name);
+    if (!field.isBitField())
+      write(field.getType(), slot);
+    else if (!field.isUnnamedBitField())
+      writeInteger(field.getType(), field.getBitWidthValue(), slot);
+  }
+
+  const ASTContext &ast;
+  PreparedExperiment &prepared;
+  // The standard fixes this engine's sequence, so every host fills buffers alike.
+  std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed)
+  llvm::DenseSet<size_t> filled;
+  std::vector<const Type *> filling;
+  llvm::DenseMap<const Type *, int> targets;
+  std::vector<std::string> chosen;
+  std::vector<std::string> roomy;
+  std::string failure;
+};
+
+} // namespace
+
+llvm::Error layOutArguments(const FunctionDecl &kernel, PreparedExperiment &prepared) {
+  Layout layout(kernel.getASTContext(), prepared);
+  const std::vector<Argument> &given = prepared.experiment.arguments;
+  for (unsigned index = 0; index < kernel.getNumParams(); ++index)
+    layout.addParameter(*kernel.getParamDecl(index),
+                        index < given.size() ? &given[index] : nullptr);
+  return layout.finish();
+}
+
+} // namespace dcu

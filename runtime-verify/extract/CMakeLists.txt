@@ -1,0 +1,1 @@
+dcu_library(dcu_extract dcu_experiment dcu_parse)

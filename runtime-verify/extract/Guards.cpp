@@ -1,0 +1,64 @@
+#include "runtime-verify/extract/Marks.h"
+
+#include "clang/AST/Expr.h"
+
+#include <set>
+
+namespace dcu {
+namespace {
+
+using namespace clang;
+
+/// Whether the array lies in a variable, and not where a pointer or a reference says.
+bool isInVariable(const Expr &array) {
+  const Expr *part = array.IgnoreParenImpCasts();
+  if (const auto *member = dyn_cast<MemberExpr>(part))
+    return !member->isArrow() && isInVariable(*member->getBase());
+  const auto *reference = dyn_cast<DeclRefExpr>(part);
+  return reference && !reference->getDecl()->getType()->isReferenceType();
+}
+
+TokenEdits::Wrap guardFor(const Sites::Access &access, const TokenText &tokens) {
+  const std::string probe =
+      access.use == Sites::Access::Use::Write ? "dcu_probe::write(" : "dcu_probe::read(";
+  if (access.isPointer)
+    return {access.span, probe, ")"};
+  std::string bounds;
+  if (access.array && isInVariable(*access.array))
+    if (const std::optional<TokenSpan> span = tokens.spanOf(access.array->getSourceRange()))
+      bounds = ", &(" + tokens.plain(*span) + ")";
+  return {access.span, "(*" + probe + "&(", ")" + bounds + "))"};
+}
+
+} // namespace
+
+std::vector<TokenEdits::Wrap> guardAccesses(const Experiment &experiment, const Sites &sites,
+                                            const FunctionDecl &kernel, const TokenText &tokens) {
+  std::vector<TokenEdits::Wrap> wraps;
+  std::set<TokenSpan> announced;
+  for (const Sites::Site<DeclRefExpr> &escape : sites.escapes) {
+    const auto *variable = cast<VarDecl>(escape.node->getDecl());
+    const bool isSubject =
+        experiment.subjectBuffer < 0 && variable->getName() == experiment.subjectName;
+    if (!(variable->hasGlobalStorage() || isSubject) || variable->getType()->isReferenceType() ||
+        !announced.insert(escape.span).second)
+      continue;
+    const std::string role = isSubject ? ", true)" : ", false)";
+    if (variable->getType()->isIncompleteArrayType())
+      wraps.push_back({escape.span, "dcu_probe::dynamicShared(", role});
+    else
+      wraps.push_back({escape.span, "(*dcu_probe::variable(&(", ")" + role + ")"});
+  }
+  std::set<std::pair<TokenSpan, bool>> guarded;
+  // `*p` can be read and then used as a pointer; the pointer's guard has to be the outer one.
+  for (const bool isPointer : {false, true})
+    for (const Sites::Access &access : sites.accesses)
+      if (access.isPointer == isPointer && access.use != Sites::Access::Use::Returned &&
+          guarded.insert({access.span, isPointer}).second)
+        wraps.push_back(guardFor(access, tokens));
+  if (const std::optional<TokenSpan> brace = tokens.spanOf(kernel.getBody()->getBeginLoc()))
+    wraps.push_back({*brace, "", " dcu_probe::start();"});
+  return wraps;
+}
+
+} // namespace dcu

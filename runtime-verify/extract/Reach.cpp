@@ -1,0 +1,97 @@
+#include "runtime-verify/extract/Reach.h"
+
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace dcu {
+namespace {
+
+using namespace clang;
+
+class Walker {
+public:
+  Reach walk(const FunctionDecl &kernel) {
+    add(&kernel);
+    for (size_t next = 0; next < reach.functions.size(); ++next) {
+      const FunctionDecl *function = reach.functions[next];
+      forEachPart(*function, [&](const Stmt &part) { visit(&part); });
+      if (const auto *destructor = dyn_cast<CXXDestructorDecl>(function))
+        addDestructorsOfParts(*destructor->getParent());
+    }
+    return std::move(reach);
+  }
+
+private:
+  void add(const Decl *declaration) {
+    if (const auto *function = dyn_cast_or_null<FunctionDecl>(declaration)) {
+      const FunctionDecl *definition = function->getDefinition();
+      reach.functions.insert(definition ? definition : function);
+    } else if (const auto *variable = dyn_cast_or_null<VarDecl>(declaration)) {
+      if (variable->hasGlobalStorage() && reach.variables.insert(variable))
+        visit(variable->getAnyInitializer());
+    }
+  }
+
+  void addDestructor(QualType type) {
+    const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (record && record->hasDefinition())
+      add(record->getDestructor());
+  }
+
+  void addDestructorsOfParts(const CXXRecordDecl &record) {
+    for (const CXXBaseSpecifier &base : record.bases())
+      addDestructor(base.getType());
+    for (const FieldDecl *field : record.fields())
+      addDestructor(field->getType());
+  }
+
+  void addConstruction(const CXXConstructExpr &construction) {
+    add(construction.getConstructor());
+    addDestructor(construction.getType());
+    for (const CXXMethodDecl *method : construction.getConstructor()->getParent()->methods())
+      if (method->isVirtual())
+        add(method);
+  }
+
+  void visit(const Stmt *statement) {
+    if (!statement)
+      return;
+    if (const auto *reference = dyn_cast<DeclRefExpr>(statement))
+      add(reference->getDecl());
+    else if (const auto *member = dyn_cast<MemberExpr>(statement))
+      add(member->getMemberDecl());
+    else if (const auto *construction = dyn_cast<CXXConstructExpr>(statement))
+      addConstruction(*construction);
+    else if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(statement))
+      add(inherited->getConstructor());
+    else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
+      visit(argument->getExpr());
+    else if (const auto *initializer = dyn_cast<CXXDefaultInitExpr>(statement))
+      visit(initializer->getExpr());
+    else if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
+      add(lambda->isGenericLambda() ? nullptr : lambda->getCallOperator());
+    else if (const auto *list = dyn_cast<InitListExpr>(statement);
+             list && !list->getType().isNull())
+      addDestructor(list->getType());
+    for (const Stmt *child : statement->children())
+      visit(child);
+  }
+
+  Reach reach;
+};
+
+} // namespace
+
+Reach reachOf(const FunctionDecl &kernel) { return Walker().walk(kernel); }
+
+void forEachPart(const FunctionDecl &function, llvm::function_ref<void(const Stmt &)> visit) {
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      if (initializer->getInit())
+        visit(*initializer->getInit());
+  if (const Stmt *body = function.getBody())
+    visit(*body);
+}
+
+} // namespace dcu
