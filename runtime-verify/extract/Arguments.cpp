@@ -60,6 +60,24 @@ const llvm::fltSemantics *formatOf(QualType type, const ASTContext &ast) {
   return record->getName().contains_insensitive("half") ? &llvm::APFloat::IEEEhalf() : nullptr;
 }
 
+const VarDecl *capturedBy(const FieldDecl &field) {
+  const auto *lambda = cast<CXXRecordDecl>(field.getParent());
+  const LambdaCapture *capture =
+      lambda->isLambda() ? lambda->getCapture(field.getFieldIndex()) : nullptr;
+  return capture && capture->capturesVariable() ? dyn_cast<VarDecl>(capture->getCapturedVar())
+                                                : nullptr;
+}
+
+/// A generic lambda captures even the constants that it uses.
+std::optional<Argument> constantOf(const VarDecl &variable) {
+  const bool isConstant = variable.isUsableInConstantExpressions(variable.getASTContext());
+  const APValue *value = isConstant ? variable.evaluateValue() : nullptr;
+  if (value && value->isInt())
+    return Argument{.kind = Argument::Kind::Integer,
+                    .integer = value->getInt().extOrTrunc(64).getSExtValue()};
+  return std::nullopt;
+}
+
 class Layout {
 public:
   Layout(const ASTContext &ast, PreparedExperiment &prepared) : ast(ast), prepared(prepared) {
@@ -246,12 +264,11 @@ private:
   void writeField(const FieldDecl &field, int64_t bits, const Slot &whole) {
     if (field.isAnonymousStructOrUnion())
       return write(field.getType(), {whole.image, whole.bit + bits, whole.given, whole.name});
-    std::string name = field.getName().str();
-    if (const auto *lambda = cast<CXXRecordDecl>(field.getParent()); lambda->isLambda())
-      if (const LambdaCapture *capture = lambda->getCapture(field.getFieldIndex());
-          capture->capturesVariable())
-        name = capture->getCapturedVar()->getName().str();
-    const Slot slot = whole.part(bits, name, "." + name);
+    const VarDecl *captured = capturedBy(field);
+    const std::string name = (captured ? captured->getName() : field.getName()).str();
+    Slot slot = whole.part(bits, name, "." + name);
+    const std::optional<Argument> constant = captured ? constantOf(*captured) : std::nullopt;
+    slot.given = constant ? &*constant : slot.given;
     if (!field.isBitField())
       write(field.getType(), slot);
     else if (!field.isUnnamedBitField())

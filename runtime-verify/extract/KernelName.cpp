@@ -239,7 +239,9 @@ llvm::Expected<std::string> instantiationOf(const Reach &reach, const TokenText 
   const std::string name = speller.nameOf(*reach.functions.front());
   if (!speller.failure.empty())
     return llvm::createStringError(speller.failure);
-  return speller.definitions + "auto dcu_kernel() { return &::" + name + "; }\n";
+  // Unless this is inline, Clang 15 takes the address before the parameters' types are
+  // instantiated, and gets that of a kernel which it never defines.
+  return speller.definitions + "inline auto dcu_kernel() { return &::" + name + "; }\n";
 }
 
 } // namespace dcu

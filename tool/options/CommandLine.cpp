@@ -156,6 +156,8 @@ llvm::Error applyChecked(const Arg &argument, Options &options) {
     return parsePositive(argument, options.limits.seconds);
   case OPT_memory_limit:
     return parsePositive(argument, options.limits.megabytes);
+  case OPT_run_limit:
+    return parsePositive(argument, options.verify.runSeconds);
   case OPT_backend:
     return parseBackend(argument.getValue(), options.verify.backend);
   case OPT_set:

@@ -28,6 +28,8 @@ struct VerifyOptions {
   std::string importDirectory;
   /// As the user wrote it, not yet split into words.
   std::string launcher;
+  /// How long one kernel may run.
+  double runSeconds = 20;
 };
 
 /// What the command line says.

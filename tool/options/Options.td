@@ -67,6 +67,7 @@ defm set : Value<"set", "NAME=VALUE", "Run with another value, as in n=1024">, G
 defm emit : Value<"emit", "DIR", "Write a bundle to run on another machine">, Group<grp6>;
 defm import : Value<"import", "DIR", "Read the results of such a bundle">, Group<grp6>;
 defm launcher : Value<"launcher", "COMMAND", "Run through COMMAND, as in 'srun --gres=dcu:1'">, Group<grp6>;
+defm run_limit : Value<"run-limit", "SECONDS", "Stop a kernel that runs longer (default: 20)">, Group<grp6>;
 
 def list_checks : Switch<"list-checks", "List the checks that are on">, Group<grp7>;
 def list_targets : Switch<"list-targets", "List the names for --target">, Group<grp7>;
