@@ -31,7 +31,10 @@ Outline outlineOf(llvm::StringRef file) {
   for (llvm::StringRef line : llvm::split(source.text, '\n')) {
     line = line.ltrim();
     outline.hasMain |= startsMain(line);
-    if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include"))
+    if (!line.consume_front("#"))
+      continue;
+    line = line.ltrim();
+    if (!line.consume_front("include"))
       continue;
     line = line.ltrim().substr(1);
     outline.includes.emplace_back(line.take_front(line.find_first_of("\">")));

@@ -68,7 +68,7 @@ private:
       writeMessage("shortDescription", check.summary);
       writeMessage("fullDescription", check.summary);
       json.attributeObject("help", [&] {
-        json.text("text", escapedMessage(checkPage(check)));
+        json.text("text", checkPage(check));
         json.text("markdown", checkPage(check));
       });
     });
