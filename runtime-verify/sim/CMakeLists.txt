@@ -1,0 +1,17 @@
+add_subdirectory(machine)
+add_subdirectory(ir)
+add_subdirectory(observers)
+dcu_library(dcu_sim dcu_sim_ir dcu_sim_observers dcu_parse)
+if(DCU_LINT_TESTS)
+  add_subdirectory(benchmark)
+endif()
+
+# The device definitions are compiled at run time, so their text goes into the binary.
+set(definitions "")
+foreach(part primitives waves integers maths small_floats)
+  file(READ device/${part}.inc text)
+  string(APPEND definitions "${text}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS device/${part}.inc)
+endforeach()
+file(CONFIGURE OUTPUT DeviceDefinitions.inc @ONLY CONTENT [[R"text(@definitions@)text"]])
+target_include_directories(dcu_sim PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,102 @@
+#include "runtime-verify/sim/Kernel.h"
+
+#include "analysis/frontend/parse/Compilation.h"
+#include "runtime-verify/sim/ir/Decode.h"
+#include "runtime-verify/sim/ir/Flatten.h"
+#include "runtime-verify/sim/ir/Link.h"
+#include "runtime-verify/sim/machine/Execute.h"
+
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/IR/Module.h"
+
+namespace dcu::sim {
+namespace {
+
+/// The text of the files in `device/`.
+constexpr const char *Definitions =
+#include "DeviceDefinitions.inc"
+    ;
+
+/// Clang's own output, which keeps every access and branch of the source.
+constexpr const char *Unoptimized[] = {"-disable-llvm-passes", "-disable-O0-optnone",
+                                       "-ffp-contract=off"};
+
+llvm::Expected<std::unique_ptr<llvm::Module>>
+compileSource(const Extract &extract, CompileOptions options, llvm::LLVMContext &context) {
+  // The extract has its macros expanded and includes none of the user's headers.
+  options.flags = {"-std=" + extract.standard};
+  options.sdkDirectory.clear();
+  clang::EmitLLVMOnlyAction action(&context);
+  const CompileJob job{.pass = Pass::Device,
+                       .source = extract.source,
+                       .arguments = {std::begin(Unoptimized), std::end(Unoptimized)}};
+  if (llvm::Error errors = Compilation::inMemory(options, Dialect::Hip)->run(action, job)) {
+    const std::string lines = llvm::toString(std::move(errors));
+    // The position is in the extract, which the user does not see.
+    const auto [position, message] = llvm::StringRef(lines).split('\n').first.split(": ");
+    return llvm::createStringError("the kernel does not compile: " +
+                                   (message.empty() ? position : message));
+  }
+  return action.takeModule();
+}
+
+llvm::Expected<std::unique_ptr<llvm::Module>> compileDefinitions(const llvm::Module &user) {
+  std::vector<const char *> arguments = {"-triple", user.getTargetTriple().str().c_str(),
+                                         "-std=c++17", "-w", "definitions.cpp"};
+  llvm::append_range(arguments, Unoptimized);
+
+  clang::CompilerInstance compiler;
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics();
+  clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
+                                            compiler.getDiagnostics());
+  compiler.getPreprocessorOpts().addRemappedFile(
+      "definitions.cpp", llvm::MemoryBuffer::getMemBuffer(Definitions).release());
+  compiler.getDiagnostics().setIgnoreAllWarnings(true);
+  clang::EmitLLVMOnlyAction action(&user.getContext());
+  if (!compiler.ExecuteAction(action))
+    return llvm::createStringError("the simulator's device definitions do not compile");
+  return action.takeModule();
+}
+
+llvm::Expected<llvm::Function *> onlyKernelOf(llvm::Module &module) {
+  std::vector<llvm::Function *> kernels;
+  for (llvm::Function &function : module)
+    if (function.hasKernelCallingConv() && !function.isDeclaration())
+      kernels.push_back(&function);
+  if (kernels.size() != 1)
+    return llvm::createStringError("the source defines %zu kernels instead of one", kernels.size());
+  return kernels.front();
+}
+
+} // namespace
+
+Kernel::Kernel() : context(std::make_unique<llvm::LLVMContext>()) {}
+Kernel::Kernel(Kernel &&) noexcept = default;
+Kernel::~Kernel() = default;
+
+llvm::Expected<Kernel> Kernel::compile(const Extract &extract, const CompileOptions &options) {
+  Kernel kernel;
+  if (llvm::Error error = compileSource(extract, options, *kernel.context).moveInto(kernel.module))
+    return error;
+  if (llvm::Error error = onlyKernelOf(*kernel.module).moveInto(kernel.entry))
+    return error;
+  llvm::Expected<std::unique_ptr<llvm::Module>> definitions = compileDefinitions(*kernel.module);
+  if (!definitions)
+    return definitions.takeError();
+  if (llvm::Error error = linkDefinitions(*kernel.module, std::move(*definitions)))
+    return error;
+  flatten(*kernel.entry, extract.markedCalls);
+  return kernel;
+}
+
+llvm::Error Kernel::run(const Launch &launch, const Limits &limits, Observer &observer) const {
+  llvm::Expected<Program> program = decode(*entry, launch, limits);
+  if (!program)
+    return program.takeError();
+  return execute(*program, launch, limits, observer);
+}
+
+} // namespace dcu::sim

@@ -1,0 +1,55 @@
+#include "runtime-verify/sim/Simulation.h"
+
+#include "runtime-verify/sim/Kernel.h"
+#include "runtime-verify/sim/machine/Execute.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace dcu::sim {
+
+llvm::Expected<Simulation> Simulation::create(const PreparedExperiment &prepared,
+                                              const RunLimits &limits, unsigned waveSize) {
+  uint64_t bytes = 0;
+  std::vector<uint64_t> addresses;
+  for (const PreparedExperiment::Buffer &buffer : prepared.buffers) {
+    bytes = llvm::SaturatingAdd<uint64_t>(bytes, std::max<int64_t>(buffer.bytes, 0));
+    addresses.push_back(pointerTo(addresses.size()));
+  }
+  if (bytes > static_cast<uint64_t>(limits.memoryBytes))
+    return llvm::createStringError(
+        llvm::formatv("the buffers take {0} MiB, and the memory limit is {1} MiB",
+                      llvm::divideCeil(bytes, 1U << 20), limits.memoryBytes >> 20));
+
+  Simulation simulation(prepared);
+  simulation.limits = {
+      .time = limits.time, .memoryBytes = limits.memoryBytes - bytes, .workers = limits.threads};
+  Launch &launch = simulation.shape;
+  launch = {.grid = prepared.experiment.grid,
+            .block = prepared.experiment.block,
+            .dynamicSharedBytes = static_cast<uint64_t>(prepared.experiment.dynamicSharedBytes),
+            .waveSize = waveSize};
+  if (llvm::Error error = checkShape(launch))
+    return error;
+
+  for (const PreparedExperiment::Buffer &buffer : prepared.buffers) {
+    const size_t size = std::max<int64_t>(buffer.bytes, 0);
+    simulation.memory.push_back(std::make_unique_for_overwrite<uint8_t[]>(size));
+    launch.buffers.push_back({buffer.name, {simulation.memory.back().get(), size}});
+    fillWith(buffer.pattern, addresses, launch.buffers.back().bytes);
+  }
+  for (const Image &argument : prepared.arguments)
+    fillWith(argument, addresses, launch.arguments.emplace_back(argument.bytes.size()));
+  return simulation;
+}
+
+llvm::Error Simulation::run(Observer &observer) {
+  CompileOptions options = prepared->compile;
+  options.target.wavefront = shape.waveSize;
+  llvm::Expected<Kernel> kernel = Kernel::compile(prepared->extract, options);
+  if (!kernel)
+    return kernel.takeError();
+  return kernel->run(shape, limits, observer);
+}
+
+} // namespace dcu::sim

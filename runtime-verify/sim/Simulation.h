@@ -1,0 +1,31 @@
+#pragma once
+
+#include "runtime-verify/experiment/Backend.h"
+#include "runtime-verify/sim/machine/Launch.h"
+#include "runtime-verify/sim/machine/Observer.h"
+
+namespace dcu::sim {
+
+/// One run of an experiment, on buffers of its own.
+class Simulation {
+public:
+  /// Fails if the launch is impossible, or if its buffers pass the limit.
+  static llvm::Expected<Simulation> create(const PreparedExperiment &prepared,
+                                           const RunLimits &limits, unsigned waveSize);
+
+  /// Compiles the kernel and runs it.
+  llvm::Error run(Observer &observer);
+
+  /// Its buffers hold the kernel's output after `run`.
+  const Launch &launch() const { return shape; }
+
+private:
+  explicit Simulation(const PreparedExperiment &prepared) : prepared(&prepared) {}
+
+  const PreparedExperiment *prepared;
+  Launch shape;
+  Limits limits;
+  std::vector<std::unique_ptr<uint8_t[]>> memory;
+};
+
+} // namespace dcu::sim

@@ -1,0 +1,1 @@
+dcu_library(dcu_sim_ir dcu_sim_machine)

@@ -1,0 +1,115 @@
+#include "runtime-verify/sim/machine/Execute.h"
+
+#include "runtime-verify/sim/machine/BlockRunner.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Threading.h"
+
+#include <atomic>
+#include <thread>
+
+namespace dcu::sim {
+namespace {
+
+constexpr uint64_t MaxThreadsPerBlock = 1024;
+/// Keeps the number of every thread within 64 bits.
+constexpr uint64_t MaxBlocks = 1ULL << 48;
+
+/// Hands out blocks in order, as a device does, until all have run or one has failed.
+class Dispatcher {
+public:
+  Dispatcher(const Program &program, const Launch &launch, const Limits &limits)
+      : program(program), launch(launch), limits(limits) {}
+
+  void work(Observer &observer) {
+    BlockRunner runner(program, launch, limits, observer);
+    for (uint64_t block = next++; block < launch.blocks() && goOn(); block = next++)
+      if (llvm::Error error = runner.run(block, [this] { return goOn(); }))
+        stop(llvm::toString(std::move(error)));
+  }
+
+  llvm::Error result() const {
+    return stopped ? llvm::createStringError(failure) : llvm::Error::success();
+  }
+
+private:
+  bool goOn() {
+    if (!stopped && std::chrono::steady_clock::now() > deadline)
+      stop(llvm::formatv("the kernel did not end within {0:f1} s",
+                         std::chrono::duration<double>(limits.time).count()));
+    return !stopped;
+  }
+
+  void stop(std::string reason) {
+    if (!stopped.exchange(true))
+      failure = std::move(reason);
+  }
+
+  const Program &program;
+  const Launch &launch;
+  const Limits &limits;
+  const std::chrono::steady_clock::time_point deadline =
+      std::chrono::steady_clock::now() + limits.time;
+  std::atomic<uint64_t> next = 0;
+  std::atomic<bool> stopped = false;
+  std::string failure;
+};
+
+/// Zero if a side is not positive; saturates.
+uint64_t volume(const std::array<int64_t, 3> &size) {
+  uint64_t product = 1;
+  for (const int64_t side : size)
+    product = llvm::SaturatingMultiply<uint64_t>(product, std::max<int64_t>(side, 0));
+  return product;
+}
+
+} // namespace
+
+llvm::Error checkShape(const Launch &launch) {
+  const auto refuse = [](const char *what, const std::array<int64_t, 3> &size) {
+    return llvm::createStringError(llvm::formatv("a {0} of {1} x {2} x {3} cannot be launched",
+                                                 what, size[0], size[1], size[2]));
+  };
+  if (!volume(launch.block) || volume(launch.block) > MaxThreadsPerBlock)
+    return refuse("block", launch.block);
+  if (volume(launch.grid) > MaxBlocks || std::ranges::min(launch.grid) < 0 ||
+      std::ranges::max(launch.grid) > UINT32_MAX)
+    return refuse("grid", launch.grid);
+  if (launch.waveSize != 32 && launch.waveSize != 64)
+    return llvm::createStringError("a wave has 32 or 64 lanes, not " +
+                                   llvm::Twine(launch.waveSize));
+  return llvm::Error::success();
+}
+
+llvm::Error execute(const Program &program, const Launch &launch, const Limits &limits,
+                    Observer &observer) {
+  if (llvm::Error error = checkShape(launch))
+    return error;
+  if (!launch.blocks())
+    return llvm::Error::success();
+  const uint64_t bytesEach = BlockRunner::bytesNeeded(program, launch);
+  if (bytesEach > limits.memoryBytes)
+    return llvm::createStringError(
+        llvm::formatv("one block needs {0} MiB of memory, and the limit is {1} MiB",
+                      bytesEach >> 20, limits.memoryBytes >> 20));
+  const uint64_t wanted =
+      limits.workers ? limits.workers : llvm::hardware_concurrency().compute_thread_count();
+  const uint64_t workers = std::min({wanted, launch.blocks(), limits.memoryBytes / bytesEach});
+
+  Dispatcher dispatcher(program, launch, limits);
+  std::vector<std::unique_ptr<Observer>> forks(workers);
+  for (std::unique_ptr<Observer> &fork : forks)
+    fork = observer.fork();
+  {
+    std::vector<std::jthread> threads;
+    for (uint64_t worker = 1; worker < workers; ++worker)
+      threads.emplace_back([&, worker] { dispatcher.work(*forks[worker]); });
+    dispatcher.work(*forks[0]);
+  }
+  for (const std::unique_ptr<Observer> &fork : forks)
+    observer.join(*fork);
+  return dispatcher.result();
+}
+
+} // namespace dcu::sim

@@ -1,0 +1,45 @@
+#include "runtime-verify/sim/observers/BoundsObserver.h"
+
+namespace dcu::sim {
+
+void BoundsObserver::flaggedAccess(const WaveId &wave, const FlaggedAccess &access) {
+  const auto bytes = static_cast<int64_t>(access.bytes);
+  forEachLane(access.lanes, [&](unsigned lane) {
+    const int touched = access.region(lane).buffer;
+    if (buffer >= 0 && touched >= 0 && touched != buffer)
+      return;
+    const FlaggedAccess::Bounds bounds = access.bounds(lane);
+    const auto offset = static_cast<int64_t>(access.pointers[lane] - bounds.start);
+    const auto size = static_cast<int64_t>(bounds.size);
+    seen.reached = true;
+    if (offset >= 0 && offset <= size - bytes) {
+      seen.objectBytes = overran ? seen.objectBytes : size;
+      return;
+    }
+    const LaneMask self = LaneMask{1} << lane;
+    addOverrun({.threads = !(counted[wave.index] & self),
+                .firstByte = offset < 0 ? offset : std::max(offset, size),
+                .lastByte = offset + bytes > size ? offset + bytes - 1
+                                                  : std::min<int64_t>(offset + bytes - 1, -1),
+                .objectBytes = size});
+    counted[wave.index] |= self;
+  });
+}
+
+void BoundsObserver::addOverrun(const OverrunObservation &more) {
+  seen.threads += more.threads;
+  seen.firstByte = overran ? std::min(seen.firstByte, more.firstByte) : more.firstByte;
+  seen.lastByte = overran ? std::max(seen.lastByte, more.lastByte) : more.lastByte;
+  seen.objectBytes = more.objectBytes;
+  overran = true;
+}
+
+void BoundsObserver::add(const BoundsObserver &other) {
+  if (other.overran)
+    addOverrun(other.seen);
+  else if (!seen.reached)
+    seen.objectBytes = other.seen.objectBytes;
+  seen.reached |= other.seen.reached;
+}
+
+} // namespace dcu::sim

@@ -1,0 +1,1 @@
+dcu_library(dcu_sim_observers dcu_sim_machine dcu_experiment)
