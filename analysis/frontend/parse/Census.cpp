@@ -18,7 +18,8 @@ using Locations = llvm::DenseSet<clang::SourceLocation>;
 class TreeCensus : public clang::DynamicRecursiveASTVisitor {
 public:
   bool VisitCUDAKernelCallExpr(clang::CUDAKernelCallExpr *launch) override {
-    if (const clang::CallExpr *configuration = launch->getConfig())
+    const clang::CallExpr *configuration = launch->getConfig();
+    if (configuration && !launch->getCallee()->containsErrors())
       launches.insert(configuration->getCallee()->getBeginLoc());
     return true;
   }

@@ -21,9 +21,11 @@ constexpr unsigned HarmlessErrors[] = {
     diag::err_shared_var_init,
     diag::err_cuda_device_exceptions,
     diag::err_cuda_vla,
+    diag::err_undefined_internal_type,
 };
-constexpr unsigned UndeclaredNameErrors[] = {diag::err_undeclared_var_use,
-                                             diag::err_unknown_typename};
+constexpr unsigned UndeclaredNameErrors[] = {
+    diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest, diag::err_unknown_typename,
+    diag::err_unknown_typename_suggest};
 /// Their notes list candidates, which says nothing about a clash.
 constexpr unsigned NoMatchErrors[] = {
     diag::err_ovl_no_viable_function_in_call, diag::err_ovl_no_viable_member_function_in_call,
@@ -40,7 +42,8 @@ bool isHarmless(unsigned id) {
 std::string messageOf(const clang::Diagnostic &info) {
   llvm::SmallString<128> text;
   info.FormatDiagnostic(text);
-  return text.str().split('\n').first.str();
+  // The only suggestions are the placeholders for unknown names.
+  return text.str().split('\n').first.split("; did you mean").first.str();
 }
 
 bool isInUserCode(const clang::Diagnostic &info) {

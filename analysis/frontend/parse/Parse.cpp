@@ -1,6 +1,6 @@
 #include "analysis/frontend/parse/Parse.h"
 
-#include "analysis/frontend/parse/SyntaxTree.h"
+#include "analysis/frontend/parse/Repairs.h"
 
 #include "llvm/Support/Path.h"
 
@@ -10,22 +10,6 @@ namespace {
 using Tree = std::unique_ptr<SyntaxTree>;
 constexpr size_t MaxHeadersNamed = 5;
 constexpr size_t MaxMessageBytes = 160;
-
-/// The standard library is read ahead of the file, since precompiled it costs next to nothing.
-/// But its names may clash with the file's own (`using namespace std; int count;`), and then the
-/// file is read again with only what it includes.
-llvm::Expected<Tree> parseHost(Compilation &compilation, CompileJob &job) {
-  job.withStandardLibrary = true;
-  llvm::Expected<Tree> first = SyntaxTree::parse(compilation, job);
-  if (!first || !(*first)->log.mayClashWithLibrary)
-    return first;
-  job.withStandardLibrary = false;
-  llvm::Expected<Tree> second = SyntaxTree::parse(compilation, job);
-  if (!second || (*second)->log.errors.size() < (*first)->log.errors.size())
-    return second;
-  job.withStandardLibrary = true;
-  return first;
-}
 
 std::string describe(const SyntaxTree &tree, const ErrorLog::Error &error) {
   const Place place = placeOf(*tree.pass.context, error.location);
@@ -82,7 +66,7 @@ llvm::Error parseFile(llvm::StringRef path, const CompileOptions &options,
     return error;
   CompileJob job{.skipLibraryBodies = true, .useSdk = true};
   Tree host;
-  if (llvm::Error error = parseHost(*compilation, job).moveInto(host))
+  if (llvm::Error error = parseWithRepairs(*compilation, job).moveInto(host))
     return error;
   Tree device;
   if (compilation->needsDevicePass()) {

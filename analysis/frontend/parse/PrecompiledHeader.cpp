@@ -9,6 +9,8 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,7 +34,7 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr llvm::StringLiteral FormatName = "prelude-v1-";
+constexpr llvm::StringLiteral FormatName = "prelude-v2-";
 constexpr size_t FieldBytes = sizeof(uint64_t);
 constexpr std::chrono::hours KeptFor(24 * 30);
 
@@ -49,6 +51,20 @@ private:
   const clang::SourceManager &sources;
 };
 
+/// Sema keeps lists of what to look at when the file ends. Stored in the header, they would make
+/// every file load thousands of library functions, only to find nothing wrong with them.
+class ChoreRemover : public clang::SemaConsumer {
+public:
+  void InitializeSema(clang::Sema &newSema) override { sema = &newSema; }
+  void HandleTranslationUnit(clang::ASTContext &) override {
+    sema->DeclsToCheckForDeferredDiags.clear();
+    sema->UndefinedButUsed.clear();
+  }
+
+private:
+  clang::Sema *sema = nullptr;
+};
+
 class PrecompileAction : public clang::ASTFrontendAction {
 public:
   std::shared_ptr<clang::PCHBuffer> output = std::make_shared<clang::PCHBuffer>();
@@ -59,6 +75,7 @@ private:
                                                         llvm::StringRef) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<LibraryBodySkipper>(compiler.getSourceManager()));
+    consumers.push_back(std::make_unique<ChoreRemover>());
     consumers.push_back(std::make_unique<clang::PCHGenerator>(
         compiler.getPreprocessor(), compiler.getModuleCache(), "", "", output,
         compiler.getCodeGenOpts(), llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>()));
@@ -167,9 +184,9 @@ std::unique_ptr<llvm::MemoryBuffer> loadOrBuild(const Prelude &prelude, llvm::St
 }
 
 std::string fileNameOf(const Prelude &prelude) {
-  const std::string identity = llvm::join_items(
-      "\n", clang::getClangFullVersion(), llvm::utostr(bundledHeadersHash()), prelude.header(),
-      llvm::utostr(prelude.skipLibraryBodies), llvm::join(prelude.arguments(), "\n"));
+  const std::string identity =
+      llvm::join_items("\n", clang::getClangFullVersion(), llvm::utostr(bundledHeadersHash()),
+                       prelude.header(), llvm::join(prelude.arguments(), "\n"));
   return (FormatName + llvm::utohexstr(llvm::xxh3_64bits(identity), true) + ".pch").str();
 }
 

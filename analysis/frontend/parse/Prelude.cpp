@@ -51,6 +51,8 @@ std::vector<std::string> Prelude::arguments() const {
   for (const char *macro :
        {"__DCU_WAVEFRONT", "__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"})
     result.push_back(("-D" + llvm::Twine(macro) + "=" + llvm::Twine(wavefront)).str());
+  if (skipLibraryBodies)
+    result.emplace_back("-D__DCU_DECLARATIONS_ONLY");
   // Ahead of the user's folders, which may name a real toolkit's headers.
   result.push_back(sdkIncludeFolder.empty() ? ("-I" + BundledFolder).str() : "-D__DCU_SDK");
   for (const std::string &folder : libraryFolders())

@@ -1,5 +1,7 @@
 #include "analysis/frontend/parse/SyntaxTree.h"
 
+#include "analysis/frontend/parse/UnknownNames.h"
+
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/Stack.h"
@@ -43,6 +45,8 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
       !action->BeginSourceFile(compiler, compiler.getFrontendOpts().Inputs.front()))
     return llvm::createStringError("Clang could not start on the file");
   tree->action = std::move(action);
+  compiler.createSema(clang::TU_Complete, nullptr);
+  recoverFromUnknownNames(compiler.getSema());
   tree->watchTokens(compilation.options.keepTokens);
   if (llvm::Error error = tree->action->Execute())
     return error;

@@ -324,6 +324,29 @@ __DCU_ADD_NODE(MemcpyNode1D, void *, const void *, size_t, __DCU_API(MemcpyKind)
 __DCU_ADD_NODE(MemsetNode, const __DCU_API(MemsetParams) *);
 __DCU_ADD_NODE(HostNode, const __DCU_API(HostNodeParams) *);
 
+enum __DCU_API(GraphExecUpdateResult) {
+  __DCU_API(GraphExecUpdateSuccess),
+  __DCU_API(GraphExecUpdateError)
+};
+template <class... Results>
+__DCU_CALL(GraphExecUpdate)(hipGraphExec_t executable, hipGraph_t graph, Results...);
+
+enum __DCU_API(GraphicsMapFlags) {
+  __DCU_API(GraphicsMapFlagsNone),
+  __DCU_API(GraphicsMapFlagsReadOnly),
+  __DCU_API(GraphicsMapFlagsWriteDiscard)
+};
+typedef struct __DCU_API(GraphicsResource) * __DCU_API(GraphicsResource_t);
+__DCU_CALL(GraphicsGLRegisterBuffer)(__DCU_API(GraphicsResource_t) * resource, unsigned buffer,
+                                     unsigned flags);
+__DCU_CALL(GraphicsUnregisterResource)(__DCU_API(GraphicsResource_t) resource);
+__DCU_CALL(GraphicsMapResources)(int count, __DCU_API(GraphicsResource_t) * resources,
+                                 hipStream_t stream = 0);
+__DCU_CALL(GraphicsUnmapResources)(int count, __DCU_API(GraphicsResource_t) * resources,
+                                   hipStream_t stream = 0);
+__DCU_CALL(GraphicsResourceGetMappedPointer)(void **pointer, size_t *bytes,
+                                             __DCU_API(GraphicsResource_t) resource);
+
 #include <dcu/texture_api.inc>
 
 #undef __DCU_API

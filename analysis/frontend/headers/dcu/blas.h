@@ -39,6 +39,9 @@ typedef unsigned short hipblasHalf;
 const char *hipblasStatusToString(hipblasStatus_t);
 const char *cublasGetStatusString(cublasStatus_t);
 
+typedef long hipblasStride;
+
+typedef unsigned short rocblas_half;
 typedef int rocblas_int;
 typedef long rocblas_stride;
 typedef struct _rocblas_handle *rocblas_handle;

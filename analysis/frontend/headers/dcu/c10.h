@@ -111,6 +111,7 @@ std::ostream &operator<<(std::ostream &, ScalarType);
 
 enum class DeviceType : int8_t { CPU, CUDA, HIP = 6 };
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA, kHIP = DeviceType::HIP;
+std::string DeviceTypeName(DeviceType, bool lowerCase = false);
 enum class Layout : int8_t { Strided, Sparse };
 constexpr Layout kStrided = Layout::Strided;
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
@@ -121,6 +122,7 @@ struct Device {
   Device(const char *name);
   DeviceType type() const;
   DeviceIndex index() const;
+  bool has_index() const;
   bool is_cuda() const;
   bool is_cpu() const;
   bool operator==(const Device &) const;

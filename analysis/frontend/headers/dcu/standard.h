@@ -52,3 +52,7 @@
 #include <optional>
 #include <string_view>
 #endif
+
+#ifdef __DCU_DECLARATIONS_ONLY
+#include "instantiations.h"
+#endif

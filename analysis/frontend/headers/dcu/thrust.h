@@ -222,7 +222,8 @@ template <class I> __DCU_HD reverse_iterator<I> make_reverse_iterator(I);
 template <class I, class J> __DCU_HD permutation_iterator<I, J> make_permutation_iterator(I, J);
 template <class I, class F> __DCU_HD transform_iterator<F, I> make_transform_iterator(I, F);
 template <class... I> __DCU_HD zip_iterator<tuple<I...>> make_zip_iterator(tuple<I...>);
-template <class... I> __DCU_HD zip_iterator<tuple<I...>> make_zip_iterator(I...);
+template <class A, class B, class... I>
+__DCU_HD zip_iterator<tuple<A, B, I...>> make_zip_iterator(A, B, I...);
 
 /// The type of an algorithm's argument at `Index`, not counting an execution policy.
 template <size_t Index, class First, class... Rest>

@@ -94,6 +94,8 @@ public:
   bool is_floating_point() const;
   bool requires_grad() const;
   bool is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
+  bool is_non_overlapping_and_dense() const;
+  bool is_complex() const;
   bool is_same_size(const Tensor &) const;
 
   void *data_ptr() const;
@@ -215,6 +217,7 @@ public:
   __DCU_TENSOR_METHOD(where);
   __DCU_TENSOR_METHOD(zero_);
   Tensor view(ScalarType) const;
+  Tensor to(Device, bool nonBlocking = false) const;
   Tensor sum() const;
   Tensor max() const;
   Tensor min() const;
@@ -274,6 +277,9 @@ __DCU_TENSOR_FUNCTION(where);
 template <class... Arguments> Tensor from_blob(void *, IntArrayRef, const Arguments &...);
 Tensor cat(TensorList, int64_t dimension = 0);
 Tensor stack(TensorList, int64_t dimension = 0);
+template <class... Arguments> std::tuple<Tensor, Tensor> sort(const Arguments &...);
+template <class... Arguments> std::tuple<Tensor, Tensor> _unique(const Arguments &...);
+template <class... Arguments> std::tuple<Tensor, Tensor, Tensor> unique_dim(const Arguments &...);
 Device device_of(const Tensor &);
 
 struct TensorArg {

@@ -151,6 +151,7 @@ template <> struct ScalarTypeToCPPType<kBool> {
 template <> struct ScalarTypeToCPPType<kBFloat16> {
   typedef BFloat16 type;
 };
+template <ScalarType Kind> using ScalarTypeToCPPTypeT = typename ScalarTypeToCPPType<Kind>::type;
 } // namespace impl
 } // namespace c10
 

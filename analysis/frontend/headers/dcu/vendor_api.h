@@ -14,6 +14,7 @@ enum hipDeviceAttribute_t {
   hipDeviceAttributeConcurrentKernels = 8,
   hipDeviceAttributeConcurrentManagedAccess = 9,
   hipDeviceAttributeCooperativeLaunch = 10,
+  hipDeviceAttributeHostNativeAtomicSupported = 15,
   hipDeviceAttributeIntegrated = 16,
   hipDeviceAttributeL2CacheSize = 19,
   hipDeviceAttributeComputeCapabilityMajor = 23,
@@ -42,6 +43,7 @@ enum hipDeviceAttribute_t {
   hipDeviceAttributeVirtualMemoryManagementSupported = 89,
   hipDeviceAttributeClockInstructionRate = 10000,
   hipDeviceAttributeMaxSharedMemoryPerMultiprocessor = 10002,
+  hipDeviceAttributeImageSupport = 10014,
   hipDeviceAttributeWallClockRate = 10017,
 };
 enum cudaDeviceAttr {
@@ -172,6 +174,34 @@ struct cudaPointerAttributes {
   void *devicePointer, *hostPointer;
 };
 
+enum cudaLaunchAttributeID {
+  cudaLaunchAttributeCooperative = 2,
+  cudaLaunchAttributeClusterDimension = 4,
+  cudaLaunchAttributeProgrammaticStreamSerialization = 6,
+  cudaLaunchAttributePriority = 8
+};
+struct cudaLaunchAttribute {
+  cudaLaunchAttributeID id;
+  union {
+    int cooperative, programmaticStreamSerializationAllowed, priority;
+    uint3 clusterDim;
+  } val;
+};
+struct cudaLaunchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  cudaStream_t stream;
+  cudaLaunchAttribute *attrs;
+  unsigned numAttrs;
+};
+
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
+                               Arguments &&...arguments) {
+  kernel<<<config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream>>>(
+      static_cast<Parameters>(arguments)...);
+  return cudaGetLastError();
+}
 cudaError_t cudaThreadSynchronize();
 cudaError_t cudaThreadExit();
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer);

@@ -1,0 +1,105 @@
+#include "analysis/frontend/parse/UnknownNames.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/ExternalSemaSource.h"
+#include "clang/Sema/Lookup.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/TypoCorrection.h"
+
+namespace dcu {
+namespace {
+
+/// Clang asks for a spelling correction just where a name turns out to be undeclared. The
+/// "correction" is a new declaration of the same name, which is in no scope.
+class Placeholders : public clang::ExternalSemaSource {
+public:
+  explicit Placeholders(clang::Sema &sema) : sema(sema), context(sema.getASTContext()) {}
+
+  clang::TypoCorrection CorrectTypo(const clang::DeclarationNameInfo &typo, int lookupKind,
+                                    clang::Scope *, clang::CXXScopeSpec *,
+                                    clang::CorrectionCandidateCallback &wanted,
+                                    clang::DeclContext *memberContext, bool,
+                                    const clang::ObjCObjectPointerType *) override {
+    clang::IdentifierInfo *name = typo.getName().getAsIdentifierInfo();
+    if (!name || memberContext || lookupKind != clang::Sema::LookupOrdinaryName ||
+        sema.inTemplateInstantiation())
+      return {};
+    clang::TypoCorrection type(typeNamed(name));
+    clang::TypoCorrection value(valueNamed(name));
+    // The error is reported at this range.
+    type.setCorrectionRange(nullptr, typo);
+    value.setCorrectionRange(nullptr, typo);
+    const bool mayBeType = wanted.ValidateCandidate(type);
+    const bool mayBeValue = wanted.ValidateCandidate(value);
+    const llvm::StringRef next = textAfter(typo.getLoc(), name->getLength());
+    if (next.starts_with("<") && !next.starts_with("<<") && !next.starts_with("< "))
+      return {};
+    if ((mayBeType && !mayBeValue) || endsPointerType(next)) {
+      lastType = typo.getLoc();
+      return type;
+    }
+    // When Clang is only trying out a parse, it asks again once it has settled on one.
+    const bool settled = !mayBeType && (wanted.WantRemainingKeywords || !startsDeclarator(next));
+    const bool inFunction = sema.CurContext->isFunctionOrMethod();
+    return mayBeValue && inFunction && (settled || next.starts_with(")")) ? value
+                                                                          : clang::TypoCorrection();
+  }
+
+  /// Clang looks a corrected type up again by its name.
+  bool LookupUnqualified(clang::LookupResult &result, clang::Scope *) override {
+    if (lastType.isInvalid() || result.getNameLoc() != lastType)
+      return false;
+    result.addDecl(typeNamed(result.getLookupName().getAsIdentifierInfo()));
+    return true;
+  }
+
+private:
+  static bool startsDeclarator(llvm::StringRef text) {
+    return text.starts_with("*") || text.starts_with("&");
+  }
+
+  /// As in `(Name *)` and `static_cast<Name *>`.
+  static bool endsPointerType(llvm::StringRef text) {
+    const llvm::StringRef rest = text.ltrim("* ");
+    return text.starts_with("*") && (rest.starts_with(")") || rest.starts_with(">"));
+  }
+
+  llvm::StringRef textAfter(clang::SourceLocation location, unsigned length) const {
+    const clang::SourceManager &sources = context.getSourceManager();
+    const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+    return sources.getBufferData(file).substr(offset + length).ltrim();
+  }
+
+  clang::NamedDecl *typeNamed(clang::IdentifierInfo *name) {
+    clang::NamedDecl *&type = types[name];
+    if (!type) {
+      clang::RecordDecl *record = context.buildImplicitRecord(name->getName());
+      record->startDefinition();
+      record->completeDefinition();
+      type = record;
+    }
+    return type;
+  }
+
+  /// Clang turns a mention of an invalid variable into a `RecoveryExpr`.
+  clang::NamedDecl *valueNamed(clang::IdentifierInfo *name) {
+    auto *variable = clang::VarDecl::Create(context, context.getTranslationUnitDecl(), {}, {}, name,
+                                            context.IntTy, nullptr, clang::SC_Extern);
+    variable->setInvalidDecl();
+    return variable;
+  }
+
+  clang::Sema &sema;
+  clang::ASTContext &context;
+  llvm::DenseMap<clang::IdentifierInfo *, clang::NamedDecl *> types;
+  clang::SourceLocation lastType;
+};
+
+} // namespace
+
+void recoverFromUnknownNames(clang::Sema &sema) {
+  sema.addExternalSource(llvm::makeIntrusiveRefCnt<Placeholders>(sema));
+}
+
+} // namespace dcu
