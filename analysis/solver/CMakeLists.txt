@@ -1,0 +1,1 @@
+dcu_library(dcu_solver dcu_model dcu::z3)

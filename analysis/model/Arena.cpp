@@ -1,0 +1,24 @@
+#include "analysis/model/Arena.h"
+
+#include "analysis/model/Expr.h"
+
+namespace dcu {
+namespace {
+thread_local Arena *innermost = nullptr;
+} // namespace
+
+Arena::Arena() : outer(std::exchange(innermost, this)) {}
+
+Arena::~Arena() {
+  for (const auto &[object, destroy] : destructors)
+    destroy(object);
+  innermost = outer;
+}
+
+Arena &Arena::current() {
+  if (!innermost)
+    llvm::report_fatal_error("the model is used outside an Arena");
+  return *innermost;
+}
+
+} // namespace dcu

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "analysis/model/Expr.h"
+#include "analysis/model/Site.h"
+
+namespace dcu {
+
+/// Something that a pointer points into. Streams and events are buffers with no bytes, which
+/// gives their handles an identity.
+struct Buffer {
+  enum class Kind {
+    Unseen, ///< The caller's, or from code that is not in view.
+    Device,
+    Managed,
+    Pinned,
+    Pageable,
+    Shared,
+    DynamicShared,
+    Local,
+    DeviceVariable,
+    Stream,
+    NonBlockingStream,
+    Event,
+  };
+
+  Kind kind = Kind::Unseen;
+  std::string name;
+  /// Does not exist unless the allocation is in view.
+  Expr bytes;
+  /// Of the type that the host declared it with; 0 if there is none.
+  int64_t elementBytes = 0;
+  /// The allocation or the declaration.
+  const Site *site = nullptr;
+  /// The size was computed in 64 bits from a 64-bit count or a widened product.
+  bool sizedIn64Bits = false;
+
+  bool isShared() const { return kind == Kind::Shared || kind == Kind::DynamicShared; }
+  /// An array that the device code declares.
+  bool isDeclaredArray() const {
+    return isShared() || kind == Kind::Local || kind == Kind::DeviceVariable;
+  }
+};
+
+} // namespace dcu

@@ -1,0 +1,112 @@
+#include "analysis/model/Derivation.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Derivation::Kind;
+
+/// A variable that sums more than this was accumulated, and is no rounding formula.
+constexpr unsigned MaxAddendDepth = 4;
+
+struct Addend {
+  int sign;
+  const Derivation *step;
+
+  Expr value() const { return step->value * sign; }
+};
+
+void collectAddends(const Derivation &step, int sign, unsigned depth,
+                    llvm::SmallVectorImpl<Addend> &addends) {
+  const Derivation &sum = step.computation();
+  if (depth == 0 || (sum.kind != Kind::Add && sum.kind != Kind::Subtract)) {
+    addends.push_back({sign, &step});
+    return;
+  }
+  collectAddends(*sum.left, sign, depth - 1, addends);
+  collectAddends(*sum.right, sum.kind == Kind::Add ? sign : -sign, depth - 1, addends);
+}
+
+/// The operand of the sums in `step` that has `value`.
+const Derivation *partWithValue(const Derivation *step, Expr value) {
+  const Derivation *found = nullptr;
+  walkDerivation(step, [&](const Derivation &part) {
+    if (!found && part.value == value)
+      found = &part;
+    return part.kind == Kind::Add || part.kind == Kind::Subtract || part.kind == Kind::Variable;
+  });
+  return found;
+}
+
+} // namespace
+
+void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Derivation &)> visit) {
+  llvm::SmallPtrSet<const Derivation *, 32> seen;
+  llvm::SmallVector<const Derivation *, 16> pending{root};
+  while (!pending.empty()) {
+    const Derivation *step = pending.pop_back_val();
+    if (step && seen.insert(step).second && visit(*step))
+      pending.append({step->right, step->left});
+  }
+}
+
+bool anyStep(const Derivation *root, llvm::function_ref<bool(const Derivation &)> matches) {
+  bool found = false;
+  walkDerivation(root, [&](const Derivation &step) {
+    found = found || matches(step);
+    return !found;
+  });
+  return found;
+}
+
+Rounding roundingOf(const Derivation &division) {
+  using Direction = Rounding::Direction;
+  const Expr dividend = division.left->value;
+  const Expr piece = division.right->value;
+  const auto with = [&](Expr bias, Direction direction) {
+    const Expr extent = dividend - bias;
+    return Rounding{&division, extent, piece, direction, partWithValue(division.left, extent)};
+  };
+  if (division.kind != Kind::Divide)
+    return with(0, division.kind == Kind::DivideUp ? Direction::Up : Direction::Nearest);
+
+  llvm::SmallVector<Addend, 4> addends;
+  collectAddends(*division.left, 1, MaxAddendDepth, addends);
+  const auto adds = [&](Expr value) {
+    return addends.size() > 1 &&
+           llvm::any_of(addends, [&](const Addend &addend) { return addend.value() == value; });
+  };
+  if (adds(piece - 1) || (adds(piece) && adds(-1)))
+    return with(piece - 1, Direction::Up);
+  if (adds(piece))
+    return with(piece, Direction::Up);
+  if (adds(piece / 2))
+    return with(piece / 2, Direction::Nearest);
+  return with(0, Direction::Down);
+}
+
+std::vector<Rounding> roundingsIn(const Derivation *count) {
+  std::vector<Rounding> roundings;
+  walkDerivation(count, [&](const Derivation &step) {
+    if (!step.isDivision())
+      return step.kind != Kind::Remainder;
+    if (step.right->computation().kind == Kind::SizeOf)
+      return false;
+    Rounding rounding = roundingOf(step);
+    // `(n - 1) / b + 1` rounds `n` up.
+    const Derivation &dividend = step.left->computation();
+    if (rounding.direction == Rounding::Direction::Down && dividend.kind == Kind::Subtract &&
+        dividend.right->value.is(1) && anyStep(count, [&](const Derivation &outer) {
+          return outer.kind == Kind::Add && outer.value == step.value + 1;
+        }))
+      rounding = {&step, dividend.left->value, rounding.piece, Rounding::Direction::Up,
+                  dividend.left};
+    roundings.push_back(rounding);
+    return false;
+  });
+  return roundings;
+}
+
+} // namespace dcu

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "analysis/model/Expr.h"
+#include "analysis/model/Place.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <vector>
+
+namespace dcu {
+
+/// How the host computed a value, step by step. An `Expr` forgets this: `10000 / 256` is just 39
+/// there. Checks need it to point at a division, and to say what a grid was rounded from.
+struct Derivation {
+  enum class Kind {
+    Leaf,
+    SizeOf,
+    Variable, ///< `left`, stored under `name`.
+    Constant, ///< A macro or a constant of file scope, called `name`.
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    DivideUp, ///< `ceil` of a real quotient.
+    DivideToNearest,
+    Remainder,
+    Clamp, ///< `min` or `max`.
+    Choice,
+    Other,
+  };
+
+  Kind kind = Kind::Leaf;
+  Expr value;
+  const Derivation *left = nullptr;
+  const Derivation *right = nullptr;
+  llvm::StringRef name;
+  /// A division, or the definition of a `Constant`.
+  const Place *place = nullptr;
+  /// Source text that does a `Divide` but rounds up; empty if it cannot be rewritten in place.
+  llvm::StringRef roundedUp;
+  /// The arithmetic was done in 64 bits.
+  bool isWide = false;
+  /// A `Constant` that any later function of the file can name.
+  bool isGlobal = false;
+
+  bool isDivision() const { return kind >= Kind::Divide && kind <= Kind::DivideToNearest; }
+  /// The computation behind any variables.
+  const Derivation &computation() const {
+    return kind == Kind::Variable && left ? left->computation() : *this;
+  }
+};
+
+/// Visits the steps of `root`, outermost first and each once. `visit` says whether to go into one.
+void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Derivation &)> visit);
+
+bool anyStep(const Derivation *root, llvm::function_ref<bool(const Derivation &)> matches);
+
+/// A division read as "so many pieces of `piece` for `extent` elements".
+struct Rounding {
+  enum class Direction { Down, Nearest, Up };
+
+  const Derivation *division = nullptr;
+  Expr extent;
+  Expr piece;
+  Direction direction = Direction::Down;
+  /// The part of the dividend that is the extent, if it is one part.
+  const Derivation *extentDerivation = nullptr;
+};
+
+Rounding roundingOf(const Derivation &division);
+
+/// The divisions that give `count`, without those inside their operands or that divide by a
+/// `sizeof`.
+std::vector<Rounding> roundingsIn(const Derivation *count);
+
+} // namespace dcu

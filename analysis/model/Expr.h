@@ -1,0 +1,206 @@
+#pragma once
+
+// Integer expressions over symbols, in a canonical form: polynomials are multiplied out and equal
+// expressions are one node, so `y*w + x == x + w*y` is a pointer comparison. Values are
+// mathematical integers with C's truncating division. A condition is an expression that is 0 or
+// 1, with negation pushed down to its comparisons.
+
+#include "analysis/model/Interval.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMapInfo.h"
+#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <optional>
+#include <string>
+
+namespace dcu {
+
+class Expr;
+struct Symbol;
+
+enum class Op : uint8_t {
+  Sum, ///< A constant plus weighted operands; a plain constant has no operands.
+  Product,
+  Symbol,
+  Divide,
+  Remainder,
+  PowerOfTwo,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Min,
+  Max,
+  Select,
+  IsNegative,
+  IsZero,
+  IsNonZero,
+  And,
+  Or,
+};
+
+/// What an expression depends on, also by way of an unknown's sources.
+using Traits = uint16_t;
+namespace trait {
+constexpr Traits thread(unsigned axis) { return 1U << axis; }
+constexpr Traits block(unsigned axis) { return 8U << axis; }
+constexpr Traits axis(unsigned axis) { return thread(axis) | block(axis); }
+constexpr Traits Thread = 7;
+constexpr Traits Block = 7 << 3;
+constexpr Traits DeviceCounter = 1 << 6;
+constexpr Traits HostCounter = 1 << 7;
+constexpr Traits Input = 1 << 8;
+constexpr Traits DeviceProperty = 1 << 9;
+constexpr Traits Loaded = 1 << 10;
+constexpr Traits Unknown = 1 << 11;
+constexpr Traits Position = Thread | Block;
+/// Not the same throughout one launch.
+constexpr Traits Varying = Position | DeviceCounter;
+constexpr Traits Unreadable = Loaded | Unknown;
+} // namespace trait
+
+struct ExprNode : llvm::FoldingSetNode {
+  Op op;
+  Traits traits;
+  /// Creation order, which sorts operands.
+  unsigned id;
+  /// Nodes in the expression if it were a tree, up to a cap.
+  unsigned weight;
+  int64_t constant;
+  Interval range;
+  const Symbol *symbol;
+  llvm::ArrayRef<Expr> operands;
+  llvm::ArrayRef<int64_t> coefficients;
+
+  /// The one node of this shape. Does not simplify.
+  static const ExprNode *get(Op op, llvm::ArrayRef<Expr> operands,
+                             llvm::ArrayRef<int64_t> coefficients = {}, int64_t constant = 0,
+                             const Symbol *symbol = nullptr);
+  void Profile(llvm::FoldingSetNodeID &profile) const;
+};
+
+class Expr {
+public:
+  /// No expression: see `exists`.
+  Expr() = default;
+  Expr(int64_t constant);
+  Expr(int constant) : Expr(int64_t{constant}) {}
+  explicit Expr(const ExprNode *node) : node(node) {}
+
+  bool exists() const { return node != nullptr; }
+  const ExprNode *get() const { return node; }
+  Op op() const { return node->op; }
+  unsigned id() const { return node->id; }
+  Interval range() const { return node->range; }
+  Traits traits() const { return node->traits; }
+  bool has(Traits any) const { return (node->traits & any) != 0; }
+  llvm::ArrayRef<Expr> operands() const { return node->operands; }
+  Expr operand(unsigned index) const { return node->operands[index]; }
+  /// Null unless this is a symbol.
+  const Symbol *symbol() const { return node->symbol; }
+
+  bool isConstant() const { return node->op == Op::Sum && node->operands.empty(); }
+  bool is(int64_t value) const { return isConstant() && node->constant == value; }
+  std::optional<int64_t> constant() const {
+    return isConstant() ? std::optional(node->constant) : std::nullopt;
+  }
+  bool isCondition() const { return node->op >= Op::IsNegative; }
+  /// What is added to the terms, when this is read as a sum.
+  int64_t constantPart() const { return node->constant; }
+
+  /// Identity, which is also equality of form. `equal` builds the comparison.
+  bool operator==(const Expr &) const = default;
+
+private:
+  const ExprNode *node = nullptr;
+};
+
+struct Symbol {
+  enum class Kind {
+    Input,          ///< The program's user or caller chooses it.
+    DeviceProperty, ///< An input that the device chooses.
+    ThreadIndex,
+    BlockIndex,
+    DeviceCounter, ///< Iterations that a kernel's loop has finished.
+    HostCounter,
+    Loaded,  ///< Read from memory whose contents are not tracked.
+    Unknown, ///< Not modelled. No finding may rest on it.
+  };
+
+  Kind kind = Kind::Unknown;
+  /// Empty when the source has no name for it.
+  std::string name;
+  Interval range;
+  unsigned axis = 0;
+  /// What a loaded or unknown value was computed from.
+  llvm::SmallVector<Expr, 2> sources;
+  /// The value that a witness should try first.
+  std::optional<int64_t> typical;
+};
+
+/// Witnesses keep inputs and element counts below this.
+constexpr int64_t LargestInput = int64_t{1} << 30;
+/// The range of an input of 64 bits, which only `index-overflow` explores.
+constexpr int64_t LargestWideInput = int64_t{1} << 38;
+
+/// A new symbol, distinct from all others.
+Expr makeSymbol(Symbol symbol);
+Expr makeInput(std::string name, Interval range = {0, LargestInput});
+Expr makeUnknown(llvm::ArrayRef<Expr> sources = {}, Interval range = {});
+/// Gives a symbol that has no name the name of the variable that it is stored in.
+void nameIfAnonymous(Expr symbol, llvm::StringRef name);
+
+struct Term {
+  int64_t coefficient;
+  Expr atom;
+};
+/// Any expression as a sum, less its `constantPart`.
+llvm::SmallVector<Term, 8> termsOf(Expr sum);
+Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant = 0);
+llvm::SmallVector<Expr, 4> factorsOf(Expr atom);
+
+Expr operator+(Expr a, Expr b);
+Expr operator-(Expr a, Expr b);
+Expr operator-(Expr a);
+Expr operator*(Expr a, Expr b);
+Expr operator/(Expr a, Expr b);
+Expr operator%(Expr a, Expr b);
+Expr operator&(Expr a, Expr b);
+Expr operator|(Expr a, Expr b);
+Expr operator^(Expr a, Expr b);
+Expr operator<<(Expr a, Expr bits);
+Expr operator>>(Expr a, Expr bits);
+Expr minimum(Expr a, Expr b);
+Expr maximum(Expr a, Expr b);
+Expr select(Expr condition, Expr whenTrue, Expr whenFalse);
+/// `a / b` when `b` divides every term of `a` as a polynomial.
+std::optional<Expr> exactQuotient(Expr a, Expr b);
+
+Expr operator<(Expr a, Expr b);
+inline Expr operator>(Expr a, Expr b) { return b < a; }
+inline Expr operator<=(Expr a, Expr b) { return a < b + 1; }
+inline Expr operator>=(Expr a, Expr b) { return b <= a; }
+Expr equal(Expr a, Expr b);
+/// `a != 0`
+Expr truthOf(Expr a);
+Expr operator!(Expr a);
+Expr allOf(llvm::ArrayRef<Expr> conditions);
+Expr anyOf(llvm::ArrayRef<Expr> conditions);
+inline Expr operator&&(Expr a, Expr b) { return allOf({a, b}); }
+inline Expr operator||(Expr a, Expr b) { return anyOf({a, b}); }
+/// The conditions that all have to hold; none for `true`.
+llvm::SmallVector<Expr, 8> conjunctsOf(Expr condition);
+
+/// What `node`'s operation yields on operands in these ranges.
+Interval rangeOf(const ExprNode &node, llvm::ArrayRef<Interval> operands);
+
+} // namespace dcu
+
+template <> struct llvm::DenseMapInfo<dcu::Expr> {
+  using Pointer = DenseMapInfo<const dcu::ExprNode *>;
+  static dcu::Expr getEmptyKey() { return dcu::Expr(Pointer::getEmptyKey()); }
+  static dcu::Expr getTombstoneKey() { return dcu::Expr(Pointer::getTombstoneKey()); }
+  static unsigned getHashValue(dcu::Expr expr) { return Pointer::getHashValue(expr.get()); }
+  static bool isEqual(dcu::Expr a, dcu::Expr b) { return a == b; }
+};

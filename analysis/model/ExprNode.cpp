@@ -1,0 +1,173 @@
+// Interning of expression nodes, and what each node knows about itself.
+
+#include "analysis/model/Arena.h"
+#include "analysis/model/Expr.h"
+
+namespace dcu {
+namespace {
+
+constexpr unsigned WeightCap = 1U << 20;
+
+void profileOf(llvm::FoldingSetNodeID &profile, Op op, llvm::ArrayRef<Expr> operands,
+               llvm::ArrayRef<int64_t> coefficients, int64_t constant, const Symbol *symbol) {
+  profile.AddInteger(static_cast<unsigned>(op));
+  profile.AddInteger(constant);
+  if (symbol)
+    profile.AddPointer(symbol);
+  for (const Expr operand : operands)
+    profile.AddInteger(operand.id());
+  for (const int64_t coefficient : coefficients)
+    profile.AddInteger(coefficient);
+}
+
+Traits ownTraits(const Symbol &symbol) {
+  switch (symbol.kind) {
+  case Symbol::Kind::Input:
+    return trait::Input;
+  case Symbol::Kind::DeviceProperty:
+    return trait::Input | trait::DeviceProperty;
+  case Symbol::Kind::ThreadIndex:
+    return trait::thread(symbol.axis);
+  case Symbol::Kind::BlockIndex:
+    return trait::block(symbol.axis);
+  case Symbol::Kind::DeviceCounter:
+    return trait::DeviceCounter;
+  case Symbol::Kind::HostCounter:
+    return trait::HostCounter;
+  case Symbol::Kind::Loaded:
+    return trait::Loaded;
+  case Symbol::Kind::Unknown:
+    break;
+  }
+  return trait::Unknown;
+}
+
+Interval truthRange(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
+
+Interval lesser(Interval a, Interval b) {
+  return {std::min(a.low, b.low), std::min(a.high, b.high)};
+}
+
+Interval greater(Interval a, Interval b) {
+  return {std::max(a.low, b.low), std::max(a.high, b.high)};
+}
+
+template <typename Combine> Interval fold(llvm::ArrayRef<Interval> operands, Combine combine) {
+  Interval result = operands.front();
+  for (const Interval operand : operands.drop_front())
+    result = combine(result, operand);
+  return result;
+}
+
+} // namespace
+
+Interval rangeOf(const ExprNode &node, llvm::ArrayRef<Interval> operands) {
+  switch (node.op) {
+  case Op::Sum: {
+    Interval sum = Interval::point(node.constant);
+    for (size_t index = 0; index < operands.size(); ++index)
+      sum = sum + operands[index] * Interval::point(node.coefficients[index]);
+    return sum;
+  }
+  case Op::Product:
+    return fold(operands, std::multiplies<>());
+  case Op::Symbol:
+    return node.symbol->range;
+  case Op::Divide:
+    return operands[0] / operands[1];
+  case Op::Remainder:
+    return operands[0] % operands[1];
+  case Op::PowerOfTwo:
+    return powerOfTwo(operands[0]);
+  case Op::BitAnd:
+    return operands[0] & operands[1];
+  case Op::BitOr:
+    return operands[0] | operands[1];
+  case Op::BitXor:
+    return operands[0] ^ operands[1];
+  case Op::Min:
+  case Op::And:
+    return fold(operands, lesser);
+  case Op::Max:
+  case Op::Or:
+    return fold(operands, greater);
+  case Op::Select:
+    if (operands[0].isPoint())
+      return operands[operands[0].low != 0 ? 1 : 2];
+    return hull(operands[1], operands[2]);
+  case Op::IsNegative:
+    return truthRange(operands[0].high < 0, operands[0].low >= 0);
+  case Op::IsZero:
+    return truthRange(operands[0] == Interval::point(0), !operands[0].contains(0));
+  case Op::IsNonZero:
+    return truthRange(!operands[0].contains(0), operands[0] == Interval::point(0));
+  }
+  return {};
+}
+
+void ExprNode::Profile(llvm::FoldingSetNodeID &profile) const {
+  profileOf(profile, op, operands, coefficients, constant, symbol);
+}
+
+const ExprNode *ExprNode::get(Op op, llvm::ArrayRef<Expr> operands,
+                              llvm::ArrayRef<int64_t> coefficients, int64_t constant,
+                              const Symbol *symbol) {
+  Arena &arena = Arena::current();
+  llvm::FoldingSetNodeID profile;
+  profileOf(profile, op, operands, coefficients, constant, symbol);
+  void *position = nullptr;
+  if (const ExprNode *known = arena.expressions.FindNodeOrInsertPos(profile, position))
+    return known;
+
+  ExprNode *node = Arena::keep(ExprNode{});
+  node->op = op;
+  node->id = arena.nextExpressionId++;
+  node->weight = 1;
+  node->constant = constant;
+  node->symbol = symbol;
+  node->operands = operands.copy(arena.memory);
+  node->coefficients = coefficients.copy(arena.memory);
+  llvm::SmallVector<Interval, 8> ranges;
+  for (const Expr operand : operands) {
+    ranges.push_back(operand.range());
+    node->traits |= operand.traits();
+    node->weight = std::min(node->weight + operand.get()->weight, WeightCap);
+  }
+  if (symbol) {
+    node->traits = ownTraits(*symbol);
+    for (const Expr source : symbol->sources)
+      node->traits |= source.traits();
+  }
+  node->range = rangeOf(*node, ranges);
+  arena.expressions.InsertNode(node, position);
+  return node;
+}
+
+Expr::Expr(int64_t constant)
+    : node(constant > -Interval::Infinity && constant < Interval::Infinity
+               ? ExprNode::get(Op::Sum, {}, {}, constant)
+               : makeUnknown().get()) {}
+
+Expr makeSymbol(Symbol symbol) {
+  return Expr(ExprNode::get(Op::Symbol, {}, {}, 0, Arena::keep(std::move(symbol))));
+}
+
+Expr makeInput(std::string name, Interval range) {
+  return makeSymbol({.kind = Symbol::Kind::Input, .name = std::move(name), .range = range});
+}
+
+Expr makeUnknown(llvm::ArrayRef<Expr> sources, Interval range) {
+  Symbol symbol{.range = range};
+  for (const Expr source : sources)
+    if (source.exists() && !source.isConstant())
+      symbol.sources.push_back(source);
+  return makeSymbol(std::move(symbol));
+}
+
+void nameIfAnonymous(Expr symbol, llvm::StringRef name) {
+  // The name is for people and takes no part in a symbol's identity.
+  if (symbol.symbol() && symbol.symbol()->name.empty())
+    const_cast<Symbol *>(symbol.symbol())->name = name;
+}
+
+} // namespace dcu

@@ -1,0 +1,211 @@
+#include "analysis/model/ExprWalk.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace dcu {
+namespace {
+
+ExprSet walk(Expr root, Traits traits, bool throughSources, llvm::function_ref<bool(Expr)> accept) {
+  ExprSet found;
+  llvm::SmallDenseSet<Expr, 32> seen;
+  llvm::SmallVector<Expr, 32> pending{root};
+  while (!pending.empty()) {
+    const Expr next = pending.pop_back_val();
+    if (!next.has(traits) || !seen.insert(next).second)
+      continue;
+    if (accept(next))
+      found.insert(next);
+    pending.append(next.operands().rbegin(), next.operands().rend());
+    if (throughSources && next.symbol())
+      pending.append(next.symbol()->sources);
+  }
+  return found;
+}
+
+std::string grouped(Expr expr) {
+  const bool simple = expr.isConstant() || expr.symbol() || expr.op() == Op::Product;
+  return simple ? toString(expr) : "(" + toString(expr) + ")";
+}
+
+std::string joined(Expr expr, llvm::StringRef separator) {
+  return llvm::join(llvm::map_range(expr.operands(), grouped), separator);
+}
+
+std::string sumText(Expr sum) {
+  std::string text;
+  const auto append = [&](int64_t coefficient, const std::string &atom) {
+    if (text.empty())
+      text = coefficient < 0 ? "-" : "";
+    else
+      text += coefficient < 0 ? " - " : " + ";
+    const int64_t size = std::abs(coefficient);
+    if (atom.empty() || size != 1)
+      text += std::to_string(size) + (atom.empty() ? "" : "*");
+    text += atom;
+  };
+  for (const Term term : termsOf(sum))
+    append(term.coefficient, grouped(term.atom));
+  if (sum.constantPart() != 0 || text.empty())
+    append(sum.constantPart(), "");
+  return text;
+}
+
+} // namespace
+
+ExprSet findIn(Expr root, Traits traits, llvm::function_ref<bool(Expr)> accept) {
+  return walk(root, traits, /*throughSources=*/false, accept);
+}
+
+ExprSet symbolsIn(Expr root, Traits traits) {
+  return findIn(root, traits, [](Expr expr) { return expr.symbol() != nullptr; });
+}
+
+ExprSet inputsIn(Expr root) {
+  return walk(root, trait::Input | trait::HostCounter, /*throughSources=*/true,
+              [](Expr expr) { return expr.symbol() && !expr.has(trait::Unreadable); });
+}
+
+bool mentions(Expr root, Expr symbol) {
+  return !walk(root, symbol.traits(), /*throughSources=*/true, [&](Expr expr) {
+            return expr == symbol;
+          }).empty();
+}
+
+Expr rebuild(Op op, llvm::ArrayRef<Expr> operands, llvm::ArrayRef<int64_t> coefficients,
+             int64_t constant) {
+  switch (op) {
+  case Op::Sum: {
+    llvm::SmallVector<Term, 8> terms;
+    for (const auto [coefficient, atom] : llvm::zip(coefficients, operands))
+      terms.push_back({coefficient, atom});
+    return sumOf(terms, constant);
+  }
+  case Op::Product: {
+    Expr product = operands.front();
+    for (const Expr factor : operands.drop_front())
+      product = product * factor;
+    return product;
+  }
+  case Op::Divide:
+    return operands[0] / operands[1];
+  case Op::Remainder:
+    return operands[0] % operands[1];
+  case Op::PowerOfTwo:
+    return Expr(1) << operands[0];
+  case Op::BitAnd:
+    return operands[0] & operands[1];
+  case Op::BitOr:
+    return operands[0] | operands[1];
+  case Op::BitXor:
+    return operands[0] ^ operands[1];
+  case Op::Min:
+    return minimum(operands[0], operands[1]);
+  case Op::Max:
+    return maximum(operands[0], operands[1]);
+  case Op::Select:
+    return select(operands[0], operands[1], operands[2]);
+  case Op::IsNegative:
+    return operands[0] < 0;
+  case Op::IsZero:
+    return !operands[0];
+  case Op::IsNonZero:
+    return truthOf(operands[0]);
+  case Op::And:
+    return allOf(operands);
+  case Op::Or:
+    return anyOf(operands);
+  case Op::Symbol:
+    break;
+  }
+  return makeUnknown(operands);
+}
+
+Substitution::Substitution(const Assignment &values) {
+  for (const auto &[symbol, value] : values)
+    bind(symbol, value);
+}
+
+void Substitution::bind(Expr from, Expr to) {
+  results[from] = to;
+  affected |= from.traits();
+}
+
+Expr Substitution::operator()(Expr expr) {
+  if (!expr.has(affected))
+    return expr;
+  if (const auto known = results.find(expr); known != results.end())
+    return known->second;
+  llvm::SmallVector<Expr, 8> operands;
+  for (const Expr operand : expr.operands())
+    operands.push_back((*this)(operand));
+  const Expr result =
+      llvm::ArrayRef(operands) == expr.operands()
+          ? expr
+          : rebuild(expr.op(), operands, expr.get()->coefficients, expr.constantPart());
+  return results[expr] = result;
+}
+
+Expr assuming(Expr facts, Expr expr) {
+  Substitution known;
+  for (const Expr fact : conjunctsOf(facts)) {
+    if (fact.isConstant())
+      continue;
+    known.bind(fact, 1);
+    known.bind(!fact, 0);
+  }
+  return known(expr);
+}
+
+Expr coefficientOf(Expr sum, Expr symbol) {
+  llvm::SmallVector<Term, 8> terms;
+  for (const Term term : termsOf(sum))
+    if (llvm::is_contained(factorsOf(term.atom), symbol))
+      terms.push_back({term.coefficient, term.atom / symbol});
+  return sumOf(terms);
+}
+
+std::string toString(Expr expr) {
+  switch (expr.op()) {
+  case Op::Sum:
+    return sumText(expr);
+  case Op::Symbol:
+    if (!expr.symbol()->name.empty())
+      return expr.symbol()->name;
+    return (expr.has(trait::Unreadable) ? "?" : "$") + std::to_string(expr.id());
+  case Op::Product:
+    return joined(expr, "*");
+  case Op::Divide:
+    return joined(expr, " / ");
+  case Op::Remainder:
+    return joined(expr, " % ");
+  case Op::PowerOfTwo:
+    return "1 << " + grouped(expr.operand(0));
+  case Op::BitAnd:
+    return joined(expr, " & ");
+  case Op::BitOr:
+    return joined(expr, " | ");
+  case Op::BitXor:
+    return joined(expr, " ^ ");
+  case Op::Min:
+    return "min(" + joined(expr, ", ") + ")";
+  case Op::Max:
+    return "max(" + joined(expr, ", ") + ")";
+  case Op::Select:
+    return grouped(expr.operand(0)) + " ? " + grouped(expr.operand(1)) + " : " +
+           grouped(expr.operand(2));
+  case Op::IsNegative:
+    return toString(expr.operand(0)) + " < 0";
+  case Op::IsZero:
+    return toString(expr.operand(0)) + " == 0";
+  case Op::IsNonZero:
+    return toString(expr.operand(0)) + " != 0";
+  case Op::And:
+    return joined(expr, " && ");
+  case Op::Or:
+    return joined(expr, " || ");
+  }
+  return {};
+}
+
+} // namespace dcu

@@ -1,0 +1,136 @@
+#pragma once
+
+// What one thread of a launch does, for any thread: the kernel evaluated with the launch's shape
+// and arguments. Every operation has the `guard` under which a thread performs it, and an `order`
+// that sorts operations of all kinds as the source does.
+
+#include "analysis/model/Buffer.h"
+
+#include <array>
+#include <vector>
+
+namespace dcu {
+
+struct Operation {
+  const Site *site = nullptr;
+  Expr guard;
+  unsigned order = 0;
+};
+
+struct Access : Operation {
+  const Buffer *buffer = nullptr;
+  /// In bytes.
+  Expr offset;
+  int64_t bytes = 0;
+  bool isWrite = false;
+  bool isAtomic = false;
+  /// The number that is written, or what it was computed from.
+  Expr value;
+};
+
+/// An `if` or a `switch`.
+struct Branch : Operation {
+  struct Arm {
+    Expr condition;
+    /// Arithmetic, calls, and stores of anything but a constant.
+    unsigned work = 0;
+    unsigned constantStores = 0;
+  };
+
+  /// Each thread takes exactly one. An `else if` chain is one branch.
+  llvm::SmallVector<Arm, 2> arms;
+  /// A condition uses a kernel argument, as tail and border guards do.
+  bool usesArgument = false;
+};
+
+struct Barrier : Operation {};
+
+/// An operation across the lanes of a wave.
+struct WaveOperation : Operation {
+  enum class Kind {
+    Ballot,
+    Vote,
+    Shuffle,
+    ShuffleUp,
+    ShuffleDown,
+    ShuffleXor,
+    Sync,
+    NarrowLaneBit, ///< `1 << lane` in 32 bits.
+  };
+
+  Kind kind = Kind::Sync;
+  /// The source lane, distance or xor mask of a shuffle.
+  Expr lane;
+  /// These exist only if the call gives them.
+  Expr width;
+  Expr mask;
+  /// Where the 64 bits of a ballot are cut to 32.
+  const Site *narrowedAt = nullptr;
+  /// Where the constant that `lane` comes from is defined.
+  const Place *constant = nullptr;
+  /// Made by a library, such as cooperative groups, and not written by the user.
+  bool isInLibrary = false;
+};
+
+/// 32-bit arithmetic whose result goes into an address.
+struct NarrowIndex : Operation {
+  Expr value;
+  bool isSigned = false;
+  /// Cut from 64 bits, not computed in 32.
+  bool isConversion = false;
+};
+
+/// A loop that was not unrolled: its body stands once, for iteration `counter`.
+struct Loop {
+  Expr counter;
+  unsigned firstOrder = 0;
+  unsigned endOrder = 0;
+};
+
+/// An integer that a fix can name: a parameter, or a variable of the kernel's outermost block.
+struct NamedInteger {
+  std::string name;
+  Expr value;
+  /// The declaration statement, with any comment after it; null for a parameter.
+  const Place *declaration = nullptr;
+  /// Operations from this `order` on come after it.
+  unsigned order = 0;
+  /// What to put before a statement that is added after it.
+  llvm::StringRef separator;
+};
+
+struct KernelRun {
+  std::string name;
+  /// See `kernelKey`.
+  std::string key;
+  const Place *place = nullptr;
+  std::array<Expr, 3> threadIndex;
+  std::array<Expr, 3> blockIndex;
+
+  std::vector<Access> accesses;
+  std::vector<Branch> branches;
+  std::vector<Barrier> barriers;
+  std::vector<WaveOperation> waveOperations;
+  std::vector<NarrowIndex> narrowIndices;
+  std::vector<Loop> loops;
+  std::vector<NamedInteger> integers;
+  /// The macros and constants of file scope that the kernel uses, with their definitions.
+  std::vector<NamedInteger> constants;
+  /// The remainders that the kernel computes from its arguments, as dividend and divisor.
+  std::vector<std::pair<Expr, Expr>> remainders;
+  std::vector<const Buffer *> sharedArrays;
+
+  /// Axes whose `gridDim` the kernel reads, as `trait::block`.
+  Traits readsGridSize = 0;
+  /// Where the kernel reads `warpSize`, if it does.
+  const Site *readsWarpSize = nullptr;
+  const Site *prints = nullptr;
+  std::optional<int64_t> launchBound;
+  const Place *launchBoundPlace = nullptr;
+  /// Code that is not in view may hold barriers and accesses too.
+  std::vector<unsigned> opaqueCallOrders;
+  /// Evaluation reached the end of the kernel within its budget.
+  bool isComplete = true;
+};
+
+} // namespace dcu

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "analysis/model/Buffer.h"
+#include "analysis/model/Derivation.h"
+#include "analysis/model/KernelRun.h"
+
+#include <array>
+#include <vector>
+
+namespace dcu {
+
+/// A number with the way that the host came by it.
+struct Quantity {
+  Expr value;
+  const Derivation *derivation = nullptr;
+};
+
+/// A value that the host hands to a kernel.
+struct Argument {
+  enum class Kind { Unknown, Integer, Real, Pointer, Record };
+
+  Kind kind = Kind::Unknown;
+  /// The parameter, field or captured variable; an array element's index.
+  std::string name;
+  /// An `Integer`, or a `Pointer`'s byte offset. For an `Unknown`, what it depends on, if anything.
+  Quantity number;
+  double real = 0;
+  /// Null in a null `Pointer`.
+  const Buffer *buffer = nullptr;
+  /// The size of what a `Pointer` points to, as the kernel declares it.
+  int64_t elementBytes = 0;
+  std::vector<Argument> fields;
+};
+
+/// One launch as the host reaches it. A launch in a helper is here once for each call.
+struct Launch {
+  /// Null for the launch that stands in when a kernel has none in view.
+  const Site *site = nullptr;
+  std::string kernelName;
+  std::string kernelKey;
+  std::array<Quantity, 3> grid;
+  std::array<Quantity, 3> block;
+  Expr sharedBytes;
+  std::vector<Argument> arguments;
+  /// What holds when the host gets here: the branches taken and the checks passed.
+  Expr condition;
+  /// Loop starts, pointer offsets, remainders and other launches' arguments in the same host
+  /// function: where to look for signs that the tail of a grid is seen to.
+  const std::vector<const Derivation *> *tailUses = nullptr;
+  /// Null if the kernel is not defined in this file.
+  const KernelRun *run = nullptr;
+
+  Expr threadsPerBlock() const { return block[0].value * block[1].value * block[2].value; }
+  /// Visits every argument and field, with its dotted name.
+  void forEachArgument(llvm::function_ref<void(const Argument &, const std::string &)> visit) const;
+  /// Names the launch the same way in every evaluation of the same source.
+  std::string key() const;
+};
+
+} // namespace dcu

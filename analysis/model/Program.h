@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/model/Target.h"
+#include "analysis/model/Timeline.h"
+
+namespace dcu {
+
+/// The model of one file. What it points to lives in the current `Arena`.
+struct Program {
+  std::string file;
+  Target target;
+  bool compiledByDtk = false;
+  /// The file says `cuda` where another would say `hip`.
+  bool usesCudaNames = false;
+  /// The value of `--gpu-max-threads-per-block`.
+  std::optional<unsigned> maxThreadsPerBlock;
+
+  std::vector<Timeline> timelines;
+  /// Those of the timelines, those of other files, and stand-ins for kernels that have none.
+  std::vector<const Launch *> launches;
+};
+
+} // namespace dcu
