@@ -22,3 +22,11 @@ function(dcu_test name)
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
+
+# dcu_precompile(NAME HEADER...): parse HEADER... once for all the files of the target NAME.
+function(dcu_precompile name)
+  target_precompile_headers(${name} PRIVATE ${ARGN})
+  # Without a time stamp in it, ccache can reuse the header and what is compiled with it.
+  target_compile_options(${name} PRIVATE
+                         "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()

@@ -1,0 +1,274 @@
+#include "analysis/frontend/evaluate/HostEvaluator.h"
+
+#include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+/// A function that never reaches the GPU is skipped above this size, whatever it returns.
+constexpr unsigned MaxPlainFunctionSize = 6000;
+
+template <typename Line, typename Visit> void forEachList(Line &timeline, Visit visit) {
+  visit(timeline.events);
+  visit(timeline.transfers);
+  visit(timeline.hostAccesses);
+}
+
+} // namespace
+
+HostEvaluator::HostEvaluator(SourceIndex &index, const Target &target, const Witness &overrides)
+    : Evaluator(index, target, /*onDevice=*/false), overrides(overrides) {}
+
+Timeline HostEvaluator::evaluateRoot(const clang::FunctionDecl &function) {
+  timeline.isMain = function.isMain();
+  Call call;
+  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function))
+    call.self = {.value = llvm::isa<clang::CXXConstructorDecl>(method)
+                              ? newVariable(Value::record({}))
+                              : Value::pointer(Arena::keep(Buffer{}))};
+  for (const clang::ParmVarDecl *parameter : function.parameters()) {
+    const llvm::StringRef name = nameOf(*parameter);
+    const clang::QualType type = parameter->getType().getNonReferenceType();
+    const Value value = freshValue(context, type, {Origin::Kind::Input, name.str()});
+    const bool byReference = parameter->getType()->isReferenceType();
+    call.arguments.push_back(
+        {nullptr, byReference ? newVariable(value, name) : value, byReference});
+  }
+  inlineCall(call, function);
+  return std::move(timeline);
+}
+
+const Location &HostEvaluator::contentsOf(const Buffer &buffer) {
+  const Location *&location = contents[&buffer];
+  if (!location) {
+    const bool isCallers = buffer.kind == Buffer::Kind::Unseen && !buffer.site;
+    location = newStatic(isCallers ? freshValue(context, {}, {Origin::Kind::Input, buffer.name})
+                                   : Value::opaque(),
+                         {})
+                   .location;
+  }
+  return *location;
+}
+
+bool HostEvaluator::isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at) {
+  if (buffer.kind != Buffer::Kind::Device)
+    return true;
+  timeline.hostAccesses.push_back({siteOf(at.getSourceRange()), conditionHere(), &buffer, isWrite});
+  return false;
+}
+
+Value HostEvaluator::loadFromBuffer(const Value &pointer, clang::QualType type,
+                                    const clang::Expr &at) {
+  if (!isReachable(*pointer.buffer, /*isWrite=*/false, at))
+    return unknownOf(type);
+  return load(Value::address(contentsOf(*pointer.buffer).element(pointer.number)), type, at);
+}
+
+void HostEvaluator::storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
+                                  const clang::Expr &at) {
+  if (!isReachable(*pointer.buffer, /*isWrite=*/true, at))
+    return;
+  const bool isData = !type.isNull() && type->isArithmeticType() && !value.marks.holdsClock();
+  if (isData && !pointer.number.isConstant())
+    forgetBuffer(*pointer.buffer);
+  else
+    store(Value::address(contentsOf(*pointer.buffer).element(pointer.number)), value, type, at);
+}
+
+Value HostEvaluator::fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
+                                   const clang::Expr &) {
+  // `&p->field` on a device pointer is only arithmetic, so the access waits for a load or a store.
+  if (pointer.buffer->kind == Buffer::Kind::Device)
+    return Value::pointer(pointer.buffer, makeUnknown({pointer.number}));
+  return Value::address(contentsOf(*pointer.buffer).element(pointer.number)->field(&field));
+}
+
+void HostEvaluator::forgetBuffer(const Buffer &buffer) {
+  if (const Location *location = contents.lookup(&buffer))
+    state.setCell(location->cell, Value::opaque());
+  else
+    contents[&buffer] = newStatic(Value::opaque(), {}).location;
+}
+
+Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
+  const llvm::StringRef name = nameOf(variable);
+  const clang::QualType type = variable.getType();
+  if (variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>() ||
+      variable.hasAttr<clang::HIPManagedAttr>())
+    return Value::pointer(Arena::keep(Buffer{
+        .name = name.str(), .site = Arena::keep(Site{index.placeOf(variable.getLocation())})}));
+  if (!index.isUser(variable) || type->isReferenceType())
+    return newStatic(Value::opaque(), name);
+
+  // A global that is only ever zero here is set from another file.
+  const clang::Expr *initializer = variable.getAnyInitializer();
+  const bool isAsInitialized = timeline.isMain || !index.mayChange(variable);
+  if (initializer && isAsInitialized && !variable.isStaticLocal()) {
+    Frame own;
+    const llvm::SaveAndRestore inOwnFrame(frame, &own);
+    const llvm::SaveAndRestore onEveryPath(state.path, Expr(1));
+    const Value value = initialValue(initializer, type);
+    const bool isBlank = value.is(Kind::Record) ? value.aggregate->members.empty()
+                                                : !value.number.exists() || value.number.is(0);
+    if (!isBlank)
+      return newStatic(named(value, name, nullptr), name);
+  }
+  if (variable.isStaticLocal() && initializer && !index.mayChange(variable))
+    return newStatic(named(initialValue(initializer, type), name, nullptr), name);
+  // What another function of this file computes for it is not the user's free choice.
+  const bool isComputed = index.mayChange(variable) && isInteger(type) && !timeline.isMain;
+  return newStatic(
+      freshValue(context, type,
+                 {isComputed ? Origin::Kind::Unknown : Origin::Kind::Input, name.str()}),
+      name);
+}
+
+bool HostEvaluator::isWorthInlining(const Call &call, const clang::FunctionDecl &definition) {
+  const FunctionSummary summary = index.summaryOf(definition);
+  if (summary.launches || summary.usesRuntime)
+    return true;
+  if (summary.size > MaxPlainFunctionSize)
+    return false;
+  const clang::QualType result = definition.getReturnType();
+  if (summary.hasOtherEffects || call.self || !result->isVoidType())
+    return true;
+  // What is left is mostly reference code, which fills or compares arrays on the CPU.
+  return llvm::any_of(call.arguments, [](const Call::Operand &operand) {
+    const Value &value = operand.value;
+    const clang::QualType element = elementTypeOf(operand.expr->getType());
+    if (value.pointsIntoBuffer())
+      return value.buffer->kind == Buffer::Kind::Device || element.isNull() ||
+             !element->isArithmeticType();
+    return value.is(Kind::Address) || value.is(Kind::Record) || value.is(Kind::Function);
+  });
+}
+
+HostEvent &HostEvaluator::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
+  return timeline.events.emplace_back(HostEvent{.kind = kind,
+                                                .site = at ? siteOf(at->getSourceRange()) : nullptr,
+                                                .guard = state.path,
+                                                .isStatusUsed = at != frame->statement});
+}
+
+void HostEvaluator::noteOpaqueCall(const Call &call) {
+  if (const clang::FunctionDecl *callee = call.callee) {
+    const clang::FunctionDecl *definition = callee->getDefinition();
+    const bool isUser = index.isUser(*callee);
+    if (isUser && definition && definition->getBody() && !callee->isVirtualAsWritten() &&
+        !index.summaryOf(*definition).usesRuntime && !index.summaryOf(*definition).hasOtherEffects)
+      return;
+    // Of the standard library, only these can wait for other threads' work on the device.
+    const bool mayWait =
+        call.name == "join" || call.name == "wait" ||
+        className(call.self ? call.self->expr->getType() : clang::QualType()) == "function";
+    const bool isGpuLibrary =
+        !call.name.empty() && (index.isBundled(*callee) || call.name.contains_insensitive("sync"));
+    const bool isMath = llvm::all_of(call.arguments, [](const Call::Operand &operand) {
+      return operand.expr->getType()->isArithmeticType();
+    });
+    if (!isUser && !mayWait && (!isGpuLibrary || (isMath && !call.name.contains("ync"))))
+      return;
+  }
+  addEvent(HostEvent::Kind::Opaque, nullptr);
+}
+
+void HostEvaluator::abortPath() {
+  facts.push_back(!state.path);
+  state.path = 0;
+}
+
+void HostEvaluator::mayHaveStopped(llvm::ArrayRef<Expr> touched) {
+  if (const Expr passed = makeUnknown(touched, {0, 1}); passed.has(trait::Input))
+    facts.push_back(!state.path || passed);
+}
+
+Expr HostEvaluator::conditionHere() const {
+  return state.path && assuming(state.path, allOf(facts));
+}
+
+Expr HostEvaluator::settle(Expr condition) {
+  // A test of something that is no size (a file opened, an option matched) can go either way.
+  Substitution freed;
+  for (const Expr test : findIn(condition, trait::Unreadable, [](Expr part) {
+         return part.isCondition() && part.op() < Op::And &&
+                !part.has(trait::Input | trait::HostCounter);
+       })) {
+    if (!choices.contains(test)) {
+      const Expr choice = truthOf(makeInput({}, {0, 1}));
+      choices[test] = choice;
+      choices[!test] = !choice;
+    }
+    freed.bind(test, choices.lookup(test));
+  }
+  return freed(condition);
+}
+
+Value HostEvaluator::named(Value value, llvm::StringRef name, const Place *definition) {
+  if (name.empty())
+    return value;
+  if (value.pointsIntoBuffer() && value.buffer->name.empty())
+    const_cast<Buffer *>(value.buffer)->name = name;
+  if (value.is(Kind::Record) && value.aggregate->origin && value.aggregate->origin->name.empty())
+    value.aggregate->origin->name = name;
+  if (!value.is(Kind::Integer))
+    return value;
+  nameIfAnonymous(value.number, name);
+  for (const auto &[overridden, replacement] : overrides)
+    if (overridden == name && value.number.isConstant() &&
+        value.number.is(
+            overriddenValues.try_emplace(name, value.number.constantPart()).first->second))
+      value = Value::integer(replacement);
+  const bool isGlobal = definition && index.isGlobalName(name);
+  const auto kind = definition ? Derivation::Kind::Constant : Derivation::Kind::Variable;
+  value.derivation = Arena::keep(Derivation{
+      kind, value.number, value.derivation, nullptr, name, definition, {}, false, isGlobal});
+  return value;
+}
+
+void HostEvaluator::noteIndex(const Value &value, const clang::Expr &) {
+  if (value.derivation && !value.number.has(trait::Unreadable))
+    tailUses->push_back(value.derivation);
+}
+
+void HostEvaluator::noteRemainder(const Value &, const Value &, const Value &result) {
+  tailUses->push_back(result.derivation);
+}
+
+void HostEvaluator::noteLoopStart(const Derivation &start) { tailUses->push_back(&start); }
+
+void HostEvaluator::noteInterval(int start, int end) {
+  // A read from a discarded round of a loop no longer has its position.
+  const auto isRead = [&](size_t position) {
+    return position < timeline.events.size() &&
+           timeline.events[position].kind == HostEvent::Kind::ReadClock;
+  };
+  if (!isRead(start) || !isRead(end))
+    return;
+  HostEvent &interval = addEvent(HostEvent::Kind::Interval, nullptr);
+  interval.start = start;
+  interval.end = end;
+}
+
+Evaluator::Checkpoint HostEvaluator::checkpoint() const {
+  Checkpoint sizes;
+  forEachList(timeline, [&](const auto &list) { sizes.push_back(list.size()); });
+  sizes.append({facts.size(), found.size()});
+  return sizes;
+}
+
+void HostEvaluator::rollBack(const Checkpoint &to) {
+  const size_t *size = to.begin();
+  forEachList(timeline, [&](auto &list) { list.resize(*size++); });
+  facts.resize(*size++);
+  found.resize(*size);
+}
+
+void HostEvaluator::restrictSince(const Checkpoint &since, Expr condition) {
+  for (const FoundLaunch &each : llvm::drop_begin(found, since.back()))
+    each.launch->condition = each.launch->condition && condition;
+}
+
+} // namespace dcu

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/Evaluator.h"
+#include "analysis/model/Finding.h"
+#include "analysis/model/Timeline.h"
+
+namespace dcu {
+
+/// Evaluates one host function, as called with any arguments, into a timeline.
+class HostEvaluator : public Evaluator {
+public:
+  struct FoundLaunch {
+    Launch *launch;
+    const clang::FunctionDecl *kernel;
+  };
+
+  /// `overrides` replaces the constants that the variables of those names are given.
+  HostEvaluator(SourceIndex &index, const Target &target, const Witness &overrides);
+
+  /// May be called once.
+  Timeline evaluateRoot(const clang::FunctionDecl &function);
+  llvm::ArrayRef<FoundLaunch> launches() const { return found; }
+
+private:
+  // HostEvaluator.cpp
+  Value loadFromBuffer(const Value &pointer, clang::QualType type, const clang::Expr &at) override;
+  void storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
+                     const clang::Expr &at) override;
+  Value fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
+                      const clang::Expr &at) override;
+  Value staticAddress(const clang::VarDecl &variable) override;
+  bool isWorthInlining(const Call &call, const clang::FunctionDecl &definition) override;
+  void noteOpaqueCall(const Call &call) override;
+  void abortPath() override;
+  void mayHaveStopped(llvm::ArrayRef<Expr> touched) override;
+  Expr settle(Expr condition) override;
+  Value named(Value value, llvm::StringRef name, const Place *definition) override;
+  void noteIndex(const Value &value, const clang::Expr &at) override;
+  void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
+  void noteInterval(int start, int end) override;
+  void noteLoopStart(const Derivation &start) override;
+  void forgetBuffer(const Buffer &buffer) override;
+  Checkpoint checkpoint() const override;
+  void rollBack(const Checkpoint &to) override;
+  void restrictSince(const Checkpoint &since, Expr condition) override;
+
+  /// Where the host's view of a buffer's contents is kept.
+  const Location &contentsOf(const Buffer &buffer);
+  /// Returns false, and notes the access, if the host cannot reach this memory.
+  bool isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at);
+  /// The path to here, with the checks that were passed on it.
+  Expr conditionHere() const;
+  HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);
+
+  // HostLibrary.cpp
+  std::optional<Value> callModelled(const Call &call) override;
+  Value readClock(const Call &call);
+  std::optional<Value> callInput(const Call &call);
+  std::optional<Value> callHostAllocator(const Call &call);
+
+  // RuntimeCalls.cpp
+  Value callRuntime(const Call &call, llvm::StringRef name);
+  bool callAllocation(const Call &call, llvm::StringRef name);
+  bool callTransfer(const Call &call, llvm::StringRef name);
+  bool callOrdering(const Call &call, llvm::StringRef name);
+  bool callDeviceQuery(const Call &call, llvm::StringRef name);
+  void allocate(const Call &call, Buffer::Kind kind, const Value &bytes);
+  /// Stores through the pointer that is argument `position`.
+  void output(const Call &call, size_t position, const Value &value);
+  Value argument(const Call &call, size_t position);
+  Handle handleOf(const Value &value) const;
+  Transfer::End transferEnd(const Call &call, size_t position);
+
+  // Launches.cpp
+  struct Configuration {
+    Value grid, block, sharedBytes, stream;
+  };
+  void launch(const clang::CUDAKernelCallExpr &expr) override;
+  bool callLaunch(const Call &call, llvm::StringRef name);
+  void recordLaunch(const clang::Expr &at, const Value &kernels, const Configuration &configuration,
+                    llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt);
+  std::array<Quantity, 3> dimensionsOf(const Value &dim3);
+  Value pointerTo(const Location &location);
+
+  const Witness &overrides;
+  llvm::StringMap<int64_t> overriddenValues;
+  Timeline timeline;
+  std::vector<FoundLaunch> found;
+  /// What must hold for the program to have come this far.
+  std::vector<Expr> facts;
+  llvm::DenseMap<Expr, Expr> choices;
+  llvm::DenseMap<const Buffer *, const Location *> contents;
+  llvm::StringMap<Value> deviceProperties;
+  std::vector<const Derivation *> *tailUses = Arena::keep(std::vector<const Derivation *>());
+};
+
+} // namespace dcu

@@ -1,0 +1,150 @@
+// Launches on the host, in all their spellings.
+
+#include "analysis/frontend/evaluate/Arguments.h"
+#include "analysis/frontend/evaluate/HostEvaluator.h"
+#include "analysis/frontend/parse/KernelKey.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+/// The one kernel that a name in an uninstantiated template can mean.
+const clang::FunctionDecl *onlyKernel(const clang::OverloadExpr &name, unsigned argumentCount) {
+  const clang::FunctionDecl *only = nullptr;
+  for (const clang::NamedDecl *candidate : name.decls()) {
+    const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction();
+    if (!function || !isKernel(*function) || function->getNumParams() != argumentCount)
+      continue;
+    if (only)
+      return nullptr;
+    only = function;
+  }
+  return only;
+}
+
+} // namespace
+
+void HostEvaluator::launch(const clang::CUDAKernelCallExpr &expr) {
+  Value kernels;
+  if (const auto *name = llvm::dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParens())) {
+    if (const clang::FunctionDecl *kernel = onlyKernel(*name, expr.getNumArgs()))
+      kernels = Value::function({{1, kernel}});
+  } else {
+    kernels = evaluate(expr.getCallee());
+  }
+  const auto configured = [&](unsigned position) {
+    const clang::CallExpr *config = expr.getConfig();
+    return config && position < config->getNumArgs() ? evaluate(config->getArg(position)) : Value{};
+  };
+  const Configuration configuration{configured(0), configured(1), configured(2), configured(3)};
+  llvm::SmallVector<Value, 8> values;
+  for (const clang::Expr *written : expr.arguments()) {
+    const Value &value = values.emplace_back(evaluate(written));
+    // A buffer from a `void **` allocator learns its element type here.
+    const clang::QualType element = elementTypeOf(written->IgnoreParenCasts()->getType());
+    if (value.pointsIntoBuffer() && value.buffer->elementBytes == 0 && !element.isNull() &&
+        !element->isVoidType())
+      const_cast<Buffer *>(value.buffer)->elementBytes = sizeOf(context, element).value_or(0);
+  }
+  recordLaunch(expr, kernels, configuration, [&](unsigned position, clang::QualType) {
+    return position < values.size() ? values[position] : Value{};
+  });
+}
+
+bool HostEvaluator::callLaunch(const Call &call, llvm::StringRef name) {
+  if (name == "LaunchKernel" || name == "LaunchCooperativeKernel") {
+    const Value list = argument(call, 3);
+    recordLaunch(*call.expr, argument(call, 0),
+                 {argument(call, 1), argument(call, 2), argument(call, 4), argument(call, 5)},
+                 [&](unsigned position, clang::QualType type) {
+                   const clang::QualType slot = context.VoidPtrTy;
+                   const Value entry = advance(list, Value::integer(int64_t{position}), slot);
+                   return load(load(entry, slot, *call.expr), type, *call.expr);
+                 });
+    return true;
+  }
+  if (name != "LaunchKernelEx" || call.arguments.size() < 2)
+    return false;
+  const Value config = load(argument(call, 0), {}, *call.expr);
+  recordLaunch(*call.expr, argument(call, 1),
+               {fieldNamed(config, "gridDim"), fieldNamed(config, "blockDim"),
+                fieldNamed(config, "dynamicSmemBytes"), fieldNamed(config, "stream")},
+               [&](unsigned position, clang::QualType) { return argument(call, position + 2); });
+  return true;
+}
+
+std::array<Quantity, 3> HostEvaluator::dimensionsOf(const Value &dim3) {
+  if (dim3.is(Kind::Integer))
+    return {Quantity{dim3.number, dim3.derivation}, {1}, {1}};
+  std::array<Quantity, 3> dimensions;
+  for (const auto [axis, name] : llvm::enumerate(llvm::ArrayRef<llvm::StringRef>{"x", "y", "z"})) {
+    Value size = fieldNamed(dim3, name);
+    // A `dim3` that the caller chose has been given no fields yet.
+    Origin *origin = dim3.is(Kind::Record) ? dim3.aggregate->origin : nullptr;
+    if (size.is(Kind::Undefined) && origin)
+      for (const auto &[key, supplied] : origin->supplied)
+        if (key.field && nameOf(*key.field) == name)
+          size = supplied;
+    dimensions[axis] = {size.asInteger(), size.derivation};
+  }
+  return dimensions;
+}
+
+Value HostEvaluator::pointerTo(const Location &location) {
+  // Other cells than those of the stack may stand for managed or mapped memory.
+  if (location.cell < 0)
+    return Value::opaque();
+  Buffer buffer{Buffer::Kind::Pageable, location.name.str()};
+  const bool isWholeArray = location.isElement() && !location.parent->isElement();
+  if (isWholeArray && location.length > 0) {
+    buffer.bytes = location.length * location.elementBytes;
+    buffer.elementBytes = location.elementBytes;
+  }
+  return Value::pointer(Arena::keep(std::move(buffer)),
+                        isWholeArray ? location.key.index * location.elementBytes : Expr(0));
+}
+
+void HostEvaluator::recordLaunch(const clang::Expr &at, const Value &kernels,
+                                 const Configuration &configuration,
+                                 llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt) {
+  if (state.isDead())
+    return;
+  const Launch common{.site = siteOf(at.getSourceRange()),
+                      .grid = dimensionsOf(configuration.grid),
+                      .block = dimensionsOf(configuration.block),
+                      .sharedBytes = configuration.sharedBytes.is(Kind::Undefined)
+                                         ? Expr(0)
+                                         : configuration.sharedBytes.asInteger(),
+                      .condition = conditionHere(),
+                      .tailUses = tailUses};
+  const Launch *first = nullptr;
+  for (const Callee &callee :
+       kernels.callees ? *kernels.callees : std::vector<Callee>{{1, nullptr}}) {
+    Launch *launch = Arena::keep(common);
+    launch->condition = launch->condition && callee.condition;
+    if (const clang::FunctionDecl *kernel = callee.function) {
+      kernel = kernel->getDefinition() ? kernel->getDefinition() : kernel;
+      launch->kernelName = kernel->getNameAsString();
+      launch->kernelKey = kernelKey(*kernel);
+      for (const auto [position, parameter] : llvm::enumerate(kernel->parameters()))
+        launch->arguments.push_back(
+            toArgument(context, argumentAt(position, parameter->getType()), parameter->getType(),
+                       nameOf(*parameter).str(),
+                       [&](const Location &location) { return pointerTo(location); }));
+    }
+    found.push_back({launch, callee.function});
+    first = first ? first : launch;
+  }
+  first->forEachArgument([&](const Argument &passed, const std::string &) {
+    if (passed.buffer && passed.buffer->kind != Buffer::Kind::Device)
+      forgetBuffer(*passed.buffer);
+    if (passed.number.derivation)
+      tailUses->push_back(passed.number.derivation);
+  });
+  HostEvent &event = addEvent(HostEvent::Kind::Launch, &at);
+  event.launch = first;
+  event.stream = handleOf(configuration.stream);
+}
+
+} // namespace dcu

@@ -1,0 +1,515 @@
+// Execution of loops. A short loop with constant bounds is unrolled. Any other runs once, for an
+// iteration `k`: regularly updated variables get their closed form in `k`, and whatever else the
+// loop changes is unknown.
+
+#include "analysis/frontend/evaluate/Evaluator.h"
+#include "analysis/frontend/evaluate/LoopShape.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+constexpr unsigned MaxUnrolledTrips = 4;
+constexpr unsigned MaxUnrolledHostTrips = 8;
+constexpr unsigned MaxDoublings = 32;
+/// The most copies of one statement that nested unrolled loops may make.
+constexpr unsigned MaxUnrolledCopies = 128;
+constexpr unsigned MaxWideningRounds = 4;
+
+/// `k != n` holds again after `n`, but a loop that tests it does not get there.
+Expr monotonic(Expr condition, Expr counter) {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
+  for (Expr &part : parts) {
+    if (part.op() != Op::IsNonZero || !mentions(part, counter))
+      continue;
+    const Expr distance = part.operand(0);
+    const Expr step = coefficientOf(distance, counter);
+    if (step.is(0) || mentions(distance - step * counter, counter))
+      part = part && truthOf(makeUnknown({part}));
+    else
+      part = step.range().low >= 0 ? distance < 0 : distance > 0;
+  }
+  return allOf(parts);
+}
+
+/// The least `counter` for which `condition` fails, if that has a closed form.
+std::optional<Expr> tripCount(Expr condition, Expr counter) {
+  std::optional<Expr> least;
+  for (const Expr part : conjunctsOf(condition)) {
+    if (part.op() != Op::IsNegative)
+      return std::nullopt;
+    const Expr step = coefficientOf(part.operand(0), counter);
+    const Expr start = part.operand(0) - step * counter;
+    if (step.range().low < 0 || step.is(0) || mentions(start, counter))
+      return std::nullopt;
+    const Expr trips = maximum(0, (step - 1 - start) / step);
+    least = least ? minimum(*least, trips) : trips;
+  }
+  return least;
+}
+
+/// The input that `value` is on some paths, if on all others it is still `before`.
+std::optional<Expr> optionAssigned(Expr value, Expr before) {
+  std::optional<Expr> option;
+  llvm::SmallVector<Expr, 8> pending{value};
+  while (!pending.empty()) {
+    const Expr next = pending.pop_back_val();
+    if (next.op() == Op::Select)
+      pending.append({next.operand(1), next.operand(2)});
+    else if (next.symbol() && next.traits() == trait::Input)
+      option = next;
+    else if (next != before)
+      return std::nullopt;
+  }
+  return value == before ? std::nullopt : option;
+}
+
+} // namespace
+
+class Evaluator::LoopRunner {
+public:
+  LoopRunner(Evaluator &evaluator, const LoopShape &shape)
+      : evaluator(evaluator), state(evaluator.state), frame(*evaluator.frame), shape(shape),
+        entryPath(state.path), jumpsBefore(evaluator.jumps) {}
+
+  void run() {
+    const llvm::SaveAndRestore inLoop(frame.breaks, &exits);
+    if (!unroll())
+      runForAnyIteration();
+    for (const State &exit : llvm::reverse(exits)) {
+      State joined = exit;
+      joined.join(state);
+      state = std::move(joined);
+    }
+    forgetJumps(exits.size());
+    if (evaluator.jumps == jumpsBefore && !state.isDead())
+      state.path = entryPath;
+  }
+
+private:
+  struct Induction {
+    const clang::VarDecl *variable;
+    const Location *location;
+    Value start;
+  };
+
+  void forgetJumps(size_t count) {
+    evaluator.jumps -= count;
+    frame.ownJumps -= count;
+  }
+
+  Expr test() {
+    evaluator.execute(shape.conditionVariable);
+    if (shape.condition)
+      return evaluator.conditionOf(shape.condition);
+    return shape.elementVariable ? truthOf(makeUnknown({evaluator.anyThread})) : Expr(1);
+  }
+
+  void runBody() {
+    const size_t stackSize = state.stackSize();
+    const Expr path = state.path;
+    const size_t declared = frame.declared.size();
+    const unsigned jumps = evaluator.jumps;
+    std::vector<State> continues;
+    const llvm::SaveAndRestore inBody(frame.continues, &continues);
+    const llvm::SaveAndRestore<const clang::Stmt *> unbraced(frame.statement, nullptr);
+    evaluator.execute(shape.elementVariable);
+    evaluator.execute(shape.body);
+    for (const State &continuing : continues)
+      state.join(continuing);
+    forgetJumps(continues.size());
+    if (evaluator.jumps == jumps && !state.isDead())
+      state.path = path;
+    evaluator.endScope(declared);
+    evaluator.execute(shape.increment);
+    state.popTo(stackSize);
+  }
+
+  /// Runs `probe` and undoes all that it did.
+  void dryRun(llvm::function_ref<void()> probe) {
+    const llvm::SaveAndRestore keptState(state);
+    const Checkpoint checkpoint = evaluator.checkpoint();
+    probe();
+    evaluator.rollBack(checkpoint);
+  }
+
+  /// The trips that the regular updates alone would give, if they are few.
+  std::optional<unsigned> constantTrips() {
+    const bool doubles = llvm::any_of(shape.assigned, [](const auto &assigned) {
+      return assigned.second && assigned.second->isGeometric() &&
+             isInteger(assigned.first->getType());
+    });
+    const unsigned straight = evaluator.onDevice ? MaxUnrolledTrips : MaxUnrolledHostTrips;
+    const unsigned limit =
+        std::min(doubles ? MaxDoublings : straight, MaxUnrolledCopies / evaluator.unrolling);
+    std::optional<unsigned> trips;
+    dryRun([&] {
+      for (unsigned trip = 0; trip <= std::max(limit, 1U); ++trip) {
+        const Expr condition = shape.testsAfterBody && trip == 0 ? Expr(1) : test();
+        if (!condition.is(1)) {
+          trips = condition.is(0) ? std::optional(trip) : std::nullopt;
+          return;
+        }
+        for (const auto &[variable, update] : shape.assigned) {
+          const Value address = frame.variables.lookup(variable);
+          if (update && address.is(Kind::Address) && isSimple(update->amount) &&
+              !isInCondition(update->whole))
+            evaluator.execute(update->whole);
+          else if (!update || !isInCondition(update->whole))
+            evaluator.forget(address);
+        }
+      }
+    });
+    return trips;
+  }
+
+  bool isInCondition(const clang::Expr *update) const {
+    return shape.condition && contains(shape.condition, update);
+  }
+
+  static bool contains(const clang::Stmt *node, const clang::Stmt *part) {
+    return node == part || (node && llvm::any_of(node->children(), [&](const clang::Stmt *child) {
+                              return contains(child, part);
+                            }));
+  }
+
+  /// Whether `node` can be evaluated outside the body: it changes nothing, and uses no variable
+  /// that the body declares.
+  bool isSimple(const clang::Stmt *node) const {
+    if (!node)
+      return true;
+    if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(node)) {
+      const auto *variable = llvm::dyn_cast<clang::VarDecl>(reference->getDecl());
+      return !variable || !variable->isLocalVarDecl() || frame.variables.contains(variable) ||
+             variable->isUsableInConstantExpressions(evaluator.context);
+    }
+    const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(node);
+    const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(node);
+    if ((unary && unary->isIncrementDecrementOp()) || (binary && binary->isAssignmentOp()))
+      return false;
+    return llvm::all_of(node->children(),
+                        [&](const clang::Stmt *child) { return isSimple(child); });
+  }
+
+  /// Returns whether the loop has ended.
+  bool unroll() {
+    const std::optional<unsigned> trips = constantTrips();
+    if (!trips)
+      return false;
+    const llvm::SaveAndRestore copies(evaluator.unrolling,
+                                      evaluator.unrolling * std::max(*trips, 1U));
+    for (unsigned trip = 0; !state.isDead() && !evaluator.ranOutOfSteps(); ++trip) {
+      const Expr condition = shape.testsAfterBody && trip == 0 ? Expr(1) : test();
+      if (condition.is(0))
+        return true;
+      // The body changed the bound in a way that its syntax did not show.
+      if (!condition.is(1) || trip == *trips)
+        return false;
+      runBody();
+    }
+    return true;
+  }
+
+  Value unknownLike(const Value &value) const {
+    const Expr dependency = jointDependency(value.number, evaluator.anyThread);
+    Value unknown = Value::opaque(dependency);
+    if (value.is(Kind::Integer))
+      unknown = Value::integer(makeUnknown({dependency}));
+    if (value.pointsIntoBuffer())
+      unknown = Value::pointer(value.buffer, makeUnknown({dependency}));
+    unknown.marks = value.marks;
+    return unknown;
+  }
+
+  bool isUnknown(const Value &value) const {
+    return value.is(Kind::Opaque) || (value.number.exists() && value.number.has(trait::Unknown));
+  }
+
+  /// A value for the top of the loop that covers `next` too; empty if `head` does.
+  std::optional<Value> widen(const Value &head, const Value &next) const {
+    if (head.is(Kind::Undefined) || next.is(Kind::Undefined) || isSame(head, next))
+      return std::nullopt;
+    if (head.is(Kind::Record) && next.is(Kind::Record))
+      return widenRecord(head, next);
+    if (head.pointsIntoBuffer() && head.buffer != next.buffer) {
+      const Value either = merge(truthOf(makeUnknown()), head, next);
+      return either.is(Kind::Pointer) && head.number == next.number
+                 ? std::nullopt
+                 : std::optional(Value::opaque(evaluator.anyThread));
+    }
+    const bool sameNumber = head.kind == next.kind && head.number == next.number &&
+                            head.denominator == next.denominator && head.number.exists() &&
+                            !head.isNull();
+    return isUnknown(head) || sameNumber ? std::nullopt : std::optional(unknownLike(head));
+  }
+
+  std::optional<Value> widenRecord(const Value &head, const Value &next) const {
+    const Origin *origin = head.aggregate->origin;
+    const auto isTracked = [&](const Origin *any) {
+      return any && (any->kind == Origin::Kind::Zero || any->kind == Origin::Kind::Input);
+    };
+    if (origin != next.aggregate->origin &&
+        (isTracked(origin) || !head.aggregate->members.empty()) &&
+        (origin || next.aggregate->origin)) {
+      Value unknown = Value::opaque(evaluator.anyThread);
+      unknown.marks = head.marks;
+      return unknown;
+    }
+    std::optional<Value> widened;
+    for (const auto &[key, member] : next.aggregate->members) {
+      const auto &members = head.aggregate->members;
+      const bool isWritten = llvm::is_contained(llvm::make_first_range(members), key);
+      std::optional<Value> wider;
+      if (key.field || isWritten)
+        wider = widen(memberOf(evaluator.context, head, key,
+                               key.field ? key.field->getType() : clang::QualType()),
+                      member);
+      else if (isTracked(origin))
+        wider = Value::opaque(evaluator.anyThread);
+      if (wider)
+        widened = withMember(widened.value_or(head), key, *wider);
+    }
+    return widened;
+  }
+
+  /// The value after `counter` updates, if the update is the same in every iteration.
+  std::optional<Value> closedForm(const Induction &induction, const LoopShape::Update &update,
+                                  unsigned firstNewId) {
+    Value amount = Value::integer(1);
+    if (!isSimple(update.amount))
+      return std::nullopt;
+    if (update.amount)
+      dryRun([&] { amount = evaluator.evaluate(update.amount); });
+    const auto isNew = [&](Expr symbol) { return symbol.id() >= firstNewId; };
+    if (!amount.is(Kind::Integer) ||
+        llvm::any_of(symbolsIn(amount.number, trait::Unreadable), isNew))
+      return std::nullopt;
+
+    const Value &start = induction.start;
+    Value value = Value::integer(amount.number * counter * (update.op == clang::BO_Sub ? -1 : 1));
+    if (!update.isGeometric() && (start.is(Kind::Pointer) || start.is(Kind::Address)))
+      return evaluator.advance(start, value, elementTypeOf(induction.variable->getType()));
+    if (!start.is(Kind::Integer))
+      return std::nullopt;
+    value.marks = jointMarks(start.marks, amount.marks);
+    if (!update.isGeometric()) {
+      value.number = start.number + value.number;
+      return value;
+    }
+    int64_t bits = amount.number.constant().value_or(0);
+    if (!clang::BinaryOperator::isShiftOp(update.op))
+      bits = llvm::isPowerOf2_64(bits) ? llvm::Log2_64(bits) : 0;
+    if (bits <= 0)
+      return std::nullopt;
+    const bool grows = update.op == clang::BO_Mul || update.op == clang::BO_Shl;
+    value.number = grows ? start.number << counter * bits : start.number >> counter * bits;
+    withinWidth = withinWidth && counter * bits < static_cast<int>(MaxDoublings) - 1;
+    return value;
+  }
+
+  /// Turns the state before the loop into that at the top of iteration `counter`.
+  void generalize() {
+    const unsigned firstNewId = makeUnknown().id();
+    std::vector<Induction> candidates;
+    for (const auto &[variable, update] : shape.assigned) {
+      const Value address = frame.variables.lookup(variable);
+      if (!address.is(Kind::Address) || address.location->parent)
+        continue;
+      const Value start = state.cell(address.location->cell);
+      if (!start.is(Kind::Undefined) && !start.is(Kind::Record))
+        state.setCell(address.location->cell, unknownLike(start));
+      // Pointers that are swapped keep their offsets, which widening finds out.
+      if (!update && start.is(Kind::Pointer))
+        state.setCell(address.location->cell, start);
+      if (update)
+        candidates.push_back({variable, address.location, start});
+    }
+    std::vector<std::pair<int, Value>> forms;
+    for (const Induction &induction : candidates) {
+      if (induction.start.derivation)
+        evaluator.noteLoopStart(*induction.start.derivation);
+      if (const std::optional<Value> form =
+              closedForm(induction, *shape.assigned.lookup(induction.variable), firstNewId))
+        forms.emplace_back(induction.location->cell, *form);
+    }
+    for (const auto &[cell, form] : forms) {
+      state.setCell(cell, form);
+      inductionCells.push_back(cell);
+    }
+  }
+
+  void runForAnyIteration() {
+    counter = makeSymbol(
+        {.kind = evaluator.onDevice ? Symbol::Kind::DeviceCounter : Symbol::Kind::HostCounter,
+         .range = {0, LargestInput}});
+    const State entry = state;
+    const size_t earlierExits = exits.size();
+    const size_t earlierReturns = frame.returns.size();
+    const unsigned earlierJumps = evaluator.jumps;
+    const unsigned earlierOwnJumps = frame.ownJumps;
+    generalize();
+    const Checkpoint checkpoint = evaluator.checkpoint();
+
+    State head = state;
+    State finished = state;
+    Expr condition;
+    for (unsigned round = 1;; ++round) {
+      condition = runIteration(finished);
+      if (state.isDead() || !widenHead(head) || round == MaxWideningRounds)
+        break;
+      evaluator.rollBack(checkpoint);
+      exits.erase(exits.begin() + earlierExits, exits.end());
+      frame.returns.erase(frame.returns.begin() + earlierReturns, frame.returns.end());
+      evaluator.jumps = earlierJumps;
+      frame.ownJumps = earlierOwnJumps;
+      state = head;
+    }
+    const bool onlyByCondition =
+        evaluator.jumps == earlierJumps && !shape.testsAfterBody && !state.isDead();
+    if (!onlyByCondition) {
+      // An iteration runs only if the one before it came to its end.
+      const Expr repeated = monotonic(assuming(entry.path, state.path), counter);
+      evaluator.restrictSince(checkpoint,
+                              equal(counter, 0) || Substitution(counter, counter - 1)(repeated));
+    }
+    evaluator.noteLoop(counter, checkpoint);
+    const std::optional<Expr> trips =
+        onlyByCondition ? tripCount(condition, counter) : std::nullopt;
+    carryOver(entry, head, finished);
+    for (size_t exit = earlierExits; exit < exits.size(); ++exit)
+      finished.join(exits[exit]);
+    forgetJumps(exits.size() - earlierExits);
+    exits.erase(exits.begin() + earlierExits, exits.end());
+    finish(entry, std::move(finished), trips.value_or(makeUnknown({condition}, {0, LargestInput})),
+           earlierReturns, evaluator.jumps != earlierJumps);
+  }
+
+  /// Leaves the state at the end of the iteration, and `finished` where the test fails.
+  Expr runIteration(State &finished) {
+    ++evaluator.work;
+    if (shape.testsAfterBody)
+      runBody();
+    const Expr raw = state.isDead() ? Expr(0) : test();
+    Expr condition = monotonic(raw, counter);
+    finished = state;
+    finished.path = state.path && !raw;
+    // A condition such as `i >= low && i < high` can fail at first and hold later.
+    const Expr atStart = shape.testsAfterBody || condition.has(trait::Unreadable)
+                             ? Expr(1)
+                             : Substitution(counter, 0)(condition);
+    const bool isImplied = tripCount(condition, counter).has_value();
+    state.path = state.path && condition && (isImplied ? Expr(1) : atStart) && withinWidth;
+    if (!shape.testsAfterBody)
+      runBody();
+    return condition;
+  }
+
+  /// Returns whether the iteration changed something that `head` held fixed.
+  bool widenHead(State &head) const {
+    bool widened = false;
+    for (const int cell : head.cellsChangedIn(state)) {
+      if (llvm::is_contained(inductionCells, cell))
+        continue;
+      if (const std::optional<Value> wider = widen(head.cell(cell), state.cell(cell))) {
+        head.setCell(cell, *wider);
+        widened = true;
+      }
+    }
+    return widened;
+  }
+
+  /// What the last iteration leaves in a variable whose value at the top says nothing.
+  Value afterLoop(const Value &before, const Value &head, const Value &next) const {
+    if (head.is(Kind::Undefined))
+      return next;
+    if (head.is(Kind::Record) && next.is(Kind::Record) && before.is(Kind::Record)) {
+      Value record = head;
+      for (const auto &[key, member] : next.aggregate->members) {
+        const clang::QualType type = key.field ? key.field->getType() : clang::QualType();
+        if (key.field || key.index.isConstant())
+          record = withMember(record, key,
+                              afterLoop(memberOf(evaluator.context, before, key, type),
+                                        memberOf(evaluator.context, head, key, type), member));
+        else
+          return Value::opaque(evaluator.anyThread);
+      }
+      return record;
+    }
+    Value value = head;
+    // An option that a loop over the command line may set is an input.
+    if (!evaluator.onDevice && head.is(Kind::Integer) && next.is(Kind::Integer) &&
+        before.is(Kind::Integer) && !before.number.has(trait::Unreadable))
+      if (const std::optional<Expr> option = optionAssigned(next.number, head.number))
+        value.number = makeSymbol({.kind = Symbol::Kind::Input,
+                                   .name = option->symbol()->name,
+                                   .range = option->range(),
+                                   .typical = before.number.constant()});
+    if (next.marks.holdsClock())
+      value.marks = next.marks;
+    return value;
+  }
+
+  void carryOver(const State &entry, const State &head, State &finished) const {
+    if (state.isDead() || finished.isDead() || shape.testsAfterBody)
+      return;
+    for (const int cell : head.cellsChangedIn(state))
+      if (!llvm::is_contained(inductionCells, cell) && isSame(head.cell(cell), finished.cell(cell)))
+        finished.setCell(cell, afterLoop(entry.cell(cell), head.cell(cell), state.cell(cell)));
+  }
+
+  /// Takes the counter out of all that outlives the loop.
+  void finish(const State &entry, State finished, Expr trips, size_t earlierReturns,
+              bool mayJumpOut) {
+    const auto close = [&](State &leaving, Substitution &last) {
+      for (const int cell : entry.cellsChangedIn(leaving))
+        leaving.setCell(cell, mapNumbers(leaving.cell(cell), [&](Expr e) { return last(e); }));
+    };
+    const Expr anyTrip = makeUnknown({evaluator.anyThread}, {0, LargestInput});
+    const Expr ranToEnd =
+        mayJumpOut ? evaluator.settle(truthOf(makeUnknown({evaluator.anyThread}, {0, 1}))) : 1;
+    Substitution atSomeTrip(counter, anyTrip);
+    for (Exit &exit : llvm::drop_begin(frame.returns, earlierReturns)) {
+      close(exit.state, atSomeTrip);
+      exit.result = mapNumbers(exit.result, [&](Expr number) { return atSomeTrip(number); });
+      exit.state.path = atSomeTrip(exit.state.path) && !ranToEnd;
+    }
+    Substitution atEnd(counter, trips);
+    close(finished, atEnd);
+    if (!finished.isDead())
+      finished.path = entry.path && ranToEnd;
+    finished.popTo(entry.stackSize());
+    state = std::move(finished);
+  }
+
+  Evaluator &evaluator;
+  State &state;
+  Frame &frame;
+  const LoopShape &shape;
+  const Expr entryPath;
+  const unsigned jumpsBefore;
+  std::vector<State> exits;
+  Expr counter;
+  /// Keeps doubling variables inside 32 bits.
+  Expr withinWidth = 1;
+  llvm::SmallVector<int, 4> inductionCells;
+};
+
+void Evaluator::executeLoop(const clang::Stmt &loop) {
+  const LoopShape *&known = loopShapes[&loop];
+  if (!known)
+    known = Arena::keep(shapeOf(loop));
+  const LoopShape &shape = *known;
+  const size_t stackSize = state.stackSize();
+  const size_t declared = frame->declared.size();
+  for (const clang::Stmt *step : shape.setUp)
+    execute(step);
+  if (!state.isDead())
+    LoopRunner(*this, shape).run();
+  endScope(declared);
+  state.popTo(stackSize);
+}
+
+} // namespace dcu

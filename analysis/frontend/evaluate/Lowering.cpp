@@ -1,0 +1,239 @@
+#include "analysis/frontend/evaluate/Lowering.h"
+
+#include "analysis/frontend/evaluate/Arguments.h"
+#include "analysis/frontend/evaluate/HostEvaluator.h"
+#include "analysis/frontend/evaluate/KernelEvaluator.h"
+#include "analysis/frontend/parse/KernelKey.h"
+#include "analysis/model/LaunchCodec.h"
+
+#include "clang/AST/Attr.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+#include <set>
+
+namespace dcu {
+namespace {
+
+/// One launch in the source is followed into its kernel in this many different forms. Dispatch
+/// over types and tile sizes makes hundreds, which rarely differ in their faults.
+constexpr unsigned MaxRunsPerLaunchSite = 8;
+constexpr unsigned MaxStandInsPerKernel = 2;
+constexpr int64_t TypicalBlockSize = 256;
+
+bool runsOnHost(const clang::FunctionDecl &function) {
+  return !isKernel(function) &&
+         (!function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAHostAttr>());
+}
+
+std::string describe(const Place &place) {
+  return llvm::sys::path::filename(place.file).str() + ":" + std::to_string(place.line);
+}
+
+/// Equal for launches that run the same kernel on the same values.
+std::vector<const void *> signatureOf(const Launch &launch, const clang::FunctionDecl &kernel) {
+  std::vector<const void *> signature{&kernel, launch.sharedBytes.get()};
+  for (unsigned axis = 0; axis < 3; ++axis)
+    signature.insert(signature.end(),
+                     {launch.grid[axis].value.get(), launch.block[axis].value.get()});
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    signature.push_back(argument.buffer);
+    if (argument.kind == Argument::Kind::Integer || argument.kind == Argument::Kind::Pointer)
+      signature.push_back(argument.number.value.get());
+  });
+  return signature;
+}
+
+/// A launch of any shape with any arguments.
+Launch *standInFor(const clang::FunctionDecl &kernel) {
+  Launch launch{.kernelName = kernel.getNameAsString(),
+                .kernelKey = kernelKey(kernel),
+                .sharedBytes = makeUnknown(),
+                .condition = 1};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const auto size = [&](const std::string &variable, int64_t limit, int64_t typical) {
+      return Quantity{makeSymbol({.kind = Symbol::Kind::Input,
+                                  .name = variable + "." + "xyz"[axis],
+                                  .range = {1, limit},
+                                  .typical = axis == 0 ? typical : 1})};
+    };
+    launch.grid[axis] = size("gridDim", LargestInput, 4);
+    launch.block[axis] = size("blockDim", 1024, TypicalBlockSize);
+  }
+  const clang::ASTContext &context = kernel.getASTContext();
+  for (const clang::ParmVarDecl *parameter : kernel.parameters()) {
+    const std::string name = nameOf(*parameter).str();
+    const clang::QualType type = parameter->getType();
+    launch.arguments.push_back(toArgument(context,
+                                          freshValue(context, type, {Origin::Kind::Input, name}),
+                                          type, name, [](const Location &) { return Value{}; }));
+  }
+  return Arena::keep(std::move(launch));
+}
+
+class Lowering {
+public:
+  Lowering(const ParsedFile &parsed, const Witness &overrides, FileReport &report)
+      : parsed(parsed), overrides(overrides), report(report), host(parsed.host) {
+    program.target = parsed.target;
+    program.usesCudaNames = host.usesCudaNames();
+    program.compiledByDtk = parsed.compiledByDtk;
+    program.maxThreadsPerBlock = parsed.maxThreadsPerBlock;
+    if (parsed.device)
+      device.emplace(*parsed.device);
+    collectKernels(host);
+    if (device)
+      collectKernels(*device);
+  }
+
+  Program lower(llvm::ArrayRef<ExternalLaunch> foreignLaunches) && {
+    evaluateHost();
+    for (const ExternalLaunch &foreign : foreignLaunches)
+      addForeign(foreign);
+    addStandIns();
+    describeKernels();
+    return std::move(program);
+  }
+
+private:
+  struct Kernel {
+    const clang::FunctionDecl *definition;
+    SourceIndex *index;
+    const Place *place;
+  };
+
+  /// A later pass replaces the kernels of an earlier one.
+  void collectKernels(SourceIndex &index) {
+    for (const clang::FunctionDecl *function : index.functions())
+      if (isKernel(*function) && !function->isInvalidDecl())
+        kernels[kernelKey(*function)] = {function, &index, index.placeOf(function->getLocation())};
+  }
+
+  void evaluateHost() {
+    std::vector<const clang::FunctionDecl *> unreached;
+    for (const clang::FunctionDecl *function : host.functions())
+      if (runsOnHost(*function) && host.isCalled(*function) && host.summaryOf(*function).launches)
+        unreached.push_back(function);
+    const auto evaluateRoot = [&](const clang::FunctionDecl &root) {
+      HostEvaluator evaluator(host, parsed.target, overrides);
+      program.timelines.push_back(evaluator.evaluateRoot(root));
+      if (evaluator.ranOutOfSteps())
+        markPartial("'" + root.getNameAsString() + "' is too long to follow to its end");
+      llvm::erase_if(unreached, [&](const auto *other) { return evaluator.hasEntered(*other); });
+      for (const auto &[launch, kernel] : evaluator.launches())
+        add(*launch, kernel);
+    };
+    for (const clang::FunctionDecl *function : host.functions()) {
+      const FunctionSummary summary = host.summaryOf(*function);
+      if (runsOnHost(*function) && !host.isCalled(*function) &&
+          (summary.launches ||
+           (summary.usesRuntime && !function->isInlined() && !function->isDependentContext())))
+        evaluateRoot(*function);
+    }
+    // Called only through a pointer, by recursion, or from dead code. Callers come late in a file.
+    while (!unreached.empty())
+      evaluateRoot(*unreached.back());
+  }
+
+  void add(Launch &launch, const clang::FunctionDecl *kernel) {
+    program.launches.push_back(&launch);
+    if (!kernel)
+      return;
+    if (const auto defined = kernels.find(launch.kernelKey); defined != kernels.end())
+      follow(launch, defined->second);
+    else if (kernel->isExternallyVisible() && !kernel->isDependentContext() && hasRoomFor(launch))
+      report.externalLaunches.push_back({launch.kernelKey, encodeLaunch(launch)});
+  }
+
+  void addForeign(const ExternalLaunch &foreign) {
+    llvm::Expected<Launch *> launch = decodeLaunch(foreign.encoded);
+    if (!launch) {
+      markPartial(llvm::toString(launch.takeError()));
+      return;
+    }
+    const auto defined = kernels.find(foreign.kernelKey);
+    if (defined == kernels.end())
+      return;
+    // The declaration that the other file saw may leave its parameters unnamed.
+    for (auto [argument, parameter] :
+         llvm::zip((*launch)->arguments, defined->second.definition->parameters()))
+      argument.name = nameOf(*parameter);
+    program.launches.push_back(*launch);
+    follow(**launch, defined->second);
+  }
+
+  void addStandIns() {
+    std::map<Place, unsigned> standIns;
+    for (const auto &[key, kernel] : kernels) {
+      if (launchedPlaces.contains(*kernel.place) ||
+          ++standIns[*kernel.place] > MaxStandInsPerKernel)
+        continue;
+      Launch *launch = standInFor(*kernel.definition);
+      launch->run = runOf(*launch, kernel);
+      program.launches.push_back(launch);
+    }
+  }
+
+  bool hasRoomFor(const Launch &launch) {
+    return ++runsAt[{*launch.site->place, launch.kernelName}] <= MaxRunsPerLaunchSite;
+  }
+
+  void follow(Launch &launch, const Kernel &kernel) {
+    launchedPlaces.insert(*kernel.place);
+    const KernelRun *&run = runs[signatureOf(launch, *kernel.definition)];
+    if (!run && hasRoomFor(launch))
+      run = runOf(launch, kernel);
+    launch.run = run;
+  }
+
+  const KernelRun *runOf(const Launch &launch, const Kernel &kernel) {
+    KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
+    const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
+    if (const Place *unread = evaluator.unreadCode())
+      markPartial("kernel '" + run->name + "' has code that could not be read, near " +
+                  describe(*unread));
+    if (evaluator.ranOutOfSteps())
+      markPartial("kernel '" + run->name + "' is too long to follow to its end");
+    return run;
+  }
+
+  void describeKernels() {
+    std::set<Place> written;
+    for (const auto &[key, kernel] : kernels) {
+      written.insert(*kernel.place);
+      if (kernel.definition->isExternallyVisible() && !kernel.definition->isDependentContext())
+        report.exportedKernels.push_back(key);
+    }
+    report.kernels = written.size() + parsed.lostKernels.size();
+    std::set<std::string> named;
+    for (const clang::FunctionDecl *kernel : host.namedKernels())
+      named.insert(kernel->getNameAsString());
+    report.launchedKernels.assign(named.begin(), named.end());
+  }
+
+  void markPartial(const std::string &reason) {
+    report.status = FileStatus::Partial;
+    if (!llvm::is_contained(report.reasons, reason))
+      report.reasons.push_back(reason);
+  }
+
+  const ParsedFile &parsed;
+  const Witness &overrides;
+  FileReport &report;
+  SourceIndex host;
+  std::optional<SourceIndex> device;
+  Program program;
+  llvm::MapVector<std::string, Kernel, std::map<std::string, unsigned>> kernels;
+  std::set<Place> launchedPlaces;
+  std::map<std::vector<const void *>, const KernelRun *> runs;
+  std::map<std::pair<Place, std::string>, unsigned> runsAt;
+};
+
+} // namespace
+
+Program lowerToModel(const ParsedFile &parsed, llvm::ArrayRef<ExternalLaunch> foreignLaunches,
+                     const Witness &overrides, FileReport &report) {
+  return Lowering(parsed, overrides, report).lower(foreignLaunches);
+}
+
+} // namespace dcu

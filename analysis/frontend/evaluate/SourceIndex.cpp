@@ -1,0 +1,280 @@
+#include "analysis/frontend/evaluate/SourceIndex.h"
+
+#include "analysis/frontend/evaluate/Types.h"
+#include "analysis/model/Arena.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace dcu {
+namespace {
+
+constexpr unsigned SizeCap = 1U << 24;
+
+/// `expr` is a variable, or a field of one, that is only being read.
+bool isPlainRead(const clang::Stmt &node) {
+  const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&node);
+  if (!cast || !(cast->getCastKind() == clang::CK_LValueToRValue ||
+                 (cast->getCastKind() == clang::CK_NoOp && cast->getType().isConstQualified())))
+    return false;
+  const clang::Expr *object = cast->getSubExpr()->IgnoreParens();
+  while (const auto *member = llvm::dyn_cast<clang::MemberExpr>(object))
+    object = member->getBase()->IgnoreParens();
+  const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(object);
+  return reference && llvm::isa<clang::VarDecl>(reference->getDecl());
+}
+
+} // namespace
+
+bool isKernel(const clang::FunctionDecl &function) {
+  return function.hasAttr<clang::CUDAGlobalAttr>();
+}
+
+llvm::StringRef runtimeName(llvm::StringRef name) {
+  const bool prefixed = name.consume_front("hip") || name.consume_front("cuda");
+  return prefixed && !name.empty() && llvm::isUpper(name.front()) ? name : "";
+}
+
+bool isClockFunction(llvm::StringRef name) {
+  static constexpr llvm::StringLiteral Names[] = {"now",
+                                                  "clock",
+                                                  "time",
+                                                  "gettimeofday",
+                                                  "clock_gettime",
+                                                  "timespec_get",
+                                                  "omp_get_wtime",
+                                                  "MPI_Wtime",
+                                                  "__rdtsc",
+                                                  "__rdtscp",
+                                                  "__builtin_ia32_rdtsc",
+                                                  "__builtin_readcyclecounter",
+                                                  "QueryPerformanceCounter"};
+  return llvm::is_contained(Names, name);
+}
+
+SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass) {
+  for (const clang::SourceLocation error : pass.errors)
+    errors.push_back(context().getSourceManager().getDecomposedExpansionLoc(error));
+  llvm::sort(errors);
+  for (const clang::Decl *declaration : pass.declarations)
+    collect(*declaration);
+  llvm::DenseSet<const clang::FunctionDecl *> seen;
+  llvm::erase_if(definitions, [&](const auto *function) { return !seen.insert(function).second; });
+  for (const clang::FunctionDecl *function : definitions)
+    summaryOf(*function);
+}
+
+void SourceIndex::collect(const clang::Decl &declaration) {
+  const auto collectTemplate = [&](const auto &pattern) {
+    bool instantiated = false;
+    for (const auto *specialization : pattern.specializations()) {
+      const size_t before = definitions.size();
+      collect(*specialization);
+      instantiated |= definitions.size() > before;
+    }
+    if (!instantiated)
+      collect(*pattern.getTemplatedDecl());
+  };
+  if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+    const clang::FunctionDecl *definition = function->getDefinition();
+    if (definition && definition->getBody() && !definition->isImplicit() && isUser(*definition))
+      definitions.push_back(definition);
+  } else if (const auto *pattern = llvm::dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
+    collectTemplate(*pattern);
+  } else if (const auto *classes = llvm::dyn_cast<clang::ClassTemplateDecl>(&declaration)) {
+    collectTemplate(*classes);
+  } else if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
+    // Tables of kernels name them outside any function.
+    Body unused;
+    llvm::SmallVector<const clang::Stmt *, 16> pending{variable->getInit()};
+    while (!pending.empty())
+      if (const clang::Stmt *node = pending.pop_back_val())
+        scan(*node, unused, pending);
+  } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(
+                 declaration)) {
+    for (const clang::Decl *member : llvm::cast<clang::DeclContext>(declaration).decls())
+      if (!member->isImplicit())
+        collect(*member);
+  }
+}
+
+SourceIndex::Body &SourceIndex::bodyOf(const clang::FunctionDecl &definition) {
+  if (Body *known = bodies.lookup(&definition))
+    return *known;
+  Body &body = bodyStorage.emplace_back();
+  bodies[&definition] = &body;
+  llvm::SmallVector<const clang::Stmt *, 64> pending{definition.getBody()};
+  if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&definition))
+    for (const clang::CXXCtorInitializer *initializer : constructor->inits())
+      pending.push_back(initializer->getInit());
+  while (!pending.empty())
+    if (const clang::Stmt *node = pending.pop_back_val())
+      scan(*node, body, pending);
+  return body;
+}
+
+void SourceIndex::scan(const clang::Stmt &node, Body &body,
+                       llvm::SmallVectorImpl<const clang::Stmt *> &pending) {
+  ++body.own.size;
+  if (isPlainRead(node))
+    return;
+  body.own.launches |= llvm::isa<clang::CUDAKernelCallExpr>(node);
+  body.own.hasOtherEffects |= llvm::isa<clang::CXXThrowExpr, clang::RecoveryExpr>(node);
+  if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(&node)) {
+    noteUse(*reference->getDecl(), body);
+  } else if (const auto *member = llvm::dyn_cast<clang::MemberExpr>(&node)) {
+    noteUse(*member->getMemberDecl(), body);
+  } else if (const auto *construction = llvm::dyn_cast<clang::CXXConstructExpr>(&node)) {
+    noteUse(*construction->getConstructor(), body);
+    if (const auto *destructor = construction->getConstructor()->getParent()->getDestructor())
+      noteUse(*destructor, body);
+  } else if (const auto *overloads = llvm::dyn_cast<clang::OverloadExpr>(&node)) {
+    for (const clang::NamedDecl *candidate : overloads->decls())
+      if (const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction())
+        noteUse(*function, body);
+    body.own.usesRuntime |= isClockFunction(overloads->getName().getAsString());
+  } else if (const auto *defaulted = llvm::dyn_cast<clang::CXXDefaultInitExpr>(&node)) {
+    pending.push_back(defaulted->getExpr());
+  }
+  llvm::append_range(pending, node.children());
+}
+
+void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
+  if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&used)) {
+    if (variable->hasGlobalStorage() && !variable->getType().isConstQualified() &&
+        isUser(*variable)) {
+      changedGlobals.insert(variable->getCanonicalDecl());
+      body.own.hasOtherEffects = true;
+    }
+    return;
+  }
+  const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&used);
+  if (!function)
+    return;
+  if (isKernel(*function)) {
+    kernelsNamed.insert(function->getCanonicalDecl());
+    return;
+  }
+  const clang::FunctionDecl *definition = function->getDefinition();
+  if (definition && definition->getBody() && (isUser(*definition) || isBundled(*definition))) {
+    body.callees.insert(definition);
+    called.insert(definition);
+    return;
+  }
+  const llvm::StringRef name = nameOf(*function);
+  if (!name.contains("Configur")) {
+    callsHip |= name.starts_with("hip");
+    callsCuda |= name.starts_with("cuda");
+  }
+  body.own.launches |= runtimeName(name).starts_with("Launch");
+  body.own.usesRuntime |= !runtimeName(name).empty() || isClockFunction(name);
+  body.own.hasOtherEffects |= function->isNoReturn() || isBundled(*function) ||
+                              (isUser(*function) && !function->isImplicit());
+}
+
+FunctionSummary SourceIndex::summaryOf(const clang::FunctionDecl &function) {
+  Body &body = bodyOf(function);
+  if (body.whole)
+    return *body.whole;
+  // A recursive call sees what has been gathered so far.
+  FunctionSummary &whole = body.whole.emplace(body.own);
+  for (const clang::FunctionDecl *callee : body.callees) {
+    const FunctionSummary part = summaryOf(*callee);
+    whole.launches |= part.launches;
+    whole.usesRuntime |= part.usesRuntime;
+    whole.hasOtherEffects |= part.hasOtherEffects;
+    whole.size = std::min(whole.size + part.size, SizeCap);
+  }
+  return whole;
+}
+
+bool SourceIndex::isCalled(const clang::FunctionDecl &function) const {
+  return called.contains(&function);
+}
+
+bool SourceIndex::launchesDirectly(const clang::FunctionDecl &function) {
+  return bodyOf(function).own.launches;
+}
+
+bool SourceIndex::mayChange(const clang::VarDecl &global) const {
+  return changedGlobals.contains(global.getCanonicalDecl());
+}
+
+bool SourceIndex::isUser(const clang::Decl &declaration) const {
+  const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+  if (function && function->getBuiltinID() != 0 && !function->hasBody())
+    return false;
+  return declaration.getLocation().isValid() &&
+         isUserCode(context().getSourceManager(), declaration.getLocation());
+}
+
+bool SourceIndex::isBundled(const clang::Decl &declaration) const {
+  return declaration.getLocation().isValid() &&
+         isBundledCode(context().getSourceManager(), declaration.getLocation());
+}
+
+const Place *SourceIndex::placeOf(clang::SourceRange range) {
+  const Place *&place = places[range];
+  if (!place)
+    place = Arena::keep(dcu::placeOf(context(), range));
+  return place;
+}
+
+llvm::StringRef SourceIndex::textOf(clang::SourceRange range) const {
+  return clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(range),
+                                     context().getSourceManager(), context().getLangOpts());
+}
+
+llvm::StringRef SourceIndex::separatorFor(clang::SourceLocation start) const {
+  const clang::SourceManager &sources = context().getSourceManager();
+  const llvm::StringRef indentation = clang::Lexer::getIndentationForLine(start, sources);
+  if (indentation.size() + 1 != sources.getSpellingColumnNumber(start))
+    return " ";
+  return *Arena::keep("\n" + indentation.str());
+}
+
+unsigned SourceIndex::trailingCommentLength(clang::SourceLocation last) const {
+  const auto [file, offset] = context().getSourceManager().getDecomposedLoc(last);
+  const llvm::StringRef rest =
+      context().getSourceManager().getBufferData(file).substr(offset + 1).take_until([](char c) {
+        return c == '\r' || c == '\n';
+      });
+  return rest.ltrim().starts_with("//") && !rest.ends_with("\\") ? rest.size() : 0;
+}
+
+bool SourceIndex::isGlobalName(llvm::StringRef name) const {
+  const clang::IdentifierInfo &identifier = context().Idents.get(name);
+  return identifier.hadMacroDefinition() ||
+         !context().getTranslationUnitDecl()->noload_lookup(&identifier).empty();
+}
+
+bool SourceIndex::usesCudaNames() const {
+  if (callsHip || callsCuda)
+    return !callsHip;
+  const clang::SourceManager &sources = context().getSourceManager();
+  const clang::FileID main = sources.getMainFileID();
+  const llvm::StringRef text = sources.getBufferData(main);
+  return !text.contains("<hip/") && !text.contains("\"hip/") &&
+         !sources.getFilename(sources.getLocForStartOfFile(main)).ends_with_insensitive(".hip");
+}
+
+llvm::StringRef SourceIndex::erroneousTextBetween(clang::SourceLocation after,
+                                                  clang::SourceLocation before) const {
+  const clang::SourceManager &sources = context().getSourceManager();
+  if (after.isInvalid() || before.isInvalid())
+    return {};
+  const clang::FileIDAndOffset from =
+      sources.getDecomposedLoc(sources.getExpansionRange(after).getEnd());
+  const clang::FileIDAndOffset to = sources.getDecomposedExpansionLoc(before);
+  const auto error = llvm::upper_bound(errors, from);
+  if (from.first != to.first || error == errors.end() || *error >= to)
+    return {};
+  return sources.getBufferData(from.first).slice(from.second + 1, to.second);
+}
+
+} // namespace dcu

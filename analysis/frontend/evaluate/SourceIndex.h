@@ -1,0 +1,96 @@
+#pragma once
+
+#include "analysis/frontend/parse/Parse.h"
+
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <deque>
+
+namespace dcu {
+
+/// What a function does, with all that it calls.
+struct FunctionSummary {
+  bool launches = false;
+  /// Calls the GPU runtime or reads a clock.
+  bool usesRuntime = false;
+  /// Ends the program, writes a global, or calls code that is not in view.
+  bool hasOtherEffects = false;
+  /// Syntax nodes, up to a cap.
+  unsigned size = 0;
+};
+
+/// One cheap walk over the user's functions in one pass, and answers about their source.
+class SourceIndex {
+public:
+  explicit SourceIndex(const ParsedPass &pass);
+
+  clang::ASTContext &context() const { return *pass.context; }
+
+  /// Definitions in source order. A template stands as its instantiations, or else as its pattern.
+  llvm::ArrayRef<const clang::FunctionDecl *> functions() const { return definitions; }
+  bool isCalled(const clang::FunctionDecl &function) const;
+  bool launchesDirectly(const clang::FunctionDecl &function);
+  /// The kernels that any code names, launched or not.
+  llvm::ArrayRef<const clang::FunctionDecl *> namedKernels() const {
+    return kernelsNamed.getArrayRef();
+  }
+  /// Whether any function does more with a global than read it.
+  bool mayChange(const clang::VarDecl &global) const;
+  FunctionSummary summaryOf(const clang::FunctionDecl &function);
+
+  bool isUser(const clang::Decl &declaration) const;
+  bool isBundled(const clang::Decl &declaration) const;
+  const Place *placeOf(clang::SourceRange range);
+  /// The text of `range`; empty if a macro makes part of it.
+  llvm::StringRef textOf(clang::SourceRange range) const;
+  /// The text strictly between two tokens, if the compiler reported an error there.
+  llvm::StringRef erroneousTextBetween(clang::SourceLocation after,
+                                       clang::SourceLocation before) const;
+  /// A line end and the indentation of the statement at `start`, or a space if it shares its line.
+  llvm::StringRef separatorFor(clang::SourceLocation start) const;
+  /// The length of a `//` comment that follows the token at `last`, with the blanks before it.
+  unsigned trailingCommentLength(clang::SourceLocation last) const;
+  /// Whether `name` is a macro or is declared in the global namespace.
+  bool isGlobalName(llvm::StringRef name) const;
+  /// Whether the user's code calls the runtime by its CUDA names, or has no sign of HIP.
+  bool usesCudaNames() const;
+  bool hasErrors() const { return !errors.empty(); }
+
+private:
+  struct Body {
+    FunctionSummary own;
+    llvm::SmallSetVector<const clang::FunctionDecl *, 4> callees;
+    std::optional<FunctionSummary> whole;
+  };
+
+  void collect(const clang::Decl &declaration);
+  Body &bodyOf(const clang::FunctionDecl &definition);
+  void scan(const clang::Stmt &node, Body &body,
+            llvm::SmallVectorImpl<const clang::Stmt *> &pending);
+  void noteUse(const clang::NamedDecl &used, Body &body);
+
+  const ParsedPass &pass;
+  std::vector<const clang::FunctionDecl *> definitions;
+  std::deque<Body> bodyStorage;
+  llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
+  llvm::DenseSet<const clang::Decl *> called;
+  llvm::DenseSet<const clang::Decl *> changedGlobals;
+  llvm::SetVector<const clang::FunctionDecl *> kernelsNamed;
+  llvm::DenseMap<clang::SourceRange, const Place *> places;
+  std::vector<clang::FileIDAndOffset> errors;
+  bool callsHip = false;
+  bool callsCuda = false;
+};
+
+bool isKernel(const clang::FunctionDecl &function);
+
+/// The name of a HIP or CUDA runtime function without its `hip` or `cuda`; else empty.
+llvm::StringRef runtimeName(llvm::StringRef name);
+
+/// Whether a library function of this name reads a clock.
+bool isClockFunction(llvm::StringRef name);
+
+} // namespace dcu

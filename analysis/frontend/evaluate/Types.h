@@ -1,0 +1,33 @@
+#pragma once
+
+// Questions about types that have an answer in uninstantiated templates too.
+
+#include "analysis/model/Interval.h"
+
+#include "clang/AST/TypeBase.h"
+
+#include <optional>
+
+namespace dcu {
+
+/// A template parameter counts as 4 bytes, and `void` as 1. Empty for an incomplete type.
+std::optional<int64_t> sizeOf(const clang::ASTContext &context, clang::QualType type);
+
+/// What a pointer points to or an array holds; null for other types.
+clang::QualType elementTypeOf(clang::QualType type);
+
+/// The type of `expr`, looking through a subscript or `*` on a dependent pointer.
+clang::QualType typeOf(const clang::Expr &expr);
+
+bool isInteger(clang::QualType type);
+
+/// The values of an integer type. Wide types are cut to what sums of them can be reasoned about.
+Interval valuesOf(const clang::ASTContext &context, clang::QualType type);
+
+/// The unqualified name of a class; empty for other types.
+llvm::StringRef className(clang::QualType type);
+
+/// Empty for operators and the like.
+llvm::StringRef nameOf(const clang::NamedDecl &declaration);
+
+} // namespace dcu
