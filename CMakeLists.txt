@@ -23,6 +23,7 @@ add_subdirectory(analysis/model)
 add_subdirectory(analysis/solver)
 add_subdirectory(analysis/frontend)
 add_subdirectory(checks)
+add_subdirectory(engine)
 add_subdirectory(runtime-verify)
 add_subdirectory(tool)
 

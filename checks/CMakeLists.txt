@@ -1,1 +1,3 @@
-dcu_library(dcu_checks dcu_model)
+add_subdirectory(support)
+dcu_library(dcu_checks dcu_check_support)
+target_precompile_headers(dcu_checks REUSE_FROM dcu_check_support)

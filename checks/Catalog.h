@@ -5,10 +5,14 @@
 
 namespace dcu {
 
-/// What users are told about a check. Its page is `docs/checks/<name>.md`.
+class CheckContext;
+
+/// A check, and what users are told about it. Its page is `docs/checks/<name>.md`.
 struct CheckInfo {
   llvm::StringRef name;
   llvm::StringRef summary;
+  /// May serve several checks.
+  void (*run)(CheckContext &);
 };
 
 /// Every check, in the order that they are listed. All are on unless `--checks` turns them off.

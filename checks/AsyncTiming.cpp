@@ -1,0 +1,228 @@
+// `async-timing`: a measured interval does not hold the device work that it is meant to.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+#include "checks/support/StreamOrder.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+using Kind = HostEvent::Kind;
+
+/// The call on the way to `site` that is made in the innermost function that also leads to `other`.
+const Site &callBeside(const Site &site, const Site &other) {
+  const auto ours = chainOf(&site);
+  const auto theirs = chainOf(&other);
+  const auto parted = std::mismatch(ours.begin(), ours.end() - 1, theirs.begin(), theirs.end());
+  return **parted.first;
+}
+
+class TimingCheck {
+public:
+  TimingCheck(CheckContext &context, const Timeline &timeline)
+      : context(context), timeline(timeline), events(timeline.events) {
+    bool isCapturing = false;
+    for (const auto [position, event] : llvm::enumerate(events)) {
+      if (event.kind == Kind::BeginCapture || event.kind == Kind::EndCapture)
+        isCapturing = event.kind == Kind::BeginCapture;
+      if (!isCapturing && (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy))
+        work.push_back(position);
+    }
+  }
+
+  void run() {
+    std::set<std::pair<size_t, size_t>> intervals;
+    for (const auto [position, event] : llvm::enumerate(events)) {
+      if (event.kind == Kind::Interval && intervals.emplace(event.start, event.end).second)
+        checkInterval(event.start, event.end);
+      if (event.kind == Kind::ElapsedTime)
+        checkElapsedTime(position);
+    }
+  }
+
+private:
+  /// The launches between two positions, or else the asynchronous copies.
+  std::vector<size_t> workBetween(size_t start, size_t end) const {
+    std::vector<size_t> found;
+    for (const Kind kind : {Kind::Launch, Kind::AsyncCopy})
+      if (found.empty())
+        llvm::copy_if(work, std::back_inserter(found), [&](size_t position) {
+          return position > start && position < end && events[position].kind == kind;
+        });
+    return found;
+  }
+
+  bool mayRunAt(size_t started, size_t position, Expr also = 1) {
+    PendingWork pending(timeline, started);
+    pending.advanceTo(position);
+    return pending.mayBeRunning(context.solver, events[position].guard && also);
+  }
+
+  /// The program times the launch call, then only waits, and times that too.
+  bool measuresLaunchOverhead(size_t start, size_t end) const {
+    bool waits = false;
+    for (size_t next = end + 1; next < events.size(); ++next) {
+      const HostEvent &event = events[next];
+      if (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy || event.isIncidental)
+        return false;
+      waits |= event.kind == Kind::WaitForDevice || event.kind == Kind::WaitForStream ||
+               event.kind == Kind::WaitForEvent;
+      if (waits && llvm::any_of(events, [&](const HostEvent &other) {
+            return other.kind == Kind::Interval && other.end == next &&
+                   (other.start == start || other.start == end);
+          }))
+        return true;
+    }
+    return false;
+  }
+
+  void checkInterval(size_t start, size_t end) {
+    const std::vector<size_t> inside = workBetween(start, end);
+    for (const size_t started : llvm::reverse(inside)) {
+      if (!mayRunAt(started, end, events[start].guard))
+        continue;
+      blamed.insert(inside.begin(), inside.end());
+      if (!measuresLaunchOverhead(start, end))
+        reportEarlyStop(start, end, started);
+      return;
+    }
+    if (inside.empty() || events[inside.front()].kind != Kind::Launch)
+      return;
+    const auto earlier = llvm::reverse(work);
+    const auto warmUp = llvm::find_if(earlier, [&](size_t position) {
+      return position < start && events[position].kind == Kind::Launch;
+    });
+    if (warmUp != earlier.end() && !blamed.contains(*warmUp) &&
+        mayRunAt(*warmUp, start, events[end].guard))
+      reportEarlyStart(start, end, *warmUp);
+  }
+
+  std::optional<size_t> recordingOf(Handle event, size_t before) const {
+    for (size_t position = before; event.object && position-- > 0;) {
+      const HostEvent &earlier = events[position];
+      if (earlier.kind == Kind::RecordEvent && earlier.event.mayBe(event) &&
+          !(earlier.guard && events[before].guard).is(0))
+        return earlier.event.isKnown ? std::optional(position) : std::nullopt;
+    }
+    return std::nullopt;
+  }
+
+  void checkElapsedTime(size_t position) {
+    const HostEvent &query = events[position];
+    const std::optional<size_t> start = recordingOf(query.event, position);
+    const std::optional<size_t> end = recordingOf(query.endEvent, position);
+    if (!end)
+      return;
+    const std::vector<size_t> inside = workBetween(start.value_or(*end), *end);
+    const auto isOutside = [&](size_t started) {
+      PendingWork pending(timeline, started);
+      pending.advanceTo(*end);
+      return !pending.precedes(events[*end].stream) &&
+             pending.mayBeRunning(context.solver, query.guard);
+    };
+    const HostEvent &subject = events[inside.empty() ? *end : inside.back()];
+    Finding finding = findingAbout(query, subject);
+    if (mayRunAt(*end, position)) {
+      finding.message = "the time between two events is asked for before the second is waited for";
+      finding.explanation = "the call does not wait: it fails with 'not ready', and gives no time";
+      finding.advice = formatv("call {0}EventSynchronize on the second event first", prefix());
+    } else if (!inside.empty() && llvm::all_of(inside, isOutside)) {
+      finding.message = "the events are recorded on another stream than the work between them";
+      finding.explanation = "neither stream waits for the other, so the time leaves the work out";
+      finding.advice = "record both events on the stream that the work is launched on";
+    } else {
+      return;
+    }
+    finding.notes.push_back({*events[*end].site->place, "the second event is recorded here"});
+    context.report("async-timing", std::move(finding));
+  }
+
+  const char *prefix() const { return context.program.usesCudaNames ? "cuda" : "hip"; }
+
+  static std::string describe(const HostEvent &started) {
+    if (started.kind == Kind::AsyncCopy)
+      return "the copy";
+    return started.launch && !started.launch->kernelName.empty()
+               ? "'" + started.launch->kernelName + "'"
+               : "the launched work";
+  }
+
+  Finding findingAbout(const HostEvent &reading, const HostEvent &started) {
+    const Site &site = callBeside(*reading.site, *started.site);
+    Finding finding = findingAt(site);
+    finding.confidence = Confidence::Proven;
+    if (&site != reading.site)
+      finding.notes.push_back({*reading.site->place, "the time is read here"});
+    if (const Launch *launch = started.launch) {
+      noteLaunch(finding, *launch);
+      const llvm::ArrayRef<Scenario> scenarios = context.viewOf(*launch).scenarios();
+      if (!scenarios.empty()) {
+        finding.witness = witnessOf(*launch, {}, scenarios.front().inputs);
+        finding.experiment = experimentOf(*launch, scenarios.front().inputs);
+      }
+    } else if (started.kind != Kind::RecordEvent) {
+      finding.notes.push_back({*started.site->place, "started here"});
+    }
+    return finding;
+  }
+
+  void addWaitBefore(Finding &finding, const HostEvent &reading, const HostEvent &started) const {
+    const Site &site = callBeside(*reading.site, *started.site);
+    const Site &launched = callBeside(*started.site, *reading.site);
+    finding.advice = formatv("call {0}DeviceSynchronize() before this reading", prefix());
+    if (!site.statement || site.statement == launched.statement)
+      return;
+    Place before = *site.statement;
+    before.endLine = before.line;
+    before.endColumn = before.column;
+    finding.fixes.push_back(
+        {"wait for the device first",
+         {{before, formatv("{0}DeviceSynchronize();{1}", prefix(), site.separator)}}});
+  }
+
+  void reportEarlyStop(size_t start, size_t end, size_t started) {
+    Finding finding = findingAbout(events[end], events[started]);
+    finding.message =
+        formatv("the timer stops while {0} may still be running", describe(events[started]));
+    finding.explanation = "the call returns at once and nothing waits for its stream, so the "
+                          "interval measures the call, not the work";
+    finding.notes.push_back(
+        {*callBeside(*events[start].site, *events[started].site).place, "the timer starts here"});
+    addWaitBefore(finding, events[end], events[started]);
+    context.report("async-timing", std::move(finding));
+  }
+
+  void reportEarlyStart(size_t start, size_t end, size_t warmUp) {
+    Finding finding = findingAbout(events[end], events[warmUp]);
+    finding.message =
+        formatv("the timer starts while an earlier launch of {0} may still be running",
+                describe(events[warmUp]));
+    finding.explanation = "nothing waits for that launch, so what is left of it is timed too";
+    finding.notes.push_back(
+        {*callBeside(*events[start].site, *events[warmUp].site).place, "the timer starts here"});
+    addWaitBefore(finding, events[start], events[warmUp]);
+    finding.advice = formatv("call {0}DeviceSynchronize() before the timer starts", prefix());
+    context.report("async-timing", std::move(finding));
+  }
+
+  CheckContext &context;
+  const Timeline &timeline;
+  llvm::ArrayRef<HostEvent> events;
+  /// Positions of the launches and copies that run, as those in a stream capture do not.
+  std::vector<size_t> work;
+  std::set<size_t> blamed;
+};
+
+} // namespace
+
+void checkAsyncTiming(CheckContext &context) {
+  for (const Timeline &timeline : context.program.timelines)
+    TimingCheck(context, timeline).run();
+}
+
+} // namespace dcu

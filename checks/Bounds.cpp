@@ -1,0 +1,186 @@
+// `missing-bounds-check` and `out-of-bounds`: one search, and two names for what it finds.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+#include "checks/support/GuardFix.h"
+#include "checks/support/Overrun.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <map>
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+using Basis = Overrun::Basis;
+
+std::string span(int64_t first, int64_t last) {
+  return first == last ? std::to_string(first) : formatv("{0}..{1}", first, last).str();
+}
+
+/// The least and the greatest `reach` among the threads that overrun.
+std::pair<int64_t, int64_t> reachOf(Solver &solver, const Overrun &overrun) {
+  // Keep to the witness's own iteration of any host loop.
+  Expr threads = overrun.threads;
+  for (const Expr counter : symbolsIn(threads, trait::HostCounter))
+    threads = threads && equal(counter, overrun.values.lookup(counter));
+  const auto extreme = [&](Expr objective) {
+    const Solution start{Solution::Verdict::Possible, overrun.values};
+    return valueAt(overrun.reach, solver.minimize(threads, objective, start).values).value_or(0);
+  };
+  return {extreme(overrun.reach), extreme(-overrun.reach)};
+}
+
+std::string adviceFor(const Overrun &overrun) {
+  const Buffer &buffer = *overrun.access->buffer;
+  if (buffer.kind == Buffer::Kind::DynamicShared)
+    return "pass the bytes that the kernel uses as the launch's third argument";
+  if (buffer.isDeclaredArray())
+    return "size the array for the largest index, or keep the index below its length";
+  if (overrun.isBeforeStart)
+    return "keep out the threads whose index is negative, or clamp it to 0";
+  return overrun.isGuarded ? "guard the index that is used here, with the length of this buffer"
+                           : "compare the index with the element count before the first access, as "
+                             "in 'if (i < n)'";
+}
+
+void describeAgainstAllocation(Finding &finding, CheckContext &context, const LaunchView &view,
+                               const Overrun &overrun, const std::string &opening) {
+  const Access &access = *overrun.access;
+  const std::string name = nameIn(view.launch, *access.buffer);
+  const int64_t unit = elementBytesOf(view.launch, *access.buffer, access.bytes);
+  const auto [lowest, highest] = reachOf(context.solver, overrun);
+  const int64_t length = overrun.limit / unit;
+  int64_t first = llvm::divideFloorSigned(lowest, unit);
+  int64_t last = llvm::divideFloorSigned(highest + access.bytes - 1, unit);
+  if (overrun.isBeforeStart)
+    last = std::min<int64_t>(last, -1);
+  else
+    first = std::max(first, length);
+  const char *verb = access.isWrite ? "write" : "read";
+  const char *why = overrun.isGuarded ? "" : ": the thread index is not checked";
+  finding.message =
+      formatv("{0} {1} '{2}'{3}", verb,
+              overrun.isBeforeStart ? "before the start of" : "past the end of", name, why);
+  finding.explanation =
+      formatv("{0} {1}s {2} {3} of '{4}', which has {5}", opening, verb,
+              first == last ? "element" : "elements", span(first, last), name, length);
+  finding.witness.emplace_back("first_index", first);
+  finding.witness.emplace_back("elements", length);
+  noteAllocation(finding, *access.buffer, name, counted(length, "element"));
+  if (!overrun.needsUnequalInputs && !view.isStandIn()) {
+    finding.severity = Severity::Error;
+    finding.confidence = Confidence::Proven;
+  }
+}
+
+void describeAgainstGrid(Finding &finding, CheckContext &context, const LaunchView &view,
+                         const Overrun &overrun, const std::string &opening) {
+  const Access &access = *overrun.access;
+  const std::string name = nameIn(view.launch, *access.buffer);
+  const char *verb = access.isWrite ? "write" : "read";
+  const auto [first, last] = reachOf(context.solver, overrun);
+  finding.message = formatv("{0} of '{1}' by threads past the end of the data: {2}", verb, name,
+                            overrun.isGuarded ? "the guard lets them through"
+                                              : "the thread index is not checked");
+  finding.explanation = formatv("{0} covers {1} along {2}, and '{3}' is still {4} at {5} {6}",
+                                opening, counted(overrun.limit, "element"), "xyz"[*overrun.axis],
+                                name, access.isWrite ? "written" : "read",
+                                first == last ? "position" : "positions", span(first, last));
+  finding.witness.emplace_back("first_position", first);
+  if (overrun.basis == Basis::NoLaunch) {
+    finding.message =
+        formatv("{0} of '{1}' at a global thread index that is never checked", verb, name);
+    finding.explanation = "no launch is in view; unless every grid fits the data exactly, the last "
+                          "block's spare threads go past its end";
+    finding.unlessLaunched = view.launch.kernelName;
+    finding.witness = {{"elements", overrun.limit}, {"first_position", first}};
+  }
+}
+
+Finding describe(CheckContext &context, const LaunchView &view, const Overrun &overrun) {
+  const Launch &launch = view.launch;
+  const Access &access = *overrun.access;
+  Finding finding = findingAt(*access.site, launch);
+  finding.witness = witnessOf(
+      launch, {access.buffer->bytes, access.offset, launch.threadsPerBlock()}, overrun.values);
+  const std::string opening =
+      formatv("{0}the launch of {1} blocks of {2} threads", withClause(finding.witness),
+              shapeText(launch.grid, overrun.values), shapeText(launch.block, overrun.values));
+  if (overrun.basis == Basis::Allocation)
+    describeAgainstAllocation(finding, context, view, overrun, opening);
+  else
+    describeAgainstGrid(finding, context, view, overrun, opening);
+  finding.advice = adviceFor(overrun);
+
+  finding.experiment = experimentOf(launch, overrun.values, access.site, access.buffer);
+  if (finding.experiment) {
+    finding.experiment->isWrite = access.isWrite;
+    inferSubjectSize(context, view, overrun.values, *access.buffer, *finding.experiment);
+  }
+  if (!overrun.isGuarded && overrun.axis)
+    if (const std::optional<Edit> guard = guardEdit(context, view, *overrun.axis))
+      finding.fixes.push_back({"return from the threads past the end", {*guard}});
+  return finding;
+}
+
+bool isOnSameLine(const Access &a, const Access &b) {
+  return a.site->caller == b.site->caller && a.site->place->line == b.site->place->line;
+}
+
+/// Whether mending `first` is likely to mend `later` too.
+bool sharesCause(Solver &solver, const Overrun &first, const Overrun &later) {
+  const Buffer &a = *first.access->buffer;
+  const Buffer &b = *later.access->buffer;
+  if (a.isDeclaredArray() != b.isDeclaredArray())
+    return false;
+  return &a == &b || first.access->guard == later.access->guard ||
+         !solver.solve(first.threads && later.threads).isImpossible();
+}
+
+std::vector<Overrun> causesIn(CheckContext &context, const LaunchView &view) {
+  std::vector<Overrun> causes;
+  llvm::DenseSet<std::tuple<Expr, Expr, Expr, int64_t>> inBounds;
+  for (const Access &access : view.launch.run->accesses) {
+    const Expr size = access.buffer->bytes.exists() ? access.buffer->bytes : Expr(-1);
+    if (inBounds.contains({access.offset, access.guard, size, access.bytes}))
+      continue;
+    std::optional<Overrun> overrun = findOverrun(context, view, access);
+    if (!overrun) {
+      inBounds.insert({access.offset, access.guard, size, access.bytes});
+      continue;
+    }
+    const auto same = llvm::find_if(
+        causes, [&](const Overrun &cause) { return sharesCause(context.solver, cause, *overrun); });
+    if (same == causes.end())
+      causes.push_back(std::move(*overrun));
+    else if (access.isWrite && !same->access->isWrite && overrun->basis <= same->basis &&
+             isOnSameLine(*same->access, access) && !same->isBeforeStart)
+      *same = std::move(*overrun);
+  }
+  return causes;
+}
+
+} // namespace
+
+void checkBounds(CheckContext &context) {
+  // Another launch of the same kernel may fail first at another access, for the same reason.
+  std::map<std::tuple<Place, bool, bool>, const LaunchView *> reported;
+  for (const LaunchView *view : context.kernelRuns()) {
+    for (const Overrun &overrun : causesIn(context, *view)) {
+      const Access &access = *overrun.access;
+      const char *check = overrun.isGuarded ? "out-of-bounds" : "missing-bounds-check";
+      const LaunchView *&owner =
+          reported[{*view->launch.run->place, overrun.isGuarded, access.buffer->isDeclaredArray()}];
+      if (!owner || (owner == view && overrun.isGuarded) ||
+          (overrun.basis == Basis::Allocation && context.hasReported(check, *access.site->place)))
+        context.report(check, describe(context, *view, overrun));
+      owner = owner ? owner : view;
+    }
+  }
+}
+
+} // namespace dcu

@@ -1,0 +1,316 @@
+// `grid-floor-division`: a block count or a vector count is rounded down, and nothing else sees
+// to the elements that are left over.
+
+#include "checks/Checks.h"
+#include "checks/support/Coordinate.h"
+#include "checks/support/Evidence.h"
+#include "checks/support/GuardFix.h"
+#include "checks/support/Overrun.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <map>
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+using Step = Derivation::Kind;
+
+constexpr llvm::StringLiteral Name = "grid-floor-division";
+constexpr int64_t MaxVectorLength = 16;
+
+/// Elements that a launch leaves out.
+struct Gap {
+  Rounding rounding;
+  const Scenario *scenario = nullptr;
+  int64_t extent = 0;
+  int64_t covered = 0;
+  const Access *access = nullptr;
+  /// Empty for a vector count.
+  std::optional<unsigned> axis;
+};
+
+bool isAt(const Derivation &step, const Rounding &rounding) {
+  return step.place && *step.place == *rounding.division->place;
+}
+
+/// `n % b` or `n / b * b`: where the tail is, or how long.
+bool computesTail(const Derivation *root, const Rounding &rounding) {
+  return anyStep(root, [&](const Derivation &step) {
+    if (step.kind == Step::Remainder)
+      return step.left->value == rounding.extent && step.right->value == rounding.piece;
+    return step.kind == Step::Multiply && step.value == rounding.division->value * rounding.piece &&
+           anyStep(&step, [&](const Derivation &part) { return isAt(part, rounding); });
+  });
+}
+
+bool hostSeesToTail(const Launch &launch, const Rounding &rounding) {
+  return launch.tailUses && llvm::any_of(*launch.tailUses, [&](const Derivation *use) {
+           return computesTail(use, rounding);
+         });
+}
+
+class GapFinder {
+public:
+  GapFinder(CheckContext &context, const LaunchView &view)
+      : solver(context.solver), view(view), launch(view.launch), run(*view.launch.run) {}
+
+  std::optional<Gap> inGrid(unsigned axis, const Rounding &rounding) {
+    if (!isCandidate(rounding) || (run.readsGridSize & trait::block(axis)) != 0)
+      return std::nullopt;
+    for (const Scenario &scenario : view.scenarios()) {
+      const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);
+      const int64_t piece = scenario.valueOf(rounding.piece).value_or(0);
+      const std::optional<int64_t> blocks = scenario.valueOf(launch.grid[axis].value);
+      if (piece <= 1 || blocks != extent / piece || extent % piece == 0)
+        continue;
+      for (const Access *access : subjects())
+        if (const auto offset = firstOffsetOfExtraBlock(scenario, *access, axis, extent, piece))
+          return isReached(scenario, *access, *offset)
+                     ? std::nullopt
+                     : std::optional(
+                           Gap{rounding, &scenario, extent, *blocks * piece, access, axis});
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Gap> inVectorCount(const Rounding &rounding) {
+    const int64_t lanes = rounding.piece.constant().value_or(0);
+    if (!isCandidate(rounding) || lanes < 2 || lanes > MaxVectorLength)
+      return std::nullopt;
+    for (const Access *access : subjects()) {
+      const int64_t element = access->buffer->elementBytes;
+      const Expr perThread = coefficientOf(access->offset, run.threadIndex[0]);
+      const bool isVector = perThread.is(lanes * element) && (access->bytes > element || lanes > 2);
+      const Expr bytes = access->buffer->bytes;
+      if (!isVector || (bytes.exists() && bytes != rounding.extent * element))
+        continue;
+      for (const Scenario &scenario : view.scenarios()) {
+        const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);
+        const Expr base = scenario(access->offset - offsetFromArgument(launch, *access));
+        const int64_t covered = extent / lanes * lanes;
+        if (covered == extent || covered == 0 ||
+            !isReached(scenario, *access, base + (covered - 1) * element))
+          continue;
+        if (isReached(scenario, *access, base + covered * element))
+          return std::nullopt;
+        return Gap{rounding, &scenario, extent, covered, access, std::nullopt};
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Whether one more block would stay inside the extent by the kernel's own guards.
+  bool isGuardedForExtraBlock(const Gap &gap) {
+    const unsigned axis = *gap.axis;
+    const Scenario &scenario = *gap.scenario;
+    const int64_t piece = scenario.valueOf(gap.rounding.piece).value_or(0);
+    return run.isComplete && llvm::all_of(run.accesses, [&](const Access &access) {
+             if (!access.offset.has(trait::block(axis)) || access.buffer->isShared())
+               return true;
+             const Expr runs = scenario(view.isThreadOfAnyBlock(axis) && access.guard) &&
+                               equal(run.blockIndex[axis], gap.covered / piece);
+             const Expr bytes = access.buffer->bytes;
+             const auto coordinate =
+                 coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, piece);
+             if (coordinate)
+               return solver.solve(runs && coordinate->position >= gap.extent).isImpossible();
+             // An array with an entry for each block has to grow with the grid.
+             return bytes.exists() &&
+                    anyStep(gap.rounding.division, [&](const Derivation &division) {
+                      return !division.value.isConstant() && exactQuotient(bytes, division.value);
+                    });
+           });
+  }
+
+private:
+  bool isCandidate(const Rounding &rounding) const {
+    const Expr division = rounding.extent + rounding.piece;
+    return rounding.direction != Rounding::Direction::Up && rounding.division->place &&
+           !division.has(trait::Unreadable) && !rounding.extent.has(trait::DeviceProperty) &&
+           !view.doubts(division) &&
+           !llvm::is_contained(run.remainders, std::pair(rounding.extent, rounding.piece)) &&
+           !hostSeesToTail(launch, rounding);
+  }
+
+  /// The accesses to the kernel's arguments, writes first.
+  std::vector<const Access *> subjects() const {
+    std::vector<const Access *> accesses;
+    for (const bool writes : {true, false})
+      for (const Access &access : run.accesses)
+        if (access.isWrite == writes && !access.buffer->isDeclaredArray() &&
+            !access.offset.has(trait::Unreadable))
+          accesses.push_back(&access);
+    return accesses;
+  }
+
+  /// Where a block after the last would first do useful work.
+  std::optional<Expr> firstOffsetOfExtraBlock(const Scenario &scenario, const Access &access,
+                                              unsigned axis, int64_t extent, int64_t piece) {
+    const std::optional<Coordinate> coordinate =
+        coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, piece);
+    const Expr bytes = access.buffer->bytes;
+    if (!coordinate || (bytes.exists() && bytes.has(trait::Unreadable)))
+      return std::nullopt;
+    const Expr fits = bytes.exists() ? access.offset + access.bytes <= bytes : Expr(1);
+    Expr works = scenario(view.isThreadOfAnyBlock(axis) && readableGuard(access.guard) && fits) &&
+                 equal(run.blockIndex[axis], extent / piece) && coordinate->position < extent;
+    for (const Expr counter : symbolsIn(works, trait::HostCounter))
+      works = works && equal(counter, 0);
+    const Solution solution = solver.solve(works);
+    const std::optional<int64_t> offset =
+        solution ? valueAt(scenario(access.offset), solution.values) : std::nullopt;
+    return offset ? std::optional<Expr>(*offset) : std::nullopt;
+  }
+
+  /// Whether the launch may do to the byte at `offset` what `like` does.
+  bool isReached(const Scenario &scenario, const Access &like, Expr offset) {
+    return llvm::any_of(run.accesses, [&](const Access &access) {
+      if (access.buffer != like.buffer || access.isWrite != like.isWrite)
+        return false;
+      const Expr covers = access.offset <= offset && offset < access.offset + access.bytes;
+      return !solver.solve(scenario(view.isThread() && access.guard && covers)).isImpossible();
+    });
+  }
+
+  Solver &solver;
+  const LaunchView &view;
+  const Launch &launch;
+  const KernelRun &run;
+};
+
+Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) {
+  const Launch &launch = view.launch;
+  const Assignment &values = gap.scenario->inputs;
+  const Buffer &buffer = *gap.access->buffer;
+  const std::string name = nameIn(launch, buffer);
+  const int64_t left = gap.extent - gap.covered;
+  Finding finding{.place = *gap.rounding.division->place};
+  noteLaunch(finding, launch);
+  finding.witness = witnessOf(launch, {gap.rounding.extent, gap.rounding.piece}, values);
+  const bool isNearest = gap.rounding.direction == Rounding::Direction::Nearest;
+  finding.message = formatv(
+      "the {0} is rounded {1}, so the last elements of '{2}' are not processed",
+      gap.axis ? "block count" : "vector count", isNearest ? "to the nearest" : "down", name);
+  finding.explanation = formatv(
+      "{0}the launch covers {1} of {2} elements{3}, and leaves {4} out",
+      withClause(finding.witness), gap.covered, gap.extent,
+      gap.axis && !launch.grid[1].value.is(1) ? formatv(" along {0}", "xyz"[*gap.axis]).str() : "",
+      left);
+  finding.advice = gap.axis
+                       ? "round up, as in '(n + b - 1) / b', and guard the index in the kernel"
+                       : "process the remaining elements one by one, or check that there are none";
+  finding.witness.emplace_back("unprocessed", left);
+  if (buffer.bytes.exists()) {
+    finding.severity = Severity::Error;
+    finding.confidence = Confidence::Proven;
+    const int64_t unit = elementBytesOf(launch, buffer, gap.access->bytes);
+    noteAllocation(finding, buffer, name,
+                   counted(gap.scenario->valueOf(buffer.bytes).value_or(0) / unit, "element"));
+  }
+  finding.experiment = experimentOf(launch, values, nullptr, &buffer);
+  if (finding.experiment && finding.experiment->subjectBuffer >= 0) {
+    finding.experiment->isWrite = gap.access->isWrite;
+    Experiment::Buffer &subject = finding.experiment->buffers[finding.experiment->subjectBuffer];
+    if (gap.axis)
+      inferSubjectSize(context, view, values, buffer, *finding.experiment);
+    else if (subject.inferred)
+      subject.bytes = gap.extent * subject.elementBytes;
+  }
+  return finding;
+}
+
+std::optional<Fix> fixFor(CheckContext &context, const LaunchView &view, const Gap &gap) {
+  const Derivation &division = *gap.rounding.division;
+  if (!gap.axis || division.roundedUp.empty() ||
+      gap.rounding.direction != Rounding::Direction::Down)
+    return std::nullopt;
+  // Any other launch that this division sizes would get a block more too.
+  for (const LaunchView &other : context.launches())
+    for (const Quantity &side : other.launch.grid)
+      if (other.launch.kernelName != view.launch.kernelName &&
+          anyStep(side.derivation,
+                  [&](const Derivation &step) { return isAt(step, gap.rounding); }))
+        return std::nullopt;
+  Fix fix{"round the block count up", {{*division.place, division.roundedUp.str()}}};
+  if (GapFinder(context, view).isGuardedForExtraBlock(gap))
+    return fix;
+  const std::optional<Edit> guard = guardEdit(context, view, *gap.axis);
+  const bool onlyElementwise = llvm::all_of(view.launch.run->accesses, [&](const Access &access) {
+    return !access.offset.has(trait::block(*gap.axis)) ||
+           access.offset.has(trait::thread(*gap.axis));
+  });
+  if (!guard || !onlyElementwise)
+    return std::nullopt;
+  fix.message += ", and return from the threads past the end";
+  fix.edits.push_back(*guard);
+  return fix;
+}
+
+void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
+                   const Rounding &rounding) {
+  const Expr blocks = view.launch.grid[axis].value;
+  if (rounding.direction != Rounding::Direction::Down || !rounding.division->place ||
+      (view.launch.run->readsGridSize & trait::block(axis)) == 0 || view.doubts(blocks) ||
+      blocks.has(trait::Unreadable | trait::DeviceProperty))
+    return;
+  const Solution empty = context.solver.solve(view.happens() && equal(blocks, 0) &&
+                                              rounding.extent >= 1 && rounding.piece >= 1);
+  if (!empty)
+    return;
+  Finding finding{.severity = Severity::Note, .place = *rounding.division->place};
+  noteLaunch(finding, view.launch);
+  finding.witness = witnessOf(view.launch, {}, empty.values);
+  finding.message = "the block count is rounded down, and can be 0";
+  finding.explanation = withClause(finding.witness) + "the grid is empty and the launch fails";
+  finding.advice = "round up, or launch at least one block";
+  context.report(Name, std::move(finding));
+}
+
+std::vector<Gap> gapsIn(CheckContext &context, const LaunchView &view) {
+  GapFinder finder(context, view);
+  std::vector<Gap> gaps;
+  std::vector<Rounding> counts;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    for (const Rounding &rounding : roundingsIn(view.launch.grid[axis].derivation)) {
+      if (std::optional<Gap> gap = finder.inGrid(axis, rounding))
+        gaps.push_back(*gap);
+      noteEmptyGrid(context, view, axis, rounding);
+      llvm::append_range(counts, roundingsIn(rounding.division->left));
+    }
+  }
+  view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.kind == Argument::Kind::Integer)
+      llvm::append_range(counts, roundingsIn(argument.number.derivation));
+  });
+  for (const Rounding &count : counts)
+    if (std::optional<Gap> gap = gaps.empty() ? finder.inVectorCount(count) : std::nullopt)
+      gaps.push_back(*gap);
+  return gaps;
+}
+
+} // namespace
+
+void checkGridFloorDivision(CheckContext &context) {
+  for (const LaunchView *view : context.kernelRuns()) {
+    // The sides of one grid that are written on one line are one mistake.
+    std::map<std::pair<std::string, unsigned>, Finding> byLine;
+    for (const Gap &gap : gapsIn(context, *view)) {
+      const Place &place = *gap.rounding.division->place;
+      const auto [entry, isFirst] = byLine.try_emplace({place.file, place.line});
+      Finding &finding = entry->second;
+      if (isFirst)
+        finding = describe(context, *view, gap);
+      else if (place != finding.place)
+        finding.notes.push_back(
+            {place, formatv("the count along {0} is rounded down too", "xyz"[*gap.axis])});
+      if (std::optional<Fix> fix = fixFor(context, *view, gap); fix && finding.fixes.empty())
+        finding.fixes.push_back(std::move(*fix));
+    }
+    for (auto &[line, finding] : byLine)
+      context.report(Name, std::move(finding));
+  }
+}
+
+} // namespace dcu

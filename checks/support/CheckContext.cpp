@@ -1,0 +1,36 @@
+#include "checks/support/CheckContext.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace dcu {
+
+CheckContext::CheckContext(const Program &program) : program(program) {
+  llvm::DenseSet<std::pair<const KernelRun *, Expr>> seen;
+  for (const Launch *launch : program.launches) {
+    const LaunchView &view = views.emplace_back(*launch, program.target, solver);
+    viewsByLaunch[launch] = &view;
+    if (launch->run && seen.insert({launch->run, view.happens()}).second)
+      distinctRuns.push_back(&view);
+  }
+}
+
+void CheckContext::report(llvm::StringRef check, Finding finding) {
+  finding.check = check;
+  if (finding.experiment)
+    finding.experiment->file = program.file;
+  const auto earlier = llvm::find_if(findings, [&](const Finding &other) {
+    return other.check == check && other.place == finding.place;
+  });
+  if (earlier == findings.end())
+    findings.push_back(std::move(finding));
+  else if (earlier->severity < finding.severity)
+    *earlier = std::move(finding);
+}
+
+bool CheckContext::hasReported(llvm::StringRef check, const Place &place) const {
+  return llvm::any_of(findings, [&](const Finding &finding) {
+    return finding.check == check && finding.place == place && finding.severity != Severity::Note;
+  });
+}
+
+} // namespace dcu

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/model/Finding.h"
+#include "analysis/model/Program.h"
+#include "checks/support/LaunchView.h"
+
+#include <deque>
+
+namespace dcu {
+
+/// What a check is given, and where it puts its findings.
+class CheckContext {
+public:
+  explicit CheckContext(const Program &program);
+
+  const Program &program;
+  Solver solver;
+
+  /// Every launch, with or without a kernel in this file.
+  const std::deque<LaunchView> &launches() const { return views; }
+  /// The launches that have a kernel here, once for each different run of it.
+  llvm::ArrayRef<const LaunchView *> kernelRuns() const { return distinctRuns; }
+  const LaunchView &viewOf(const Launch &launch) const { return *viewsByLaunch.lookup(&launch); }
+
+  /// Keeps the first of the most severe findings that a check has for one place.
+  void report(llvm::StringRef check, Finding finding);
+  bool hasReported(llvm::StringRef check, const Place &place) const;
+  std::vector<Finding> takeFindings() { return std::move(findings); }
+
+private:
+  std::deque<LaunchView> views;
+  std::vector<const LaunchView *> distinctRuns;
+  llvm::DenseMap<const Launch *, const LaunchView *> viewsByLaunch;
+  std::vector<Finding> findings;
+};
+
+} // namespace dcu

@@ -1,0 +1,63 @@
+#include "checks/support/Coordinate.h"
+
+namespace dcu {
+
+std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsigned axis,
+                                       int64_t piece) {
+  const Expr block = run.blockIndex[axis];
+  if (!block.symbol() || piece <= 0)
+    return std::nullopt;
+  const int64_t perBlock = coefficientOf(offset, block).constant().value_or(0);
+  if (perBlock == 0) {
+    // A flat index that is taken apart again still grows through its quotient.
+    for (const Term term : termsOf(offset))
+      if (term.coefficient > 0 && term.atom.op() == Op::Divide && term.atom.has(trait::block(axis)))
+        return coordinateIn(term.atom.operand(0), run, axis, piece);
+    return std::nullopt;
+  }
+  if (perBlock < 0 || perBlock % piece != 0)
+    return std::nullopt;
+
+  const int64_t stride = perBlock / piece;
+  Traits ownedElsewhere = 0;
+  for (unsigned other = 0; other < 3; ++other)
+    if (other != axis && offset.has(trait::block(other)))
+      ownedElsewhere |= trait::thread(other);
+  Coordinate coordinate{block * piece, offset.constantPart() == 0};
+  for (const Term term : termsOf(offset)) {
+    if (term.atom == block)
+      continue;
+    if (term.atom.has(trait::block(axis)))
+      return std::nullopt;
+    coordinate.isUnshifted &= term.coefficient > 0;
+    const bool isThreadOnly = (term.atom.traits() & ~(trait::Thread & ~ownedElsewhere)) == 0;
+    if (isThreadOnly && term.coefficient > 0 && term.coefficient % stride == 0 &&
+        term.coefficient < perBlock)
+      coordinate.position = coordinate.position + term.atom * (term.coefficient / stride);
+  }
+  return coordinate;
+}
+
+Expr offsetFromArgument(const Launch &launch, const Access &access) {
+  std::optional<Expr> base;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (!base && argument.buffer == access.buffer)
+      base = argument.number.value;
+  });
+  return access.offset - base.value_or(0);
+}
+
+bool limitsFromAbove(Expr part, Traits axes) {
+  if (!part.has(axes) || part.op() == Op::IsNonZero)
+    return false;
+  if (part.op() == Op::And || part.op() == Op::Or)
+    return llvm::any_of(part.operands(), [&](Expr one) { return limitsFromAbove(one, axes); });
+  return llvm::any_of(termsOf(part.operand(0)), [&](Term term) {
+    if (!term.atom.has(axes) || term.atom.op() == Op::Remainder || term.atom.op() == Op::BitAnd)
+      return false;
+    return part.op() == Op::IsZero || term.coefficient > 0 ||
+           !(term.atom.symbol() || term.atom.op() == Op::Product);
+  });
+}
+
+} // namespace dcu

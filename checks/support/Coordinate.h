@@ -1,0 +1,26 @@
+#pragma once
+
+#include "checks/support/LaunchView.h"
+
+namespace dcu {
+
+/// A thread's position along one axis of the data, as an access's offset uses it:
+/// `blockIdx.x * piece + threadIdx.x`, or whatever stands in place of the last term.
+struct Coordinate {
+  Expr position;
+  /// Nothing constant is added to the position before it is used.
+  bool isUnshifted = false;
+};
+
+/// `offset` has the inputs put in, and is counted from where the kernel's argument points. Empty
+/// unless it grows with the block index of `axis` by a multiple of `piece`.
+std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsigned axis,
+                                       int64_t piece);
+
+/// The byte offset of `access` from the argument that it goes through.
+Expr offsetFromArgument(const Launch &launch, const Access &access);
+
+/// Whether `part` of a guard can keep out threads that are too far along `axes`.
+bool limitsFromAbove(Expr part, Traits axes);
+
+} // namespace dcu

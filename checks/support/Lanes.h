@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analysis/solver/Tape.h"
+#include "checks/support/LaunchView.h"
+
+namespace dcu {
+
+/// The threads of one block in the order in which they fill wavefronts: x first, then y, then z.
+class BlockLanes {
+public:
+  /// A block from the middle of the grid, where no tail or border guard fires. Empty if the
+  /// block's shape is not known.
+  static std::optional<BlockLanes> inMiddle(const LaunchView &view, const Scenario &scenario);
+
+  int64_t threads() const { return shape[0] * shape[1] * shape[2]; }
+  /// Sets the tape's thread index to that of thread number `thread`, and evaluates it.
+  void evaluate(Tape &tape, int64_t thread) const;
+  /// A tape of `roots` for this block, in iteration `iteration` of the kernel's loops.
+  Tape tapeOf(llvm::ArrayRef<Expr> roots, int64_t iteration = 0) const;
+
+private:
+  const KernelRun *run = nullptr;
+  const Scenario *scenario = nullptr;
+  std::array<int64_t, 3> shape{};
+  std::array<int64_t, 3> block{};
+};
+
+/// The parts of `guard` that can be read. More threads may pass it than pass `guard`.
+Expr withoutUnreadable(Expr guard);
+
+} // namespace dcu

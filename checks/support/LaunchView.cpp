@@ -1,0 +1,153 @@
+#include "checks/support/LaunchView.h"
+
+namespace dcu {
+namespace {
+
+ExprSet inputsOf(const Launch &launch) {
+  ExprSet inputs = inputsIn(launch.sharedBytes);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    inputs.set_union(inputsIn(launch.grid[axis].value));
+    inputs.set_union(inputsIn(launch.block[axis].value));
+  }
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.kind == Argument::Kind::Integer || argument.kind == Argument::Kind::Pointer)
+      inputs.set_union(inputsIn(argument.number.value));
+    if (argument.buffer && argument.buffer->bytes.exists())
+      inputs.set_union(inputsIn(argument.buffer->bytes));
+  });
+  return inputs;
+}
+
+/// Where a count cannot be read, only its first index is sure to exist.
+Expr isBelow(Expr index, Expr count) {
+  return count.has(trait::Unreadable) ? equal(index, 0) : index < count;
+}
+
+bool hasUnreadable(Expr expr, const ExprSet &free) {
+  return llvm::any_of(symbolsIn(expr, trait::Unreadable),
+                      [&](Expr symbol) { return !free.contains(symbol); });
+}
+
+/// `condition` with every comparison that cannot be read taken as false.
+Expr readablePart(Expr condition, const ExprSet &free) {
+  if (!hasUnreadable(condition, free))
+    return condition;
+  if (condition.op() != Op::And && condition.op() != Op::Or)
+    return 0;
+  llvm::SmallVector<Expr, 8> parts;
+  for (const Expr operand : condition.operands())
+    parts.push_back(readablePart(operand, free));
+  return rebuild(condition.op(), parts);
+}
+
+} // namespace
+
+std::optional<int64_t> Scenario::valueOf(Expr expr) const {
+  return expr.has(trait::Unreadable) ? std::nullopt : valueAt(substitution(expr), {});
+}
+
+Assignment Scenario::with(const Assignment &values) const {
+  Assignment all = inputs;
+  for (const auto &value : values)
+    all.insert(value);
+  return all;
+}
+
+HostCondition::HostCondition(Expr condition, ExprSet relevant) : inputs(std::move(relevant)) {
+  std::vector<std::pair<Expr, ExprSet>> pending;
+  for (const Expr part : conjunctsOf(condition)) {
+    if (part.isConstant())
+      readable = part;
+    else if (part.has(trait::Unreadable))
+      doubted.set_union(inputsIn(part));
+    else
+      pending.emplace_back(part, inputsIn(part));
+  }
+  doubted.remove_if([](Expr input) { return input.range().high == 1; });
+  for (size_t before = 0; before != pending.size();) {
+    before = pending.size();
+    llvm::erase_if(pending, [&](const std::pair<Expr, ExprSet> &part) {
+      if (llvm::none_of(part.second, [&](Expr input) { return inputs.contains(input); }))
+        return false;
+      readable = readable && part.first;
+      inputs.set_union(part.second);
+      return true;
+    });
+  }
+}
+
+bool HostCondition::doubts(Expr expr) const {
+  return !doubted.empty() &&
+         llvm::any_of(inputsIn(expr), [&](Expr input) { return doubted.contains(input); });
+}
+
+LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solver)
+    : launch(launch), solver(solver), host(launch.condition, inputsOf(launch)) {
+  const auto require = [&](Expr condition) {
+    if (!condition.isConstant() && !condition.has(trait::Unreadable))
+      problem.condition = problem.condition && condition;
+  };
+  problem.condition = host.readable;
+  threadCondition = host.readable;
+  Expr threads = launch.threadsPerBlock();
+  require(threads <= int64_t{target.maxThreadsPerBlock});
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const Expr side = launch.block[axis].value;
+    const Expr blocks = launch.grid[axis].value;
+    require(side >= 1);
+    require(blocks >= 1);
+    threads = threads * blocks;
+    if (side.symbol())
+      problem.blockSides.insert(side);
+    if (launch.run)
+      threadCondition = threadCondition && isBelow(launch.run->threadIndex[axis], side) &&
+                        isBelow(launch.run->blockIndex[axis], blocks);
+  }
+  problem.sizes.push_back(threads);
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.kind == Argument::Kind::Integer)
+      passed.set_union(inputsIn(argument.number.value));
+    if (argument.buffer && argument.buffer->bytes.exists())
+      problem.sizes.push_back(argument.buffer->bytes);
+  });
+  llvm::erase_if(problem.sizes, [](Expr size) { return size.has(trait::Unreadable); });
+
+  llvm::SmallVector<Expr, 16> inputs(host.inputs.begin(), host.inputs.end());
+  llvm::erase_if(inputs, [](Expr input) { return input.has(trait::HostCounter); });
+  llvm::sort(inputs, [](Expr a, Expr b) { return a.id() < b.id(); });
+  problem.inputs.insert_range(inputs);
+}
+
+llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
+  if (!chosen) {
+    chosen.emplace();
+    for (Assignment &inputs : naturalInputs(problem, solver))
+      chosen->emplace_back(std::move(inputs));
+  }
+  return *chosen;
+}
+
+Scenario LaunchView::lowering(const Scenario &scenario, const ExprSet &inputs) const {
+  return Scenario(withLeastValues(problem, scenario.inputs, inputs));
+}
+
+Expr LaunchView::isThreadOfAnyBlock(unsigned axis) const {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(threadCondition);
+  llvm::erase_if(parts, [&](Expr part) { return part.has(trait::block(axis)); });
+  return allOf(parts);
+}
+
+Expr readableGuard(Expr guard, const ExprSet &free) {
+  llvm::SmallVector<Expr, 8> parts;
+  for (const Expr part : conjunctsOf(guard)) {
+    // A test of data or of a real argument that is the same for all threads guards no index.
+    const bool mayTestSizes = part.has(trait::Unknown) && part.has(trait::Input);
+    const bool testsFreeValue =
+        llvm::any_of(free, [&](Expr loaded) { return mentions(part, loaded); });
+    if (!part.has(trait::Unreadable) || part.has(trait::Varying) || mayTestSizes || testsFreeValue)
+      parts.push_back(readablePart(part, free));
+  }
+  return allOf(parts);
+}
+
+} // namespace dcu

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "analysis/model/Launch.h"
+#include "analysis/model/Target.h"
+#include "checks/support/NaturalInputs.h"
+
+namespace dcu {
+
+/// One choice of the program's inputs. Calling it puts them into an expression.
+class Scenario {
+public:
+  explicit Scenario(Assignment inputs) : inputs(std::move(inputs)), substitution(this->inputs) {}
+
+  Expr operator()(Expr expr) const { return substitution(expr); }
+  /// In the first iteration of any loop around it.
+  std::optional<int64_t> valueOf(Expr expr) const;
+  /// `values` and these inputs.
+  Assignment with(const Assignment &values) const;
+
+  const Assignment inputs;
+
+private:
+  mutable Substitution substitution;
+};
+
+/// The host's condition for reaching some point, split by what can be read of it.
+struct HostCondition {
+  /// The parts that bear on `inputs`, directly or through each other.
+  Expr readable = 1;
+  /// The given inputs and those that `readable` ties to them.
+  ExprSet inputs;
+  /// Inputs that an unreadable check looks at. It may rule out any value of them.
+  ExprSet doubted;
+
+  HostCondition(Expr condition, ExprSet relevant);
+  bool doubts(Expr expr) const;
+};
+
+/// A launch, ready to be asked what its threads can do.
+class LaunchView {
+public:
+  LaunchView(const Launch &launch, const Target &target, Solver &solver);
+
+  const Launch &launch;
+
+  bool isStandIn() const { return !launch.site; }
+  /// Empty if the launch cannot happen.
+  llvm::ArrayRef<Scenario> scenarios() const;
+  /// `scenario` with each of `inputs` as small as it can be.
+  Scenario lowering(const Scenario &scenario, const ExprSet &inputs) const;
+
+  /// The host gets here.
+  Expr happens() const { return host.readable; }
+  /// The host gets here, and the kernel's thread and block indices are those of a thread.
+  Expr isThread() const { return threadCondition; }
+  /// The same, but for any block index on `axis`.
+  Expr isThreadOfAnyBlock(unsigned axis) const;
+  /// Whether an unreadable host check may rule out the values that `expr` is given.
+  bool doubts(Expr expr) const { return host.doubts(expr); }
+  const ExprSet &inputs() const { return problem.inputs; }
+  /// The inputs that the kernel is given as integers.
+  const ExprSet &passedInputs() const { return passed; }
+
+private:
+  Solver &solver;
+  HostCondition host;
+  InputProblem problem;
+  ExprSet passed;
+  Expr threadCondition;
+  mutable std::optional<std::vector<Scenario>> chosen;
+};
+
+/// A condition that implies `guard`, if the program's data allows it at all, and has nothing
+/// unreadable in it but the loaded values in `free`. It is false if a part that cannot be read
+/// may be what keeps a thread out.
+Expr readableGuard(Expr guard, const ExprSet &free = {});
+
+} // namespace dcu

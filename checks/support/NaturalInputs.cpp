@@ -1,0 +1,187 @@
+#include "checks/support/NaturalInputs.h"
+
+#include "analysis/solver/Tape.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace dcu {
+namespace {
+
+using Candidates = llvm::SmallSetVector<int64_t, 32>;
+
+constexpr unsigned MaxTrials = 600;
+constexpr int64_t MaxSize = int64_t{1} << 31;
+
+/// The usual size, and its next power of two, for problems of more and more dimensions.
+constexpr std::pair<int64_t, int64_t> Scales[] = {{1000, 1024}, {100, 128}, {20, 32}, {6, 8}};
+
+enum class Style { Round, Odd, Rising, Falling, PowerOfTwo };
+
+int64_t preferred(Style style, std::pair<int64_t, int64_t> scale, size_t rank, size_t count) {
+  const auto [round, powerOfTwo] = scale;
+  const int64_t stride = std::max<int64_t>(round / 10, 1);
+  switch (style) {
+  case Style::Round:
+    return round;
+  case Style::Odd:
+    return round + 1;
+  case Style::Rising:
+    return round + stride * static_cast<int64_t>(rank % 8);
+  case Style::Falling:
+    return round + stride * static_cast<int64_t>((count - 1 - rank) % 8);
+  case Style::PowerOfTwo:
+    break;
+  }
+  return powerOfTwo;
+}
+
+/// Values at which the host's checks on `input` change their answer.
+void addBoundaries(Expr condition, Expr input, int64_t wanted, Candidates &candidates) {
+  for (const Expr remainder :
+       findIn(condition, trait::Input, [](Expr part) { return part.op() == Op::Remainder; })) {
+    const int64_t modulus = remainder.operand(1).constant().value_or(0);
+    if (modulus <= 0 || !mentions(remainder, input))
+      continue;
+    // An odd multiple passes this check and no stricter one.
+    const int64_t multiple = (llvm::divideCeilSigned(wanted, modulus) | 1) * modulus;
+    candidates.insert_range(std::array{multiple, multiple + 1, modulus});
+  }
+  for (const Expr test : findIn(condition, trait::Input, [](Expr part) {
+         return part.isCondition() && part.op() < Op::And;
+       })) {
+    const int64_t step = coefficientOf(test.operand(0), input).constant().value_or(0);
+    if (step == 0)
+      continue;
+    const int64_t boundary = -test.operand(0).constantPart() / step;
+    if (test.op() != Op::IsNegative || boundary > 8)
+      candidates.insert_range(std::array{boundary, boundary + 1, boundary - 1});
+  }
+}
+
+class Search {
+public:
+  explicit Search(const InputProblem &problem) : problem(problem), tape(problem.condition) {}
+
+  std::optional<Assignment> run(Style style, std::pair<int64_t, int64_t> scale) {
+    candidates.clear();
+    for (const auto [rank, input] : llvm::enumerate(problem.inputs)) {
+      Candidates &list = candidates.emplace_back();
+      const int64_t wanted = preferred(style, scale, rank, problem.inputs.size());
+      if (input.range().high == 1)
+        list.insert(style == Style::Odd || style == Style::Falling ? 0 : 1);
+      if (input.symbol()->typical)
+        list.insert(*input.symbol()->typical);
+      if (problem.blockSides.contains(input))
+        list.insert_range(
+            std::array<int64_t, 4>{problem.blockSides.size() > 1 ? 16 : 256, 64, 16, 4});
+      list.insert(wanted);
+      addBoundaries(problem.condition, input, wanted, list);
+      list.insert_range(std::array<int64_t, 16>{1024, 2000, 4096, 100000, 500, 256, 100, 64, 32, 16,
+                                                8, 4, 3, 2, 1, 0});
+      list.remove_if([range = input.range()](int64_t value) { return !range.contains(value); });
+    }
+    trialsLeft = MaxTrials;
+    values.clear();
+    for (const auto [symbol, range] : llvm::zip(tape.symbols(), tape.box))
+      range = symbol.range();
+    return choose(0) ? std::optional(values) : std::nullopt;
+  }
+
+private:
+  bool choose(size_t position) {
+    if (position == problem.inputs.size())
+      return true;
+    const Expr input = problem.inputs[position];
+    const auto *slot = llvm::find(tape.symbols(), input);
+    for (const int64_t value : candidates[position]) {
+      values[input] = value;
+      if (slot == tape.symbols().end())
+        return choose(position + 1);
+      if (trialsLeft == 0)
+        return false;
+      --trialsLeft;
+      tape.set(input, value);
+      tape.evaluate();
+      if (tape.result().high != 0 && choose(position + 1))
+        return true;
+    }
+    if (slot != tape.symbols().end())
+      tape.box[slot - tape.symbols().begin()] = input.range();
+    return false;
+  }
+
+  const InputProblem &problem;
+  Tape tape;
+  std::vector<Candidates> candidates;
+  Assignment values;
+  unsigned trialsLeft = 0;
+};
+
+bool isSmallEnough(const InputProblem &problem, const Assignment &values) {
+  return llvm::all_of(problem.sizes, [&](Expr size) {
+    return !size.has(trait::Input) || valueAt(size, values).value_or(MaxSize) < MaxSize;
+  });
+}
+
+} // namespace
+
+std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solver) {
+  std::vector<Assignment> found;
+  const auto keep = [&](const Assignment &values) {
+    const auto isSame = [&](const Assignment &other) { return llvm::equal(values, other); };
+    if (llvm::none_of(found, isSame) && solver.solve(Substitution(values)(problem.condition)))
+      found.push_back(values);
+  };
+  Search search(problem);
+  for (const Style style :
+       {Style::Round, Style::Odd, Style::Rising, Style::Falling, Style::PowerOfTwo}) {
+    for (const auto &scale : Scales) {
+      const std::optional<Assignment> values = search.run(style, scale);
+      if (values && !isSmallEnough(problem, *values))
+        continue;
+      if (values)
+        keep(*values);
+      break;
+    }
+    if (problem.inputs.empty())
+      return found;
+  }
+  if (!found.empty())
+    return found;
+  // The host's checks are too particular for the usual values.
+  Expr positive = problem.condition;
+  for (const Expr input : problem.inputs)
+    positive = positive && (input.range().high > 1 ? input >= 2 : Expr(1));
+  if (const Solution solution = solver.solve(positive)) {
+    Assignment values;
+    for (const Expr input : problem.inputs)
+      values[input] = valueAt(input, solution.values).value_or(0);
+    if (isSmallEnough(problem, values))
+      keep(values);
+  }
+  return found;
+}
+
+Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered) {
+  Tape tape(problem.condition);
+  tape.set(start);
+  for (const Expr input : lowered) {
+    Candidates small;
+    small.insert_range(std::array<int64_t, 9>{1, 2, 3, 4, 8, 16, 32, 64, 128});
+    addBoundaries(problem.condition, input, 1, small);
+    llvm::SmallVector<int64_t, 32> sorted = small.takeVector();
+    llvm::sort(sorted);
+    for (const int64_t value : sorted) {
+      if (value < 1 || value >= start[input] || !input.range().contains(value))
+        continue;
+      tape.set(input, value);
+      tape.evaluate();
+      if (tape.result().high != 0)
+        start[input] = value;
+    }
+    tape.set(input, start[input]);
+  }
+  return start;
+}
+
+} // namespace dcu

@@ -1,0 +1,28 @@
+#pragma once
+
+// Witnesses come from a few natural choices of the program's inputs (1000, 1001, 1024, unequal
+// sides), bent as little as the host's own checks demand. A fault that shows only at n = 0 or at a
+// block of 3 is a broken precondition more often than a bug, and fixing the inputs first also
+// makes what is left to solve linear.
+
+#include "analysis/solver/Solver.h"
+
+namespace dcu {
+
+struct InputProblem {
+  ExprSet inputs;
+  /// Inputs that are a block's side by themselves.
+  ExprSet blockSides;
+  /// Must be satisfiable with the chosen values.
+  Expr condition;
+  /// Counts of bytes or threads, which should stay small enough for a real device.
+  llvm::SmallVector<Expr, 8> sizes;
+};
+
+/// Distinct assignments of all the inputs, the most natural first.
+std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solver);
+
+/// `start` with each of `lowered` as small as the condition lets it be.
+Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered);
+
+} // namespace dcu

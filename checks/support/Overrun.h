@@ -1,0 +1,41 @@
+#pragma once
+
+#include "checks/support/CheckContext.h"
+
+namespace dcu {
+
+/// An access that some thread makes outside its buffer.
+struct Overrun {
+  enum class Basis {
+    Allocation, ///< The buffer's size is in view.
+    GridExtent, ///< The thread is past the extent that the grid was rounded up from.
+    NoLaunch,   ///< The index is unguarded, and no launch shows that it fits.
+  };
+
+  const Access *access = nullptr;
+  Basis basis = Basis::Allocation;
+  /// Holds for the threads that overrun, with the inputs put in.
+  Expr threads;
+  /// Inputs and one such thread.
+  Assignment values;
+  /// What goes out of range, with the inputs put in: the byte offset, or else the position.
+  Expr reach;
+  /// The buffer's bytes, or else the extent.
+  int64_t limit = 0;
+  bool isBeforeStart = false;
+  /// A guard on this index exists and is not enough.
+  bool isGuarded = false;
+  /// The witness needs inputs to differ that the program's user may always keep equal.
+  bool needsUnequalInputs = false;
+  std::optional<unsigned> axis;
+};
+
+std::optional<Overrun> findOverrun(CheckContext &context, const LaunchView &view,
+                                   const Access &access);
+
+/// If no allocation of the experiment's subject is in view, sizes it by what the threads inside
+/// the grid's extents use.
+void inferSubjectSize(CheckContext &context, const LaunchView &view, const Assignment &values,
+                      const Buffer &subject, Experiment &experiment);
+
+} // namespace dcu

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "analysis/model/Timeline.h"
+#include "analysis/solver/Solver.h"
+
+namespace dcu {
+
+/// Follows one piece of device work along a timeline: which streams and events come after it on
+/// the device, and whether the host has waited for it. A handle that is not known, and code that
+/// is not in view, are taken to wait.
+class PendingWork {
+public:
+  /// `position` is a launch, an asynchronous copy or the recording of an event.
+  PendingWork(const Timeline &timeline, size_t position);
+
+  /// Takes in the events before `end`.
+  void advanceTo(size_t end);
+  /// Whether the host can be at a point with this guard, and the work not have ended.
+  bool mayBeRunning(Solver &solver, Expr guard) const;
+  /// Whether what is put on `stream` now starts only after the work.
+  bool precedes(Handle stream) const;
+
+private:
+  bool isWaitedForBy(const HostEvent &event) const;
+
+  const Timeline &timeline;
+  size_t next;
+  /// The work was started, and no wait for it was passed.
+  Expr running;
+  llvm::SmallVector<Handle, 2> streams;
+  llvm::SmallVector<Handle, 2> events;
+};
+
+} // namespace dcu

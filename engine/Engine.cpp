@@ -1,0 +1,80 @@
+#include "engine/Engine.h"
+
+#include "analysis/frontend/evaluate/Lowering.h"
+#include "analysis/model/Arena.h"
+#include "checks/Catalog.h"
+#include "checks/support/CheckContext.h"
+#include "checks/support/Rerun.h"
+
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace dcu {
+namespace {
+
+std::string absolutePath(llvm::StringRef path) {
+  llvm::SmallString<256> absolute(path);
+  if (llvm::sys::fs::make_absolute(absolute))
+    return path.str();
+  llvm::sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
+  return std::string(absolute);
+}
+
+/// Parses and lowers the file, and calls `use` while its model is alive.
+llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, FileReport &report,
+                      llvm::function_ref<void(CheckContext &)> use) {
+  return parseFile(request.path, request.compile, [&](const ParsedFile &parsed) {
+    report.launches = parsed.launches + parsed.lostLaunches.size();
+    report.lostLaunches = parsed.lostLaunches.size();
+    report.reasons = parsed.reasons;
+    report.filesRead = parsed.filesRead;
+    report.filesAbsent = parsed.filesAbsent;
+    if (!parsed.lostLaunches.empty() || !parsed.lostKernels.empty())
+      report.status = FileStatus::Partial;
+    const Arena arena;
+    Program program = lowerToModel(parsed, request.foreignLaunches, overrides, report);
+    program.file = absolutePath(request.path);
+    CheckContext context(program);
+    use(context);
+  });
+}
+
+} // namespace
+
+FileReport analyzeFile(const AnalysisRequest &request) {
+  FileReport report{.path = request.path};
+  const auto isWanted = [&](llvm::StringRef check) {
+    return llvm::is_contained(request.checks, check);
+  };
+  llvm::Error error = withModel(request, {}, report, [&](CheckContext &context) {
+    llvm::SmallPtrSet<void (*)(CheckContext &), 16> done;
+    for (const CheckInfo &check : checkCatalog())
+      if (isWanted(check.name) && done.insert(check.run).second)
+        check.run(context);
+    report.findings = context.takeFindings();
+    report.undecided = context.solver.undecided();
+  });
+  if (error)
+    return {.path = request.path,
+            .status = FileStatus::Failed,
+            .reasons = {llvm::toString(std::move(error))}};
+  // A launch that could not be read may be the one that a kernel seems to lack.
+  llvm::erase_if(report.findings, [&](const Finding &finding) {
+    return !isWanted(finding.check) || (report.lostLaunches > 0 && !finding.unlessLaunched.empty());
+  });
+  return report;
+}
+
+llvm::Expected<Experiment> experimentWith(const AnalysisRequest &request, const Finding &finding,
+                                          const Witness &values) {
+  FileReport unused;
+  std::optional<llvm::Expected<Experiment>> experiment;
+  if (llvm::Error error = withModel(request, values, unused, [&](CheckContext &context) {
+        experiment.emplace(rerunWith(context, finding, values));
+      }))
+    return error;
+  return std::move(*experiment);
+}
+
+} // namespace dcu
