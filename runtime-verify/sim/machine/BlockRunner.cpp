@@ -11,8 +11,11 @@ namespace {
 /// A wave gives way after this many instructions, as it may be waiting for another to set a flag.
 constexpr uint64_t StepsPerTurn = 1 << 14;
 
-/// With no more active lanes than this, a scalar loop beats one over the whole wave.
-constexpr unsigned FewLanes = 2;
+/// For one or two lanes, a scalar loop beats one over the whole wave.
+bool areFew(LaneMask lanes) {
+  lanes &= lanes - 1;
+  return !(lanes & (lanes - 1));
+}
 
 template <typename Count> std::array<uint64_t, 3> coordinates(uint64_t number, const Count &size) {
   return {number % size[0], number / size[0] % size[1], number / size[0] / size[1]};
@@ -174,7 +177,7 @@ inline void BlockRunner::compute(const Instruction &instruction, LaneMask active
   if (a.isUniform() && b.isUniform() && c.isUniform())
     return result.setUniform(op.one(a.at(0), b.at(0), c.at(0), instruction.detail));
   uint64_t *values = result.overwrite();
-  if (op.all && laneCount(active) > FewLanes)
+  if (op.all && !areFew(active))
     return op.all(values, a.lanes(), b.lanes(), c.lanes(), instruction.detail);
   forEachLane(active, [&](unsigned lane) {
     values[lane] = op.one(a.at(lane), b.at(lane), c.at(lane), instruction.detail);
@@ -254,6 +257,8 @@ void BlockRunner::branch(const Block &block, Wave &wave, LaneMask active) {
 void BlockRunner::follow(const Edge &edge, Wave &wave, LaneMask lanes) {
   for (const Edge::Move &move : edge.moves)
     keep(operand(move.to), operand(move.from), wave, lanes);
+  if (wave.paths.empty())
+    return wave.paths.push_back({edge.target, lanes});
   auto *place = wave.paths.end();
   while (place != wave.paths.begin() && place[-1].block < edge.target)
     --place;

@@ -74,7 +74,16 @@ struct MaskedCopy {
   }
 };
 
+struct Broadcast {
+  void operator()(uint64_t *values) const { std::fill_n(values, MaxLanes, uint64_t{values[0]}); }
+};
+
 } // namespace
+
+void broadcast(uint64_t *values) {
+  static const auto best = Vectorized<Broadcast, void, uint64_t *>::best();
+  best(values);
+}
 
 LaneOp integerOp(IntegerOp op, unsigned bits) {
   switch (op) {

@@ -18,6 +18,7 @@ inline unsigned laneCount(LaneMask mask) { return std::popcount(mask); }
 
 template <typename Visit> void forEachLane(LaneMask mask, Visit visit) {
   if (mask == lowBits(MaxLanes)) {
+#pragma GCC unroll 4
     for (unsigned lane = 0; lane < MaxLanes; ++lane)
       visit(lane);
     return;
@@ -25,6 +26,9 @@ template <typename Visit> void forEachLane(LaneMask mask, Visit visit) {
   for (; mask; mask &= mask - 1)
     visit(firstLane(mask));
 }
+
+/// Copies the first of a wave's values to the others.
+void broadcast(uint64_t *values);
 
 /// One scalar in every lane, as its bits, zero-extended. A value that is the same in all lanes is
 /// stored and computed once.
@@ -41,7 +45,7 @@ public:
   /// All lanes, to read.
   const uint64_t *lanes() {
     if (state == State::FirstLaneOnly) {
-      std::fill_n(values, MaxLanes, uint64_t{values[0]});
+      broadcast(values);
       state = State::Broadcast;
     }
     return values;

@@ -54,6 +54,17 @@ struct MemoryUnit::Window {
   uint8_t *at(unsigned lane) const {
     return data + lane * laneStride + (pointers[lane] - regionStart);
   }
+
+  /// Calls `move(lane, address, bytes)` in a loop that is specialised for the width and the space.
+  template <typename Move> void transfer(const Access &access, Move move) const {
+    withWidth(access.bytes, [self = *this, lanes = access.inBounds, move](auto bytes) {
+      const Window shared{self.data, 0, self.pointers, self.regionStart};
+      if (self.laneStride)
+        forEachLane(lanes, [=](unsigned lane) { move(lane, self.at(lane), bytes); });
+      else
+        forEachLane(lanes, [=](unsigned lane) { move(lane, shared.at(lane), bytes); });
+    });
+  }
 };
 
 MemoryUnit::MemoryUnit(const Program &program, const Launch &launch, Observer &observer)
@@ -118,8 +129,8 @@ void MemoryUnit::load(const Issue &issue, Register &pointer, Register &result) {
   forEachRegion(issue, request, [&](const Access &access, Window window) {
     if (pointer.isUniform() && !window.laneStride && access.inBounds)
       return result.setUniform(readBytes(window.at(0), access.bytes));
-    withWidth(access.bytes, [=, lanes = access.inBounds](auto bytes) {
-      forEachLane(lanes, [=](unsigned lane) { values[lane] = readBytes(window.at(lane), bytes); });
+    window.transfer(access, [=](unsigned lane, uint8_t *from, auto bytes) {
+      values[lane] = readBytes(from, bytes);
     });
     forEachLane(access.outOfBounds, [=](unsigned lane) { values[lane] = 0; });
   });
@@ -136,9 +147,8 @@ void MemoryUnit::store(const Issue &issue, Register &pointer, Register &value) {
   if (issue.instruction.isAtomic)
     std::atomic_thread_fence(std::memory_order_release);
   forEachRegion(issue, request, [&](const Access &access, Window window) {
-    withWidth(access.bytes, [=, lanes = access.inBounds](auto bytes) {
-      forEachLane(lanes,
-                  [=](unsigned lane) { std::memcpy(window.at(lane), values + lane, bytes); });
+    window.transfer(access, [=](unsigned lane, uint8_t *to, auto bytes) {
+      std::memcpy(to, values + lane, bytes);
     });
   });
 }

@@ -2,7 +2,16 @@
 
 namespace dcu::sim {
 
+/// Whether all lanes stay inside the first lane's object, as nearly all waves do.
+bool BoundsObserver::allStayInside(const FlaggedAccess &access) const {
+  const FlaggedAccess::Bounds bounds = access.bounds(firstLane(access.lanes));
+  return access.array.isUniform() && access.bytes <= bounds.size &&
+         !(access.lanes & ~masks.within(access.pointers, bounds.start, bounds.size - access.bytes));
+}
+
 void BoundsObserver::flaggedAccess(const WaveId &wave, const FlaggedAccess &access) {
+  if (seen.reached && allStayInside(access))
+    return;
   const auto bytes = static_cast<int64_t>(access.bytes);
   forEachLane(access.lanes, [&](unsigned lane) {
     const int touched = access.region(lane).buffer;

@@ -19,9 +19,11 @@ public:
   OverrunObservation result() const { return seen; }
 
 private:
+  bool allStayInside(const FlaggedAccess &access) const;
   void addOverrun(const OverrunObservation &more);
 
   int buffer;
+  MaskOps masks = maskOps();
   /// For each wave of the current block.
   std::vector<LaneMask> counted;
   OverrunObservation seen;
