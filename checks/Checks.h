@@ -10,5 +10,15 @@ void checkGridFloorDivision(CheckContext &context);
 void checkBlockSizeWavefront(CheckContext &context);
 void checkAsyncTiming(CheckContext &context);
 void checkDivergentBranch(CheckContext &context);
+void checkWarpSizeAssumption(CheckContext &context);
+void checkLaunchBounds(CheckContext &context);
+void checkLaunchLimits(CheckContext &context);
+void checkBarrierDivergence(CheckContext &context);
+void checkSharedRace(CheckContext &context);
+void checkIndexOverflow(CheckContext &context);
+void checkUncoalescedAccess(CheckContext &context);
+void checkMemcpyMisuse(CheckContext &context);
+void checkHostDevicePointer(CheckContext &context);
+void checkUncheckedLaunch(CheckContext &context);
 
 } // namespace dcu

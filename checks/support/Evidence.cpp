@@ -163,6 +163,15 @@ std::string shapeText(const std::array<Quantity, 3> &shape, const Assignment &va
   return llvm::join(sides, "x");
 }
 
+std::string blockText(const Launch &launch, const Assignment &values) {
+  llvm::SmallVector<std::string, 3> parts;
+  for (const Expr index : launch.run->blockIndex)
+    parts.push_back(std::to_string(valueAt(index, values).value_or(0)));
+  while (parts.size() > 1 && valueAt(launch.grid[parts.size() - 1].value, values) == 1)
+    parts.pop_back();
+  return parts.size() == 1 ? parts.front() : "(" + llvm::join(parts, ", ") + ")";
+}
+
 std::string counted(int64_t count, llvm::StringRef noun) {
   return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }

@@ -27,6 +27,8 @@ void addInputs(Witness &witness, llvm::ArrayRef<Expr> exprs, const Assignment &v
 std::string withClause(const Witness &witness);
 /// "256" or "16x16"; "?" for a side that is not known.
 std::string shapeText(const std::array<Quantity, 3> &shape, const Assignment &values);
+/// The index of the block in `values`: "3" or "(3, 1)".
+std::string blockText(const Launch &launch, const Assignment &values);
 /// "1 thread", "2 threads".
 std::string counted(int64_t count, llvm::StringRef noun);
 /// What the kernel calls `buffer`.

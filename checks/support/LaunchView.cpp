@@ -137,6 +137,12 @@ Expr LaunchView::isThreadOfAnyBlock(unsigned axis) const {
   return allOf(parts);
 }
 
+int64_t maxBlocks(const Target &target, unsigned axis, int64_t side) {
+  if (target.vendor == Target::Vendor::Nvidia)
+    return axis == 0 ? INT32_MAX : UINT16_MAX;
+  return UINT32_MAX / side;
+}
+
 Expr readableGuard(Expr guard, const ExprSet &free) {
   llvm::SmallVector<Expr, 8> parts;
   for (const Expr part : conjunctsOf(guard)) {

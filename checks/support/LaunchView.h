@@ -70,6 +70,9 @@ private:
   mutable std::optional<std::vector<Scenario>> chosen;
 };
 
+/// The most blocks of `side` threads that a grid can have along `axis`.
+int64_t maxBlocks(const Target &target, unsigned axis, int64_t side);
+
 /// A condition that implies `guard`, if the program's data allows it at all, and has nothing
 /// unreadable in it but the loaded values in `free`. It is false if a part that cannot be read
 /// may be what keeps a thread out.

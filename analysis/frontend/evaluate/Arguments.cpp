@@ -57,6 +57,7 @@ Argument toArgument(const clang::ASTContext &context, const Value &value, clang:
   switch (value.kind) {
   case Value::Kind::Integer:
     argument.kind = Argument::Kind::Integer;
+    argument.elementBytes = sizeOf(context, type).value_or(0);
     break;
   case Value::Kind::Real:
     if (value.number.isConstant() && value.denominator.isConstant()) {

@@ -1,0 +1,76 @@
+// `host-device-pointer`: memory is used from the side that cannot reach it.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+#include "checks/support/Lanes.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+
+constexpr llvm::StringLiteral Name = "host-device-pointer";
+
+void checkArguments(CheckContext &context, const LaunchView &view) {
+  const Launch &launch = view.launch;
+  for (const Access &access : launch.run->accesses) {
+    if (access.buffer->kind != Buffer::Kind::Pageable || view.scenarios().empty() ||
+        !context.solver.solve(
+            view.scenarios().front()(view.isThread() && withoutUnreadable(access.guard))))
+      continue;
+    const std::string name = nameIn(launch, *access.buffer);
+    Finding finding = findingAt(*launch.site, launch);
+    finding.severity = Severity::Error;
+    finding.confidence = Confidence::Proven;
+    finding.message =
+        formatv("'{0}' is given pageable host memory as '{1}'", launch.kernelName, name);
+    finding.explanation =
+        "the device cannot reach that memory, so the kernel faults at its first access";
+    finding.advice = "copy the data to a device buffer, or allocate it as managed or pinned memory";
+    finding.notes.push_back({*access.site->place, formatv("the kernel {0} it here",
+                                                          access.isWrite ? "writes" : "reads")});
+    noteAllocation(finding, *access.buffer, access.buffer->name, "");
+    context.report(Name, std::move(finding));
+    return;
+  }
+}
+
+void checkHostAccesses(CheckContext &context, const Timeline &timeline) {
+  llvm::DenseSet<const Buffer *> reported;
+  llvm::DenseSet<std::pair<const Site *, unsigned>> lines;
+  for (const HostAccess &access : timeline.hostAccesses) {
+    if (reported.contains(access.buffer) ||
+        !context.solver.solve(withoutUnreadable(access.condition)))
+      continue;
+    reported.insert(access.buffer);
+    if (!lines.insert({access.site->caller, access.site->place->line}).second)
+      continue;
+    Finding finding = findingAt(*access.site);
+    finding.severity = Severity::Error;
+    finding.confidence = Confidence::Proven;
+    finding.message = formatv("the host {0} device memory", access.isWrite ? "writes" : "reads");
+    finding.explanation =
+        formatv("'{0}' is allocated on the device; unless the system maps all of that "
+                "for the host, this faults",
+                access.buffer->name);
+    finding.advice = "copy the data with the runtime, or allocate it as managed memory";
+    noteAllocation(finding, *access.buffer, access.buffer->name, "");
+    context.report(Name, std::move(finding));
+  }
+}
+
+} // namespace
+
+void checkHostDevicePointer(CheckContext &context) {
+  const std::vector<Timeline> &timelines = context.program.timelines;
+  if (llvm::none_of(timelines, std::mem_fn(&Timeline::registersHostMemory)))
+    for (const LaunchView *view : context.kernelRuns())
+      checkArguments(context, *view);
+  for (const Timeline &timeline : timelines)
+    checkHostAccesses(context, timeline);
+}
+
+} // namespace dcu

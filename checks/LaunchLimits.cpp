@@ -1,0 +1,97 @@
+// `launch-limits`: values that the program fixes make a launch that the device refuses.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+
+/// What the newest NVIDIA devices give a block that asks for more than the static limit.
+constexpr int64_t NvidiaOptInSharedBytes = int64_t{227} * 1024;
+
+struct Excess {
+  std::string message;
+  std::string advice;
+  Witness witness;
+};
+
+std::optional<Excess> checkBlock(const Launch &launch, const Target &target) {
+  const std::optional<int64_t> threads = launch.threadsPerBlock().constant();
+  if (!threads || (*threads > 0 && *threads <= target.maxThreadsPerBlock))
+    return std::nullopt;
+  return Excess{formatv("a block of {0} threads is outside the limits of 1 to {1}",
+                        shapeText(launch.block, {}), target.maxThreadsPerBlock),
+                "choose a block inside the limits, and size the grid to match",
+                {{"block_threads", *threads}}};
+}
+
+std::optional<Excess> checkGrid(const Launch &launch, const Target &target, unsigned axis) {
+  const std::optional<int64_t> blocks = launch.grid[axis].value.constant();
+  if (!blocks)
+    return std::nullopt;
+  const char name = "xyz"[axis];
+  const Witness witness{{formatv("gridDim.{0}", name), *blocks}};
+  // A count that was rounded down to nothing is `grid-floor-division`'s to report.
+  if (*blocks == 0 && launch.run && !roundingsIn(launch.grid[axis].derivation).empty() &&
+      !roundingsIn(launch.grid[axis].derivation).front().extent.is(0))
+    return std::nullopt;
+  if (*blocks <= 0)
+    return Excess{formatv("the grid has no blocks along {0}", name),
+                  "give every dimension at least 1, or skip the launch", witness};
+  const int64_t side = std::max<int64_t>(launch.block[axis].value.constant().value_or(1), 1);
+  const int64_t limit = maxBlocks(target, axis, side);
+  if (*blocks <= limit)
+    return std::nullopt;
+  return Excess{
+      formatv("the grid has {0} blocks along {1}, over the limit of {2}", *blocks, name, limit),
+      "use fewer blocks, and loop over the rest in the kernel", witness};
+}
+
+std::optional<Excess> checkShared(const Launch &launch, const Target &target) {
+  int64_t declared = 0;
+  if (launch.run)
+    for (const Buffer *array : launch.run->sharedArrays)
+      if (array->kind == Buffer::Kind::Shared && array->bytes.exists())
+        declared += array->bytes.constant().value_or(0);
+  const int64_t total = declared + launch.sharedBytes.constant().value_or(0);
+  const bool mayOptIn =
+      target.vendor == Target::Vendor::Nvidia && declared <= target.sharedBytesPerBlock;
+  const int64_t limit = mayOptIn ? NvidiaOptInSharedBytes : target.sharedBytesPerBlock;
+  if (total <= limit)
+    return std::nullopt;
+  return Excess{formatv("a block needs {0} bytes of shared memory, and {1} has {2}", total,
+                        target.name, limit),
+                "use smaller tiles, or fewer of them",
+                {{"shared_bytes", total}}};
+}
+
+} // namespace
+
+void checkLaunchLimits(CheckContext &context) {
+  const Target &target = context.program.target;
+  for (const LaunchView &view : context.launches()) {
+    const Launch &launch = view.launch;
+    std::optional<Excess> excess = checkBlock(launch, target);
+    for (unsigned axis = 0; axis < 3 && !excess; ++axis)
+      excess = checkGrid(launch, target, axis);
+    excess = excess ? excess : checkShared(launch, target);
+    // A test of the device's properties is how a program keeps to the limits of each.
+    if (!excess || view.isStandIn() || view.scenarios().empty() ||
+        launch.condition.has(trait::DeviceProperty))
+      continue;
+    Finding finding = findingAt(*launch.site, launch);
+    finding.severity = Severity::Error;
+    finding.confidence = Confidence::Proven;
+    finding.message = excess->message;
+    finding.explanation = "the launch fails, and the kernel does not run";
+    finding.advice = excess->advice;
+    finding.witness = excess->witness;
+    context.report("launch-limits", std::move(finding));
+  }
+}
+
+} // namespace dcu

@@ -1,0 +1,126 @@
+// `memcpy-misuse`: a copy's direction or size does not fit its buffers.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+using Direction = Transfer::Direction;
+using End = Transfer::End;
+
+Finding errorAbout(const Transfer &transfer, const End &end) {
+  Finding finding = findingAt(*transfer.site);
+  finding.severity = Severity::Error;
+  finding.confidence = Confidence::Proven;
+  noteAllocation(finding, *end.buffer, end.buffer->name, "");
+  return finding;
+}
+
+std::optional<Finding> wrongDirection(const Transfer &transfer, const End &end, bool isSource) {
+  const Direction direction = transfer.direction;
+  const bool saysDevice =
+      direction == Direction::DeviceToDevice ||
+      direction == (isSource ? Direction::DeviceToHost : Direction::HostToDevice);
+  if (direction == Direction::Default ||
+      end.buffer->kind != (saysDevice ? Buffer::Kind::Pageable : Buffer::Kind::Device))
+    return std::nullopt;
+  Finding finding = errorAbout(transfer, end);
+  finding.message = formatv(
+      "the copy's direction says that its {0} is on the {1}, but '{2}' is not",
+      isSource ? "source" : "destination", saysDevice ? "device" : "host", end.buffer->name);
+  finding.explanation = formatv("'{0}' is {1} memory; the destination is the first argument",
+                                end.buffer->name, saysDevice ? "host" : "device");
+  finding.advice =
+      "put the direction or the order of the pointers right, or use the Default direction";
+  return finding;
+}
+
+std::optional<Finding> pastTheEnd(Solver &solver, const Transfer &transfer, const End &end) {
+  const Expr size = end.buffer->bytes;
+  const Expr reach = end.offset + transfer.bytes.value;
+  if (!size.exists() || size.has(trait::Unreadable) || reach.has(trait::Unreadable) ||
+      (reach > size).is(0))
+    return std::nullopt;
+  // With an input on one side only, it is the caller who keeps the two in step.
+  const ExprSet sizing = symbolsIn(size, trait::Input);
+  const ExprSet reaching = symbolsIn(reach, trait::Input);
+  const HostCondition host(transfer.condition, inputsIn(reach + size * 2));
+  if (host.doubts(reach) || reaching.size() != sizing.size() ||
+      !llvm::all_of(reaching, [&](Expr input) { return sizing.contains(input); }))
+    return std::nullopt;
+  InputProblem problem{host.inputs, {}, host.readable, {size}};
+  problem.inputs.remove_if([](Expr input) { return input.has(trait::HostCounter); });
+  for (const Assignment &inputs : naturalInputs(problem, solver)) {
+    const Scenario scenario(inputs);
+    const Solution solution = solver.solve(scenario(host.readable && reach > size && size > 0));
+    if (!solution)
+      continue;
+    const Assignment values = scenario.with(solution.values);
+    const int64_t reached = valueAt(reach, values).value_or(0);
+    const int64_t held = valueAt(size, values).value_or(0);
+    Finding finding = errorAbout(transfer, end);
+    addInputs(finding.witness, {size, reach}, values);
+    finding.message = formatv("the size goes past the end of '{0}'", end.buffer->name);
+    finding.explanation = formatv("{0}the call reaches byte {1} of a buffer of {2}",
+                                  withClause(finding.witness), reached, held);
+    finding.advice = "take the size from this buffer's own count and element type";
+    finding.witness.insert(finding.witness.end(), {{"bytes", reached}, {"buffer_bytes", held}});
+    return finding;
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> countForBytes(const Transfer &transfer, const End &end) {
+  const Expr count = transfer.bytes.value;
+  const bool isScaled = anyStep(transfer.bytes.derivation, [](const Derivation &step) {
+    return step.kind == Derivation::Kind::SizeOf || step.isDivision();
+  });
+  if (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled ||
+      end.buffer->bytes != count * end.elementBytes)
+    return std::nullopt;
+  Finding finding = errorAbout(transfer, end);
+  finding.severity = Severity::Warning;
+  finding.message =
+      formatv("the size is the element count of '{0}', not its bytes", end.buffer->name);
+  finding.explanation =
+      formatv("an element has {0} bytes, so only 1/{0} of the buffer is covered", end.elementBytes);
+  finding.advice = "multiply the count by the size of an element";
+  finding.witness = {{"element_bytes", end.elementBytes}};
+  return finding;
+}
+
+std::optional<Finding> checkTransfer(Solver &solver, const Transfer &transfer) {
+  std::optional<Finding> finding;
+  for (const End *end : {&transfer.destination, &transfer.source}) {
+    if (!finding && end->buffer)
+      finding = wrongDirection(transfer, *end, end == &transfer.source);
+    if (!finding && end->buffer)
+      finding = pastTheEnd(solver, transfer, *end);
+  }
+  // A count is right if the other side holds just that many bytes.
+  if (llvm::any_of(std::array{&transfer.destination, &transfer.source}, [&](const End *end) {
+        return end->buffer &&
+               (end->elementBytes == 1 || end->buffer->bytes == transfer.bytes.value);
+      }))
+    return finding;
+  for (const End *end : {&transfer.destination, &transfer.source})
+    if (!finding && end->buffer)
+      finding = countForBytes(transfer, *end);
+  return finding;
+}
+
+} // namespace
+
+void checkMemcpyMisuse(CheckContext &context) {
+  for (const Timeline &timeline : context.program.timelines)
+    for (const Transfer &transfer : timeline.transfers)
+      if (std::optional<Finding> finding = checkTransfer(context.solver, transfer);
+          finding && !context.solver.solve(transfer.condition).isImpossible())
+        context.report("memcpy-misuse", std::move(*finding));
+}
+
+} // namespace dcu

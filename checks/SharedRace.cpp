@@ -1,0 +1,229 @@
+// `shared-race`: two threads use the same bytes of shared memory, one of them to write, with no
+// barrier between.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+#include "checks/support/ThreadPair.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+
+/// Pairs of accesses that one launch is asked about.
+constexpr unsigned MaxQuestions = 300;
+
+bool contains(const Loop &loop, const Operation &operation) {
+  return loop.firstOrder <= operation.order && operation.order < loop.endOrder;
+}
+
+/// What tells the values that two threads write apart; does not exist if nothing does.
+Expr identityOf(Expr value) {
+  const Symbol *loaded = value.exists() ? value.symbol() : nullptr;
+  if (loaded && loaded->kind == Symbol::Kind::Loaded && loaded->sources.size() == 1)
+    return loaded->sources.front();
+  return value;
+}
+
+class RaceFinder {
+public:
+  RaceFinder(CheckContext &context, const LaunchView &view)
+      : solver(context.solver), launch(view.launch), run(*view.launch.run), view(view),
+        scenario(view.scenarios().front()), pair(view, scenario),
+        lanes(int64_t{context.program.target.wavefront}) {
+    for (const Barrier &barrier : run.barriers)
+      fences.push_back(barrier.order);
+    llvm::append_range(fences, run.opaqueCallOrders);
+    llvm::sort(fences);
+    for (const Access &access : run.accesses)
+      if (access.buffer->isShared() && !access.offset.has(trait::Unreadable) &&
+          !readableGuard(access.guard).is(0))
+        accesses.push_back(&access);
+  }
+
+  /// The first race between wavefronts, or else the first inside one.
+  std::optional<Finding> find() {
+    for (const auto [position, first] : llvm::enumerate(accesses)) {
+      for (const Access *second : llvm::drop_begin(accesses, position)) {
+        if (hasFence(first->order, second->order))
+          break;
+        if (tryPair(*first, *second, nullptr))
+          return best;
+      }
+    }
+    for (const Loop &loop : run.loops)
+      if (hasFence(loop) && findAcrossIterations(loop))
+        break;
+    return best;
+  }
+
+private:
+  bool hasFence(unsigned from, unsigned to) const {
+    const auto next = llvm::lower_bound(fences, from);
+    return next != fences.end() && *next < to;
+  }
+  bool hasFence(const Loop &loop) const { return hasFence(loop.firstOrder, loop.endOrder); }
+
+  bool findAcrossIterations(const Loop &loop) {
+    for (const Access *late : accesses)
+      if (contains(loop, *late) && !hasFence(late->order, loop.endOrder))
+        for (const Access *early : accesses)
+          if (contains(loop, *early) && !hasFence(loop.firstOrder, early->order) &&
+              tryPair(*late, *early, &loop))
+            return true;
+    return false;
+  }
+
+  /// Puts the second access into an iteration that no barrier parts from the first's. Returns
+  /// false if there is no telling which that is.
+  bool alignIterations(const Access &first, const Access &second, const Loop *wrapped,
+                       Substitution &forSecond) {
+    for (const Loop &loop : run.loops) {
+      const bool isInner = wrapped && &loop != wrapped && loop.firstOrder >= wrapped->firstOrder &&
+                           loop.endOrder <= wrapped->endOrder && &loop < wrapped;
+      const bool isShared = contains(loop, first) && contains(loop, second) && !isInner;
+      if (contains(loop, second) && !hasFence(loop))
+        forSecond.bind(loop.counter, otherCounter(loop.counter));
+      else if (&loop == wrapped)
+        forSecond.bind(loop.counter, loop.counter + 1);
+      else if (contains(loop, second) && !isShared)
+        forSecond.bind(loop.counter, 0);
+      if (!contains(loop, first) || isShared || !hasFence(loop))
+        continue;
+      // Only the last iteration is not followed by the loop's own barrier.
+      if (mentions(first.offset, loop.counter) ||
+          llvm::any_of(conjunctsOf(first.guard), [&](Expr part) {
+            return part.has(trait::Thread) && mentions(part, loop.counter);
+          }))
+        return false;
+    }
+    return true;
+  }
+
+  Expr otherCounter(Expr counter) {
+    Expr &other = otherCounters[counter];
+    return other.exists() ? other : other = makeSymbol(*counter.symbol());
+  }
+
+  /// Returns whether a race between wavefronts was found.
+  bool tryPair(const Access &first, const Access &second, const Loop *wrapped) {
+    const bool isNew = first.buffer == second.buffer && (first.isWrite || second.isWrite) &&
+                       !(first.isAtomic && second.isAtomic) && asked.size() < MaxQuestions;
+    Substitution iteration;
+    if (!isNew || !alignIterations(first, second, wrapped, iteration))
+      return false;
+    const auto inSecond = [&](Expr expr) { return pair.second(iteration(expr)); };
+    const Expr a = scenario(first.offset);
+    const Expr b = inSecond(second.offset);
+    Expr race = first.bytes == second.bytes && exactQuotient(a - b, first.bytes)
+                    ? equal(a, b)
+                    : a < b + second.bytes && b < a + first.bytes;
+    if (race.is(0))
+      return false;
+    race = race && pair.exists() && scenario(readableGuard(first.guard)) &&
+           inSecond(readableGuard(second.guard));
+    if (first.isWrite && second.isWrite && !first.isAtomic && !second.isAtomic) {
+      const Expr one = identityOf(first.value);
+      const Expr other = identityOf(second.value);
+      if (!one.exists() || !other.exists()) {
+        race = race && (one.exists() != other.exists() ? 1 : 0);
+      } else if (!(one + other).has(trait::Unreadable) && !one.has(trait::Unreadable)) {
+        race = race && !equal(scenario(one), inSecond(other));
+      } else if (one == other && !one.has(trait::Thread)) {
+        return false;
+      }
+    }
+    const Expr t1 = pair.firstNumber();
+    const Expr t2 = pair.secondNumber();
+    if (view.doubts(first.offset) || view.doubts(second.offset) || !asked.insert(race).second)
+      return false;
+    Solution solution = solver.solve(race && t1 < t2);
+    if (!solution && &first != &second)
+      solution = solver.solve(race && t1 > t2);
+    if (!solution)
+      return false;
+    if (const Solution apart = solver.solve(race && !equal(t1 / lanes, t2 / lanes))) {
+      best = describe(first, second, apart, /*inOneWave=*/false);
+      return true;
+    }
+    if (!best && run.waveOperations.empty())
+      best = describe(first, second, solution, /*inOneWave=*/true);
+    return false;
+  }
+
+  Finding describe(const Access &first, const Access &second, const Solution &solution,
+                   bool inOneWave) {
+    const Assignment values = scenario.with(solution.values);
+    const bool secondLeads = second.isWrite;
+    const Access &write = secondLeads ? second : first;
+    const Access &other = secondLeads ? first : second;
+    const std::string writer = secondLeads ? pair.secondText(values) : pair.firstText(values);
+    const std::string partner = secondLeads ? pair.firstText(values) : pair.secondText(values);
+    const int64_t element = valueAt(first.offset, values).value_or(0) /
+                            elementBytesOf(launch, *first.buffer, first.bytes);
+    const char *verb = other.isWrite ? "writes" : "reads";
+
+    Finding finding = findingAt(*write.site, launch);
+    finding.severity = inOneWave ? Severity::Note : Severity::Warning;
+    finding.confidence = Confidence::Proven;
+    finding.witness = witnessOf(launch, {first.offset, second.offset}, values);
+    finding.message = formatv("two threads race on shared '{0}'", first.buffer->name);
+    finding.explanation =
+        formatv("{0}{1} writes element {2} and {3} {4} it, with no barrier between{5}",
+                withClause(finding.witness), writer, element, partner, verb,
+                inOneWave ? "; both are in one wavefront, which runs in lockstep" : "");
+    finding.advice = &first == &second ? "let one thread write, or use an atomic operation"
+                                       : "put __syncthreads() between the two accesses";
+    if (&other != &write)
+      finding.notes.insert(finding.notes.begin(),
+                           {*other.site->place, formatv("{0} {1} it here", partner, verb)});
+    finding.witness.emplace_back("first_thread", valueAt(pair.firstNumber(), values).value_or(0));
+    finding.witness.emplace_back("second_thread", valueAt(pair.secondNumber(), values).value_or(0));
+    finding.witness.emplace_back("element", element);
+    finding.experiment = experimentOf(launch, values, write.site, write.buffer);
+    if (finding.experiment)
+      finding.experiment->isWrite = true;
+    return finding;
+  }
+
+  Solver &solver;
+  const Launch &launch;
+  const KernelRun &run;
+  const LaunchView &view;
+  const Scenario &scenario;
+  ThreadPair pair;
+  const Expr lanes;
+  /// The orders of barriers, and of calls that may hold one.
+  std::vector<unsigned> fences;
+  std::vector<const Access *> accesses;
+  llvm::DenseMap<Expr, Expr> otherCounters;
+  llvm::DenseSet<Expr> asked;
+  std::optional<Finding> best;
+};
+
+} // namespace
+
+void checkSharedRace(CheckContext &context) {
+  std::set<Place> racyKernels;
+  for (const LaunchView *view : context.kernelRuns()) {
+    const Launch &launch = view->launch;
+    // A kernel that indexes by `threadIdx.x` alone is not meant for whatever rows a caller picks.
+    const bool hasKnownRows = (launch.block[1].value * launch.block[2].value).isConstant();
+    if (launch.run->sharedArrays.empty() || !launch.run->isComplete || !hasKnownRows ||
+        launch.threadsPerBlock().has(trait::Unreadable) ||
+        racyKernels.contains(*launch.run->place) || view->scenarios().empty())
+      continue;
+    if (std::optional<Finding> finding = RaceFinder(context, *view).find()) {
+      if (finding->severity != Severity::Note)
+        racyKernels.insert(*launch.run->place);
+      context.report("shared-race", std::move(*finding));
+    }
+  }
+}
+
+} // namespace dcu
