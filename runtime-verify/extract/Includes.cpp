@@ -32,7 +32,7 @@ constexpr Library Libraries[] = {
     {"^(make_)?(hip|cu)(Float|Double)?Complex$", "hip/hip_complex.h", "cuComplex.h"},
     {"^hiprand", "hiprand/hiprand_kernel.h", "hiprand/hiprand_kernel.h"},
     {"^curand", "curand_kernel.h", "curand_kernel.h"},
-    {"^hipcub$", "hipcub/hipcub.hpp", "hipcub/hipcub.hpp"},
+    {"^hipcub$", "hipcub/hipcub.hpp", "cub/cub.cuh"},
     {"^cub$", "cub/cub.cuh", "cub/cub.cuh"},
     {"^thrust$", "thrust/complex.h", "thrust/complex.h"},
     {"^thrust$", "thrust/functional.h", "thrust/functional.h"},

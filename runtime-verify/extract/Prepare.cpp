@@ -13,6 +13,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Regex.h"
 
 namespace dcu {
 namespace {
@@ -58,6 +59,17 @@ llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
                                        function->getNameAsString().c_str(),
                                        sources.getExpansionLineNumber(error));
   }
+  return llvm::Error::success();
+}
+
+/// A made-up handle would fault a device.
+llvm::Error checkForTextures(const Reach &reach) {
+  const llvm::Regex fetch("^(tex|surf)([123]D|Cubemap)");
+  for (const FunctionDecl *function : reach.functions)
+    if (function->getIdentifier() && fetch.match(function->getName()) &&
+        !isUserCode(function->getASTContext().getSourceManager(), function->getLocation()))
+      return llvm::createStringError("the kernel calls '" + function->getName() +
+                                     "', and only the host program can set up its texture");
   return llvm::Error::success();
 }
 
@@ -144,6 +156,8 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared) {
     return llvm::createStringError("the kernel is a template that no given file instantiates");
   const Reach reach = reachOf(*kernel);
   if (llvm::Error error = checkForErrors(pass, reach))
+    return error;
+  if (llvm::Error error = checkForTextures(reach))
     return error;
 
   prepared.kernelName = kernel->getNameAsString();

@@ -142,6 +142,9 @@ TEST_F(Extraction, SaysWhyItCannot) {
   EXPECT_EQ(refusal(Question::LaneUse), "'k' does not compile: there is an error at line 3");
   program("__global__ void k(float (*f)()) { f(); }", "k(float (*)())");
   EXPECT_TRUE(contains(refusal(Question::LaneUse), "'f' points to a function"));
+  program("__global__ void k(float *x) { x[0] = tex1Dfetch<float>(hipTextureObject_t(), 0); }",
+          "k(float *)");
+  EXPECT_TRUE(contains(refusal(Question::LaneUse), "texture"));
   launch(1, 2048);
   EXPECT_EQ(refusal(Question::LaneUse), "no device accepts a block of 2048 threads");
 }

@@ -19,9 +19,11 @@ using Origin = Input::Origin;
 /// Under `--subset`, a header is read through at most this many of the files that include it.
 constexpr size_t MostIncluders = 4;
 
-/// A tree of sources that was also built in has a `CMakeLists.txt`.
+/// A tree of sources that was also built in has a `CMakeLists.txt`. A bundle that `verify` wrote
+/// counts as built.
 bool isBuildTree(const std::string &folder) {
   return path::filename(folder) == "CMakeFiles" ||
+         (fs::exists(folder + "/run.sh") && fs::exists(folder + "/harness/probes.h")) ||
          (fs::exists(folder + "/CMakeCache.txt") && !fs::exists(folder + "/CMakeLists.txt"));
 }
 

@@ -26,6 +26,9 @@
 #define DCU_IS_CONSTANT false
 #endif
 
+// A copy at each access would take minutes to compile for a large kernel.
+#define DCU_OUT_OF_LINE __device__ inline __attribute__((noinline))
+
 namespace dcu_probe {
 
 typedef unsigned long long Address;
@@ -121,13 +124,14 @@ __device__ inline bool isOnStack(const void *at) {
 
 __device__ inline Range rangeIn(const volatile Range &range) { return {range.begin, range.end}; }
 
-__device__ inline void announce(const void *variable, size_t bytes, bool isSubject) {
+DCU_OUT_OF_LINE void announce(const void *variable, size_t bytes, bool isSubject) {
   const Address begin = (Address)variable;
   volatile Totals &totals = *setup.totals;
   if (isSubject) {
     totals.subjectVariable.begin = begin;
     totals.subjectVariable.end = begin + bytes;
   }
+#pragma unroll 1
   for (int slot = 0; slot < MostVariables; ++slot) {
     Range &range = setup.totals->variables[slot];
     Address holder = totals.variables[slot].begin;
@@ -142,6 +146,7 @@ __device__ inline void announce(const void *variable, size_t bytes, bool isSubje
 }
 
 __device__ inline bool isInVariable(Address at, size_t bytes) {
+#pragma unroll 1
   for (int slot = 0; slot < MostVariables; ++slot) {
     const Range range = rangeIn(setup.totals->variables[slot]);
     if (range.begin == 0 || range.holds(at, bytes))
@@ -151,6 +156,7 @@ __device__ inline bool isInVariable(Address at, size_t bytes) {
 }
 
 __device__ inline void touch(Address at, size_t bytes, bool writes) {
+#pragma unroll 1
   for (Address byte = at; byte < at + bytes; byte += setup.subjectElementBytes)
     if (setup.subject.holds(byte, 1))
       setup.touched[(byte - setup.subject.begin) / setup.subjectElementBytes * 2 + writes] = 1;
@@ -161,7 +167,7 @@ __device__ inline void *divert() {
   return setup.scratch;
 }
 
-__device__ inline void *guard(const void *pointer, size_t bytes, size_t alignment, bool writes) {
+DCU_OUT_OF_LINE void *guard(const void *pointer, size_t bytes, size_t alignment, bool writes) {
   const Address at = (Address)pointer;
   if (setup.touched)
     touch(at, bytes, writes);
@@ -211,6 +217,7 @@ template <class Object> DCU_INLINE Object *dynamicShared(Object *at, bool isSubj
 
 /// Addresses do not say where they came from, so one inside another buffer is taken for its own.
 __device__ inline bool isInBuffer(Address at, size_t bytes) {
+#pragma unroll 1
   for (size_t buffer = 0; buffer < setup.bufferCount; ++buffer)
     if (setup.buffers[buffer].holds(at, bytes))
       return true;
@@ -219,8 +226,8 @@ __device__ inline bool isInBuffer(Address at, size_t bytes) {
 
 } // namespace dcu_probe
 
-__device__ inline void __dcu_access(const void *pointer, size_t bytes, const void *array,
-                                    size_t arrayBytes) {
+DCU_OUT_OF_LINE void __dcu_access(const void *pointer, size_t bytes, const void *array,
+                                  size_t arrayBytes) {
   using namespace dcu_probe;
   Thread *thread = flaggedSelf();
   if (!thread)

@@ -12,6 +12,7 @@
 #define __any(...) __any_sync(__activemask(), __VA_ARGS__)
 #define __all(...) __all_sync(__activemask(), __VA_ARGS__)
 #define __lane_id() (dcu_probe::threadInBlock() % 32)
+#define hipcub cub
 
 namespace dcu_vector {
 template <class Vector> struct Traits {};
