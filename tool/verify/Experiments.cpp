@@ -1,0 +1,146 @@
+#include "tool/verify/Experiments.h"
+
+#include "runtime-verify/extract/Prepare.h"
+#include "support/Child.h"
+#include "tool/verify/Json.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+namespace dcu {
+namespace {
+
+using llvm::json::Value;
+
+/// Each may hold gigabytes of buffers, and the simulator has threads of its own.
+constexpr unsigned MostAtOnce = 8;
+
+/// What `verify` can do with a finding, or why it can do nothing.
+llvm::Expected<Question> questionOf(const Finding &finding) {
+  const std::optional<Question> question = questionFor(finding.check);
+  if (!question)
+    return llvm::createStringError("there is nothing to run for this check");
+  if (!finding.experiment)
+    return llvm::createStringError("there is nothing to run: no launch of a kernel is in view");
+  return *question;
+}
+
+std::string describe(const Witness &values) {
+  std::vector<std::string> settings;
+  for (const auto &[name, value] : values)
+    settings.push_back(name + "=" + std::to_string(value));
+  return llvm::join(settings, ", ");
+}
+
+struct Attempt {
+  const AnalysisRequest &request;
+  const Finding &finding;
+  const Witness &values;
+  bool usesValues = false;
+
+  llvm::Expected<Experiment> experiment() {
+    if (values.empty())
+      return *finding.experiment;
+    llvm::Expected<Experiment> changed = experimentWith(request, finding, values);
+    if (changed) {
+      usesValues = true;
+      changed->assumptions.push_back("run with " + describe(values));
+      return changed;
+    }
+    const std::string cause = toString(changed.takeError());
+    if (!llvm::StringRef(cause).contains("depend")) {
+      usesValues = true;
+      return llvm::createStringError(cause);
+    }
+    Experiment unchanged = *finding.experiment;
+    unchanged.assumptions.push_back("--set does not apply: " + cause);
+    return unchanged;
+  }
+
+  llvm::Expected<Value> run(size_t index, ExperimentTask task) {
+    llvm::Expected<Question> question = questionOf(finding);
+    if (!question)
+      return question.takeError();
+    llvm::Expected<Experiment> chosen = experiment();
+    if (!chosen)
+      return chosen.takeError();
+    llvm::Expected<PreparedExperiment> prepared = prepare(*question, *chosen, request.compile);
+    if (!prepared)
+      return prepared.takeError();
+    return task(index, *prepared);
+  }
+};
+
+llvm::Error unusedValues(const LintResult &result, const Witness &values) {
+  llvm::SetVector<llvm::StringRef> names;
+  for (const ReportedFinding &reported : result.findings)
+    for (const auto &value : reported.finding.witness)
+      names.insert(value.first);
+  return llvm::createStringError(
+      "--set " + describe(values) + ": no flagged launch depends on that" +
+      (names.empty() ? "" : "; the findings name " + llvm::join(names, ", ")));
+}
+
+} // namespace
+
+RunLimits runLimitsOf(const Options &options) {
+  const double seconds = std::min(options.verify.runSeconds, options.limits.seconds);
+  // The other half is for the compiler.
+  return {.time = std::chrono::seconds(static_cast<int64_t>(std::ceil(seconds))),
+          .memoryBytes = static_cast<int64_t>(options.limits.megabytes << 20) / 2,
+          .threads = options.jobs};
+}
+
+llvm::Expected<std::vector<Value>> forEachExperiment(const LintResult &result,
+                                                     const Options &options, double seconds,
+                                                     ExperimentTask task) {
+  const auto work = [&](size_t index) {
+    const ReportedFinding &reported = result.findings[index];
+    Attempt attempt{result.files[reported.file].request, reported.finding, options.verify.values};
+    llvm::Expected<Value> answer = attempt.run(index, task);
+    Value sent = answer ? std::move(*answer) : jsonText(toString(answer.takeError()));
+    return llvm::formatv("{0}", Value(llvm::json::Array{attempt.usesValues, std::move(sent)}))
+        .str();
+  };
+  std::vector<Value> answers(result.findings.size(), nullptr);
+  bool usesValues = options.verify.values.empty() || answers.empty();
+  const auto done = [&](size_t index, llvm::Expected<std::string> sent) {
+    llvm::Expected<Value> parsed = sent ? llvm::json::parse(*sent) : sent.takeError();
+    if (!parsed) {
+      answers[index] = jsonText("the run " + toString(parsed.takeError()));
+      usesValues = true;
+      return;
+    }
+    usesValues |= *(*parsed->getAsArray())[0].getAsBoolean();
+    answers[index] = std::move((*parsed->getAsArray())[1]);
+  };
+  runInChildren(answers.size(), std::min(options.jobs, MostAtOnce),
+                {.seconds = seconds, .megabytes = options.limits.megabytes}, work, done);
+  if (!usesValues)
+    return unusedValues(result, options.verify.values);
+  return answers;
+}
+
+Verification toVerification(const Verdict &verdict) {
+  Verification verification{.verdict = nameOf(verdict.outcome).str(),
+                            .backend = verdict.backend,
+                            .device = verdict.device,
+                            .reason = verdict.reason,
+                            .assumptions = verdict.assumptions,
+                            .drawing = verdict.drawing};
+  for (const auto &[name, figure] : verdict.evidence) {
+    const auto *text = std::get_if<std::string>(&figure);
+    verification.evidence[name] =
+        text ? jsonText(*text) : std::visit([](const auto &value) { return Value(value); }, figure);
+  }
+  return verification;
+}
+
+Verification inconclusive(llvm::StringRef backend, llvm::StringRef cause) {
+  return toVerification({.backend = backend.str(), .reason = cause.str()});
+}
+
+} // namespace dcu
