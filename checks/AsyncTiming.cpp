@@ -22,6 +22,12 @@ const Site &callBeside(const Site &site, const Site &other) {
   return **parted.first;
 }
 
+/// A kernel that does nothing is launched to time the launch itself.
+bool isEmpty(const Launch *launch) {
+  const KernelRun *run = launch ? launch->run : nullptr;
+  return run && run->isComplete && run->accesses.empty() && run->loops.empty() && !run->prints && run->opaqueCallOrders.empty();
+}
+
 class TimingCheck {
 public:
   TimingCheck(CheckContext &context, const Timeline &timeline)
@@ -30,7 +36,7 @@ public:
     for (const auto [position, event] : llvm::enumerate(events)) {
       if (event.kind == Kind::BeginCapture || event.kind == Kind::EndCapture)
         isCapturing = event.kind == Kind::BeginCapture;
-      if (!isCapturing && (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy))
+      if (!isCapturing && (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy) && !isEmpty(event.launch))
         work.push_back(position);
     }
   }

@@ -57,6 +57,10 @@ public:
       traits |= arm.condition.traits();
     // Without a fixed block, only `threadIdx.x` is sure to run along a wavefront.
     const bool needsShape = (traits & (trait::thread(1) | trait::thread(2))) != 0;
+    // A test of both axes at once tells the inside of a tile from its border.
+    if (!isPeriodic && llvm::popcount<unsigned>(branch.arms.front().condition.traits() & trait::Thread) > 1 &&
+        branch.arms.front().condition.op() >= Op::And)
+      return false;
     const auto working = llvm::count_if(branch.arms, [&](const auto &arm) { return works(arm); });
     return working >= (isPeriodic ? 1 : 2) && (isPeriodic || !branch.usesArgument) &&
            (!needsShape || view.launch.threadsPerBlock().isConstant());
@@ -83,6 +87,12 @@ public:
 private:
   bool hasFixedPeriod(Expr condition) const {
     return llvm::any_of(periodsIn(condition), [&](Expr period) {
+      // The plane or channel of a flat index changes once in many wavefronts.
+      const auto isCoarse = [&](Expr part) {
+        return part.op() == Op::Divide && part.operand(1).range().high > lanes && !part.operand(1).has(trait::DeviceCounter);
+      };
+      if (!findIn(period, trait::Thread, isCoarse).empty())
+        return false;
       return period.op() != Op::Remainder || period.operand(1).has(trait::DeviceCounter) ||
              period.operand(1).range().high <= (branch.usesArgument ? InterleavedRuns : 2 * lanes);
     });

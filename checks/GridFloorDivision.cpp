@@ -57,7 +57,10 @@ public:
       : solver(context.solver), view(view), launch(view.launch), run(*view.launch.run) {}
 
   std::optional<Gap> inGrid(unsigned axis, const Rounding &rounding) {
-    if (!isCandidate(rounding) || (run.readsGridSize & trait::block(axis)) != 0)
+    // `count / columns` counts rows, and is exact by what its operands mean.
+    const bool isBlockOfWork = rounding.piece.isConstant() ||
+                               exactQuotient(rounding.piece, launch.block[axis].value).value_or(rounding.piece).isConstant();
+    if (!isBlockOfWork || !isCandidate(rounding) || (run.readsGridSize & trait::block(axis)) != 0)
       return std::nullopt;
     for (const Scenario &scenario : view.scenarios()) {
       const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);

@@ -197,7 +197,8 @@ llvm::SmallVector<Expr, 4> casesOf(Expr condition) {
             !takesFirst && Substitution(choice, second)(condition)};
   }
   llvm::SmallVector<Expr, 4> cases;
-  for (const Expr part : llvm::reverse(conjunctsOf(condition))) {
+  const llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
+  for (const Expr part : llvm::reverse(parts)) {
     if (part.op() != Op::Or && part.op() != Op::IsNonZero)
       continue;
     const Expr others = Substitution(part, 1)(condition);

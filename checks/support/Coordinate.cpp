@@ -10,9 +10,15 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
   const int64_t perBlock = coefficientOf(offset, block).constant().value_or(0);
   if (perBlock == 0) {
     // A flat index that is taken apart again still grows through its quotient.
-    for (const Term term : termsOf(offset))
-      if (term.coefficient > 0 && term.atom.op() == Op::Divide && term.atom.has(trait::block(axis)))
-        return coordinateIn(term.atom.operand(0), run, axis, piece);
+    for (const Term term : termsOf(offset)) {
+      if (term.coefficient < 0 || term.atom.op() != Op::Divide || !term.atom.has(trait::block(axis)) ||
+          !term.atom.operand(1).isConstant())
+        continue;
+      std::optional<Coordinate> inner = coordinateIn(term.atom.operand(0), run, axis, piece);
+      if (inner)
+        inner->sharing *= term.atom.operand(1).constantPart();
+      return inner;
+    }
     return std::nullopt;
   }
   if (perBlock < 0 || perBlock % piece != 0)

@@ -10,6 +10,8 @@ struct Coordinate {
   Expr position;
   /// Nothing constant is added to the position before it is used.
   bool isUnshifted = false;
+  /// So many positions share an element.
+  int64_t sharing = 1;
 };
 
 /// `offset` has the inputs put in, and is counted from where the kernel's argument points. Empty

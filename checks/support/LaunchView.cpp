@@ -88,7 +88,8 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
       problem.condition = problem.condition && condition;
   };
   problem.condition = host.readable;
-  threadCondition = host.readable;
+  constexpr unsigned NoAxis = 3;
+  threadCondition = isThreadOfAnyBlock(NoAxis);
   Expr threads = launch.threadsPerBlock();
   require(threads <= int64_t{target.maxThreadsPerBlock});
   for (unsigned axis = 0; axis < 3; ++axis) {
@@ -99,9 +100,6 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
     threads = threads * blocks;
     if (side.symbol())
       problem.blockSides.insert(side);
-    if (launch.run)
-      threadCondition = threadCondition && isBelow(launch.run->threadIndex[axis], side) &&
-                        isBelow(launch.run->blockIndex[axis], blocks);
   }
   problem.sizes.push_back(threads);
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
@@ -131,10 +129,14 @@ Scenario LaunchView::lowering(const Scenario &scenario, const ExprSet &inputs) c
   return Scenario(withLeastValues(problem, scenario.inputs, inputs));
 }
 
-Expr LaunchView::isThreadOfAnyBlock(unsigned axis) const {
-  llvm::SmallVector<Expr, 8> parts = conjunctsOf(threadCondition);
-  llvm::erase_if(parts, [&](Expr part) { return part.has(trait::block(axis)); });
-  return allOf(parts);
+Expr LaunchView::isThreadOfAnyBlock(unsigned freeAxis) const {
+  Expr condition = host.readable;
+  for (unsigned axis = 0; launch.run && axis < 3; ++axis) {
+    condition = condition && isBelow(launch.run->threadIndex[axis], launch.block[axis].value);
+    if (axis != freeAxis)
+      condition = condition && isBelow(launch.run->blockIndex[axis], launch.grid[axis].value);
+  }
+  return condition;
 }
 
 int64_t maxBlocks(const Target &target, unsigned axis, int64_t side) {

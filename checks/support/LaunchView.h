@@ -53,8 +53,8 @@ public:
   Expr happens() const { return host.readable; }
   /// The host gets here, and the kernel's thread and block indices are those of a thread.
   Expr isThread() const { return threadCondition; }
-  /// The same, but for any block index on `axis`.
-  Expr isThreadOfAnyBlock(unsigned axis) const;
+  /// The same, but for any block index on `freeAxis`.
+  Expr isThreadOfAnyBlock(unsigned freeAxis) const;
   /// Whether an unreadable host check may rule out the values that `expr` is given.
   bool doubts(Expr expr) const { return host.doubts(expr); }
   const ExprSet &inputs() const { return problem.inputs; }

@@ -10,12 +10,13 @@ namespace {
 using Candidates = llvm::SmallSetVector<int64_t, 32>;
 
 constexpr unsigned MaxTrials = 600;
+constexpr int64_t LargestParameter = 512;
 constexpr int64_t MaxSize = int64_t{1} << 31;
 
 /// The usual size, and its next power of two, for problems of more and more dimensions.
 constexpr std::pair<int64_t, int64_t> Scales[] = {{1000, 1024}, {100, 128}, {20, 32}, {6, 8}};
 
-enum class Style { Round, Odd, Rising, Falling, PowerOfTwo };
+enum class Style { Round, Odd, Rising, Falling, PowerOfTwo, PastPowerOfTwo };
 
 int64_t preferred(Style style, std::pair<int64_t, int64_t> scale, size_t rank, size_t count) {
   const auto [round, powerOfTwo] = scale;
@@ -29,6 +30,8 @@ int64_t preferred(Style style, std::pair<int64_t, int64_t> scale, size_t rank, s
     return round + stride * static_cast<int64_t>(rank % 8);
   case Style::Falling:
     return round + stride * static_cast<int64_t>((count - 1 - rank) % 8);
+  case Style::PastPowerOfTwo:
+    return (round >= Scales[0].first ? 4 * powerOfTwo : powerOfTwo) + 1;
   case Style::PowerOfTwo:
     break;
   }
@@ -69,8 +72,10 @@ public:
       const int64_t wanted = preferred(style, scale, rank, problem.inputs.size());
       if (input.range().high == 1)
         list.insert(style == Style::Odd || style == Style::Falling ? 0 : 1);
-      if (input.symbol()->typical)
-        list.insert(*input.symbol()->typical);
+      // A default size is one choice among many; a small default is a parameter to leave alone.
+      if (const std::optional<int64_t> typical = input.symbol()->typical;
+          typical && (style == Style::Round || *typical <= LargestParameter || input.has(trait::DeviceProperty)))
+        list.insert(*typical);
       if (problem.blockSides.contains(input))
         list.insert_range(
             std::array<int64_t, 4>{problem.blockSides.size() > 1 ? 16 : 256, 64, 16, 4});
@@ -134,7 +139,7 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
   };
   Search search(problem);
   for (const Style style :
-       {Style::Round, Style::Odd, Style::Rising, Style::Falling, Style::PowerOfTwo}) {
+       {Style::Round, Style::Odd, Style::Rising, Style::Falling, Style::PowerOfTwo, Style::PastPowerOfTwo}) {
     for (const auto &scale : Scales) {
       const std::optional<Assignment> values = search.run(style, scale);
       if (values && !isSmallEnough(problem, *values))

@@ -80,7 +80,7 @@ public:
       for (const Scenario &scenario : view.scenarios()) {
         const Expr threads = scenario(question && bytes > 0);
         const Solution solution = solver.solve(threads);
-        if (!solution)
+        if (!solution || isSizedApart() || isLooseDataGuard(scenario, question, *loads))
           continue;
         const bool isRobust = holdsForAnyUnrelatedInputs(scenario, question, guard, isBefore);
         if (!isRobust && (isBefore || !mistakesOneSizeForAnother()))
@@ -122,6 +122,24 @@ private:
            coefficientOf(access.offset, run.blockIndex[0]) == perThread * launch.block[0].value;
   }
 
+  /// An input that sizes the buffer and nothing of the launch has to be given its one right value.
+  bool isSizedApart() const {
+    ExprSet used = view.passedInputs();
+    used.set_union(inputsIn(access.offset));
+    for (unsigned axis = 0; axis < 3; ++axis)
+      used.set_union(inputsIn(launch.grid[axis].value + launch.block[axis].value));
+    return llvm::any_of(symbolsIn(access.buffer->bytes, trait::Input), [&](Expr input) {
+      return input.range().high > 1 && !used.contains(input) &&
+             !coefficientOf(access.buffer->bytes, input).is(0) && !access.buffer->isShared();
+    });
+  }
+
+  /// A test of a loaded index that is far from the buffer's length is about something else.
+  bool isLooseDataGuard(const Scenario &scenario, Expr question, const ExprSet &loads) {
+    return !loads.empty() && !coefficientOf(access.offset, loads.front()).is(0) &&
+           solver.solve(scenario(question && access.offset > access.buffer->bytes + access.bytes));
+  }
+
   /// Inputs that do not size the buffer may be tied to those that do by a rule that only the
   /// caller knows. The overrun counts if it stays when they are as small as can be.
   bool holdsForAnyUnrelatedInputs(const Scenario &scenario, Expr question, Expr guard,
@@ -155,7 +173,8 @@ private:
       if (coefficientOf(access.offset, input).isConstant() &&
           !coefficientOf(access.offset, input).is(0) && (isBefore || !mentions(guard, input)))
         withoutShift.bind(input, 0);
-    return static_cast<bool>(solver.solve(lowered(withoutShift(question))));
+    const Expr extreme = lowered(withoutShift(question));
+    return !extreme.has(trait::Unknown) && solver.solve(extreme);
   }
 
   /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by.
@@ -218,7 +237,7 @@ private:
     const Expr position = coordinate->position;
     const Expr limit = scenario(extent->symbolic);
     const Expr runs = scenario(view.isThread() && guard);
-    const Solution solution = solver.solve(runs && position >= limit);
+    const Solution solution = solver.solve(runs && position >= (limit + coordinate->sharing - 1) / coordinate->sharing * coordinate->sharing);
     // Blocks that overlap, as tiles with a halo do, have more threads than their piece.
     if (!solution || solver.solve(scenario(view.isThread()) &&
                                   position - run.blockIndex[axis] * extent->piece >= extent->piece))

@@ -22,6 +22,17 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.opaqueCallOrders);
 }
 
+/// The bundled headers do not give scratch types such as CUB's their real size.
+bool isLibraryStorage(const SourceIndex &index, clang::QualType type) {
+  const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition())
+    return false;
+  return record->isEmpty() || llvm::any_of(record->bases(), [&](const clang::CXXBaseSpecifier &base) {
+           const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl();
+           return inherited && index.isUser(*record) && index.isBundled(*inherited);
+         });
+}
+
 Expr indexBelow(Symbol::Kind kind, llvm::StringRef variable, unsigned axis, Expr count,
                 int64_t limit) {
   if (count.is(1))
@@ -131,7 +142,7 @@ Value KernelEvaluator::staticAddress(const clang::VarDecl &variable) {
                 .elementBytes = sizeOf(context, context.getBaseElementType(type)).value_or(0),
                 .site = Arena::keep(Site{index.placeOf(variable.getLocation())})};
   if (const std::optional<int64_t> bytes = sizeOf(context, type);
-      bytes && (type->isArrayType() || !type->isDependentType()))
+      bytes && (type->isArrayType() || !type->isDependentType()) && !isLibraryStorage(index, type))
     buffer.bytes = *bytes;
   if (!variable.hasAttr<clang::CUDASharedAttr>())
     return Value::pointer(Arena::keep(std::move(buffer)));

@@ -78,7 +78,8 @@ std::array<Quantity, 3> HostEvaluator::dimensionsOf(const Value &dim3) {
   if (dim3.is(Kind::Integer))
     return {Quantity{dim3.number, dim3.derivation}, {1}, {1}};
   std::array<Quantity, 3> dimensions;
-  for (const auto [axis, name] : llvm::enumerate(llvm::ArrayRef<llvm::StringRef>{"x", "y", "z"})) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+ const llvm::StringRef name = llvm::StringRef("xyz").substr(axis, 1);
     Value size = fieldNamed(dim3, name);
     // A `dim3` that the caller chose has been given no fields yet.
     Origin *origin = dim3.is(Kind::Record) ? dim3.aggregate->origin : nullptr;

@@ -23,6 +23,13 @@ constexpr unsigned MaxWideningRounds = 4;
 Expr monotonic(Expr condition, Expr counter) {
   llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
   for (Expr &part : parts) {
+    // An unsigned counter that is tested for `> 0` would pass again once it has wrapped.
+    if (part.op() == Op::Or && !part.has(trait::Unreadable) && mentions(part, counter)) {
+      llvm::SmallVector<Expr, 4> fromStart;
+      for (const Expr alternative : part.operands())
+        fromStart.push_back(alternative && Substitution(counter, 0)(alternative));
+      part = anyOf(fromStart);
+    }
     if (part.op() != Op::IsNonZero || !mentions(part, counter))
       continue;
     const Expr distance = part.operand(0);
@@ -369,7 +376,7 @@ private:
     }
     const bool onlyByCondition =
         evaluator.jumps == earlierJumps && !shape.testsAfterBody && !state.isDead();
-    if (!onlyByCondition) {
+    if (!onlyByCondition || testHasEffects) {
       // An iteration runs only if the one before it came to its end.
       const Expr repeated = monotonic(assuming(entry.path, state.path), counter);
       evaluator.restrictSince(checkpoint,
@@ -392,7 +399,9 @@ private:
     ++evaluator.work;
     if (shape.testsAfterBody)
       runBody();
+    const Checkpoint beforeTest = evaluator.checkpoint();
     const Expr raw = state.isDead() ? Expr(0) : test();
+    testHasEffects = evaluator.checkpoint() != beforeTest;
     Expr condition = monotonic(raw, counter);
     finished = state;
     finished.path = state.path && !raw;
@@ -494,6 +503,7 @@ private:
   Expr counter;
   /// Keeps doubling variables inside 32 bits.
   Expr withinWidth = 1;
+  bool testHasEffects = false;
   llvm::SmallVector<int, 4> inductionCells;
 };
 

@@ -1,0 +1,16 @@
+// 1000 / 256 is 3 blocks, so the last 232 elements are never scaled.
+#include <hip/hip_runtime.h>
+
+__global__ void scale(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] *= 2;
+}
+
+int main() {
+  const int n = 1000;
+  float *x;
+  hipMalloc(&x, n * sizeof(float));
+  scale<<<n / 256, 256>>>(x, n); // expect: grid-floor-division
+  return hipDeviceSynchronize() != hipSuccess;
+}

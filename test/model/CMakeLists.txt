@@ -1,0 +1,1 @@
+dcu_test(model_test dcu_solver)
