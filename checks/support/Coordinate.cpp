@@ -11,8 +11,8 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
   if (perBlock == 0) {
     // A flat index that is taken apart again still grows through its quotient.
     for (const Term term : termsOf(offset)) {
-      if (term.coefficient < 0 || term.atom.op() != Op::Divide || !term.atom.has(trait::block(axis)) ||
-          !term.atom.operand(1).isConstant())
+      if (term.coefficient < 0 || term.atom.op() != Op::Divide ||
+          !term.atom.has(trait::block(axis)) || !term.atom.operand(1).isConstant())
         continue;
       std::optional<Coordinate> inner = coordinateIn(term.atom.operand(0), run, axis, piece);
       if (inner)
@@ -55,6 +55,10 @@ Expr offsetFromArgument(const Launch &launch, const Access &access) {
 
 bool limitsFromAbove(Expr part, Traits axes) {
   if (!part.has(axes) || part.op() == Op::IsNonZero)
+    return false;
+  // The first iteration of a `do` loop is not held back by its test.
+  if (part.op() == Op::Or &&
+      llvm::any_of(part.operands(), [](Expr one) { return one.traits() == trait::DeviceCounter; }))
     return false;
   if (part.op() == Op::And || part.op() == Op::Or)
     return llvm::any_of(part.operands(), [&](Expr one) { return limitsFromAbove(one, axes); });
