@@ -75,7 +75,8 @@ std::optional<Finding> checkRun(const LaunchView &view, int64_t lanes) {
       if (access.isWrite != writes || !(gains ? strides.gainsBySwap() : strides.isScattered()))
         continue;
       const int64_t segments = segmentsOf(*block, access, lanes);
-      if (segments < MinScatteredSegments)
+      // Few lanes to a row, with rows that fill their segments, lose little.
+      if (segments < MinScatteredSegments || segments * SegmentBytes <= 2 * lanes * access.bytes)
         continue;
       Finding finding = findingAt(*access.site, launch);
       finding.severity = gains ? Severity::Warning : Severity::Note;

@@ -132,8 +132,13 @@ Witness witnessOf(const Launch &launch, llvm::ArrayRef<Expr> exprs, const Assign
     addInputs(witness, side.value, values);
     for (const Rounding &rounding : roundingsIn(side.derivation))
       walkDerivation(rounding.extentDerivation, [&](const Derivation &step) {
-        if (!step.name.empty() && step.value.isConstant())
-          addOnce(witness, step.name, step.value.constantPart());
+        // A helper's parameter is known by the name of the variable that was passed to it.
+        const Derivation *source = &step;
+        while (source->kind == Derivation::Kind::Variable && source->left &&
+               source->left->kind == Derivation::Kind::Variable)
+          source = source->left;
+        if (step.value.isConstant())
+          addOnce(witness, source->name, step.value.constantPart());
         return step.name.empty();
       });
   }

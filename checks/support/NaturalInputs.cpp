@@ -70,11 +70,12 @@ public:
     for (const auto [rank, input] : llvm::enumerate(problem.inputs)) {
       Candidates &list = candidates.emplace_back();
       const int64_t wanted = preferred(style, scale, rank, problem.inputs.size());
-      if (input.range().high == 1)
+      if (input.range().high == 1 && !input.symbol()->typical)
         list.insert(style == Style::Odd || style == Style::Falling ? 0 : 1);
       // A default size is one choice among many; a small default is a parameter to leave alone.
       if (const std::optional<int64_t> typical = input.symbol()->typical;
-          typical && (style == Style::Round || *typical <= LargestParameter || input.has(trait::DeviceProperty)))
+          typical && (style == Style::Round || *typical <= LargestParameter ||
+                      input.has(trait::DeviceProperty)))
         list.insert(*typical);
       if (problem.blockSides.contains(input))
         list.insert_range(
@@ -138,8 +139,8 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
       found.push_back(values);
   };
   Search search(problem);
-  for (const Style style :
-       {Style::Round, Style::Odd, Style::Rising, Style::Falling, Style::PowerOfTwo, Style::PastPowerOfTwo}) {
+  for (const Style style : {Style::Round, Style::Odd, Style::Rising, Style::Falling,
+                            Style::PowerOfTwo, Style::PastPowerOfTwo}) {
     for (const auto &scale : Scales) {
       const std::optional<Assignment> values = search.run(style, scale);
       if (values && !isSmallEnough(problem, *values))

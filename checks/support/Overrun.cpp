@@ -237,14 +237,20 @@ private:
     const Expr position = coordinate->position;
     const Expr limit = scenario(extent->symbolic);
     const Expr runs = scenario(view.isThread() && guard);
-    const Solution solution = solver.solve(runs && position >= (limit + coordinate->sharing - 1) / coordinate->sharing * coordinate->sharing);
+    const Solution solution =
+        solver.solve(runs && position >= (limit + coordinate->sharing - 1) / coordinate->sharing *
+                                             coordinate->sharing);
     // Blocks that overlap, as tiles with a halo do, have more threads than their piece.
     if (!solution || solver.solve(scenario(view.isThread()) &&
                                   position - run.blockIndex[axis] * extent->piece >= extent->piece))
       return std::nullopt;
     if (anyLimits(guard, trait::block(axis))) {
       // A guard that lets many through knows something about the buffer that the grid does not.
-      const bool isOffByOne = solver.solve(runs && position > limit).isImpossible() &&
+      // An extent that is itself rounded down may have a partial element after it.
+      const bool isWhole = findIn(extent->symbolic, trait::Input, [](Expr part) {
+                             return part.op() == Op::Divide;
+                           }).empty();
+      const bool isOffByOne = isWhole && solver.solve(runs && position > limit).isImpossible() &&
                               solver.solve(scenario(view.isThread()) && position > limit);
       if (!coordinate->isUnshifted ||
           !(isOffByOne || guardsWithOtherExtent(scenario, axis, *extent)))

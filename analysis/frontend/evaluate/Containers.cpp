@@ -44,8 +44,9 @@ Value writtenMember(const Value &record, Key key) {
 Value Evaluator::vectorOf(clang::QualType type, const Value &size, const clang::Expr &at) {
   Buffer buffer{.elementBytes = sizeOf(context, templateType(type, 0)).value_or(0),
                 .site = siteOf(at.getSourceRange())};
+  // Thrust copies the elements that the host asks for, so both sides can reach them.
   if (className(type) == "device_vector")
-    buffer.kind = Buffer::Kind::Device;
+    buffer.kind = Buffer::Kind::Managed;
   else if (className(templateType(type, 1)) == "allocator")
     buffer.kind = Buffer::Kind::Pageable;
   if (buffer.kind != Buffer::Kind::Unseen && buffer.elementBytes > 0)
@@ -135,10 +136,10 @@ std::optional<Value> Evaluator::callVectorMethod(const Call &call, const Value &
   if (name == "data")
     return data.is(Kind::Pointer) ? data : Value::opaque();
   const bool isSubscript = call.callee->getOverloadedOperator() == clang::OO_Subscript;
-  if ((isSubscript || name == "at" || name == "front") && className(type) != "device_vector")
+  if (isSubscript || name == "at" || name == "front")
     return advance(data, name == "front" ? Value::integer(0) : valueOf(call.arguments.front()),
                    templateType(type, 0));
-  if (name == "begin" || name == "end" || name == "back" || isSubscript) {
+  if (name == "begin" || name == "end" || name == "back") {
     forget(data);
     return resultOf(call, unknownOf(call.expr->getType()));
   }

@@ -127,6 +127,8 @@ Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
 }
 
 bool HostEvaluator::isWorthInlining(const Call &call, const clang::FunctionDecl &definition) {
+  if (isKernel(definition))
+    return false;
   const FunctionSummary summary = index.summaryOf(definition);
   if (summary.launches || summary.usesRuntime)
     return true;

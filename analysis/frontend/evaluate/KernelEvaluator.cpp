@@ -27,7 +27,8 @@ bool isLibraryStorage(const SourceIndex &index, clang::QualType type) {
   const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!record || !record->hasDefinition())
     return false;
-  return record->isEmpty() || llvm::any_of(record->bases(), [&](const clang::CXXBaseSpecifier &base) {
+  return record->isEmpty() ||
+         llvm::any_of(record->bases(), [&](const clang::CXXBaseSpecifier &base) {
            const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl();
            return inherited && index.isUser(*record) && index.isBundled(*inherited);
          });
@@ -116,8 +117,9 @@ void KernelEvaluator::storeToBuffer(const Value &pointer, const Value &value, cl
                                     const clang::Expr &at) {
   Access &access = recordAccess(pointer, type, at);
   access.isWrite = true;
-  access.value = value.is(Kind::Record) ? anyThread : value.number;
-  const bool isConstant = !access.value.exists() || access.value.isConstant();
+  access.value = value.number;
+  const bool isConstant =
+      !value.is(Kind::Record) && (!value.number.exists() || value.number.isConstant());
   ++(isConstant && !value.marks.fromArgument ? constantStores : work);
   forgetBuffer(*pointer.buffer);
 }

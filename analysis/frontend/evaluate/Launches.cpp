@@ -79,7 +79,7 @@ std::array<Quantity, 3> HostEvaluator::dimensionsOf(const Value &dim3) {
     return {Quantity{dim3.number, dim3.derivation}, {1}, {1}};
   std::array<Quantity, 3> dimensions;
   for (unsigned axis = 0; axis < 3; ++axis) {
- const llvm::StringRef name = llvm::StringRef("xyz").substr(axis, 1);
+    const llvm::StringRef name = llvm::StringRef("xyz").substr(axis, 1);
     Value size = fieldNamed(dim3, name);
     // A `dim3` that the caller chose has been given no fields yet.
     Origin *origin = dim3.is(Kind::Record) ? dim3.aggregate->origin : nullptr;
@@ -93,8 +93,8 @@ std::array<Quantity, 3> HostEvaluator::dimensionsOf(const Value &dim3) {
 }
 
 Value HostEvaluator::pointerTo(const Location &location) {
-  // Other cells than those of the stack may stand for managed or mapped memory.
-  if (location.cell < 0)
+  // Temporaries and cells off the stack may stand for managed or mapped memory.
+  if (location.cell < 0 || location.name.empty())
     return Value::opaque();
   Buffer buffer{Buffer::Kind::Pageable, location.name.str()};
   const bool isWholeArray = location.isElement() && !location.parent->isElement();

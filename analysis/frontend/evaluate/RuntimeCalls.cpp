@@ -84,6 +84,10 @@ Value HostEvaluator::callRuntime(const Call &call, llvm::StringRef name) {
       addEvent(Event::Opaque, call.expr);
   }
   const clang::QualType type = call.expr->getType();
+  // A program learns from this whether the device has the shared memory that it asks for.
+  if (name == "FuncSetAttribute")
+    return Value::integer(
+        makeSymbol({.kind = Symbol::Kind::DeviceProperty, .range = {0, 1}, .typical = 0}));
   const bool returnsStatus = type->isEnumeralType() || type->isDependentType();
   return returnsStatus && !name.ends_with("Query") ? Value::integer(0) : unknownOf(type);
 }

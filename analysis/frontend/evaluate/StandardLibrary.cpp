@@ -41,6 +41,22 @@ std::optional<int64_t> foldWhole(llvm::StringRef name, llvm::ArrayRef<Value> ope
   return static_cast<int64_t>(result);
 }
 
+/// The result of `typeid(A) == typeid(B)` or of `!=`, by which templates choose a branch.
+std::optional<bool> compareTypeIds(const clang::ASTContext &context, const Call &call) {
+  const clang::OverloadedOperatorKind op =
+      call.callee ? call.callee->getOverloadedOperator() : clang::OO_None;
+  if (!call.self || (op != clang::OO_EqualEqual && op != clang::OO_ExclaimEqual))
+    return std::nullopt;
+  const auto *a = llvm::dyn_cast<clang::CXXTypeidExpr>(call.self->expr->IgnoreParenImpCasts());
+  const auto *b =
+      llvm::dyn_cast<clang::CXXTypeidExpr>(call.arguments.front().expr->IgnoreParenImpCasts());
+  if (!a || !b || !a->isTypeOperand() || !b->isTypeOperand() || a->isValueDependent() ||
+      b->isValueDependent())
+    return std::nullopt;
+  return context.hasSameType(a->getTypeOperand(context), b->getTypeOperand(context)) ==
+         (op == clang::OO_EqualEqual);
+}
+
 bool isInChrono(const clang::DeclContext *scope) {
   for (; scope; scope = scope->getParent())
     if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(scope))
@@ -56,6 +72,8 @@ std::optional<Value> Evaluator::callStandard(const Call &call) {
   name.consume_front("__builtin_");
   if (call.callee && isInChrono(call.callee->getDeclContext()))
     return callChrono(call);
+  if (const std::optional<bool> same = compareTypeIds(context, call))
+    return Value::integer(*same ? 1 : 0);
   if (call.self)
     return std::nullopt;
   if (call.arguments.empty()) {

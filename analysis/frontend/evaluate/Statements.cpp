@@ -153,6 +153,8 @@ void Evaluator::execute(const Stmt *statement) {
     execute(cast<clang::CXXTryStmt>(statement)->getTryBlock());
     break;
   case Stmt::GCCAsmStmtClass:
+    for (const clang::Expr *input : cast<clang::GCCAsmStmt>(statement)->inputs())
+      execute(input);
     for (const clang::Expr *output : cast<clang::GCCAsmStmt>(statement)->outputs())
       store(addressOf(output), unknownOf(output->getType()), output->getType(), *output);
     noteOpaqueCall({});
