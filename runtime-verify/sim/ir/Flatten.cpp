@@ -69,6 +69,24 @@ void promoteVariables(llvm::Function &kernel) {
       read->eraseFromParent();
 }
 
+/// Address arithmetic is most of an inner loop's work, and much of it is the same in each turn.
+void hoistAddresses(llvm::Function &kernel) {
+  const llvm::DominatorTree dominators(kernel);
+  const llvm::LoopInfo loops(dominators);
+  for (const llvm::Loop *loop : loops.getLoopsInPreorder())
+    for (llvm::BasicBlock *block : loop->blocks())
+      for (llvm::Instruction &instruction : llvm::make_early_inc_range(*block))
+        if (bool moved = false;
+            llvm::isa<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst>(instruction))
+          loop->makeLoopInvariant(&instruction, moved);
+}
+
+/// Values that cross from one block to the next have to be copied.
+void joinStraightBlocks(llvm::Function &kernel) {
+  for (llvm::BasicBlock &block : llvm::make_early_inc_range(kernel))
+    llvm::MergeBlockIntoPredecessor(&block);
+}
+
 /// Lanes that `continue` have to wait for the others before the next turn of the loop.
 void giveLoopsOneLatch(llvm::Function &kernel) {
   llvm::DominatorTree dominators(kernel);
@@ -156,6 +174,8 @@ void flatten(llvm::Function &kernel, unsigned markedCalls) {
   defineBuiltinVariables(kernel);
   resolveMarkedCalls(kernel, markedCalls);
   promoteVariables(kernel);
+  joinStraightBlocks(kernel);
+  hoistAddresses(kernel);
   orderBlocks(kernel);
 }
 

@@ -7,8 +7,8 @@ class Function;
 namespace dcu::sim {
 
 /// Brings unoptimised IR into the form that `decode` reads: one function, with its scalar
-/// variables in registers and its blocks in the order of `Program::blocks`. Nothing else is
-/// optimised, so each access to memory and each branch stays as the source has it.
+/// variables in registers and its blocks in the order of `Program::blocks`. Only arithmetic
+/// moves: each access to memory and each branch stays as the source has it.
 void flatten(llvm::Function &kernel, unsigned markedCalls);
 
 // The steps of `flatten`.
