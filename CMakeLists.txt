@@ -26,6 +26,7 @@ add_subdirectory(checks)
 add_subdirectory(engine)
 add_subdirectory(runtime-verify)
 add_subdirectory(tool)
+add_subdirectory(packaging)
 
 if(DCU_LINT_TESTS)
   enable_testing()

@@ -1,9 +1,7 @@
 #include "analysis/frontend/parse/Warmup.h"
 #include "engine/Engine.h"
 #include "tool/Driver.h"
-#ifdef DCU_HAS_VERIFY
 #include "tool/verify/VerifyCommand.h"
-#endif
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -19,12 +17,8 @@ void warmUp(llvm::ArrayRef<const dcu::AnalysisRequest *> requests) {
 } // namespace
 
 int main(int argc, const char **argv) {
-  dcu::Services services{.analyzer = {.analyze = dcu::analyzeFile, .prepare = warmUp}};
-#ifdef DCU_HAS_VERIFY
-  services.verify = dcu::runVerify;
-#else
-  services.verify = [](auto &, auto) { return llvm::createStringError("verify is not built in"); };
-#endif
+  const dcu::Services services{.analyzer = {.analyze = dcu::analyzeFile, .prepare = warmUp},
+                               .verify = dcu::runVerify};
   const int status =
       dcu::runTool(llvm::ArrayRef(argv, argc).drop_front(), services, llvm::outs(), llvm::errs());
   llvm::outs().flush();
