@@ -41,6 +41,14 @@ TEST_F(Usage, EachMistakeGetsOneLine) {
   EXPECT_EQ(read("a.hip"), "__global__ void k();\n");
 }
 
+TEST_F(Usage, HabitsFromRuffWorkOrGetAHint) {
+  write("a.hip");
+  EXPECT_EQ(run({"check", "--output-format", "gitlab", "a.hip"}), 0);
+  EXPECT_EQ(out, "[]\n");
+  EXPECT_EQ(run({"--diff", "a.hip"}), 2);
+  EXPECT_TRUE(has(errors, "use --fix-preview"));
+}
+
 TEST_F(Usage, TheExitStatusFollowsFailOn) {
   FileReport &report = write("a.hip");
   report.findings = {finding(at("a.hip", 1))};

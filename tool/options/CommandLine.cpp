@@ -219,6 +219,9 @@ Command takeCommand(const ArgList &arguments, std::vector<std::string> &paths) {
     if (arguments.hasArg(option))
       return command;
   const std::string word = paths.empty() ? "" : paths.front();
+  // As in `ruff check`, unless it is a path.
+  if (word == "check" && !llvm::sys::fs::exists(word))
+    paths.erase(paths.begin());
   if (word != "verify" && word != "explain")
     return Command::Lint;
   paths.erase(paths.begin());
@@ -250,6 +253,8 @@ llvm::Error checkCommand(const ArgList &arguments, const Options &options) {
     return llvm::createStringError(misplaced->getSpelling() +
                                    (verifies ? " does not go with" : " needs") +
                                    " 'dcu-lint verify'");
+  if (options.paths.empty() && llvm::sys::fs::exists(options.diffRevision))
+    return llvm::createStringError("--diff needs a revision; to preview fixes, use --fix-preview");
   if (options.paths.empty() && options.verify.importDirectory.empty())
     return llvm::createStringError("no files given; try 'dcu-lint src/' or 'dcu-lint --help'");
   return llvm::Error::success();
