@@ -22,6 +22,20 @@ constexpr unsigned HarmlessErrors[] = {
     diag::err_cuda_device_exceptions,
     diag::err_cuda_vla,
     diag::err_undefined_internal_type,
+    diag::err_cuda_host_shared,
+    diag::err_variadic_device_fn,
+    // nvcc accepts these, and Clang goes on as if they were right.
+    diag::err_missing_dependent_template_keyword,
+    diag::err_typename_missing,
+    diag::err_typename_missing_template,
+    diag::err_not_found_by_two_phase_lookup,
+    diag::err_found_in_dependent_base,
+    diag::err_goto_into_protected_scope,
+    diag::err_switch_into_protected_scope,
+    diag::err_member_extra_qualification,
+    diag::err_pragma_loop_precedes_nonloop,
+    diag::err_pragma_loop_compatibility,
+    diag::err_requires_positive_value,
 };
 constexpr unsigned UndeclaredNameErrors[] = {
     diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest, diag::err_unknown_typename,

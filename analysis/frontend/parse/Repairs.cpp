@@ -85,9 +85,10 @@ bool useCpp20(const ErrorLog &log, Compilation &, Settings &settings) {
   return true;
 }
 
-bool leaveOutStandardLibrary(const ErrorLog &log, Compilation &, Settings &settings) {
+bool leaveOutStandardLibrary(const ErrorLog &log, Compilation &compilation, Settings &settings) {
   settings.job.withStandardLibrary = false;
-  return log.mayClashWithLibrary;
+  // A clash with a macro leaves no trace, so try when nothing else explains the errors.
+  return log.mayClashWithLibrary || (compilation.missingHeaders.empty() && log.undeclaredNames.empty());
 }
 
 size_t problemsOf(const SyntaxTree &tree) {

@@ -10,6 +10,15 @@
 namespace dcu {
 namespace {
 
+constexpr llvm::StringLiteral VendorPrefixes[] = {"__builtin_hcu_", "__builtin_amdgcn_", "__ockl_",
+                                                  "__ocml_", "__nvvm_"};
+
+bool isVendorBuiltin(const clang::IdentifierInfo &name) {
+  return name.getBuiltinID() == 0 && llvm::any_of(VendorPrefixes, [&](auto prefix) {
+           return name.getName().starts_with(prefix);
+         });
+}
+
 /// Clang asks for a spelling correction just where a name turns out to be undeclared. The
 /// "correction" is a new declaration of the same name, which is in no scope.
 class Placeholders : public clang::ExternalSemaSource {
@@ -42,22 +51,32 @@ public:
     // When Clang is only trying out a parse, it asks again once it has settled on one.
     const bool settled = !mayBeType && (wanted.WantRemainingKeywords || !startsDeclarator(next));
     const bool inFunction = sema.CurContext->isFunctionOrMethod();
-    return mayBeValue && inFunction && (settled || next.starts_with(")")) ? value
-                                                                          : clang::TypoCorrection();
+    return mayBeValue && inFunction && (settled || endsValue(next)) ? value
+                                                                    : clang::TypoCorrection();
   }
 
-  /// Clang looks a corrected type up again by its name.
   bool LookupUnqualified(clang::LookupResult &result, clang::Scope *) override {
-    if (lastType.isInvalid() || result.getNameLoc() != lastType)
+    clang::IdentifierInfo *name = result.getLookupName().getAsIdentifierInfo();
+    if (!name || result.isForRedeclaration() ||
+        result.getLookupKind() != clang::Sema::LookupOrdinaryName)
       return false;
-    result.addDecl(typeNamed(result.getLookupName().getAsIdentifierInfo()));
-    return true;
+    // Clang looks a corrected type up again by its name.
+    if (lastType.isValid() && result.getNameLoc() == lastType)
+      result.addDecl(typeNamed(name));
+    else if (isVendorBuiltin(*name))
+      for (clang::NamedDecl *standIn :
+           context.getTranslationUnitDecl()->lookup(&context.Idents.get("__dcuVendorBuiltin")))
+        result.addDecl(standIn);
+    result.resolveKind();
+    return !result.empty();
   }
 
 private:
   static bool startsDeclarator(llvm::StringRef text) {
     return text.starts_with("*") || text.starts_with("&");
   }
+
+  static bool endsValue(llvm::StringRef text) { return text.find_first_of("),;]") == 0; }
 
   /// As in `(Name *)` and `static_cast<Name *>`.
   static bool endsPointerType(llvm::StringRef text) {

@@ -13,7 +13,7 @@
 #define HIPCUB_HOST_WARP_THREADS warpSize
 #define CubDebugExit(status) (void)(status)
 
-namespace cub {
+namespace hipcub {
 
 enum BlockReduceAlgorithm {
   BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY,
@@ -288,6 +288,7 @@ struct DeviceHistogram {
   __DCU_CUB_DEVICE(HistogramRange);
 };
 
-} // namespace cub
+} // namespace hipcub
 
-namespace hipcub = cub;
+// Many ports declare this same alias.
+namespace cub = hipcub;

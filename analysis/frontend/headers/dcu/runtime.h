@@ -42,3 +42,4 @@
 #include <dcu/vendor_api.h>
 
 #include <dcu/textures.h>
+#include <dcu/vendor_builtin.h>

@@ -5,3 +5,5 @@
 #include <__clang_hip_runtime_wrapper.h>
 
 #include <hip/hip_runtime.h>
+
+#include "vendor_builtin.h"
