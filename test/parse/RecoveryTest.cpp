@@ -65,7 +65,7 @@ TEST_F(Recovery, ToleratesWhatNvccAccepts) {
   expectClean("a.cu", R"(
     template <class T> struct Box { template <int N> __device__ T get(); };
     template <class T> __global__ void k(Box<T> box, T *p, size_t n) {
-      T value = box.get<1>();
+      T value = box.template get<1>();
       register unsigned lane;
       asm volatile("mov.u32 %0, %laneid;" : "=r"(lane));
       asm("ld.global.f32 %0, [%1];" : "=f"(value) : "l"(p));

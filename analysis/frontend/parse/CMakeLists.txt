@@ -1,4 +1,6 @@
 dcu_library(dcu_parse dcu_model dcu_support dcu::clang)
+dcu_precompile(dcu_parse <clang/AST/ASTContext.h> <clang/Frontend/CompilerInstance.h>
+               <clang/Lex/Preprocessor.h> <llvm/Support/JSON.h>)
 
 get_filename_component(headers ../headers ABSOLUTE)
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${headers}/*)

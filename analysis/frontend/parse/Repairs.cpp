@@ -88,7 +88,8 @@ bool useCpp20(const ErrorLog &log, Compilation &, Settings &settings) {
 bool leaveOutStandardLibrary(const ErrorLog &log, Compilation &compilation, Settings &settings) {
   settings.job.withStandardLibrary = false;
   // A clash with a macro leaves no trace, so try when nothing else explains the errors.
-  return log.mayClashWithLibrary || (compilation.missingHeaders.empty() && log.undeclaredNames.empty());
+  return log.mayClashWithLibrary ||
+         (compilation.missingHeaders.empty() && log.undeclaredNames.empty());
 }
 
 size_t problemsOf(const SyntaxTree &tree) {

@@ -40,7 +40,9 @@ public:
     type.setCorrectionRange(nullptr, typo);
     value.setCorrectionRange(nullptr, typo);
     const bool mayBeType = wanted.ValidateCandidate(type);
-    const bool mayBeValue = wanted.ValidateCandidate(value);
+    // After a cast, Clang would rather hear of a type, though it is parsing an expression.
+    const bool mayBeValue =
+        wanted.ValidateCandidate(value) || (mayBeType && wanted.WantExpressionKeywords);
     const llvm::StringRef next = textAfter(typo.getLoc(), name->getLength());
     if (next.starts_with("<") && !next.starts_with("<<") && !next.starts_with("< "))
       return {};

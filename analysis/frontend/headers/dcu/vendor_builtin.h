@@ -7,5 +7,4 @@ struct AnyValue {
 };
 } // namespace __dcu
 
-template <class... Arguments>
-__host__ __device__ __dcu::AnyValue __dcuVendorBuiltin(Arguments...);
+template <class... Arguments> __host__ __device__ __dcu::AnyValue __dcuVendorBuiltin(Arguments...);
