@@ -136,8 +136,9 @@ private:
                                                       {"repeats", count("repeats")},
                                                       {"grid_copies", count("copies")}});
     if (count("copies") > 1)
-      assume(formatv("to fill the device, {0} copies of the grid were timed on the same buffers",
-                     count("copies")));
+      assume(formatv(
+          "to fill the device, {0} copies of the grid were timed, on {1} sets of the buffers",
+          count("copies"), count("buffer_sets")));
     if (count("device_split_waves_when_grouped") >= count("device_split_waves"))
       assume("grouping the lanes of each block splits no fewer of the device's waves");
   }
@@ -199,6 +200,8 @@ llvm::Expected<Observation> Results::observation(const PreparedExperiment &prepa
   else
     reader.timing();
 
+  if (text("diverted") == "1")
+    reader.assume("accesses far outside the kernel's memory were diverted to a scratch area");
   const std::string kernel = contentOf("kernel.h");
   const auto uses = [&](StringRef word) { return StringRef(kernel).contains(word); };
   if (reader.deviceWave() != prepared.compile.target.wavefront &&

@@ -40,6 +40,8 @@ struct Slot {
     return {image, bit + bits, found, name.empty() ? "" : name + suffix};
   }
 
+  std::string description() const { return name.empty() ? "a buffer's element" : "'" + name + "'"; }
+
   bool has(Argument::Kind kind) const { return given && given->kind == kind; }
 
   void store(const llvm::APInt &value) const {
@@ -97,6 +99,7 @@ public:
   llvm::Error finish() {
     for (size_t buffer = 0; buffer < prepared.buffers.size(); ++buffer)
       fill(buffer, ast.FloatTy);
+    noteInferredSubject();
     if (!chosen.empty())
       prepared.assumptions.push_back("the finding leaves these arguments open: " +
                                      llvm::join(chosen, ", "));
@@ -126,6 +129,19 @@ private:
       writeElements(vector->getElementType(), vector->getNumElements(), slot);
     else if (const auto *complex = type->getAs<ComplexType>())
       writeElements(complex->getElementType(), 2, slot);
+  }
+
+  void noteInferredSubject() {
+    const Experiment &experiment = prepared.experiment;
+    if (experiment.subjectBuffer < 0 || !experiment.buffers[experiment.subjectBuffer].inferred)
+      return;
+    const PreparedExperiment::Buffer &subject = prepared.buffers[experiment.subjectBuffer];
+    const std::string name = "'" + subject.name + "'";
+    if (llvm::none_of(prepared.assumptions,
+                      [&](llvm::StringRef text) { return text.contains(name); }))
+      prepared.assumptions.push_back(
+          "the allocation of " + name + " is not in view, so its size of " +
+          std::to_string(subject.bytes / subject.elementBytes) + " elements is inferred");
   }
 
   void noteChoice(const Slot &slot, const std::string &value) {
@@ -164,8 +180,7 @@ private:
 
   void writePointer(QualType pointee, const Slot &slot) {
     if (pointee->isFunctionType()) {
-      if (!slot.name.empty())
-        failure = "'" + slot.name + "' points to a function, which only the program can choose";
+      failure = slot.description() + " points to a function, which only the program can choose";
       return;
     }
     const bool isGiven = slot.has(Argument::Kind::Pointer);
@@ -233,9 +248,8 @@ private:
 
   void writeRecord(const CXXRecordDecl &record, const Slot &slot) {
     if (record.isInvalidDecl() || record.isDynamicClass()) {
-      if (!slot.name.empty())
-        failure = "'" + slot.name + "' has a type with " +
-                  (record.isInvalidDecl() ? "errors" : "virtual functions");
+      failure = slot.description() + " has a type with " +
+                (record.isInvalidDecl() ? "errors" : "virtual functions");
       return;
     }
     const ASTRecordLayout &layout = ast.getASTRecordLayout(&record);

@@ -30,10 +30,32 @@ TokenEdits::Wrap guardFor(const Sites::Access &access, const TokenText &tokens) 
   return {access.span, "(*" + probe + "&(", ")" + bounds + "))"};
 }
 
+bool isFromPack(const FunctionDecl &kernel, const ParmVarDecl &parameter) {
+  const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
+  return pattern && llvm::any_of(pattern->parameters(), [&](const ParmVarDecl *written) {
+           return written->isParameterPack() && written->getName() == parameter.getName();
+         });
+}
+
+std::string prologueOf(const FunctionDecl &kernel, Question question) {
+  std::string text = " dcu_probe::start();";
+  for (const ParmVarDecl *parameter : kernel.parameters()) {
+    const QualType type = parameter->getType();
+    // Only a branch is timed on copies of the grid.
+    if (question == Question::Divergence && type->isObjectPointerType() &&
+        !type.isConstQualified() && !parameter->getName().empty() &&
+        !isFromPack(kernel, *parameter))
+      text +=
+          (" " + parameter->getName() + " = dcu_probe::own(" + parameter->getName() + ");").str();
+  }
+  return text;
+}
+
 } // namespace
 
-std::vector<TokenEdits::Wrap> guardAccesses(const Experiment &experiment, const Sites &sites,
+std::vector<TokenEdits::Wrap> guardAccesses(const PreparedExperiment &prepared, const Sites &sites,
                                             const FunctionDecl &kernel, const TokenText &tokens) {
+  const Experiment &experiment = prepared.experiment;
   std::vector<TokenEdits::Wrap> wraps;
   std::set<TokenSpan> announced;
   for (const Sites::Site<DeclRefExpr> &escape : sites.escapes) {
@@ -53,11 +75,12 @@ std::vector<TokenEdits::Wrap> guardAccesses(const Experiment &experiment, const 
   // `*p` can be read and then used as a pointer; the pointer's guard has to be the outer one.
   for (const bool isPointer : {false, true})
     for (const Sites::Access &access : sites.accesses)
-      if (access.isPointer == isPointer && access.use != Sites::Access::Use::Returned &&
+      if (access.isPointer == isPointer && access.canStray &&
+          access.use != Sites::Access::Use::Returned &&
           guarded.insert({access.span, isPointer}).second)
         wraps.push_back(guardFor(access, tokens));
   if (const std::optional<TokenSpan> brace = tokens.spanOf(kernel.getBody()->getBeginLoc()))
-    wraps.push_back({*brace, "", " dcu_probe::start();"});
+    wraps.push_back({*brace, "", prologueOf(kernel, prepared.question)});
   return wraps;
 }
 

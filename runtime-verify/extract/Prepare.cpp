@@ -1,8 +1,8 @@
 #include "runtime-verify/extract/Prepare.h"
 
-#include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/frontend/parse/Parse.h"
 #include "runtime-verify/extract/Arguments.h"
+#include "runtime-verify/extract/FindKernel.h"
 #include "runtime-verify/extract/Includes.h"
 #include "runtime-verify/extract/KernelName.h"
 #include "runtime-verify/extract/Marks.h"
@@ -13,40 +13,13 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Regex.h"
 
 namespace dcu {
 namespace {
 
 using namespace clang;
-
-/// The kernel with this key in `declaration`: a plain one, an instantiation or a bare template.
-const FunctionDecl *findKernel(const Decl &declaration, llvm::StringRef key) {
-  llvm::SmallVector<const Decl *> members;
-  if (const auto *function = dyn_cast<FunctionDecl>(&declaration)) {
-    const bool matches = function->hasAttr<CUDAGlobalAttr>() && kernelKey(*function) == key;
-    return matches ? function->getDefinition() : nullptr;
-  }
-  if (const auto *function = dyn_cast<FunctionTemplateDecl>(&declaration))
-    llvm::append_range(members, function->specializations());
-  else if (const auto *record = dyn_cast<ClassTemplateDecl>(&declaration))
-    llvm::append_range(members, record->specializations());
-  else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration))
-    llvm::append_range(members, cast<DeclContext>(declaration).decls());
-  if (const auto *generic = dyn_cast<RedeclarableTemplateDecl>(&declaration))
-    members.push_back(generic->getTemplatedDecl());
-  for (const Decl *member : members)
-    if (const FunctionDecl *kernel = findKernel(*member, key))
-      return kernel;
-  return nullptr;
-}
-
-const FunctionDecl *findKernel(const ParsedPass &pass, llvm::StringRef key) {
-  for (const Decl *declaration : pass.declarations)
-    if (const FunctionDecl *kernel = findKernel(*declaration, key))
-      return kernel;
-  return nullptr;
-}
 
 /// Clang drops what it cannot compile, so such a kernel is not the one that the user runs.
 llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
@@ -62,14 +35,19 @@ llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
   return llvm::Error::success();
 }
 
-/// A made-up handle would fault a device.
-llvm::Error checkForTextures(const Reach &reach) {
+/// A made-up texture would fault a device, and the guards do not know the device's heap.
+llvm::Error checkLibraryCalls(const Reach &reach) {
   const llvm::Regex fetch("^(tex|surf)([123]D|Cubemap)");
-  for (const FunctionDecl *function : reach.functions)
-    if (function->getIdentifier() && fetch.match(function->getName()) &&
-        !isUserCode(function->getASTContext().getSourceManager(), function->getLocation()))
-      return llvm::createStringError("the kernel calls '" + function->getName() +
+  for (const FunctionDecl *function : reach.functions) {
+    if (isUserCode(function->getASTContext().getSourceManager(), function->getLocation()))
+      continue;
+    const std::string name = function->getNameAsString();
+    if (fetch.match(name))
+      return llvm::createStringError("the kernel calls '" + name +
                                      "', and only the host program can set up its texture");
+    if (name == "malloc" || (name.starts_with("operator new") && function->getNumParams() == 1))
+      return llvm::createStringError("the kernel allocates memory, which no probe can follow");
+  }
   return llvm::Error::success();
 }
 
@@ -118,8 +96,7 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
     return marks.takeError();
   TokenEdits marked{.wraps = marks->wraps};
   TokenEdits guarded = marked;
-  llvm::append_range(guarded.wraps,
-                     guardAccesses(prepared.experiment, sites, *reach.functions[0], tokens));
+  llvm::append_range(guarded.wraps, guardAccesses(prepared, sites, *reach.functions[0], tokens));
   llvm::Expected<std::string> instantiation = instantiationOf(reach, tokens, marked);
   if (!instantiation)
     return instantiation.takeError();
@@ -143,7 +120,9 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
   return llvm::Error::success();
 }
 
-llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared) {
+/// If the kernel is a bare template, this fails and may suggest an `instance`.
+llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
+                        std::string &instance) {
   const Experiment &experiment = prepared.experiment;
   const FunctionDecl *kernel =
       file.device ? findKernel(*file.device, experiment.kernelKey) : nullptr;
@@ -152,12 +131,15 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared) {
   kernel = kernel ? kernel : findKernel(pass, experiment.kernelKey);
   if (!kernel)
     return llvm::createStringError("the definition of the kernel is not in view");
-  if (kernel->isDependentContext())
+  if (kernel->isDependentContext()) {
+    instance = madeUpInstance(*kernel);
+    prepared.commandFlags = file.commandFlags;
     return llvm::createStringError("the kernel is a template that no given file instantiates");
+  }
   const Reach reach = reachOf(*kernel);
   if (llvm::Error error = checkForErrors(pass, reach))
     return error;
-  if (llvm::Error error = checkForTextures(reach))
+  if (llvm::Error error = checkLibraryCalls(reach))
     return error;
 
   prepared.kernelName = kernel->getNameAsString();
@@ -170,6 +152,37 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared) {
   if (experiment.subjectBuffer >= 0)
     prepared.subjectElementBytes = prepared.buffers[experiment.subjectBuffer].elementBytes;
   noteUnsetVariables(reach, prepared.assumptions);
+  return llvm::Error::success();
+}
+
+llvm::Error prepareFile(llvm::StringRef path, CompileOptions options, PreparedExperiment &prepared,
+                        std::string &instance) {
+  options.keepTokens = true;
+  std::string failure;
+  if (llvm::Error error = parseFile(path, options, [&](const ParsedFile &file) {
+        failure = toString(prepareFrom(file, prepared, instance));
+      }))
+    return error;
+  return failure.empty() ? llvm::Error::success() : llvm::createStringError(failure);
+}
+
+/// Goes through a file that includes the user's and instantiates the kernel.
+llvm::Error prepareInstance(const std::string &instance, PreparedExperiment &prepared) {
+  const std::string &included = prepared.experiment.file;
+  llvm::SmallString<128> path;
+  int descriptor = -1;
+  if (llvm::sys::fs::createTemporaryFile("dcu-lint-instance", "cu", descriptor, path))
+    return llvm::createStringError("no temporary file to instantiate the kernel in can be made");
+  const llvm::FileRemover remover(path);
+  llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true)
+      << "#include \"" << included << "\"\nauto dcu_instance = &::" << instance << ";\n";
+  CompileOptions options = prepared.compile;
+  options.flags = prepared.commandFlags;
+  prepared.assumptions.push_back("no file instantiates the kernel, so it is run as " + instance);
+  std::string unused;
+  if (llvm::Error error = prepareFile(path, options, prepared, unused))
+    return llvm::createStringError("no file instantiates the kernel; as " + instance + ", " +
+                                   toString(std::move(error)));
   return llvm::Error::success();
 }
 
@@ -202,15 +215,14 @@ llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &
                               .experiment = experiment,
                               .compile = options,
                               .assumptions = experiment.assumptions};
-  CompileOptions withTokens = options;
-  withTokens.keepTokens = true;
-  std::string failure;
-  if (llvm::Error error = parseFile(experiment.file, withTokens, [&](const ParsedFile &file) {
-        failure = toString(prepareFrom(file, prepared));
-      }))
+  std::string instance;
+  llvm::Error error = prepareFile(experiment.file, options, prepared, instance);
+  if (error && !instance.empty()) {
+    consumeError(std::move(error));
+    error = prepareInstance(instance, prepared);
+  }
+  if (error)
     return error;
-  if (!failure.empty())
-    return llvm::createStringError(failure);
   return prepared;
 }
 

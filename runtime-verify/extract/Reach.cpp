@@ -63,6 +63,8 @@ private:
       add(member->getMemberDecl());
     else if (const auto *construction = dyn_cast<CXXConstructExpr>(statement))
       addConstruction(*construction);
+    else if (const auto *allocation = dyn_cast<CXXNewExpr>(statement))
+      add(allocation->getOperatorNew());
     else if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(statement))
       add(inherited->getConstructor());
     else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))

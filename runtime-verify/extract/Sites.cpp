@@ -41,6 +41,12 @@ const Expr *wholeOf(const Expr &expression) {
   return indexedArray(expression);
 }
 
+bool isBoundElsewhere(const Expr &whole) {
+  if (const auto *reference = dyn_cast<DeclRefExpr>(&whole))
+    return reference->getDecl()->getType()->isReferenceType() && !reference->isNonOdrUse();
+  return isa<MemberExpr>(whole) || isOperator(whole, UO_Deref);
+}
+
 /// False for what `&` cannot be applied to, or would lose the alignment of.
 bool isAddressable(const Expr &expression) {
   if (!expression.isLValue() || expression.getObjectKind() != OK_Ordinary ||
@@ -111,14 +117,16 @@ private:
         access.array = array;
     }
     const std::optional<TokenSpan> span = tokens.spanOf(expression.getSourceRange());
-    if (!strays || !span)
+    if (!span || !(strays || isBoundElsewhere(*access.aliases.back())))
       return false;
+    access.canStray = strays;
     const bool reads = context == Context::Read || expression.getType().isConstQualified();
     access.use = context == Context::Returned ? Use::Returned : reads ? Use::Read : Use::Write;
     static_cast<Sites::Site<Expr> &>(access) = {&expression, *span, function};
     sites.accesses.push_back(std::move(access));
-    visit(&expression, Context::Address);
-    return true;
+    if (strays)
+      visit(&expression, Context::Address);
+    return strays;
   }
 
   void recordPointer(const Expr &written, const Expr &user, bool reads) {

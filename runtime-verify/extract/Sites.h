@@ -29,6 +29,8 @@ struct Sites {
 
     /// A `Returned` reference is used, and so guarded, by the caller.
     Use use = Use::Read;
+    /// False for what `this` or a reference leads to, which was guarded where it was bound.
+    bool canStray = true;
     /// `node` is the address, not the object.
     bool isPointer = false;
     /// The fixed-size array that is indexed, if it can be named again.

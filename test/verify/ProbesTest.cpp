@@ -104,6 +104,19 @@ TEST_F(Probes, DoNotReproduceAnExactFit) {
   EXPECT_EQ(verdict.reason, "every thread stayed inside 'base' (1024 elements)");
 }
 
+TEST_F(Probes, WatchAMemberThatIsReadThroughThis) {
+  program(R"(struct Cell { int raw; __device__ int twice() const { return raw + raw; } };
+             __global__ void scan(Cell *cells) { cells[threadIdx.x].twice(); })",
+          "scan(Cell *)");
+  launch(1, 64);
+  experiment.arguments = {buffer("cells", 60)};
+  experiment.buffers[0].inferred = true;
+  experiment.operation = placeOf("raw + raw");
+  const Verdict verdict = run(Question::Overrun);
+  EXPECT_EQ(figure(verdict, "threads"), 4);
+  EXPECT_TRUE(contains(verdict.assumptions.at(0), "60 elements is inferred"));
+}
+
 TEST_F(Probes, CountUntouchedElements) {
   program("__global__ void inc(int *x, int n) {" GLOBAL_ID "if (i < n) x[i] += x[i + 1]; }",
           "inc(int *, int)");

@@ -26,9 +26,10 @@ template <class... Parameters> void checkLayout(void (*)(Parameters...)) {
 
 class Launcher {
 public:
-  Launcher() {
+  /// `copies` is the most grids that will be stacked.
+  explicit Launcher(unsigned copies) {
     checkLayout(dcu_kernel());
-    placeBuffers();
+    placeBuffers(copies);
     setup.subjectElementBytes = plan.subjectElementBytes;
     setup.sharedBytes = plan.sharedBytes;
     setup.markedCalls = (1 << plan.markedCalls) - 1;
@@ -69,6 +70,11 @@ public:
       DCU_TRY(Memcpy, (void *)buffers[at].begin, contents[at], plan.buffers[at].bytes,
               DCU_API(MemcpyHostToDevice));
     }
+    char *firstSet = (char *)setup.arena.begin + Padding;
+    for (size_t done = 1; done < setup.sets; done *= 2)
+      DCU_TRY(Memcpy, firstSet + done * setup.setBytes, firstSet,
+              (2 * done < setup.sets ? done : setup.sets - done) * setup.setBytes,
+              DCU_API(MemcpyDeviceToDevice));
     DCU_TRY(MemcpyToSymbol, dcu_probe::setup, &setup, sizeof setup);
     wait();
   }
@@ -87,17 +93,23 @@ public:
   dcu_probe::Setup setup{};
 
 private:
+  static constexpr size_t Padding = 4 << 20;
+
   /// The subject goes last, so that however far it is overrun, no other buffer is hit.
-  void placeBuffers() {
-    constexpr size_t Padding = 4 << 20;
+  void placeBuffers(unsigned copies) {
     constexpr size_t Alignment = 512;
+    const size_t gap = copies > 1 ? 2 * Alignment : Padding;
     size_t size = Padding;
     for (const bool isSubject : {false, true})
       for (size_t at = 0; at < plan.bufferCount; ++at)
         if (((int)at == plan.subject) == isSubject) {
           buffers[at] = {size, size + plan.buffers[at].bytes};
-          size = (buffers[at].end + Padding) / Alignment * Alignment;
+          size = (buffers[at].end + gap) / Alignment * Alignment;
         }
+    setup.setBytes = size - Padding;
+    const size_t room = plan.memoryBytes / 4 / (setup.setBytes + 1);
+    setup.sets = room < 1 ? 1 : room < copies ? room : copies;
+    size = Padding + setup.sets * setup.setBytes + Padding;
     const dcu_probe::Address base = (dcu_probe::Address)allocate<char>(size);
     for (size_t at = 0; at < plan.bufferCount; ++at)
       buffers[at] = {base + buffers[at].begin, base + buffers[at].end};
@@ -131,6 +143,8 @@ private:
 
 /// How many stacked copies of the grid keep every multiprocessor busy for several rounds.
 inline unsigned copiesToFill(const DcuDeviceProperties &device) {
+  if (!DCU_DIVERGENCE || plan.threads() == 0)
+    return 1;
   constexpr size_t Rounds = 16;
   constexpr size_t LongestZ = 65535;
   const size_t resident = (size_t)device.multiProcessorCount * device.maxThreadsPerMultiProcessor;

@@ -74,7 +74,7 @@ inline void timeBranch(Launcher &launcher, unsigned copies) {
         samples[variant].add(milliseconds * 1e3);
     }
   });
-  report("copies=%u", copies);
+  report("copies=%u\nbuffer_sets=%u", copies, launcher.setup.sets);
   for (int variant = 0; variant < 3; ++variant)
     report("%s_us=%.3f\n%s_spread=%.5f", names[variant], samples[variant].median(), names[variant],
            samples[variant].spread());
@@ -103,7 +103,7 @@ inline void timeLaunch(Launcher &launcher) {
 }
 
 inline void runExperiment(const DcuDeviceProperties &device) {
-  Launcher launcher;
+  Launcher launcher(copiesToFill(device));
   if (DCU_DIVERGENCE)
     timeBranch(launcher, copiesToFill(device));
   else

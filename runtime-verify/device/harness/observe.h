@@ -81,7 +81,8 @@ struct Trace {
 
 class Observer {
 public:
-  explicit Observer(const DcuDeviceProperties &device) : device(device) {
+  explicit Observer(const DcuDeviceProperties &device)
+      : device(device), launcher(copiesToFill(device)) {
     setup.scratch = launcher.allocate<char>(dcu_probe::ScratchBytes);
     setup.totals = launcher.allocate<Totals>(1);
     setup.threads = launcher.allocate<Thread>(plan.threads());

@@ -78,6 +78,9 @@ struct Setup {
   /// For each thread, the index that the kernel sees, 10 bits an axis.
   const unsigned *order;
   unsigned gridZ;
+  /// The arena holds the buffers `sets` times, `setBytes` apart.
+  unsigned sets;
+  size_t setBytes;
 };
 
 __constant__ Setup setup;
@@ -99,6 +102,13 @@ __device__ inline size_t threadInGrid() {
 __device__ inline dim3 orderedThread() {
   const unsigned packed = __ldg(setup.order + threadInGrid());
   return dim3(packed & 1023, packed >> 10 & 1023, packed >> 20);
+}
+
+/// A pointer argument, moved to the buffers of this copy of the grid. On one set, the copies
+/// would queue for the same cache lines and that would be all that the times showed.
+template <class Object> __device__ inline Object *own(Object *pointer) {
+  const size_t offset = blockIdx.z / setup.gridZ % setup.sets * setup.setBytes;
+  return pointer ? (Object *)((const char *)pointer + offset) : pointer;
 }
 
 /// Null in the copies of the grid that only fill the device.

@@ -40,7 +40,7 @@ template <class T> T atomicCAS(T *at, T old, T value) {
 }
 
 enum hipError_t { hipSuccess };
-enum { hipMemcpyHostToDevice, hipMemcpyDeviceToHost };
+enum { hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice };
 using hipEvent_t = double *;
 struct hipDeviceProp_t {
   const char *name = "CPU stand-in";
