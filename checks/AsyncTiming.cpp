@@ -25,7 +25,8 @@ const Site &callBeside(const Site &site, const Site &other) {
 /// A kernel that does nothing is launched to time the launch itself.
 bool isEmpty(const Launch *launch) {
   const KernelRun *run = launch ? launch->run : nullptr;
-  return run && run->isComplete && run->accesses.empty() && run->loops.empty() && !run->prints && run->opaqueCallOrders.empty();
+  return run && run->isComplete && run->accesses.empty() && run->loops.empty() && !run->prints &&
+         run->opaqueCallOrders.empty();
 }
 
 class TimingCheck {
@@ -36,7 +37,8 @@ public:
     for (const auto [position, event] : llvm::enumerate(events)) {
       if (event.kind == Kind::BeginCapture || event.kind == Kind::EndCapture)
         isCapturing = event.kind == Kind::BeginCapture;
-      if (!isCapturing && (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy) && !isEmpty(event.launch))
+      if (!isCapturing && (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy) &&
+          !isEmpty(event.launch))
         work.push_back(position);
     }
   }

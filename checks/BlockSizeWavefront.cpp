@@ -12,6 +12,8 @@ namespace {
 
 using llvm::formatv;
 
+constexpr llvm::StringLiteral Name = "block-size-wavefront";
+
 /// `min(n, 256)` is chosen from the data, even where `n` is a constant.
 bool isFittedToData(const Launch &launch) {
   return llvm::any_of(launch.block, [](const Quantity &side) {
@@ -45,7 +47,8 @@ void checkBlockSizeWavefront(CheckContext &context) {
                              });
     if (threads <= 0 || threads > context.program.target.maxThreadsPerBlock ||
         threads % lanes == 0 || isOneThread || view.isStandIn() || isFittedToData(launch) ||
-        isSweep.lookup(launch.key()) || view.scenarios().empty())
+        isSweep.lookup(launch.key()) || context.hasReported(Name, *launch.site->place) ||
+        view.scenarios().empty())
       continue;
 
     const auto waves = static_cast<int64_t>(llvm::divideCeil(threads, lanes));
@@ -69,7 +72,7 @@ void checkBlockSizeWavefront(CheckContext &context) {
                         [&](const Note &note) { return note.place == *source->place; }))
         finding.notes.push_back({*source->place, formatv("'{0}' is defined here", source->name)});
     finding.experiment = experimentOf(launch, view.scenarios().front().inputs);
-    context.report("block-size-wavefront", std::move(finding));
+    context.report(Name, std::move(finding));
   }
 }
 

@@ -71,7 +71,7 @@ void describeAgainstAllocation(Finding &finding, CheckContext &context, const La
   finding.witness.emplace_back("first_index", first);
   finding.witness.emplace_back("elements", length);
   noteAllocation(finding, *access.buffer, name, counted(length, "element"));
-  if (!overrun.needsUnequalInputs && !view.isStandIn()) {
+  if (!overrun.mayBreakContract && !view.isStandIn()) {
     finding.severity = Severity::Error;
     finding.confidence = Confidence::Proven;
   }

@@ -58,7 +58,8 @@ public:
     // Without a fixed block, only `threadIdx.x` is sure to run along a wavefront.
     const bool needsShape = (traits & (trait::thread(1) | trait::thread(2))) != 0;
     // A test of both axes at once tells the inside of a tile from its border.
-    if (!isPeriodic && llvm::popcount<unsigned>(branch.arms.front().condition.traits() & trait::Thread) > 1 &&
+    if (!isPeriodic &&
+        llvm::popcount<unsigned>(branch.arms.front().condition.traits() & trait::Thread) > 1 &&
         branch.arms.front().condition.op() >= Op::And)
       return false;
     const auto working = llvm::count_if(branch.arms, [&](const auto &arm) { return works(arm); });
@@ -89,7 +90,8 @@ private:
     return llvm::any_of(periodsIn(condition), [&](Expr period) {
       // The plane or channel of a flat index changes once in many wavefronts.
       const auto isCoarse = [&](Expr part) {
-        return part.op() == Op::Divide && part.operand(1).range().high > lanes && !part.operand(1).has(trait::DeviceCounter);
+        return part.op() == Op::Divide && part.operand(1).range().high > lanes &&
+               !part.operand(1).has(trait::DeviceCounter);
       };
       if (!findIn(period, trait::Thread, isCoarse).empty())
         return false;

@@ -58,8 +58,10 @@ public:
 
   std::optional<Gap> inGrid(unsigned axis, const Rounding &rounding) {
     // `count / columns` counts rows, and is exact by what its operands mean.
-    const bool isBlockOfWork = rounding.piece.isConstant() ||
-                               exactQuotient(rounding.piece, launch.block[axis].value).value_or(rounding.piece).isConstant();
+    const bool isBlockOfWork =
+        rounding.piece.isConstant() || exactQuotient(rounding.piece, launch.block[axis].value)
+                                           .value_or(rounding.piece)
+                                           .isConstant();
     if (!isBlockOfWork || !isCandidate(rounding) || (run.readsGridSize & trait::block(axis)) != 0)
       return std::nullopt;
     for (const Scenario &scenario : view.scenarios()) {
@@ -68,12 +70,8 @@ public:
       const std::optional<int64_t> blocks = scenario.valueOf(launch.grid[axis].value);
       if (piece <= 1 || blocks != extent / piece || extent % piece == 0)
         continue;
-      for (const Access *access : subjects())
-        if (const auto offset = firstOffsetOfExtraBlock(scenario, *access, axis, extent, piece))
-          return isReached(scenario, *access, *offset)
-                     ? std::nullopt
-                     : std::optional(
-                           Gap{rounding, &scenario, extent, *blocks * piece, access, axis});
+      if (const Access *access = accessLeftOut(scenario, axis, extent, piece))
+        return Gap{rounding, &scenario, extent, *blocks * piece, access, axis};
     }
     return std::nullopt;
   }
@@ -146,6 +144,30 @@ private:
             !access.offset.has(trait::Unreadable))
           accesses.push_back(&access);
     return accesses;
+  }
+
+  const Access *accessLeftOut(const Scenario &scenario, unsigned axis, int64_t extent,
+                              int64_t piece) {
+    for (const Access *access : subjects()) {
+      const auto offset = firstOffsetOfExtraBlock(scenario, *access, axis, extent, piece);
+      if (offset && !isReached(scenario, *access, *offset))
+        return access;
+      // The kernel sees to its own tail. Data that is only read may have other readers.
+      if (offset && access->isWrite)
+        return nullptr;
+    }
+    // Work that goes to a total or a table shows its extent only in the guard.
+    const Expr position = run.blockIndex[axis] * piece + run.threadIndex[axis];
+    const bool loops = llvm::any_of(run.accesses, [](const Access &access) {
+      return llvm::any_of(conjunctsOf(access.guard), [](Expr part) {
+        return part.has(trait::Block) && part.has(trait::DeviceCounter);
+      });
+    });
+    for (const Access &access : run.accesses)
+      if (access.isWrite && !access.buffer->isDeclaredArray() && !loops &&
+          llvm::is_contained(conjunctsOf(scenario(access.guard)), position < extent))
+        return &access;
+    return nullptr;
   }
 
   /// Where a block after the last would first do useful work.

@@ -23,6 +23,17 @@ Expr isBelow(Expr index, Expr count) {
   return count.has(trait::Unreadable) ? equal(index, 0) : index < count;
 }
 
+/// The inputs that an unreadable value is computed from or must equal. One that is only compared
+/// in size with such a value is still free to be odd, or not a multiple.
+ExprSet inputsDoubtedBy(Expr condition) {
+  ExprSet doubted;
+  for (const Expr part : findIn(condition, trait::Unreadable, [](Expr expr) {
+         return expr.symbol() || expr.op() == Op::IsZero || expr.op() == Op::Remainder;
+       }))
+    doubted.set_union(inputsIn(part));
+  return doubted;
+}
+
 bool hasUnreadable(Expr expr, const ExprSet &free) {
   return llvm::any_of(symbolsIn(expr, trait::Unreadable),
                       [&](Expr symbol) { return !free.contains(symbol); });
@@ -59,7 +70,7 @@ HostCondition::HostCondition(Expr condition, ExprSet relevant) : inputs(std::mov
     if (part.isConstant())
       readable = part;
     else if (part.has(trait::Unreadable))
-      doubted.set_union(inputsIn(part));
+      doubted.set_union(inputsDoubtedBy(part));
     else
       pending.emplace_back(part, inputsIn(part));
   }
@@ -102,6 +113,10 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
       problem.blockSides.insert(side);
   }
   problem.sizes.push_back(threads);
+  problem.isMultiDimensional =
+      llvm::count_if(launch.grid,
+                     [](const Quantity &side) { return side.value.has(trait::Input); }) > 1 &&
+      launch.site;
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)
       passed.set_union(inputsIn(argument.number.value));

@@ -82,6 +82,7 @@ public:
             std::array<int64_t, 4>{problem.blockSides.size() > 1 ? 16 : 256, 64, 16, 4});
       list.insert(wanted);
       addBoundaries(problem.condition, input, wanted, list);
+      list.insert(wanted * 10 + wanted % 2);
       list.insert_range(std::array<int64_t, 16>{1024, 2000, 4096, 100000, 500, 256, 100, 64, 32, 16,
                                                 8, 4, 3, 2, 1, 0});
       list.remove_if([range = input.range()](int64_t value) { return !range.contains(value); });
@@ -141,7 +142,7 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
   Search search(problem);
   for (const Style style : {Style::Round, Style::Odd, Style::Rising, Style::Falling,
                             Style::PowerOfTwo, Style::PastPowerOfTwo}) {
-    for (const auto &scale : Scales) {
+    for (const auto &scale : llvm::drop_begin(Scales, problem.isMultiDimensional ? 1 : 0)) {
       const std::optional<Assignment> values = search.run(style, scale);
       if (values && !isSmallEnough(problem, *values))
         continue;
@@ -151,6 +152,8 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
     }
     if (problem.inputs.empty())
       return found;
+    if (found.empty() && style == Style::Odd)
+      break;
   }
   if (!found.empty())
     return found;

@@ -17,6 +17,8 @@ struct InputProblem {
   Expr condition;
   /// Counts of bytes or threads, which should stay small enough for a real device.
   llvm::SmallVector<Expr, 8> sizes;
+  /// The inputs are sides of an image or a matrix, so smaller ones make a launch of a usual size.
+  bool isMultiDimensional = false;
 };
 
 /// Distinct assignments of all the inputs, the most natural first.

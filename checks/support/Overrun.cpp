@@ -89,12 +89,12 @@ public:
                         scenario.with(solution.values), scenario(access.offset)};
         overrun.limit = valueAt(bytes, overrun.values).value_or(0);
         overrun.isBeforeStart = isBefore;
-        overrun.needsUnequalInputs = !isRobust;
+        overrun.mayBreakContract = !isRobust;
         classify(overrun, scenario);
         return overrun;
       }
     }
-    return std::nullopt;
+    return loads->empty() ? inFixedGrid(guard) : std::nullopt;
   }
 
   std::optional<Overrun> againstGrid() {
@@ -112,6 +112,32 @@ public:
   }
 
 private:
+  /// The grid is a constant and the kernel is told the buffer's length, but does not look at it.
+  std::optional<Overrun> inFixedGrid(Expr guard) {
+    const Expr bytes = access.buffer->bytes;
+    const ExprSet sizes = inputsIn(bytes);
+    const bool isFixed =
+        llvm::all_of(launch.grid, [](const Quantity &side) { return side.value.isConstant(); });
+    if (!isFixed || sizes.size() != 1 || !view.passedInputs().contains(sizes.front()) ||
+        access.buffer->isDeclaredArray() || guard.has(trait::Varying) || view.doubts(bytes) ||
+        !access.offset.has(trait::Thread) || (access.offset.traits() & ~trait::Position) != 0 ||
+        !launch.threadsPerBlock().isConstant() ||
+        coefficientOf(bytes, sizes.front()) != Expr(access.bytes))
+      return std::nullopt;
+    const Expr question =
+        view.isThread() && guard && access.offset + access.bytes > bytes && sizes.front() >= 2;
+    const Solution solution = solver.solve(question);
+    if (!solution)
+      return std::nullopt;
+    const Assignment values = solver.minimize(question, -sizes.front(), solution).values;
+    return Overrun{.access = &access,
+                   .threads = question && equal(sizes.front(), values.lookup(sizes.front())),
+                   .values = values,
+                   .reach = access.offset,
+                   .limit = valueAt(bytes, values).value_or(0),
+                   .mayBreakContract = true};
+  }
+
   bool doubtsShape() const {
     return llvm::any_of(launch.grid, [&](const Quantity &side) { return view.doubts(side.value); });
   }

@@ -25,8 +25,8 @@ struct Overrun {
   bool isBeforeStart = false;
   /// A guard on this index exists and is not enough.
   bool isGuarded = false;
-  /// The witness needs inputs to differ that the program's user may always keep equal.
-  bool needsUnequalInputs = false;
+  /// The witness needs inputs that the program's user may know not to give.
+  bool mayBreakContract = false;
   std::optional<unsigned> axis;
 };
 

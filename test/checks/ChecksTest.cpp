@@ -86,7 +86,8 @@ TEST_P(Case, FindsWhatIsMarkedAndNothingElse) {
     std::ifstream text(file);
     std::string line;
     for (unsigned number = 1; std::getline(text, line); ++number)
-      if (const llvm::StringRef check = llvm::StringRef(line).split("// expect: ").second; !check.empty())
+      if (const llvm::StringRef check = llvm::StringRef(line).split("// expect: ").second;
+          !check.empty())
         expected.emplace(check.trim(), file.filename(), number);
   }
   std::set<Mark> missed = expected;
@@ -114,7 +115,8 @@ INSTANTIATE_TEST_SUITE_P(Checks, Case, testing::ValuesIn(allCases()), [](const a
 
 TEST(Catalog, EveryCheckHasAPageAndAnExample) {
   for (const CheckInfo &check : checkCatalog()) {
-    EXPECT_TRUE(fs::exists(inSource("docs/checks/" + check.name.str() + ".md"))) << check.name.str();
+    EXPECT_TRUE(fs::exists(inSource("docs/checks/" + check.name.str() + ".md")))
+        << check.name.str();
     EXPECT_TRUE(fs::exists(inSource("examples/" + check.name.str() + ".hip"))) << check.name.str();
   }
 }
@@ -160,8 +162,9 @@ TEST(Reruns, SizesAndTheGridFollowAVariable) {
   EXPECT_EQ(experiment.grid[0], 8);
   EXPECT_EQ(experiment.buffers.front().bytes, 8192);
   EXPECT_EQ(experiment.arguments.back().integer, 2048);
-  EXPECT_EQ(llvm::toString(experimentWith(requestFor(inSource(path)), finding, {{"m", 1}}).takeError()),
-            "the launch does not depend on 'm'; it depends on n");
+  EXPECT_EQ(
+      llvm::toString(experimentWith(requestFor(inSource(path)), finding, {{"m", 1}}).takeError()),
+      "the launch does not depend on 'm'; it depends on n");
 }
 
 } // namespace

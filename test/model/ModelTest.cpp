@@ -47,7 +47,8 @@ protected:
     // `operation` is applied both to expressions and to numbers.
     const auto both = [&](auto operation) {
       return Formula{operation(a.expr, b.expr), [=](int64_t first, int64_t second) {
-                       return int64_t{operation(a.compute(first, second), b.compute(first, second))};
+                       return int64_t{
+                           operation(a.compute(first, second), b.compute(first, second))};
                      }};
     };
     switch (pick(13)) {

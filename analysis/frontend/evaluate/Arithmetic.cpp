@@ -266,6 +266,10 @@ Value Evaluator::realArithmetic(clang::BinaryOperatorKind op, const Value &left,
     result = Value::real(left.number * right.number, common);
   else if (op == clang::BO_Div && !b.is(0) && b.range().high > 0)
     result = Value::real(a, b);
+  // A real that is not divided last is in lowest terms; a quotient keeps its operands as written.
+  if (result.is(Kind::Real) && op != clang::BO_Div && result.denominator.isConstant())
+    if (const std::optional<Expr> whole = exactQuotient(result.number, result.denominator))
+      result = Value::real(*whole, 1);
   if (result.is(Kind::Real)) {
     // Until it is rounded, a real only remembers its operands and where it was divided.
     Derivation step{Step::Other, result.number, left.derivation, right.derivation};

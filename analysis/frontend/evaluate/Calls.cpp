@@ -26,6 +26,15 @@ bool isVirtual(const Call &call) {
          method->getDevirtualizedMethod(expr->getImplicitObjectArgument(), false) != method;
 }
 
+/// `value` is what the operand is, or what it refers to.
+bool mayHoldSize(const Call::Operand &operand, const Value &value) {
+  if (value.is(Kind::Integer))
+    return !(operand.isWritable && (value.number.is(0) || value.number.has(trait::Unknown)));
+  const llvm::StringRef record = className(operand.expr->getType());
+  return value.is(Kind::Real) || (value.is(Kind::Record) && !record.contains("string") &&
+                                  !(operand.isWritable && value.aggregate->members.empty()));
+}
+
 } // namespace
 
 Call::Operand Evaluator::operandFor(const clang::Expr *expr, clang::QualType parameter) {
@@ -190,12 +199,14 @@ Value Evaluator::callOpaque(const Call &call) {
   Expr dependency;
   Marks marks;
   llvm::SmallVector<Expr, 4> integers;
+  bool isGivenSizes = call.self.has_value();
   const auto use = [&](const Call::Operand &operand) {
     // Reading a buffer here would invent an access.
     const Value value = operand.value.is(Kind::Pointer) ? operand.value : valueOf(operand);
     marks = jointMarks(marks, value.marks);
     if (value.is(Kind::Integer))
       integers.push_back(value.number);
+    isGivenSizes |= mayHoldSize(operand, value);
     if (onDevice || (!isLibrary && !value.is(Kind::Pointer)))
       dependency = jointDependency(dependency, value.number);
     if (value.is(Kind::Record) && value.aggregate->closure && !onDevice)
@@ -208,29 +219,43 @@ Value Evaluator::callOpaque(const Call &call) {
   llvm::for_each(call.arguments, use);
   ++work;
   noteOpaqueCall(call);
-
-  if (call.callee && call.callee->isNoReturn()) {
+  if (call.callee && call.callee->isNoReturn())
     abortPath();
-  } else if (!isLibrary && call.expr == frame->statement) {
-    // A statement such as `require(n % 64 == 0)` may be a check that stops the program.
-    const bool onlyIntegers = integers.size() == call.arguments.size();
-    if (call.callee && !onlyIntegers)
-      llvm::erase_if(integers, [](Expr integer) { return !integer.isCondition(); });
-    if (!integers.empty() && !(call.callee && call.callee->hasBody()))
-      mayHaveStopped(integers);
-  }
+  else if (!isLibrary && call.expr == frame->statement)
+    doubtArguments(call, integers);
 
+  // A function of another file that is given no size cannot be rounding one: it reads input.
+  const bool readsInput = call.callee && !isLibrary && !call.callee->hasBody() && !isGivenSizes;
+  if (readsInput)
+    fillOutputs(call);
   const clang::QualType type = call.expr->getType();
   if (type.isNull() || type->isVoidType())
     return {};
   Value result = unknownOf(type, dependency);
-  if (isLibrary && !onDevice && (type->isRecordType() || type->isPointerType()))
-    result = freshValue(context, type, {Origin::Kind::Input});
+  if (readsInput || (isLibrary && (type->isRecordType() || type->isPointerType())))
+    result = fromData(type, dependency);
   // A library function of uniform arguments is uniform, unless it is one that is modelled.
   if (isLibrary && onDevice && dependency.exists() && !call.self)
     result = freshValue(context, type, {.dependency = dependency});
   result.marks = {.clockRead = marks.clockRead, .fromArgument = marks.fromArgument};
   return resultOf(call, result);
+}
+
+void Evaluator::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers) {
+  if (call.callee && integers.size() != call.arguments.size())
+    llvm::erase_if(integers, [](Expr integer) { return !integer.isCondition(); });
+  if (!integers.empty() && !(call.callee && call.callee->hasBody()))
+    mayHaveStopped(integers);
+}
+
+void Evaluator::fillOutputs(const Call &call) {
+  for (const Call::Operand &operand : call.arguments) {
+    const clang::QualType passed = typeOf(*operand.expr);
+    const clang::QualType type = operand.byReference ? passed : elementTypeOf(passed);
+    if (operand.isWritable && operand.value.is(Kind::Address) &&
+        !operand.value.location->isElement() && !type.isNull() && !type->isPointerType())
+      store(operand.value, fromData(type, {}), type, *operand.expr);
+  }
 }
 
 void Evaluator::bindCaptures(const clang::CXXRecordDecl &closure, const clang::Expr &at) {

@@ -111,9 +111,14 @@ std::optional<Value> Evaluator::callVectorMethod(const Call &call, const Value &
     return Value{};
   }
   if (llvm::is_contained<llvm::StringRef>({"push_back", "emplace_back", "insert"}, name)) {
-    // How much was gathered is up to the program's input; its exact count is not followed.
-    store(call.self->value, vectorOf(type, Value::integer(makeUnknown()), *call.expr), {},
-          *call.expr);
+    const Value size = writtenMember(vector, sizeKey());
+    const bool growsByOne = name != "insert" && size.is(Kind::Integer);
+    // The buffer is a new one each time, so its bytes are not worth following.
+    store(call.self->value,
+          Value::record({.members = {{sizeKey(),
+                                      Value::integer(growsByOne ? size.number + 1 : makeUnknown())},
+                                     {dataKey(), Value::opaque()}}}),
+          {}, *call.expr);
     return resultOf(call, unknownOf(call.expr->getType()));
   }
   if (name == "reserve" || name == "shrink_to_fit")

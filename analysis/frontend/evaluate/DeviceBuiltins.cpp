@@ -37,11 +37,15 @@ std::optional<WaveKind> waveKindOf(llvm::StringRef name) {
       .Default(std::nullopt);
 }
 
-/// The object in `&object`, or else the call.
+/// The object in `&object`; null for any other operand.
+const clang::Expr *addressedObject(const Call::Operand &operand) {
+  const auto *unary = dyn_cast<clang::UnaryOperator>(operand.expr->IgnoreParenCasts());
+  return unary && unary->getOpcode() == clang::UO_AddrOf ? unary->getSubExpr() : nullptr;
+}
+
 const clang::Expr &accessedObject(const Call &call) {
-  const auto *unary =
-      dyn_cast<clang::UnaryOperator>(call.arguments.front().expr->IgnoreParenCasts());
-  return unary && unary->getOpcode() == clang::UO_AddrOf ? *unary->getSubExpr() : *call.expr;
+  const clang::Expr *object = addressedObject(call.arguments.front());
+  return object ? *object : *call.expr;
 }
 
 } // namespace
@@ -119,6 +123,12 @@ std::optional<Value> KernelEvaluator::callMemory(const Call &call) {
   const llvm::StringRef name = call.name;
   const bool isAtomic = name.starts_with("atomic") || name.starts_with("unsafeAtomic") ||
                         name.starts_with("gpuAtomic") || name.starts_with("__hip_atomic");
+  // A random number generator steps the state that it is given.
+  if (name.contains("rand") && !call.self)
+    for (const Call::Operand &operand : call.arguments)
+      if (const clang::Expr *state = addressedObject(operand);
+          state && operand.value.pointsIntoBuffer())
+        recordAccess(operand.value, state->getType(), *state).isWrite = true;
   const bool isLoad =
       (name.starts_with("__ld") && name.size() <= 6) || name == "__builtin_nontemporal_load";
   const bool isStore = name.starts_with("__st") && name.size() == 6 && call.arguments.size() == 2;
@@ -137,6 +147,8 @@ std::optional<Value> KernelEvaluator::callMemory(const Call &call) {
     Access &access = recordAccess(pointer, type, accessedObject(call));
     access.isWrite = access.isAtomic = true;
   }
+  if (pointer.is(Value::Kind::Address))
+    noteArrayAccess(*pointer.location, /*isWrite=*/true, accessedObject(call));
   forget(pointer);
   return unknownOf(call.expr->getType());
 }

@@ -49,6 +49,7 @@ public:
   virtual ~Evaluator() = default;
 
   bool ranOutOfSteps() const { return steps > MaxSteps; }
+  unsigned stepsTaken() const { return steps; }
   bool hasEntered(const clang::FunctionDecl &function) const { return entered.contains(&function); }
   /// Where code was met that the compiler could not read; null if there was none.
   const Place *unreadCode() const { return firstUnread; }
@@ -108,6 +109,10 @@ protected:
   virtual void abortPath() = 0;
   /// Unreadable code that uses `touched` may have ended the current path.
   virtual void mayHaveStopped(llvm::ArrayRef<Expr> touched) = 0;
+  /// A value of `type` that the program's data decides, such as a count of lines in a file.
+  virtual Value fromData(clang::QualType type, Expr dependency) {
+    return unknownOf(type, dependency);
+  }
   virtual Expr settle(Expr condition) { return condition; }
   /// `value` as the variable `name` gets it.
   virtual Value named(Value value, llvm::StringRef, const Place *) { return value; }
@@ -244,6 +249,9 @@ private:
   Value dispatch(Call &call);
   Value callLibrary(Call &call);
   Value callOpaque(const Call &call);
+  /// A statement such as `require(n % 64 == 0)` may be a check that stops the program.
+  void doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers);
+  void fillOutputs(const Call &call);
   const clang::FunctionDecl *inlinableDefinition(const Call &call);
   void bindCaptures(const clang::CXXRecordDecl &closure, const clang::Expr &at);
   void bindParameters(const Call &call, const clang::FunctionDecl &definition);

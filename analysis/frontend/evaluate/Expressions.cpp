@@ -8,7 +8,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <numeric>
 
 namespace dcu {
 namespace {
@@ -205,12 +204,14 @@ Value Evaluator::evaluateLiteral(const clang::Expr &expr) {
   if (llvm::isa<clang::CXXNullPtrLiteralExpr>(expr))
     return Value::pointer(nullptr);
   if (const auto *literal = dyn_cast<clang::FloatingLiteral>(&expr)) {
-    constexpr int64_t Scale = 1 << 10;
-    const double scaled = literal->getValueAsApproximateDouble() * Scale;
-    if (onDevice || scaled != std::floor(scaled) || std::abs(scaled) > LargestInput * 1e3)
-      return Value::opaque();
-    const int64_t common = std::gcd(static_cast<int64_t>(scaled), Scale);
-    return Value::real(static_cast<int64_t>(scaled) / common, Scale / common);
+    // As the decimal fraction that it was written as.
+    const double value = literal->getValueAsApproximateDouble();
+    const double tolerance = literal->getType() == context.FloatTy ? 1e-7 : 1e-15;
+    for (int64_t scale = 1; !onDevice && scale <= LargestInput; scale *= 10)
+      if (const double scaled = value * static_cast<double>(scale);
+          scaled < LargestWideInput && std::abs(scaled - std::round(scaled)) <= scaled * tolerance)
+        return Value::real(static_cast<int64_t>(std::llround(scaled)), scale);
+    return Value::opaque();
   }
   const auto *trait = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expr);
   if (trait && trait->getKind() == clang::UETT_SizeOf) {

@@ -10,6 +10,8 @@ using Kind = Value::Kind;
 
 /// A function that never reaches the GPU is skipped above this size, whatever it returns.
 constexpr unsigned MaxPlainFunctionSize = 6000;
+/// The same, once a good part of the steps is spent.
+constexpr unsigned MaxHelperSize = 150;
 
 template <typename Line, typename Visit> void forEachList(Line &timeline, Visit visit) {
   visit(timeline.events);
@@ -127,12 +129,12 @@ Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
 }
 
 bool HostEvaluator::isWorthInlining(const Call &call, const clang::FunctionDecl &definition) {
-  if (isKernel(definition))
+  if (isKernel(definition) || !index.admits(definition))
     return false;
   const FunctionSummary summary = index.summaryOf(definition);
   if (summary.launches || summary.usesRuntime)
     return true;
-  if (summary.size > MaxPlainFunctionSize)
+  if (summary.size > (stepsTaken() < MaxSteps / 8 ? MaxPlainFunctionSize : MaxHelperSize))
     return false;
   const clang::QualType result = definition.getReturnType();
   if (summary.hasOtherEffects || call.self || !result->isVoidType())
@@ -178,17 +180,34 @@ void HostEvaluator::noteOpaqueCall(const Call &call) {
 }
 
 void HostEvaluator::abortPath() {
-  facts.push_back(!state.path);
+  endings.push_back(state.path);
   state.path = 0;
 }
 
 void HostEvaluator::mayHaveStopped(llvm::ArrayRef<Expr> touched) {
   if (const Expr passed = makeUnknown(touched, {0, 1}); passed.has(trait::Input))
-    facts.push_back(!state.path || passed);
+    endings.push_back(state.path && !passed);
 }
 
 Expr HostEvaluator::conditionHere() const {
-  return state.path && assuming(state.path, allOf(facts));
+  llvm::SmallVector<Expr, 8> holding = conjunctsOf(state.path);
+  llvm::SmallDenseMap<Expr, bool, 32> known;
+  for (const Expr part : holding) {
+    known[part] = true;
+    known[!part] = false;
+  }
+  for (const Expr ending : endings) {
+    llvm::SmallVector<Expr, 8> parts = conjunctsOf(ending);
+    if (llvm::any_of(parts, [&](Expr part) { return !known.lookup_or(part, true); }))
+      continue;
+    llvm::erase_if(parts, [&](Expr part) { return known.contains(part); });
+    holding.push_back(!allOf(parts));
+  }
+  return allOf(holding);
+}
+
+Value HostEvaluator::fromData(clang::QualType type, Expr) {
+  return freshValue(context, type, {Origin::Kind::Input});
 }
 
 Expr HostEvaluator::settle(Expr condition) {
@@ -215,6 +234,8 @@ Value HostEvaluator::named(Value value, llvm::StringRef name, const Place *defin
     const_cast<Buffer *>(value.buffer)->name = name;
   if (value.is(Kind::Record) && value.aggregate->origin && value.aggregate->origin->name.empty())
     value.aggregate->origin->name = name;
+  if (value.is(Kind::Real))
+    nameIfAnonymous(value.number, name);
   if (!value.is(Kind::Integer))
     return value;
   nameIfAnonymous(value.number, name);
@@ -257,14 +278,14 @@ void HostEvaluator::noteInterval(int start, int end) {
 Evaluator::Checkpoint HostEvaluator::checkpoint() const {
   Checkpoint sizes;
   forEachList(timeline, [&](const auto &list) { sizes.push_back(list.size()); });
-  sizes.append({facts.size(), found.size()});
+  sizes.append({endings.size(), found.size()});
   return sizes;
 }
 
 void HostEvaluator::rollBack(const Checkpoint &to) {
   const size_t *size = to.begin();
   forEachList(timeline, [&](auto &list) { list.resize(*size++); });
-  facts.resize(*size++);
+  endings.resize(*size++);
   found.resize(*size);
 }
 

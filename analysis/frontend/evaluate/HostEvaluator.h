@@ -33,6 +33,7 @@ private:
   void noteOpaqueCall(const Call &call) override;
   void abortPath() override;
   void mayHaveStopped(llvm::ArrayRef<Expr> touched) override;
+  Value fromData(clang::QualType type, Expr dependency) override;
   Expr settle(Expr condition) override;
   Value named(Value value, llvm::StringRef name, const Place *definition) override;
   void noteIndex(const Value &value, const clang::Expr &at) override;
@@ -86,8 +87,8 @@ private:
   llvm::StringMap<int64_t> overriddenValues;
   Timeline timeline;
   std::vector<FoundLaunch> found;
-  /// What must hold for the program to have come this far.
-  std::vector<Expr> facts;
+  /// The conditions under which the program has ended before it came this far.
+  std::vector<Expr> endings;
   llvm::DenseMap<Expr, Expr> choices;
   llvm::DenseMap<const Buffer *, const Location *> contents;
   llvm::StringMap<Value> deviceProperties;

@@ -53,6 +53,8 @@ std::optional<Value> HostEvaluator::callInput(const Call &call) {
               {"atoi", "atol", "atoll", "strtol", "strtoul", "strtoll", "strtoull", "stoi", "stol",
                "stoul", "stoll", "stoull", "strlen", "ftell", "rand", "random"}))
     return Value::integer(makeInput({}));
+  if (isOneOf(call.name, {"atof", "strtod", "strtof", "stod", "stof"}))
+    return Value::real(makeInput({}), 1);
   const bool isExtraction =
       call.callee && call.callee->getOverloadedOperator() == clang::OO_GreaterGreater;
   if (!isExtraction && !isOneOf(call.name, {"scanf", "fscanf", "sscanf", "fread", "read"}))

@@ -58,6 +58,13 @@ std::optional<Expr> tripCount(Expr condition, Expr counter) {
   return least;
 }
 
+/// Whether `value` is `before` or one more, whichever way its choices go.
+bool countsUp(Expr value, Expr before) {
+  if (value.op() == Op::Select)
+    return countsUp(value.operand(1), before) && countsUp(value.operand(2), before);
+  return value == before || value == before + 1;
+}
+
 /// The input that `value` is on some paths, if on all others it is still `before`.
 std::optional<Expr> optionAssigned(Expr value, Expr before) {
   std::optional<Expr> option;
@@ -385,12 +392,18 @@ private:
     evaluator.noteLoop(counter, checkpoint);
     const std::optional<Expr> trips =
         onlyByCondition ? tripCount(condition, counter) : std::nullopt;
+    isDrivenByData =
+        !evaluator.onDevice && !condition.has(trait::HostCounter | trait::Unreadable) &&
+        llvm::all_of(inputsIn(condition), [](Expr input) { return input.range().high == 1; }) &&
+        !condition.isConstant();
     carryOver(entry, head, finished);
     for (size_t exit = earlierExits; exit < exits.size(); ++exit)
       finished.join(exits[exit]);
     forgetJumps(exits.size() - earlierExits);
     exits.erase(exits.begin() + earlierExits, exits.end());
-    finish(entry, std::move(finished), trips.value_or(makeUnknown({condition}, {0, LargestInput})),
+    finish(entry, std::move(finished),
+           trips.value_or(isDrivenByData ? makeInput({})
+                                         : makeUnknown({condition}, {0, LargestInput})),
            earlierReturns, evaluator.jumps != earlierJumps);
   }
 
@@ -456,6 +469,11 @@ private:
                                    .name = option->symbol()->name,
                                    .range = option->range(),
                                    .typical = before.number.constant()});
+    // So is the number of records that it finds in a file.
+    if (!evaluator.onDevice && isDrivenByData && head.is(Kind::Integer) && next.is(Kind::Integer) &&
+        before.is(Kind::Integer) && before.number.isConstant() && next.number != head.number &&
+        countsUp(next.number, head.number))
+      value.number = makeInput({});
     if (next.marks.holdsClock())
       value.marks = next.marks;
     return value;
@@ -504,6 +522,8 @@ private:
   /// Keeps doubling variables inside 32 bits.
   Expr withinWidth = 1;
   bool testHasEffects = false;
+  /// It runs for as long as the program's data says, whatever its sizes are.
+  bool isDrivenByData = false;
   llvm::SmallVector<int, 4> inductionCells;
 };
 

@@ -18,6 +18,8 @@ namespace {
 /// One launch in the source is followed into its kernel in this many different forms. Dispatch
 /// over types and tile sizes makes hundreds, which rarely differ in their faults.
 constexpr unsigned MaxRunsPerLaunchSite = 8;
+/// Nor is a kernel followed again once it has taken this many steps.
+constexpr unsigned MaxStepsPerKernel = 60000;
 constexpr unsigned MaxStandInsPerKernel = 2;
 constexpr int64_t TypicalBlockSize = 256;
 
@@ -114,25 +116,35 @@ private:
     for (const clang::FunctionDecl *function : host.functions())
       if (runsOnHost(*function) && host.isCalled(*function) && host.summaryOf(*function).launches)
         unreached.push_back(function);
+    llvm::DenseSet<const clang::FunctionDecl *> enteredPatterns;
     const auto evaluateRoot = [&](const clang::FunctionDecl &root) {
       HostEvaluator evaluator(host, parsed.target, overrides);
       program.timelines.push_back(evaluator.evaluateRoot(root));
       if (evaluator.ranOutOfSteps())
         markPartial("'" + root.getNameAsString() + "' is too long to follow to its end");
-      llvm::erase_if(unreached, [&](const auto *other) { return evaluator.hasEntered(*other); });
+      llvm::erase_if(unreached, [&](const clang::FunctionDecl *other) {
+        if (evaluator.hasEntered(*other) && other->getTemplateInstantiationPattern())
+          enteredPatterns.insert(other->getTemplateInstantiationPattern());
+        return evaluator.hasEntered(*other);
+      });
       for (const auto &[launch, kernel] : evaluator.launches())
         add(*launch, kernel);
     };
     for (const clang::FunctionDecl *function : host.functions()) {
       const FunctionSummary summary = host.summaryOf(*function);
-      if (runsOnHost(*function) && !host.isCalled(*function) &&
+      if (runsOnHost(*function) && !host.isCalled(*function) && host.admits(*function) &&
           (summary.launches ||
            (summary.usesRuntime && !function->isInlined() && !function->isDependentContext())))
         evaluateRoot(*function);
     }
     // Called only through a pointer, by recursion, or from dead code. Callers come late in a file.
-    while (!unreached.empty())
-      evaluateRoot(*unreached.back());
+    while (!unreached.empty()) {
+      const clang::FunctionDecl &function = *unreached.back();
+      unreached.pop_back();
+      if (!enteredPatterns.contains(function.getTemplateInstantiationPattern()) &&
+          host.admits(function))
+        evaluateRoot(function);
+    }
   }
 
   void add(Launch &launch, const clang::FunctionDecl *kernel) {
@@ -175,7 +187,8 @@ private:
   }
 
   bool hasRoomFor(const Launch &launch) {
-    return ++runsAt[{*launch.site->place, launch.kernelName}] <= MaxRunsPerLaunchSite;
+    return ++runsAt[{*launch.site->place, launch.kernelName}] <= MaxRunsPerLaunchSite &&
+           stepsIn[launch.kernelName] < MaxStepsPerKernel;
   }
 
   void follow(Launch &launch, const Kernel &kernel) {
@@ -189,6 +202,7 @@ private:
   const KernelRun *runOf(const Launch &launch, const Kernel &kernel) {
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
     const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
+    stepsIn[launch.kernelName] += evaluator.stepsTaken();
     if (const Place *unread = evaluator.unreadCode())
       markPartial("kernel '" + run->name + "' has code that could not be read, near " +
                   describe(*unread));
@@ -224,6 +238,7 @@ private:
   std::optional<SourceIndex> device;
   Program program;
   llvm::MapVector<std::string, Kernel, std::map<std::string, unsigned>> kernels;
+  llvm::StringMap<unsigned> stepsIn;
   std::set<Place> launchedPlaces;
   std::map<std::vector<const void *>, const KernelRun *> runs;
   std::map<std::pair<Place, std::string>, unsigned> runsAt;

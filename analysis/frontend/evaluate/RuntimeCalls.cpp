@@ -167,9 +167,14 @@ bool HostEvaluator::callTransfer(const Call &call, llvm::StringRef name) {
     transfer.direction = fixed.value_or(transfer.direction);
     timeline.transfers.push_back(transfer);
   }
-  forget(argument(call, 0));
+  const Value destination = argument(call, 0);
+  forget(destination);
   if (isFill)
     return true;
+  // A count that a kernel worked out is as free as the data that it was counted in.
+  if (const clang::QualType type = writtenPointee(call.arguments.front());
+      destination.is(Kind::Address) && !destination.location->isElement() && isInteger(type))
+    output(call, 0, fromData(type, {}));
 
   const auto is = [](const Transfer::End &end, Buffer::Kind kind) {
     return end.buffer && end.buffer->kind == kind;

@@ -14,6 +14,7 @@
 namespace dcu {
 namespace {
 
+constexpr unsigned MaxInstantiations = 8;
 constexpr unsigned SizeCap = 1U << 24;
 
 /// `expr` is a variable, or a field of one, that is only being read.
@@ -193,12 +194,26 @@ FunctionSummary SourceIndex::summaryOf(const clang::FunctionDecl &function) {
   return whole;
 }
 
-bool SourceIndex::isCalled(const clang::FunctionDecl &function) const {
-  return called.contains(&function);
+bool SourceIndex::admits(const clang::FunctionDecl &function) {
+  const clang::FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+  // A generic launcher is instantiated once for each kernel, and each of those matters.
+  const bool takesKernel =
+      llvm::any_of(function.parameters(), [](const clang::ParmVarDecl *parameter) {
+        const clang::QualType type = parameter->getType().getNonReferenceType();
+        const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+        return type->isFunctionPointerType() || type->isFunctionType() ||
+               (record && record->isLambda());
+      });
+  if (!pattern || takesKernel || !summaryOf(function).launches)
+    return true;
+  auto &instantiations = admitted[pattern];
+  if (instantiations.size() < MaxInstantiations)
+    instantiations.insert(&function);
+  return instantiations.contains(&function);
 }
 
-bool SourceIndex::launchesDirectly(const clang::FunctionDecl &function) {
-  return bodyOf(function).own.launches;
+bool SourceIndex::isCalled(const clang::FunctionDecl &function) const {
+  return called.contains(&function);
 }
 
 bool SourceIndex::mayChange(const clang::VarDecl &global) const {

@@ -32,7 +32,6 @@ public:
   /// Definitions in source order. A template stands as its instantiations, or else as its pattern.
   llvm::ArrayRef<const clang::FunctionDecl *> functions() const { return definitions; }
   bool isCalled(const clang::FunctionDecl &function) const;
-  bool launchesDirectly(const clang::FunctionDecl &function);
   /// The kernels that any code names, launched or not.
   llvm::ArrayRef<const clang::FunctionDecl *> namedKernels() const {
     return kernelsNamed.getArrayRef();
@@ -40,6 +39,10 @@ public:
   /// Whether any function does more with a global than read it.
   bool mayChange(const clang::VarDecl &global) const;
   FunctionSummary summaryOf(const clang::FunctionDecl &function);
+
+  /// Whether to evaluate `function`. Of a template that launches, only the first few
+  /// instantiations that are asked for are: dispatch over types and tile sizes makes hundreds.
+  bool admits(const clang::FunctionDecl &function);
 
   bool isUser(const clang::Decl &declaration) const;
   bool isBundled(const clang::Decl &declaration) const;
@@ -76,6 +79,7 @@ private:
   std::vector<const clang::FunctionDecl *> definitions;
   std::deque<Body> bodyStorage;
   llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
+  llvm::DenseMap<const clang::Decl *, llvm::DenseSet<const clang::Decl *>> admitted;
   llvm::DenseSet<const clang::Decl *> called;
   llvm::DenseSet<const clang::Decl *> changedGlobals;
   llvm::SetVector<const clang::FunctionDecl *> kernelsNamed;

@@ -13,6 +13,8 @@ using Kind = Value::Kind;
 
 /// An array with more written elements than this holds data, not sizes or handles.
 constexpr size_t MaxTrackedElements = 64;
+/// A pointer that picks among more kernels than this is followed into the latest ones only.
+constexpr size_t MaxCallees = 8;
 /// A value that was chosen among so many paths is past reasoning about.
 constexpr unsigned MaxMergedWeight = 3000;
 
@@ -86,9 +88,9 @@ Value mergePointers(Expr condition, const Value &a, const Value &b) {
 
 Value mergeFunctions(Expr condition, const Value &a, const Value &b) {
   std::vector<Callee> callees;
-  for (const Callee &callee : *a.callees)
+  for (const Callee &callee : llvm::ArrayRef(*a.callees).take_front(MaxCallees))
     callees.push_back({condition && callee.condition, callee.function});
-  for (const Callee &callee : *b.callees)
+  for (const Callee &callee : llvm::ArrayRef(*b.callees).take_front(MaxCallees))
     callees.push_back({!condition && callee.condition, callee.function});
   return Value::function(std::move(callees));
 }

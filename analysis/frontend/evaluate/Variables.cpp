@@ -89,6 +89,9 @@ Value Evaluator::load(const Value &address, clang::QualType type, const clang::E
     return value;
   Value unknown = unknownOf(type, value.number);
   unknown.marks = value.marks;
+  // A second read of the variable has to give the same.
+  if (!address.location->parent && unknown.is(Kind::Integer))
+    state.setCell(address.location->cell, unknown);
   return unknown;
 }
 

@@ -45,6 +45,8 @@ __global__ void dynamicShared(float *x) {
   extern __shared__ float scratch[];
   scratch[threadIdx.x] = x[threadIdx.x]; // expect: out-of-bounds
 }
+__global__ void fixedGrid(float *x, int n) { x[GID] = n; } // expect: missing-bounds-check
+__global__ void localAtomic() { float own[15] = {}; atomicAdd(&own[threadIdx.x], 1.0f); } // expect: out-of-bounds
 __global__ void perBlock(float *sums) { if (threadIdx.x == 0) sums[blockIdx.x] = 0; }
 __global__ void window(const float *in, float *out, int n, int taps) {
   int i = GID;
@@ -75,6 +77,8 @@ void vectors(int n, int m, int taps) {
   maskedBin<<<1, 256>>>(v.items, v.items);
   anyBin<<<1, 256>>>(v.items, v.items);
   dynamicShared<<<1, 64, 64>>>(x.items);
+  fixedGrid<<<3, 64>>>(x.items, n);
+  localAtomic<<<1, 64>>>();
   perBlock<<<blocks, 256>>>(sums.items);
   window<<<blocks, 256>>>(padded.items, y.items, n, taps);
   for (int first = 0; first < n; first += 512)

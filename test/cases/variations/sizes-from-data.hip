@@ -1,0 +1,54 @@
+// Sizes that come from files, other translation units and real arithmetic.
+#include <hip/hip_runtime.h>
+#include <cstdio>
+#include <vector>
+#define GID (blockIdx.x * blockDim.x + threadIdx.x)
+struct Graph { int nodes; int *edges; };
+Graph readGraph(const char *path);
+void readCount(const char *path, int &count);
+void padInPlace(int &count);
+__global__ void a(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void b(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void c(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void d(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void e(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void f(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void exact(int *x) { x[GID] = 0; }
+__global__ void total(int *sum, int n) { if (GID < n) atomicAdd(sum, 1); }
+
+static void over(void (*kernel)(int *), int n) {
+  int *x;
+  hipMalloc(&x, n * sizeof(int));
+  kernel<<<(n + 255) / 256, 256>>>(x);
+}
+void fromOtherFiles(const char *path, int n) {
+  over(a, readGraph(path).nodes);
+  int count;
+  readCount(path, count);
+  over(b, count);
+  padInPlace(n);
+  over(exact, n);
+}
+void fromLines(FILE *file) {
+  char line[80];
+  int lines = 0;
+  std::vector<int> kept;
+  while (fgets(line, sizeof line, file)) {
+    ++lines;
+    if (line[0] != '#') kept.push_back(1);
+  }
+  over(c, lines);
+  over(d, kept.size());
+}
+void fromDevice(const int *counter) {
+  int found;
+  hipMemcpy(&found, counter, sizeof found, hipMemcpyDeviceToHost);
+  over(e, found);
+}
+void fromReals(int n) {
+  over(f, int(1.0 / 1e-3));
+  over(exact, int(8.0 / 1e-7));
+  while (n % 256) ++n;
+  over(exact, n);
+}
+void counted(int *sum, int n) { total<<<n / 256, 256>>>(sum, n); } // expect: grid-floor-division
