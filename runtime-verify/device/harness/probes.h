@@ -47,6 +47,8 @@ struct Range {
 };
 
 struct Thread {
+  /// What the latest diverted address was. A reference to it may be the flagged access.
+  Address diverted;
   unsigned char started, overran, openCalls, visits;
 };
 
@@ -172,7 +174,9 @@ __device__ inline void touch(Address at, size_t bytes, bool writes) {
       setup.touched[(byte - setup.subject.begin) / setup.subjectElementBytes * 2 + writes] = 1;
 }
 
-__device__ inline void *divert() {
+DCU_OUT_OF_LINE void *divert(const void *pointer) {
+  if (Thread *thread = self())
+    thread->diverted = (Address)pointer;
   setup.totals->diverted = 1;
   return setup.scratch;
 }
@@ -185,12 +189,13 @@ DCU_OUT_OF_LINE void *guard(const void *pointer, size_t bytes, size_t alignment,
 #ifdef __CUDA_ARCH__
   isSafe = isSafe && at % alignment == 0;
 #endif
-  return isSafe || bytes > ScratchBytes ? (void *)pointer : divert();
+  return isSafe || bytes > ScratchBytes ? (void *)pointer : divert(pointer);
 }
 
 __device__ inline void *guardIn(const void *pointer, size_t bytes, const void *array, size_t size) {
   const Range range{(Address)array, (Address)array + size};
-  return range.holds((Address)pointer, bytes) || bytes > ScratchBytes ? (void *)pointer : divert();
+  return range.holds((Address)pointer, bytes) || bytes > ScratchBytes ? (void *)pointer
+                                                                      : divert(pointer);
 }
 
 __device__ inline void noteStart() {
@@ -243,7 +248,8 @@ DCU_OUT_OF_LINE void __dcu_access(const void *pointer, size_t bytes, const void 
   if (!thread)
     return;
   Totals &totals = *setup.totals;
-  const Address at = (Address)pointer;
+  const Address intoScratch = (Address)pointer - (Address)setup.scratch;
+  const Address at = intoScratch < ScratchBytes ? thread->diverted + intoScratch : (Address)pointer;
   const Range object = array                   ? Range{(Address)array, (Address)array + arrayBytes}
                        : setup.subjectIsBuffer ? setup.subject
                                                : rangeIn(totals.subjectVariable);
