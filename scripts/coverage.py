@@ -28,7 +28,7 @@ def main() -> int:
         sys.exit("there is no GPU code in these folders")
     statuses = Counter(file["status"] for file in files)
     lost = sum(file["lost_launches"] for file in files)
-    launches = lost + sum(file["launches"] for file in files)
+    launches = sum(file["launches"] for file in files)
     analyzed_share = statuses["analyzed"] / len(files)
     lost_share = lost / max(launches, 1)
 

@@ -43,6 +43,13 @@ TEST_F(Headers, AreUsedEvenIfAFlagNamesAToolkit) {
   expectClean("a.cu", "#include <cuda_runtime.h>\n", 0);
 }
 
+TEST_F(Headers, DoNotHideAProjectsOwn) {
+  write("include/hip/hip_helpers.h", "int helper;");
+  write("include/torch/ops.h", "int op;");
+  EXPECT_EQ(parse("src/a.hip", "#include <hip/hip_helpers.h>\n#include \"torch/ops.h\"\n").hostCode,
+            "inthelperintop");
+}
+
 TEST_F(Headers, SmallFloatsAndTextures) {
   expectClean("a.cu", R"(#include <cuda_bf16.h>
     #include <cuda_fp8.h>

@@ -69,6 +69,7 @@ TEST_F(Recovery, ToleratesWhatNvccAccepts) {
       register unsigned lane;
       asm volatile("mov.u32 %0, %laneid;" : "=r"(lane));
       asm("ld.global.f32 %0, [%1];" : "=f"(value) : "l"(p));
+      asm("st.global.f32 [%0], %1;" :: "l"(p) "f"(value));
       int2 narrowed = {n, n};
       if (lane) goto end;
       int skipped = 1;

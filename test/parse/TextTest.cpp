@@ -31,7 +31,7 @@ TEST_F(Text, DecodesEachEncoding) {
 TEST_F(Text, EncodesWhateverItDecodedBackToTheSameBytes) {
   const Strings pieces = {"int a;",   "\n",       "\r\n", " ",  "\\",
                           "\xD6\xD0", "\xD5\x5C", "\xE9", "中", "\x81\x30\x81\x30"};
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): repeatable on purpose.
   for (int round = 0; round < 500; ++round) {
     std::string bytes = round % 5 == 0 ? "\xEF\xBB\xBF" : "";
     for (size_t count = random() % 6; count > 0; --count)

@@ -5,6 +5,7 @@
 #include "analysis/frontend/parse/Macros.h"
 #include "analysis/frontend/parse/PrecompiledHeader.h"
 #include "analysis/frontend/parse/SourceFileSystem.h"
+#include "analysis/frontend/parse/SystemHeaders.h"
 #include "support/Files.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -151,6 +152,8 @@ Prelude Compilation::preludeFor(const CompileJob &job) const {
 
 llvm::Expected<std::unique_ptr<clang::CompilerInstance>>
 Compilation::prepare(const CompileJob &job, clang::DiagnosticConsumer &diagnostics) {
+  if (systemIncludeFolders().empty())
+    return llvm::createStringError("the C++ standard headers were not found: install g++");
   const Prelude prelude = preludeFor(job);
   auto files = llvm::makeIntrusiveRefCnt<SourceFileSystem>(sources.get(), prelude.libraryFolders());
   std::vector<std::string> arguments = prelude.arguments();

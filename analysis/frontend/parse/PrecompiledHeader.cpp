@@ -1,10 +1,10 @@
 #include "analysis/frontend/parse/PrecompiledHeader.h"
 
 #include "analysis/frontend/parse/BundledHeaders.h"
+#include "analysis/frontend/parse/LibraryBodySkipper.h"
 #include "analysis/frontend/parse/SourceFileSystem.h"
 #include "support/Files.h"
 
-#include "clang/AST/DeclBase.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -37,19 +37,6 @@ namespace fs = llvm::sys::fs;
 constexpr llvm::StringLiteral FormatName = "prelude-v2-";
 constexpr size_t FieldBytes = sizeof(uint64_t);
 constexpr std::chrono::hours KeptFor(24 * 30);
-
-/// Bundled functions have bodies only where the analysis wants them.
-class LibraryBodySkipper : public clang::ASTConsumer {
-public:
-  explicit LibraryBodySkipper(const clang::SourceManager &sources) : sources(sources) {}
-  bool shouldSkipFunctionBody(clang::Decl *function) override {
-    const clang::SourceLocation location = sources.getExpansionLoc(function->getLocation());
-    return !sources.getFilename(location).starts_with(VirtualRoot);
-  }
-
-private:
-  const clang::SourceManager &sources;
-};
 
 /// Sema keeps lists of what to look at when the file ends. Stored in the header, they would make
 /// every file load thousands of library functions, only to find nothing wrong with them.

@@ -15,8 +15,9 @@ size_t endOfChevron(llvm::StringRef text, size_t start, char bracket) {
   size_t next = start;
   for (int i = 0; i < 3; ++i) {
     next = text.find_first_not_of(" \t", next);
-    if (next == NotFound || text[next++] != bracket)
+    if (next == NotFound || text[next] != bracket)
       return NotFound;
+    ++next;
   }
   return next;
 }
@@ -53,6 +54,18 @@ void joinChevrons(std::string &text) {
   }
 }
 
+/// nvcc needs no comma between the operands of an `asm`, as in `"r"(a) "l"(b)`.
+void separateAsmOperands(std::string &text) {
+  constexpr llvm::StringLiteral Gap = ") \"";
+  for (size_t at = text.find(Gap); at != NotFound; at = text.find(Gap, at + 1)) {
+    const llvm::StringRef constraint = llvm::StringRef(text).substr(at + Gap.size()).ltrim("=+");
+    const llvm::StringRef statement = llvm::StringRef(text).slice(text.rfind('\n', at) + 1, at);
+    if (constraint.substr(1).starts_with("\"(") && llvm::isAlpha(constraint[0]) &&
+        statement.contains("\"("))
+      text[at + 1] = ',';
+  }
+}
+
 /// In a double-byte encoding that was not recognised, a character's second byte can be a
 /// backslash. At the end of a comment it would swallow the next line.
 void dropTrailByteBackslashes(std::string &text) {
@@ -70,6 +83,7 @@ void dropTrailByteBackslashes(std::string &text) {
 std::string respellForClang(SourceText source) {
   std::string text = std::move(source.text);
   joinChevrons(text);
+  separateAsmOperands(text);
   if (source.encoding == Encoding::Latin1)
     dropTrailByteBackslashes(text);
   // DOS editors end a file with Ctrl-Z.

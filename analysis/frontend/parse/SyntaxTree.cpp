@@ -1,8 +1,8 @@
 #include "analysis/frontend/parse/SyntaxTree.h"
 
+#include "analysis/frontend/parse/LibraryBodySkipper.h"
 #include "analysis/frontend/parse/UnknownNames.h"
 
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -11,18 +11,6 @@
 
 namespace dcu {
 namespace {
-
-class LibraryBodySkipper : public clang::ASTConsumer {
-public:
-  explicit LibraryBodySkipper(const clang::SourceManager &sources) : sources(sources) {}
-  bool shouldSkipFunctionBody(clang::Decl *function) override {
-    return !isUserCode(sources, function->getLocation()) &&
-           !isBundledCode(sources, function->getLocation());
-  }
-
-private:
-  const clang::SourceManager &sources;
-};
 
 class ParseAction : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,

@@ -60,6 +60,8 @@ Folders findFolders() {
   Folders found = root.empty() ? askClangDriver() : Folders();
   if (!hasFile(found, "vector"))
     found = foldersOfTheBuild(root);
+  if (!hasFile(found, "vector"))
+    return {};
   // These let device code use placement new, std::min and std::complex.
   Folders folders;
   addFolder(folders, root + DCU_CLANG_RESOURCES "/include/cuda_wrappers");

@@ -5,7 +5,8 @@
 
 namespace dcu {
 
-/// The folders of the C and C++ libraries' headers and of Clang's own, in search order.
+/// The folders of the C and C++ libraries' headers and of Clang's own, in search order. Empty if
+/// there is no C++ library.
 ///
 /// If the environment sets `DCU_LINT_SYSROOT`, they are that folder's copies of the ones that
 /// dcu-lint was built with. That is for machines that have no compiler.
