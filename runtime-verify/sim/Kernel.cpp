@@ -92,7 +92,8 @@ llvm::Expected<Kernel> Kernel::compile(const Extract &extract, const CompileOpti
   return kernel;
 }
 
-llvm::Error Kernel::run(const Launch &launch, const Limits &limits, Observer &observer) const {
+llvm::Expected<uint64_t> Kernel::run(const Launch &launch, const Limits &limits,
+                                     Observer &observer) const {
   llvm::Expected<Program> program = decode(*entry, launch, limits);
   if (!program)
     return program.takeError();

@@ -26,7 +26,8 @@ public:
   ~Kernel();
 
   /// See `execute`.
-  llvm::Error run(const Launch &launch, const Limits &limits, Observer &observer) const;
+  llvm::Expected<uint64_t> run(const Launch &launch, const Limits &limits,
+                               Observer &observer) const;
 
 private:
   Kernel();

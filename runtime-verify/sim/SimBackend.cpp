@@ -10,22 +10,49 @@
 #include "runtime-verify/sim/observers/RaceObserver.h"
 #include "runtime-verify/sim/observers/SegmentObserver.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 namespace dcu::sim {
 namespace {
 
-template <typename Watcher>
-llvm::Expected<Observation> watch(Simulation &simulation, Watcher observer) {
-  if (llvm::Error error = simulation.run(observer))
-    return error;
-  return Observation{observer.result()};
+/// Enough for a figure that is much the same in every block.
+constexpr std::chrono::seconds TimeForSample{1};
+
+/// Whether the blocks that did not run could change only the counts, and not the answer.
+bool isSettled(const Observation &seen) {
+  if (const auto *overrun = std::get_if<OverrunObservation>(&seen.result))
+    return overrun->threads > 0;
+  if (const auto *divergence = std::get_if<DivergenceObservation>(&seen.result))
+    return divergence->splitWaves > 0;
+  if (const auto *hazard = std::get_if<HazardObservation>(&seen.result))
+    return hazard->seen;
+  return std::holds_alternative<LaneObservation>(seen.result);
 }
 
-llvm::Expected<Observation> watchCoverage(Simulation &simulation,
+template <typename Watcher>
+llvm::Expected<Observation> watch(Simulation &simulation, std::chrono::milliseconds time,
+                                  Watcher observer) {
+  llvm::Expected<uint64_t> blocks = simulation.runFor(time, observer);
+  if (!blocks)
+    return blocks.takeError();
+  Observation seen{observer.result()};
+  if (*blocks == simulation.launch().blocks())
+    return seen;
+  const std::string part =
+      llvm::formatv("only {0} of its {1} blocks", *blocks, simulation.launch().blocks());
+  if (!isSettled(seen))
+    return llvm::createStringError("the launch is too large: there was time for " + part);
+  seen.assumptions.push_back("the launch is large, so the counts cover " + part);
+  seen.evidence.emplace_back("blocks_run", static_cast<int64_t>(*blocks));
+  return seen;
+}
+
+llvm::Expected<Observation> watchCoverage(Simulation &simulation, std::chrono::milliseconds time,
                                           const PreparedExperiment &prepared) {
   const int subject = prepared.experiment.subjectBuffer;
   if (subject < 0 || subject >= std::ssize(prepared.buffers))
     return llvm::createStringError("the finding names no buffer whose elements could be counted");
-  return watch(simulation,
+  return watch(simulation, time,
                CoverageObserver(simulation.launch(), subject, prepared.subjectElementBytes));
 }
 
@@ -41,22 +68,25 @@ llvm::Expected<Observation> observe(const PreparedExperiment &prepared, const Ru
     return simulation.takeError();
   const Launch &launch = simulation->launch();
   const Experiment &experiment = prepared.experiment;
+  // The rest of the time is for the blocks that have started.
+  const auto time = std::chrono::milliseconds(limits.time) * 3 / 4;
   switch (prepared.question) {
   case Question::Overrun:
-    return watch(*simulation, BoundsObserver(launch, experiment.subjectBuffer));
+    return watch(*simulation, time, BoundsObserver(launch, experiment.subjectBuffer));
   case Question::Coverage:
-    return watchCoverage(*simulation, prepared);
+    return watchCoverage(*simulation, time, prepared);
   case Question::Divergence:
-    return watch(*simulation, BranchObserver(launch));
+    return watch(*simulation, time, BranchObserver(launch));
   case Question::BarrierDivergence:
-    return watch(*simulation, BarrierObserver(launch));
+    return watch(*simulation, time, BarrierObserver(launch));
   case Question::SharedRace:
-    return watch(*simulation,
+    return watch(*simulation, time,
                  RaceObserver(launch, experiment.isWrite, prepared.subjectElementBytes));
   case Question::Coalescing:
-    return watch(*simulation, SegmentObserver());
+    return watch(*simulation, time, SegmentObserver());
   default:
-    return watch(*simulation, LaneObserver());
+    return watch(*simulation, std::min<std::chrono::milliseconds>(time, TimeForSample),
+                 LaneObserver());
   }
 }
 

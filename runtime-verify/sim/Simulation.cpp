@@ -44,6 +44,11 @@ llvm::Expected<Simulation> Simulation::create(const PreparedExperiment &prepared
 }
 
 llvm::Error Simulation::run(Observer &observer) {
+  return runFor(Limits().timeToStartBlocks, observer).takeError();
+}
+
+llvm::Expected<uint64_t> Simulation::runFor(std::chrono::milliseconds time, Observer &observer) {
+  limits.timeToStartBlocks = time;
   CompileOptions options = prepared->compile;
   options.target.wavefront = shape.waveSize;
   llvm::Expected<Kernel> kernel = Kernel::compile(prepared->extract, options);

@@ -13,8 +13,11 @@ public:
   static llvm::Expected<Simulation> create(const PreparedExperiment &prepared,
                                            const RunLimits &limits, unsigned waveSize);
 
-  /// Compiles the kernel and runs it.
+  /// Compiles the kernel and runs every block.
   llvm::Error run(Observer &observer);
+
+  /// The same, but blocks are left out once `time` has passed. Returns how many ran.
+  llvm::Expected<uint64_t> runFor(std::chrono::milliseconds time, Observer &observer);
 
   /// Its buffers hold the kernel's output after `run`.
   const Launch &launch() const { return shape; }

@@ -200,6 +200,21 @@ TEST(SimBackend, WaveSizes) {
   EXPECT_EQ(sumFrom("warpSize / 2"), "no: waves of 32 and of 64 lanes give the same output");
 }
 
+TEST(SimBackend, ALaunchThatIsTooLargeGivesOnlyWhatItsBlocksSettle) {
+  const auto runBriefly = [](const std::string &block) {
+    return makeSimBackend()->run(experiment(Question::Overrun,
+                                            "if (blockIdx.x == " + block + ") at(a[t]) = 0;",
+                                            4'000'000'000, 64, 60),
+                                 {.time = std::chrono::seconds(2), .threads = 1});
+  };
+  const Observation last = llvm::cantFail(runBriefly("gridDim.x - 1"));
+  EXPECT_EQ(std::get<OverrunObservation>(last.result).threads, 4);
+  ASSERT_EQ(last.assumptions.size(), 1U);
+  EXPECT_TRUE(last.assumptions[0].starts_with("the launch is large, so the counts cover only "));
+  EXPECT_TRUE(llvm::toString(runBriefly("gridDim.x - 2").takeError())
+                  .starts_with("the launch is too large: there was time for only "));
+}
+
 TEST(SimBackend, SaysWhyItCannotAnswer) {
   const auto causeOf = [](const PreparedExperiment &prepared) {
     return llvm::toString(makeSimBackend()->run(prepared, {}).takeError());

@@ -13,7 +13,7 @@ std::string compileAndRun(const std::string &source, const Launch &launch, const
   if (!kernel)
     return llvm::toString(kernel.takeError());
   Observer nobody;
-  return llvm::toString(kernel->run(launch, limits, nobody));
+  return llvm::toString(kernel->run(launch, limits, nobody).takeError());
 }
 
 } // namespace dcu::sim

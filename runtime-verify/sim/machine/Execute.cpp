@@ -24,18 +24,31 @@ public:
 
   void work(Observer &observer) {
     BlockRunner runner(program, launch, limits, observer);
-    for (uint64_t block = next++; block < launch.blocks() && goOn(); block = next++)
+    for (uint64_t block = take(); block < launch.blocks() && goOn(); block = take())
       if (llvm::Error error = runner.run(block, [this] { return goOn(); }))
         stop(llvm::toString(std::move(error)));
   }
 
-  llvm::Error result() const {
-    return stopped ? llvm::createStringError(failure) : llvm::Error::success();
+  llvm::Expected<uint64_t> result() const {
+    if (stopped)
+      return llvm::createStringError(failure);
+    return std::min(next.load(), launch.blocks() - 1) + 1;
   }
 
 private:
+  std::chrono::nanoseconds elapsed() const { return std::chrono::steady_clock::now() - start; }
+
+  /// The next block, or a number past the last.
+  uint64_t take() {
+    const uint64_t last = launch.blocks() - 1;
+    if (elapsed() <= limits.timeToStartBlocks)
+      if (const uint64_t block = next++; block < last)
+        return block;
+    return lastIsTaken.exchange(true) ? last + 1 : last;
+  }
+
   bool goOn() {
-    if (!stopped && std::chrono::steady_clock::now() > deadline)
+    if (!stopped && elapsed() > limits.time)
       stop(llvm::formatv("the kernel did not end within {0:f1} s",
                          std::chrono::duration<double>(limits.time).count()));
     return !stopped;
@@ -49,9 +62,9 @@ private:
   const Program &program;
   const Launch &launch;
   const Limits &limits;
-  const std::chrono::steady_clock::time_point deadline =
-      std::chrono::steady_clock::now() + limits.time;
+  const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   std::atomic<uint64_t> next = 0;
+  std::atomic<bool> lastIsTaken = false;
   std::atomic<bool> stopped = false;
   std::string failure;
 };
@@ -82,12 +95,12 @@ llvm::Error checkShape(const Launch &launch) {
   return llvm::Error::success();
 }
 
-llvm::Error execute(const Program &program, const Launch &launch, const Limits &limits,
-                    Observer &observer) {
+llvm::Expected<uint64_t> execute(const Program &program, const Launch &launch, const Limits &limits,
+                                 Observer &observer) {
   if (llvm::Error error = checkShape(launch))
     return error;
   if (!launch.blocks())
-    return llvm::Error::success();
+    return 0;
   const uint64_t bytesEach = BlockRunner::bytesNeeded(program, launch);
   if (bytesEach > limits.memoryBytes)
     return llvm::createStringError(

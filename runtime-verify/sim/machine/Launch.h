@@ -48,6 +48,8 @@ struct Limits {
   /// Instructions that the waves of one block may issue together.
   uint64_t stepsPerBlock = 500'000'000;
   std::chrono::milliseconds time = std::chrono::seconds(60);
+  /// After this, only the grid's last block is still started: it is where most faults are.
+  std::chrono::milliseconds timeToStartBlocks = std::chrono::hours(24);
   /// For variables, local arrays and registers; the buffers are the caller's.
   uint64_t memoryBytes = 1ULL << 30;
   /// Host threads, or 0 for one a core. With one, blocks run in order.
