@@ -117,6 +117,20 @@ TEST_F(Probes, WatchAMemberThatIsReadThroughThis) {
   EXPECT_TRUE(contains(verdict.assumptions.at(0), "60 elements is inferred"));
 }
 
+TEST_F(Probes, WatchAReferenceThatWasDiverted) {
+  program(R"(__global__ void bump() {
+               __shared__ int tile[60];
+               int &cell = tile[threadIdx.x];
+               cell += 1;
+             })",
+          "bump()");
+  launch(1, 64);
+  experiment.subjectName = "tile";
+  experiment.operation = placeOf("cell += 1");
+  EXPECT_EQ(run(Question::Overrun).reason,
+            "4 threads read outside 'tile' (60 elements), from index 60");
+}
+
 TEST_F(Probes, CountUntouchedElements) {
   program("__global__ void inc(int *x, int n) {" GLOBAL_ID "if (i < n) x[i] += x[i + 1]; }",
           "inc(int *, int)");

@@ -1,0 +1,151 @@
+"""`dcu-lint verify` from the outside: the simulator, bundles, launchers and what goes wrong."""
+
+import json
+import shutil
+import unittest
+
+from workspace import INCLUDE, OVERRUN, SOURCE, Workspace
+
+CASES = SOURCE / "test/cases"
+STAND_IN = SOURCE / "test/verify/host-toolkit/bin"
+RUNNABLE = "-*,missing-bounds-check,out-of-bounds,grid-floor-division,block-size-wavefront,divergent-branch"
+ENDLESS = INCLUDE + """\
+__global__ void spin(volatile int *flag) { while (*flag) {} }
+void start(int *flag) { spin<<<1, 100>>>(flag); }
+"""
+
+
+class Verify(Workspace):
+    def verdicts(self, *arguments, **options):
+        options.setdefault("status", 1)
+        done = self.lint("verify", "--format=json", *arguments, **options)
+        return [finding["verification"] for finding in json.loads(done.out)["findings"]]
+
+    def simulated(self, case, *arguments):
+        (verdict,) = self.verdicts("--backend=sim", f"--checks={RUNNABLE}", CASES / case, *arguments)
+        self.assertEqual(verdict["backend"], "sim")
+        return verdict
+
+    def refusal(self, *arguments):
+        done = self.lint("verify", *arguments, status=2)
+        self.assertEqual(len(done.errors.splitlines()), 1, done.errors)
+        return done.errors
+
+    def use_stand_in(self):
+        self.environment["PATH"] = f"{STAND_IN}:{self.environment['PATH']}"
+
+
+class Simulator(Verify):
+    def test_the_cases_give_their_known_counts(self):
+        known = {
+            "bounds-constant.hip": {"threads": 240, "first_index": 10000},
+            "bounds-guard-too-late.cu": {"threads": 24, "access": "read", "buffer": "in"},
+            "bounds-shared.hip": {"threads": 128, "first_index": 128},
+            "grid-floor.hip": {"untouched_elements": 16},
+            "branch-odd-even.hip": {"split_waves": 16, "total_waves": 16},
+            "branch-first-four.hip": {"split_waves": 1, "total_waves": 4},
+        }
+        for case, figures in known.items():
+            with self.subTest(case):
+                verdict = self.simulated(f"core/{case}")
+                self.assertEqual(verdict["verdict"], "confirmed")
+                self.assertEqual({name: verdict["evidence"][name] for name in figures}, figures)
+
+    def test_every_finding_of_the_cases_is_confirmed(self):
+        done = self.lint("verify", "--backend=sim", "--format=json", f"--checks={RUNNABLE}", "--run-limit=120",
+                         CASES / "core", CASES / "real", status=1)
+        findings = json.loads(done.out)["findings"]
+        self.assertGreater(len(findings), 25)
+        for finding in findings:
+            with self.subTest(finding["file"], line=finding["line"]):
+                self.assertEqual(finding["verification"]["verdict"], "confirmed", finding["verification"])
+
+    def test_set_changes_the_run(self):
+        ragged = self.simulated("core/bounds-symbolic.hip", "--set", "n=1000")
+        self.assertEqual((ragged["verdict"], ragged["evidence"]["threads"]), ("confirmed", 24))
+        whole = self.simulated("core/bounds-symbolic.hip", "--set", "n=1024")
+        self.assertEqual(whole["verdict"], "not-reproduced")
+        self.assertIn("size=1", self.refusal("--set", "size=1", CASES / "core/bounds-symbolic.hip"))
+
+    def test_text_draws_the_spill_and_the_lanes(self):
+        text = self.lint("verify", "--backend=sim", CASES / "core/bounds-constant.hip",
+                         CASES / "core/branch-first-four.hip", status=1).out
+        self.assertIn("9999 10000..10239\n", text)
+        self.assertIn("then   XXXX.... ........", text)
+
+    def test_an_endless_kernel_costs_one_verdict(self):
+        self.write("a.hip", ENDLESS)
+        self.write("b.hip", OVERRUN)
+        endless, overrun = self.verdicts("--backend=sim", "--run-limit=1", ".")
+        self.assertEqual((endless["verdict"], overrun["verdict"]), ("inconclusive", "confirmed"))
+        self.assertIn("did not end within 1", endless["reason"])
+
+    def test_timing_needs_a_device(self):
+        (verdict,) = self.verdicts("--backend=sim", CASES / "core/timing-unsynced.hip")
+        self.assertEqual(verdict["verdict"], "inconclusive")
+        self.assertIn("needs a device", verdict["reason"])
+
+
+class Bundles(Verify):
+    BUNDLE = "a b'$(c)"
+
+    def setUp(self):
+        super().setUp()
+        self.write("源 $(x).hip", OVERRUN)
+        self.lint("verify", "--emit", self.BUNDLE, ".", status=1)
+
+    def run_bundle(self):
+        self.use_stand_in()
+        self.call("sh", f"{self.BUNDLE}/run.sh", "--backend", "hip")
+
+    def test_a_bundle_runs_without_the_sources_and_is_read_back(self):
+        (waiting,) = self.verdicts("--import", self.BUNDLE)
+        self.assertEqual(waiting["reason"], "the experiment has not been run")
+        (self.folder / "源 $(x).hip").unlink()
+        self.run_bundle()
+        (verdict,) = self.verdicts("--import", self.BUNDLE)
+        self.assertEqual((verdict["backend"], verdict["device"], verdict["evidence"]["threads"]),
+                         ("hip", "CPU stand-in", 24))
+        self.assertIn("has results", self.refusal("--emit", self.BUNDLE, "."))
+
+    def test_results_are_not_applied_to_other_code(self):
+        self.run_bundle()
+        self.assertEqual(self.verdicts("--import", self.BUNDLE, "源 $(x).hip")[0]["verdict"], "confirmed")
+        self.write("源 $(x).hip", OVERRUN.replace("1000", "999"))
+        self.assertIn("changed", self.verdicts("--import", self.BUNDLE, "源 $(x).hip")[0]["reason"])
+        self.lint("verify", "--emit", "other", "源 $(x).hip", status=1)
+        shutil.copy(self.folder / self.BUNDLE / "1/result.txt", self.folder / "other/1")
+        self.assertIn("another experiment", self.verdicts("--import", "other")[0]["reason"])
+
+    def test_bad_folders_are_refused(self):
+        self.assertIn("not empty", self.refusal("--emit", ".", "源 $(x).hip"))
+        self.assertIn("no bundle", self.refusal("--import", "."))
+        manifest = self.folder / self.BUNDLE / "manifest.json"
+        manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 99'))
+        self.assertIn("version 99", self.refusal("--import", self.BUNDLE))
+        manifest.write_text('{"version": 1, "experiments": []}')
+        self.assertIn("damaged", self.refusal("--import", self.BUNDLE))
+
+    def test_a_bundle_is_not_linted(self):
+        self.assertEqual([file["path"] for file in self.report(".")["files"]], ["源 $(x).hip"])
+
+
+class Devices(Verify):
+    def test_auto_sends_the_runs_through_a_launcher(self):
+        self.use_stand_in()
+        self.write("a.hip", OVERRUN)
+        self.write("my run", f'#!/bin/sh\necho "$@" >>"{self.folder}/log"\nshift\nexec "$@"\n').chmod(0o755)
+        (verdict,) = self.verdicts("--launcher", "'./my run' '$(a);b'", "a.hip")
+        self.assertEqual((verdict["backend"], verdict["evidence"]["threads"]), ("hip", 24))
+        self.assertEqual((self.folder / "log").read_text().count("$(a);b ./guarded\n"), 2)
+        self.assertCountEqual([path.name for path in self.folder.iterdir()], ["a.hip", "my run", "log"])
+        self.assertIn("no program 'qsub-x'", self.refusal("--launcher", "qsub-x", "a.hip"))
+
+    def test_a_named_back_end_that_is_unavailable_is_an_error(self):
+        self.write("a.hip", OVERRUN)
+        self.environment["HIP_VISIBLE_DEVICES"] = "-1"
+        self.assertIn("hip back end is unavailable: no device answers", self.refusal("--backend=hip", "a.hip"))
+
+
+if __name__ == "__main__":
+    unittest.main()
