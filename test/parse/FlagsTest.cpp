@@ -116,6 +116,12 @@ TEST_F(Commands, TakesABuildFilesMacrosOnlyWhenTheFileNeedsThem) {
   EXPECT_EQ(outcome.file.reasons, Strings{"took -Dreal=double from the project's build files"});
 }
 
+TEST_F(Commands, ABuildFilesFolderCanHideASystemHeader) {
+  write("app/Makefile", "CFLAGS = -I../shared\n");
+  write("shared/complex.h", "typedef float2 Complex;");
+  EXPECT_EQ(parse("app/a.hip", "#include \"complex.h\"\nComplex z;").errorLines, Lines());
+}
+
 TEST_F(Commands, ReadsAgainstARealInstallation) {
   options.sdkDirectory = root;
   EXPECT_TRUE(has(parse("a.hip", "").failure, "no include/hip/hip_runtime.h"));

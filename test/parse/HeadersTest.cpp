@@ -55,6 +55,8 @@ TEST_F(Headers, SmallFloatsAndTextures) {
     #include <cuda_fp8.h>
     #include <hip/hip_fp16.h>
     #include <mma.h>
+    __device__ nv_bfloat162 __float2bfloat162_rn(float a) { return {a, a}; }
+    __device__ bool mixed(half h) { return 0.5f * h + h / 2 > h; }
     texture<uchar4, cudaTextureType2D, cudaReadModeNormalizedFloat> image;
     __global__ void k(half2 *h, nv_bfloat16 *b, __nv_fp8_e4m3 *q, cudaTextureObject_t t) {
       h[0] = __hfma2(h[1], __float2half2_rn(tex2D(image, 0, 0).w), __shfl_xor(h[2], 1));
@@ -77,6 +79,9 @@ TEST_F(Headers, CooperativeGroupsAndCub) {
     __global__ void k(float *p) {
       cg::thread_block block = cg::this_thread_block();
       cg::thread_block_tile<32> tile = cg::tiled_partition<32>(block);
+      auto sub = cg::tiled_partition<8>(block);
+      cg::thread_block_tile<8, cg::thread_block> &exact = sub;
+      cg::thread_block_tile<8> &erased = sub;
       using Reduce = cub::BlockReduce<float, 256>;
       __shared__ Reduce::TempStorage storage;
       p[block.thread_rank()] = Reduce(storage).Reduce(cg::reduce(tile, p[0], cg::plus<float>()), cub::Max());

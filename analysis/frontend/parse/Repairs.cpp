@@ -3,6 +3,7 @@
 #include "analysis/frontend/parse/BuildFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace dcu {
 namespace {
@@ -46,7 +47,7 @@ llvm::StringRef nameOf(const Flags::Macro &macro) {
   return llvm::StringRef(macro.text).take_until([](char c) { return c == '=' || c == '('; });
 }
 
-bool addBuildFileMacros(const ErrorLog &log, Compilation &compilation, Settings &settings) {
+bool addBuildFileFlags(const ErrorLog &log, Compilation &compilation, Settings &settings) {
   std::vector<std::string> added;
   const auto isMissed = [&](llvm::StringRef name) {
     return log.undeclaredNames.contains(name.str()) ||
@@ -60,6 +61,12 @@ bool addBuildFileMacros(const ErrorLog &log, Compilation &compilation, Settings 
     // unlikely to be the cause.
     const bool takeAll = compilation.missingHeaders.empty() &&
                          folder == compilation.headerFinder.projectFolders().front();
+    // A project's "complex.h" is taken for the system's unless its folder comes first.
+    for (const std::string &included : takeAll ? hints.includeFolders : std::vector<std::string>())
+      if (llvm::sys::fs::is_directory(included)) {
+        settings.flags.includeFolders.push_back(included);
+        added.push_back("-I" + included);
+      }
     for (const Flags::Macro &macro : hints.macros) {
       const auto isSame = [&](const Flags::Macro &other) { return nameOf(other) == nameOf(macro); };
       if ((takeAll || isMissed(nameOf(macro))) && llvm::none_of(settings.flags.macros, isSame)) {
@@ -104,7 +111,7 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
   std::unique_ptr<SyntaxTree> best;
   if (llvm::Error error = SyntaxTree::parse(compilation, job).moveInto(best))
     return error;
-  for (const Repair repair : {addBuildFileMacros, useCpp20, leaveOutStandardLibrary}) {
+  for (const Repair repair : {addBuildFileFlags, useCpp20, leaveOutStandardLibrary}) {
     if (problemsOf(*best) == 0 && !best->log.mayClashWithLibrary)
       break;
     Settings other{compilation.flags, job, compilation.reasons, {}};

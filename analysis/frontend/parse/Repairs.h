@@ -6,7 +6,7 @@ namespace dcu {
 
 /// Parses the host pass. If that gives errors which another setting may cure, it tries the setting,
 /// and keeps it in `compilation` or `job` if there are then fewer errors:
-///  - the macros of the project's build file, when one of them is missed;
+///  - the macros and include folders of the project's build files;
 ///  - C++20, when no standard was named and the file uses that one;
 ///  - no standard headers but the file's own. The common ones are read ahead of the file, as
 ///    precompiled they cost next to nothing, but their names may clash with the file's

@@ -87,6 +87,12 @@ enum class ScalarType : int8_t {
   Float8_e5m2,
   Float8_e4m3fn,
   Float8_e4m3fnuz,
+  QInt8,
+  QUInt8,
+  QInt32,
+  UInt16,
+  UInt32,
+  UInt64,
   Undefined
 };
 constexpr ScalarType kByte = ScalarType::Byte, kUInt8 = kByte;

@@ -82,10 +82,10 @@ public:
   }                                                                                                \
   static_assert(true, "")
 
-template <unsigned Size, class Parent = void> class thread_block_tile : public coalesced_group {
+template <unsigned Size, class Parent = void>
+class thread_block_tile : public thread_block_tile<Size, void> {};
+template <unsigned Size> class thread_block_tile<Size, void> : public coalesced_group {
 public:
-  thread_block_tile() = default;
-  template <class Other> __device__ thread_block_tile(const thread_block_tile<Size, Other> &) {}
   __device__ static constexpr unsigned size() { return Size; }
   __device__ static constexpr unsigned num_threads() { return Size; }
   __device__ static unsigned thread_rank() { return thread_block::thread_rank() % Size; }
@@ -109,7 +109,7 @@ __device__ multi_grid_group this_multi_grid();
 __device__ thread_block_tile<1> this_thread();
 __device__ coalesced_group coalesced_threads();
 template <unsigned Size, class Parent>
-__device__ thread_block_tile<Size> tiled_partition(const Parent &) {
+__device__ thread_block_tile<Size, Parent> tiled_partition(const Parent &) {
   return {};
 }
 __device__ coalesced_group tiled_partition(const thread_group &parent, unsigned size);

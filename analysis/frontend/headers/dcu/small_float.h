@@ -139,7 +139,8 @@ using IfNumber =
   __DCU_SMALL_SHUFFLES(T, unsigned short);                                                         \
   __DCU_SMALL_SHUFFLES(T2, unsigned)
 
-// `name` is how the conversions spell the type.
+// `name` is how the conversions spell the type. Ports fill gaps in older toolkits with their own,
+// which these templates give way to.
 #define __DCU_SMALL_CONVERSIONS(T, T2, name)                                                       \
   __DCU_SMALL_INTEGER(T, name, int, int);                                                          \
   __DCU_SMALL_INTEGER(T, name, unsigned, uint);                                                    \
@@ -147,32 +148,38 @@ using IfNumber =
   __DCU_SMALL_INTEGER(T, name, unsigned short, ushort);                                            \
   __DCU_SMALL_INTEGER(T, name, long long, ll);                                                     \
   __DCU_SMALL_INTEGER(T, name, unsigned long long, ull);                                           \
-  __DCU_HD inline T __float2##name(float a) { return a; }                                          \
-  __DCU_HD inline T __float2##name##_rn(float a) { return a; }                                     \
-  __DCU_HD inline T __double2##name(double a) { return a; }                                        \
-  __DCU_HD inline float __##name##2float(T a) { return a; }                                        \
-  __DCU_HD inline T2 __float2##name##2_rn(float a) { return {a, a}; }                              \
-  __DCU_HD inline T2 __floats2##name##2_rn(float a, float b) { return {a, b}; }                    \
-  __DCU_HD inline T2 __float22##name##2_rn(float2 a) { return {a.x, a.y}; }                        \
-  __DCU_HD inline float2 __##name##22float2(T2 a) { return {a.x, a.y}; }                           \
-  __DCU_HD inline T2 __##name##2##name##2(T a) { return {a, a}; }                                  \
-  __DCU_HD inline T2 __halves2##name##2(T a, T b) { return {a, b}; }                               \
-  __DCU_HD inline T2 make_##name##2(T a, T b) { return {a, b}; }                                   \
-  __DCU_HD inline T __low2##name(T2 a) { return a.x; }                                             \
-  __DCU_HD inline T __high2##name(T2 a) { return a.y; }                                            \
-  __DCU_HD inline float __low2float(T2 a) { return a.x; }                                          \
-  __DCU_HD inline float __high2float(T2 a) { return a.y; }                                         \
-  __DCU_HD inline T2 __low2##name##2(T2 a) { return {a.x, a.x}; }                                  \
-  __DCU_HD inline T2 __high2##name##2(T2 a) { return {a.y, a.y}; }                                 \
-  __DCU_HD inline T2 __lows2##name##2(T2 a, T2 b) { return {a.x, b.x}; }                           \
-  __DCU_HD inline T2 __highs2##name##2(T2 a, T2 b) { return {a.y, b.y}; }                          \
-  __DCU_HD inline T2 __lowhigh2highlow(T2 a) { return {a.y, a.x}; }                                \
-  __DCU_HD inline short __##name##_as_short(T a) { return __builtin_bit_cast(short, a); }          \
-  __DCU_HD inline unsigned short __##name##_as_ushort(T a) {                                       \
+  template <class = void> __DCU_HD T __float2##name(float a) { return a; }                         \
+  template <class = void> __DCU_HD T __float2##name##_rn(float a) { return a; }                    \
+  template <class = void> __DCU_HD T __double2##name(double a) { return a; }                       \
+  template <class = void> __DCU_HD float __##name##2float(T a) { return a; }                       \
+  template <class = void> __DCU_HD T2 __float2##name##2_rn(float a) { return {a, a}; }             \
+  template <class = void> __DCU_HD T2 __floats2##name##2_rn(float a, float b) { return {a, b}; }   \
+  template <class = void> __DCU_HD T2 __float22##name##2_rn(float2 a) { return {a.x, a.y}; }       \
+  template <class = void> __DCU_HD float2 __##name##22float2(T2 a) { return {a.x, a.y}; }          \
+  template <class = void> __DCU_HD T2 __##name##2##name##2(T a) { return {a, a}; }                 \
+  template <class = void> __DCU_HD T2 __halves2##name##2(T a, T b) { return {a, b}; }              \
+  template <class = void> __DCU_HD T2 make_##name##2(T a, T b) { return {a, b}; }                  \
+  template <class = void> __DCU_HD T __low2##name(T2 a) { return a.x; }                            \
+  template <class = void> __DCU_HD T __high2##name(T2 a) { return a.y; }                           \
+  template <class = void> __DCU_HD float __low2float(T2 a) { return a.x; }                         \
+  template <class = void> __DCU_HD float __high2float(T2 a) { return a.y; }                        \
+  template <class = void> __DCU_HD T2 __low2##name##2(T2 a) { return {a.x, a.x}; }                 \
+  template <class = void> __DCU_HD T2 __high2##name##2(T2 a) { return {a.y, a.y}; }                \
+  template <class = void> __DCU_HD T2 __lows2##name##2(T2 a, T2 b) { return {a.x, b.x}; }          \
+  template <class = void> __DCU_HD T2 __highs2##name##2(T2 a, T2 b) { return {a.y, b.y}; }         \
+  template <class = void> __DCU_HD T2 __lowhigh2highlow(T2 a) { return {a.y, a.x}; }               \
+  template <class = void> __DCU_HD short __##name##_as_short(T a) {                                \
+    return __builtin_bit_cast(short, a);                                                           \
+  }                                                                                                \
+  template <class = void> __DCU_HD unsigned short __##name##_as_ushort(T a) {                      \
     return __builtin_bit_cast(unsigned short, a);                                                  \
   }                                                                                                \
-  __DCU_HD inline T __short_as_##name(short a) { return __builtin_bit_cast(T, a); }                \
-  __DCU_HD inline T __ushort_as_##name(unsigned short a) { return __builtin_bit_cast(T, a); }      \
+  template <class = void> __DCU_HD T __short_as_##name(short a) {                                  \
+    return __builtin_bit_cast(T, a);                                                               \
+  }                                                                                                \
+  template <class = void> __DCU_HD T __ushort_as_##name(unsigned short a) {                        \
+    return __builtin_bit_cast(T, a);                                                               \
+  }                                                                                                \
   __DCU_HD T __float2##name##_rz(float);                                                           \
   __DCU_HD T __float2##name##_ru(float);                                                           \
   __DCU_HD T __float2##name##_rd(float)
