@@ -56,7 +56,7 @@ TEST_F(Headers, SmallFloatsAndTextures) {
     #include <hip/hip_fp16.h>
     #include <mma.h>
     __device__ nv_bfloat162 __float2bfloat162_rn(float a) { return {a, a}; }
-    __device__ bool mixed(half h) { return 0.5f * h + h / 2 > h; }
+    __device__ bool mixed(half h) { return 0.5f * h + h / 2 > half(nv_bfloat16(1)); }
     texture<uchar4, cudaTextureType2D, cudaReadModeNormalizedFloat> image;
     __global__ void k(half2 *h, nv_bfloat16 *b, __nv_fp8_e4m3 *q, cudaTextureObject_t t) {
       h[0] = __hfma2(h[1], __float2half2_rn(tex2D(image, 0, 0).w), __shfl_xor(h[2], 1));

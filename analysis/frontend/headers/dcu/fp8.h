@@ -7,7 +7,7 @@
   struct name {                                                                                    \
     Bits __x;                                                                                      \
     name() = default;                                                                              \
-    template <class T> __DCU_HD name(const T &);                                                   \
+    template <class T, class... More> __DCU_HD name(const T &, More...);                           \
     __DCU_HD operator Wide() const;                                                                \
     template <class T> __DCU_HD explicit operator T() const;                                       \
   }

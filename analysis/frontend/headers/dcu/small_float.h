@@ -5,6 +5,9 @@ namespace __dcu {
 template <class T>
 using IfNumber =
     typename std::enable_if<!std::is_class<T>::value && std::is_convertible<T, float>::value>::type;
+template <class T>
+using IfWrapper =
+    typename std::enable_if<std::is_class<T>::value, decltype(&T::operator float)>::type;
 } // namespace __dcu
 
 #define __DCU_SMALL_ARITHMETIC(T, T2, op, name)                                                    \
@@ -73,6 +76,8 @@ using IfNumber =
     __DCU_HD T(const T##_raw &raw) : __x(__builtin_bit_cast(Native, raw)) {}                       \
     template <class Number, class = __dcu::IfNumber<Number>>                                       \
     __DCU_HD constexpr T(Number value) : __x(Native(value)) {}                                     \
+    template <class Other, class = __dcu::IfWrapper<Other>, class = void>                          \
+    __DCU_HD explicit T(const Other &value) : __x(Native(float(value))) {}                         \
     __DCU_HD constexpr operator float() const { return __x; }                                      \
     __DCU_HD operator T##_raw() const { return __builtin_bit_cast(T##_raw, __x); }                 \
   };                                                                                               \
