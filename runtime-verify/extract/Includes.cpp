@@ -41,7 +41,7 @@ constexpr Library Libraries[] = {
 };
 
 std::string includeOf(const Library &library) {
-  const std::string hip = "#include <" + std::string(library.hipHeader) + ">\n";
+  std::string hip = "#include <" + std::string(library.hipHeader) + ">\n";
   if (llvm::StringRef(library.hipHeader) == library.cudaHeader)
     return hip;
   return "#ifdef __NVCC__\n#include <" + std::string(library.cudaHeader) + ">\n#else\n" + hip +

@@ -13,8 +13,10 @@ class Walker {
 public:
   Reach walk(const FunctionDecl &kernel) {
     add(&kernel);
-    for (size_t next = 0; next < reach.functions.size(); ++next) {
-      const FunctionDecl *function = reach.functions[next];
+    // The list grows while it is walked.
+    size_t walked = 0;
+    while (walked < reach.functions.size()) {
+      const FunctionDecl *function = reach.functions[walked++];
       forEachPart(*function, [&](const Stmt &part) { visit(&part); });
       if (const auto *destructor = dyn_cast<CXXDestructorDecl>(function))
         addDestructorsOfParts(*destructor->getParent());

@@ -15,7 +15,7 @@ using namespace clang;
 
 const Decl &withoutTemplate(const Decl &declaration) {
   const auto *generic = dyn_cast<TemplateDecl>(&declaration);
-  return generic && generic->getTemplatedDecl() ? *generic->getTemplatedDecl() : declaration;
+  return *(generic && generic->getTemplatedDecl() ? generic->getTemplatedDecl() : &declaration);
 }
 
 bool isDeviceCallable(const FunctionDecl &function) {

@@ -33,7 +33,7 @@ ExperimentTest::~ExperimentTest() {
 }
 
 std::string ExperimentTest::write(const std::string &name, const std::string &text) {
-  const std::string path = folder + "/" + name;
+  std::string path = folder + "/" + name;
   EXPECT_EQ(toString(replaceFile(path, text)), "");
   return path;
 }

@@ -24,7 +24,7 @@ llvm::Expected<Question> questionOf(const Finding &finding) {
   if (!question)
     return llvm::createStringError("there is nothing to run for this check");
   if (!finding.experiment)
-    return llvm::createStringError("there is nothing to run: no launch of a kernel is in view");
+    return llvm::createStringError("there is nothing to run: the kernel is not in view");
   return *question;
 }
 
