@@ -18,7 +18,7 @@
 namespace dcu::agreement {
 namespace {
 
-const CompileOptions Options{.cacheDirectory = DCU_LINT_TEST_CACHE};
+CompileOptions options() { return {.cacheDirectory = DCU_LINT_TEST_CACHE}; }
 
 /// Watches every access, whatever the analyser has flagged.
 struct AnyOverrun final : sim::CopiedObserver<AnyOverrun> {
@@ -51,7 +51,7 @@ bool overrunsInSimulator(const Generated &program) {
                                          bytesOf(sim::pointerTo(1)), bytesOf(program.sizes[0]),
                                          bytesOf(program.sizes[1]), bytesOf(program.sizes[2])}};
   AnyOverrun observer;
-  const sim::Kernel kernel = orThrow(sim::Kernel::compile({.source = program.kernel}, Options));
+  const sim::Kernel kernel = orThrow(sim::Kernel::compile({.source = program.kernel}, options()));
   orThrow(kernel.run(launch, {.workers = 1}, observer));
   return observer.seen;
 }
@@ -59,7 +59,7 @@ bool overrunsInSimulator(const Generated &program) {
 void expectReproduced(const Finding &finding) {
   ASSERT_TRUE(finding.experiment) << "no experiment for: " << finding.message;
   const PreparedExperiment prepared =
-      orThrow(prepare(Question::Overrun, *finding.experiment, Options));
+      orThrow(prepare(Question::Overrun, *finding.experiment, options()));
   const Verdict verdict = judge(prepared, orThrow(makeSimBackend()->run(prepared, {})));
   EXPECT_TRUE(verdict.outcome == Outcome::Confirmed)
       << "not reproduced: " << finding.message << "\n"
@@ -89,7 +89,7 @@ void checkAgreement(unsigned seed, const Generated &program, Tally &tally) {
   llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << program.kernel << program.host;
 
   const FileReport report = analyzeFile({.path = std::string(path),
-                                         .compile = Options,
+                                         .compile = options(),
                                          .checks = {"missing-bounds-check", "out-of-bounds"}});
   EXPECT_TRUE(report.status == FileStatus::Analyzed);
   for (const Finding &finding : report.findings)

@@ -102,8 +102,10 @@ Bits compute(Bits a, Bits b) {
     x = y;
     y = last;
     if (b >> turn & 1) continue;
-    for (unsigned inner = b % 5; inner; --inner)
-      if ((x += inner) % 11 == 0) goto done;
+    for (unsigned inner = b % 5; inner; --inner) {
+      x += inner;
+      if (x % 11 == 0) goto done;
+    }
     if (x % 17 == 3) break;
   }
   switch (b % 7) {

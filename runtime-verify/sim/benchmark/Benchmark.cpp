@@ -15,6 +15,8 @@ using namespace dcu::sim;
 
 namespace {
 
+// LLVM's options register themselves as globals.
+// NOLINTBEGIN(bugprone-throwing-static-initialization)
 llvm::cl::OptionCategory category("Benchmark options");
 llvm::cl::opt<unsigned> threads("host-threads", llvm::cl::init(1), llvm::cl::cat(category),
                                 llvm::cl::desc("Host threads for both simulators"));
@@ -23,6 +25,7 @@ llvm::cl::opt<unsigned> repeats("repeats", llvm::cl::init(3), llvm::cl::cat(cate
 llvm::cl::opt<bool> simOnly("sim-only", llvm::cl::cat(category),
                             llvm::cl::desc("Leave Oclgrind out, for profiling"));
 const llvm::ExitOnError orExit("sim-benchmark: ");
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 /// Each kernel's body is written once, in the macros of these two preambles. `WATCHED` marks a
 /// store as `verify` would, so that the simulator's time includes an observer's.
