@@ -31,6 +31,16 @@ struct Gap {
   std::optional<unsigned> axis;
 };
 
+bool isKnown(Expr bytes) { return bytes.exists() && !bytes.has(trait::Unreadable); }
+
+bool stridesOverGrid(const KernelRun &run, unsigned axis) {
+  return (run.readsGridSize & trait::block(axis)) != 0 &&
+         llvm::any_of(run.accesses, [](const Access &access) {
+           return access.offset.has(trait::DeviceCounter | trait::Unknown) ||
+                  (access.guard.has(trait::DeviceCounter) && !access.offset.has(trait::Block));
+         });
+}
+
 bool isAt(const Derivation &step, const Rounding &rounding) {
   return step.place && *step.place == *rounding.division->place;
 }
@@ -62,7 +72,7 @@ public:
         rounding.piece.isConstant() || exactQuotient(rounding.piece, launch.block[axis].value)
                                            .value_or(rounding.piece)
                                            .isConstant();
-    if (!isBlockOfWork || !isCandidate(rounding) || (run.readsGridSize & trait::block(axis)) != 0)
+    if (!isBlockOfWork || !isCandidate(rounding) || stridesOverGrid(run, axis))
       return std::nullopt;
     for (const Scenario &scenario : view.scenarios()) {
       const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);
@@ -176,9 +186,9 @@ private:
     const std::optional<Coordinate> coordinate =
         coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, piece);
     const Expr bytes = access.buffer->bytes;
-    if (!coordinate || (bytes.exists() && bytes.has(trait::Unreadable)))
+    if (!coordinate)
       return std::nullopt;
-    const Expr fits = bytes.exists() ? access.offset + access.bytes <= bytes : Expr(1);
+    const Expr fits = isKnown(bytes) ? access.offset + access.bytes <= bytes : Expr(1);
     Expr works = scenario(view.isThreadOfAnyBlock(axis) && readableGuard(access.guard) && fits) &&
                  equal(run.blockIndex[axis], extent / piece) && coordinate->position < extent;
     for (const Expr counter : symbolsIn(works, trait::HostCounter))
@@ -227,7 +237,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
                        ? "round up, as in '(n + b - 1) / b', and guard the index in the kernel"
                        : "process the remaining elements one by one, or check that there are none";
   finding.witness.emplace_back("unprocessed", left);
-  if (buffer.bytes.exists()) {
+  if (isKnown(buffer.bytes)) {
     finding.severity = Severity::Error;
     finding.confidence = Confidence::Proven;
     const int64_t unit = elementBytesOf(launch, buffer, gap.access->bytes);
@@ -277,7 +287,7 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
                    const Rounding &rounding) {
   const Expr blocks = view.launch.grid[axis].value;
   if (rounding.direction != Rounding::Direction::Down || !rounding.division->place ||
-      (view.launch.run->readsGridSize & trait::block(axis)) == 0 || view.doubts(blocks) ||
+      !stridesOverGrid(*view.launch.run, axis) || view.doubts(blocks) ||
       blocks.has(trait::Unreadable | trait::DeviceProperty))
     return;
   const Solution empty = context.solver.solve(view.happens() && equal(blocks, 0) &&

@@ -73,6 +73,7 @@ public:
     if (pastEnd.is(0) && beforeStart.is(0))
       return std::nullopt;
     const Expr guard = readableGuard(access.guard, *loads);
+    bool mayBeTooSmall = false;
     for (const bool isBefore : {true, false}) {
       const Expr question = view.isThread() && guard && (isBefore ? beforeStart : pastEnd);
       if (question.is(0) || view.doubts(guard && pastEnd) || doubtsShape())
@@ -83,8 +84,10 @@ public:
         if (!solution || isSizedApart() || isLooseDataGuard(scenario, question, *loads))
           continue;
         const bool isRobust = holdsForAnyUnrelatedInputs(scenario, question, guard, isBefore);
-        if (!isRobust && (isBefore || !mistakesOneSizeForAnother()))
+        if (!isRobust && (isBefore || !mistakesOneSizeForAnother())) {
+          mayBeTooSmall |= !isBefore;
           continue;
+        }
         Overrun overrun{&access, Overrun::Basis::Allocation, threads,
                         scenario.with(solution.values), scenario(access.offset)};
         overrun.limit = valueAt(bytes, overrun.values).value_or(0);
@@ -94,6 +97,9 @@ public:
         return overrun;
       }
     }
+    // A size that has nothing to do with the grid tells no more than none does.
+    if (mayBeTooSmall && !access.buffer->isDeclaredArray())
+      return againstGrid();
     return loads->empty() ? inFixedGrid(guard) : std::nullopt;
   }
 

@@ -89,10 +89,12 @@ Value HostEvaluator::fieldInBuffer(const Value &pointer, const clang::FieldDecl 
 }
 
 void HostEvaluator::forgetBuffer(const Buffer &buffer) {
-  if (const Location *location = contents.lookup(&buffer))
-    state.setCell(location->cell, Value::opaque());
+  const Location *location = contents.lookup(&buffer);
+  if (location)
+    forget(Value::address(location));
   else
-    contents[&buffer] = newStatic(Value::opaque(), {}).location;
+    contents[&buffer] =
+        newStatic(freshValue(context, {}, {Origin::Kind::Input, buffer.name}), {}).location;
 }
 
 Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {

@@ -210,7 +210,9 @@ private:
 
   /// Returns whether the loop has ended.
   bool unroll() {
-    const std::optional<unsigned> trips = constantTrips();
+    // Once many steps are spent, the rest go further on loops that run once.
+    const std::optional<unsigned> trips =
+        evaluator.steps < MaxSteps / 8 ? constantTrips() : std::nullopt;
     if (!trips)
       return false;
     const llvm::SaveAndRestore copies(evaluator.unrolling,

@@ -22,6 +22,14 @@ bool fitsType(const Value &value, clang::QualType type) {
   return !value.is(Kind::Undefined) && !value.is(Kind::Record) && !value.is(Kind::Integer);
 }
 
+bool holdsIntegers(const Value &record) {
+  return llvm::any_of(record.aggregate->members, [](const auto &member) {
+    const Value &value = member.second;
+    return value.is(Kind::Record) ? holdsIntegers(value)
+                                  : value.is(Kind::Integer) && !value.number.is(0);
+  });
+}
+
 bool isInArray(const Location *location) {
   for (; location; location = location->parent)
     if (location->isElement())
@@ -134,7 +142,12 @@ void Evaluator::forget(const Value &pointer) {
   while (location->isElement())
     location = location->parent;
   const Value before = state.read(context, *location, {});
-  state.write(context, *location, Value::opaque(jointDependency(before.number, anyThread)));
+  // Numbers may have been adjusted, which is unknown. A blank object was filled, which is data.
+  const bool isFilled =
+      !onDevice && before.is(Kind::Record) && !before.aggregate->closure && !holdsIntegers(before);
+  state.write(context, *location,
+              isFilled ? freshValue(context, {}, {Origin::Kind::Input, location->name.str()})
+                       : Value::opaque(jointDependency(before.number, anyThread)));
 }
 
 Value Evaluator::declarationAddress(const clang::ValueDecl &declaration) {

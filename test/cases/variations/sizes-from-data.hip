@@ -13,6 +13,9 @@ __global__ void c(int *x) { x[GID] = 0; } // expect: missing-bounds-check
 __global__ void d(int *x) { x[GID] = 0; } // expect: missing-bounds-check
 __global__ void e(int *x) { x[GID] = 0; } // expect: missing-bounds-check
 __global__ void f(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void g(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void h(int *x) { x[GID] = 0; }
+__global__ void flat(int *x, int n) { int i = GID + blockIdx.y * gridDim.x * blockDim.x; if (i < n) x[i] = 0; }
 __global__ void exact(int *x) { x[GID] = 0; }
 __global__ void total(int *sum, int n) { if (GID < n) atomicAdd(sum, 1); }
 
@@ -28,6 +31,16 @@ void fromOtherFiles(const char *path, int n) {
   over(b, count);
   padInPlace(n);
   over(exact, n);
+}
+void load(Graph &graph, int format);
+void fromLoader(int capacity) {
+  Graph graph;
+  load(graph, 2);
+  over(g, graph.nodes);
+  int *x;
+  hipMalloc(&x, capacity * sizeof(int));
+  h<<<(graph.nodes + 255) / 256, 256>>>(x);
+  flat<<<graph.nodes / 256, 256>>>(x, graph.nodes); // expect: grid-floor-division
 }
 void fromLines(FILE *file) {
   char line[80];
