@@ -4,6 +4,7 @@
 
 #include "analysis/frontend/evaluate/Evaluator.h"
 #include "analysis/frontend/evaluate/LoopShape.h"
+#include "analysis/frontend/evaluate/Widening.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -56,29 +57,6 @@ std::optional<Expr> tripCount(Expr condition, Expr counter) {
     least = least ? minimum(*least, trips) : trips;
   }
   return least;
-}
-
-/// Whether `value` is `before` or one more, whichever way its choices go.
-bool countsUp(Expr value, Expr before) {
-  if (value.op() == Op::Select)
-    return countsUp(value.operand(1), before) && countsUp(value.operand(2), before);
-  return value == before || value == before + 1;
-}
-
-/// The input that `value` is on some paths, if on all others it is still `before`.
-std::optional<Expr> optionAssigned(Expr value, Expr before) {
-  std::optional<Expr> option;
-  llvm::SmallVector<Expr, 8> pending{value};
-  while (!pending.empty()) {
-    const Expr next = pending.pop_back_val();
-    if (next.op() == Op::Select)
-      pending.append({next.operand(1), next.operand(2)});
-    else if (next.symbol() && next.traits() == trait::Input)
-      option = next;
-    else if (next != before)
-      return std::nullopt;
-  }
-  return value == before ? std::nullopt : option;
 }
 
 } // namespace
@@ -229,68 +207,6 @@ private:
     return true;
   }
 
-  Value unknownLike(const Value &value) const {
-    const Expr dependency = jointDependency(value.number, evaluator.anyThread);
-    Value unknown = Value::opaque(dependency);
-    if (value.is(Kind::Integer))
-      unknown = Value::integer(makeUnknown({dependency}));
-    if (value.pointsIntoBuffer())
-      unknown = Value::pointer(value.buffer, makeUnknown({dependency}));
-    unknown.marks = value.marks;
-    return unknown;
-  }
-
-  bool isUnknown(const Value &value) const {
-    return value.is(Kind::Opaque) || (value.number.exists() && value.number.has(trait::Unknown));
-  }
-
-  /// A value for the top of the loop that covers `next` too; empty if `head` does.
-  std::optional<Value> widen(const Value &head, const Value &next) const {
-    if (head.is(Kind::Undefined) || next.is(Kind::Undefined) || isSame(head, next))
-      return std::nullopt;
-    if (head.is(Kind::Record) && next.is(Kind::Record))
-      return widenRecord(head, next);
-    if (head.pointsIntoBuffer() && head.buffer != next.buffer) {
-      const Value either = merge(truthOf(makeUnknown()), head, next);
-      return either.is(Kind::Pointer) && head.number == next.number
-                 ? std::nullopt
-                 : std::optional(Value::opaque(evaluator.anyThread));
-    }
-    const bool sameNumber = head.kind == next.kind && head.number == next.number &&
-                            head.denominator == next.denominator && head.number.exists() &&
-                            !head.isNull();
-    return isUnknown(head) || sameNumber ? std::nullopt : std::optional(unknownLike(head));
-  }
-
-  std::optional<Value> widenRecord(const Value &head, const Value &next) const {
-    const Origin *origin = head.aggregate->origin;
-    const auto isTracked = [&](const Origin *any) {
-      return any && (any->kind == Origin::Kind::Zero || any->kind == Origin::Kind::Input);
-    };
-    if (origin != next.aggregate->origin &&
-        (isTracked(origin) || !head.aggregate->members.empty()) &&
-        (origin || next.aggregate->origin)) {
-      Value unknown = Value::opaque(evaluator.anyThread);
-      unknown.marks = head.marks;
-      return unknown;
-    }
-    std::optional<Value> widened;
-    for (const auto &[key, member] : next.aggregate->members) {
-      const auto &members = head.aggregate->members;
-      const bool isWritten = llvm::is_contained(llvm::make_first_range(members), key);
-      std::optional<Value> wider;
-      if (key.field || isWritten)
-        wider = widen(memberOf(evaluator.context, head, key,
-                               key.field ? key.field->getType() : clang::QualType()),
-                      member);
-      else if (isTracked(origin))
-        wider = Value::opaque(evaluator.anyThread);
-      if (wider)
-        widened = withMember(widened.value_or(head), key, *wider);
-    }
-    return widened;
-  }
-
   /// The value after `counter` updates, if the update is the same in every iteration.
   std::optional<Value> closedForm(const Induction &induction, const LoopShape::Update &update,
                                   unsigned firstNewId) {
@@ -336,7 +252,7 @@ private:
         continue;
       const Value start = state.cell(address.location->cell);
       if (!start.is(Kind::Undefined) && !start.is(Kind::Record))
-        state.setCell(address.location->cell, unknownLike(start));
+        state.setCell(address.location->cell, widening.unknownLike(start));
       // Pointers that are swapped keep their offsets, which widening finds out.
       if (!update && start.is(Kind::Pointer))
         state.setCell(address.location->cell, start);
@@ -394,7 +310,7 @@ private:
     evaluator.noteLoop(counter, checkpoint);
     const std::optional<Expr> trips =
         onlyByCondition ? tripCount(condition, counter) : std::nullopt;
-    isDrivenByData =
+    widening.isDrivenByData =
         !evaluator.onDevice && !condition.has(trait::HostCounter | trait::Unreadable) &&
         llvm::all_of(inputsIn(condition), [](Expr input) { return input.range().high == 1; }) &&
         !condition.isConstant();
@@ -404,8 +320,8 @@ private:
     forgetJumps(exits.size() - earlierExits);
     exits.erase(exits.begin() + earlierExits, exits.end());
     finish(entry, std::move(finished),
-           trips.value_or(isDrivenByData ? makeInput({})
-                                         : makeUnknown({condition}, {0, LargestInput})),
+           trips.value_or(widening.isDrivenByData ? makeInput({})
+                                                  : makeUnknown({condition}, {0, LargestInput})),
            earlierReturns, evaluator.jumps != earlierJumps);
   }
 
@@ -437,7 +353,7 @@ private:
     for (const int cell : head.cellsChangedIn(state)) {
       if (llvm::is_contained(inductionCells, cell))
         continue;
-      if (const std::optional<Value> wider = widen(head.cell(cell), state.cell(cell))) {
+      if (const std::optional<Value> wider = widening.widen(head.cell(cell), state.cell(cell))) {
         head.setCell(cell, *wider);
         widened = true;
       }
@@ -445,48 +361,13 @@ private:
     return widened;
   }
 
-  /// What the last iteration leaves in a variable whose value at the top says nothing.
-  Value afterLoop(const Value &before, const Value &head, const Value &next) const {
-    if (head.is(Kind::Undefined))
-      return next;
-    if (head.is(Kind::Record) && next.is(Kind::Record) && before.is(Kind::Record)) {
-      Value record = head;
-      for (const auto &[key, member] : next.aggregate->members) {
-        const clang::QualType type = key.field ? key.field->getType() : clang::QualType();
-        if (key.field || key.index.isConstant())
-          record = withMember(record, key,
-                              afterLoop(memberOf(evaluator.context, before, key, type),
-                                        memberOf(evaluator.context, head, key, type), member));
-        else
-          return Value::opaque(evaluator.anyThread);
-      }
-      return record;
-    }
-    Value value = head;
-    // An option that a loop over the command line may set is an input.
-    if (!evaluator.onDevice && head.is(Kind::Integer) && next.is(Kind::Integer) &&
-        before.is(Kind::Integer) && !before.number.has(trait::Unreadable))
-      if (const std::optional<Expr> option = optionAssigned(next.number, head.number))
-        value.number = makeSymbol({.kind = Symbol::Kind::Input,
-                                   .name = option->symbol()->name,
-                                   .range = option->range(),
-                                   .typical = before.number.constant()});
-    // So is the number of records that it finds in a file.
-    if (!evaluator.onDevice && isDrivenByData && head.is(Kind::Integer) && next.is(Kind::Integer) &&
-        before.is(Kind::Integer) && before.number.isConstant() && next.number != head.number &&
-        countsUp(next.number, head.number))
-      value.number = makeInput({});
-    if (next.marks.holdsClock())
-      value.marks = next.marks;
-    return value;
-  }
-
   void carryOver(const State &entry, const State &head, State &finished) const {
     if (state.isDead() || finished.isDead() || shape.testsAfterBody)
       return;
     for (const int cell : head.cellsChangedIn(state))
       if (!llvm::is_contained(inductionCells, cell) && isSame(head.cell(cell), finished.cell(cell)))
-        finished.setCell(cell, afterLoop(entry.cell(cell), head.cell(cell), state.cell(cell)));
+        finished.setCell(cell,
+                         widening.afterLoop(entry.cell(cell), head.cell(cell), state.cell(cell)));
   }
 
   /// Takes the counter out of all that outlives the loop.
@@ -524,8 +405,7 @@ private:
   /// Keeps doubling variables inside 32 bits.
   Expr withinWidth = 1;
   bool testHasEffects = false;
-  /// It runs for as long as the program's data says, whatever its sizes are.
-  bool isDrivenByData = false;
+  Widening widening{evaluator.context, evaluator.anyThread};
   llvm::SmallVector<int, 4> inductionCells;
 };
 
