@@ -39,11 +39,14 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   llvm::erase_if(sure, [](Expr part) { return part.has(trait::Unreadable); });
   const bool fitsAnyBlock =
       !launch.threadsPerBlock().isConstant() && (view.isStandIn() || !guard.has(trait::Block));
+  const std::array<Expr, 3> &block = launch.run->blockIndex;
+  const Expr isFirstBlock = equal(block[0] + block[1] + block[2], 0);
   for (const Scenario &scenario : view.scenarios()) {
     ThreadPair pair(view, scenario);
     Expr parts = pair.exists() && scenario(guard) && !pair.second(allOf(sure));
+    // Where the launch's fit is not known, only a split of the very first threads is sure.
     if (fitsAnyBlock || dependsOnUnrelatedInput(launch, guard))
-      parts = parts && pair.firstNumber() + pair.secondNumber() <= 1 &&
+      parts = parts && pair.firstNumber() + pair.secondNumber() <= 1 && isFirstBlock &&
               (view.isStandIn() && guard.has(trait::Input) ? 0 : 1);
     const Solution solution = solver.solve(parts);
     if (!solution)

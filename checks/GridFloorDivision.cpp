@@ -78,7 +78,8 @@ public:
       const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);
       const int64_t piece = scenario.valueOf(rounding.piece).value_or(0);
       const std::optional<int64_t> blocks = scenario.valueOf(launch.grid[axis].value);
-      if (piece <= 1 || blocks != extent / piece || extent % piece == 0)
+      if (piece <= 1 || blocks != extent / piece || extent % piece == 0 ||
+          readsPackedGroups(scenario, axis, piece))
         continue;
       if (const Access *access = accessLeftOut(scenario, axis, extent, piece))
         return Gap{rounding, &scenario, extent, *blocks * piece, access, axis};
@@ -154,6 +155,18 @@ private:
             !access.offset.has(trait::Unreadable))
           accesses.push_back(&access);
     return accesses;
+  }
+
+  /// Each block unpacks one record, as of quantised data, so the data comes in whole pieces.
+  bool readsPackedGroups(const Scenario &scenario, unsigned axis, int64_t piece) const {
+    return llvm::any_of(run.accesses, [&](const Access &access) {
+      if (access.isWrite || access.buffer->kind != Buffer::Kind::Unseen ||
+          access.buffer->elementBytes != 0)
+        return false;
+      const std::optional<int64_t> stride =
+          coefficientOf(scenario(access.offset), run.blockIndex[axis]).constant();
+      return stride.value_or(0) % piece != 0;
+    });
   }
 
   const Access *accessLeftOut(const Scenario &scenario, unsigned axis, int64_t extent,

@@ -49,7 +49,13 @@ std::optional<Finding> pastTheEnd(Solver &solver, const Transfer &transfer, cons
   const ExprSet sizing = symbolsIn(size, trait::Input);
   const ExprSet reaching = symbolsIn(reach, trait::Input);
   const HostCondition host(transfer.condition, inputsIn(reach + size * 2));
-  if (host.doubts(reach) || reaching.size() != sizing.size() ||
+  // A buffer that is laid out in whole groups is meant for counts that fill them.
+  const bool isGrouped =
+      !findIn(size, trait::Input,
+              [&](Expr part) { return part.op() == Op::Divide && !mentions(reach, part); })
+           .empty() &&
+      sizing.size() > 1;
+  if (isGrouped || host.doubts(reach) || reaching.size() != sizing.size() ||
       !llvm::all_of(reaching, [&](Expr input) { return sizing.contains(input); }))
     return std::nullopt;
   InputProblem problem{host.inputs, {}, host.readable, {size}};

@@ -68,7 +68,7 @@ std::optional<Edit> editFor(const Launch &launch, unsigned axis) {
 } // namespace
 
 std::optional<Edit> guardEdit(const CheckContext &context, const LaunchView &view, unsigned axis) {
-  const std::optional<Edit> edit = editFor(view.launch, axis);
+  std::optional<Edit> edit = editFor(view.launch, axis);
   for (const LaunchView &other : context.launches()) {
     if (!edit || other.launch.kernelName != view.launch.kernelName)
       continue;

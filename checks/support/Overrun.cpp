@@ -38,7 +38,7 @@ bool anyLimits(Expr guard, Traits axes) {
 
 /// The loaded values in `offset`, if a mask, a modulus or a guard bounds each of them.
 std::optional<ExprSet> boundedLoads(Expr offset, Expr guard) {
-  const ExprSet loads = symbolsIn(offset, trait::Unreadable);
+  ExprSet loads = symbolsIn(offset, trait::Unreadable);
   if (loads.empty())
     return loads;
   if (offset.has(trait::Unknown) || loads.size() > 1)

@@ -20,8 +20,8 @@ bool isDeliberate(Expr condition) {
 } // namespace
 
 PendingWork::PendingWork(const Timeline &timeline, size_t position)
-    : timeline(timeline), next(position + 1), running(timeline.events[position].guard),
-      streams{timeline.events[position].stream} {
+    : timeline(timeline), next(position + 1), started(timeline.events[position].guard),
+      running(started), streams{timeline.events[position].stream} {
   if (timeline.events[position].kind == Kind::RecordEvent)
     events.push_back(timeline.events[position].event);
 }
@@ -70,7 +70,9 @@ void PendingWork::advanceTo(size_t end) {
 }
 
 bool PendingWork::mayBeRunning(Solver &solver, Expr guard) const {
-  return static_cast<bool>(solver.solve(running && guard));
+  // With no wait on any path, it takes no values to show that the work is not waited for.
+  const Solution solution = solver.solve(running && guard);
+  return solution || (running == started && !solution.isImpossible());
 }
 
 } // namespace dcu

@@ -25,6 +25,7 @@ private:
 
   const Timeline &timeline;
   size_t next;
+  Expr started;
   /// The work was started, and no wait for it was passed.
   Expr running;
   llvm::SmallVector<Handle, 2> streams;

@@ -124,7 +124,7 @@ protected:
   /// A shift that is done in 32 bits.
   virtual void noteNarrowShift(Expr, const clang::Expr &) {}
   virtual void noteInterval(int, int) {}
-  virtual void noteBranch(Branch) {}
+  virtual void noteBranch(const Branch &) {}
   virtual void noteLoop(Expr, const Checkpoint &) {}
   virtual void noteLoopStart(const Derivation &) {}
   virtual void forgetBuffer(const Buffer &) {}

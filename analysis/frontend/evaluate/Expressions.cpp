@@ -217,7 +217,8 @@ Value Evaluator::evaluateLiteral(const clang::Expr &expr) {
   if (trait && trait->getKind() == clang::UETT_SizeOf) {
     const std::optional<int64_t> bytes =
         sizeOf(context, trait->getTypeOfArgument().getNonReferenceType());
-    return bytes ? derived(Derivation::Kind::SizeOf, *bytes, {}, {}) : unknownOf(expr.getType());
+    return bytes && !trait->isValueDependent() ? derived(Derivation::Kind::SizeOf, *bytes, {}, {})
+                                               : unknownOf(expr.getType());
   }
   clang::Expr::EvalResult result;
   if (expr.isValueDependent() || !isInteger(expr.getType()) || !expr.EvaluateAsInt(result, context))

@@ -209,6 +209,10 @@ Expr HostEvaluator::conditionHere() const {
 }
 
 Value HostEvaluator::fromData(clang::QualType type, Expr) {
+  // -1 often means "none" or "no error", and the code after a test for it must stay reachable.
+  if (isInteger(type) && type->isSignedIntegerType())
+    return Value::integer(
+        makeInput({}, {-1, std::min(valuesOf(context, type).high, LargestInput)}));
   return freshValue(context, type, {Origin::Kind::Input});
 }
 

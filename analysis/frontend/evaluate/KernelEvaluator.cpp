@@ -22,12 +22,12 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.opaqueCallOrders);
 }
 
-/// The bundled headers do not give scratch types such as CUB's their real size.
+/// Scratch types such as CUB's do not get their real size from bundled or missing headers.
 bool isLibraryStorage(const SourceIndex &index, clang::QualType type) {
   const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!record || !record->hasDefinition())
     return false;
-  return record->isEmpty() ||
+  return (index.hasErrors() && !type->isArrayType()) ||
          llvm::any_of(record->bases(), [&](const clang::CXXBaseSpecifier &base) {
            const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl();
            return inherited && index.isUser(*record) && index.isBundled(*inherited);
@@ -267,11 +267,10 @@ void KernelEvaluator::noteNarrowShift(Expr distance, const clang::Expr &at) {
     run.waveOperations.push_back({operationAt(at), WaveOperation::Kind::NarrowLaneBit, distance});
 }
 
-void KernelEvaluator::noteBranch(Branch branch) {
+void KernelEvaluator::noteBranch(const Branch &branch) {
   if (!frame->isUserCode)
     return;
-  branch.order = nextOrder++;
-  run.branches.push_back(std::move(branch));
+  run.branches.emplace_back(branch).order = nextOrder++;
 }
 
 void KernelEvaluator::noteLoop(Expr counter, const Checkpoint &start) {

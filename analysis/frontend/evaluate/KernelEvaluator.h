@@ -34,7 +34,7 @@ private:
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
   void noteNarrowShift(Expr distance, const clang::Expr &at) override;
-  void noteBranch(Branch branch) override;
+  void noteBranch(const Branch &branch) override;
   void noteLoop(Expr counter, const Checkpoint &start) override;
   void forgetBuffer(const Buffer &buffer) override;
   Checkpoint checkpoint() const override;

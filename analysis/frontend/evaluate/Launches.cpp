@@ -98,7 +98,7 @@ Value HostEvaluator::pointerTo(const Location &location) {
     return Value::opaque();
   Buffer buffer{Buffer::Kind::Pageable, location.name.str()};
   const bool isWholeArray = location.isElement() && !location.parent->isElement();
-  if (isWholeArray && location.length > 0) {
+  if (isWholeArray && location.length > 0 && location.elementBytes > 0) {
     buffer.bytes = location.length * location.elementBytes;
     buffer.elementBytes = location.elementBytes;
   }

@@ -115,7 +115,7 @@ void Evaluator::execute(const Stmt *statement) {
     std::optional<Branch> branch;
     executeIf(*cast<clang::IfStmt>(statement), branch);
     if (branch)
-      noteBranch(std::move(*branch));
+      noteBranch(*branch);
     break;
   }
   case Stmt::SwitchStmtClass:
@@ -204,7 +204,7 @@ Value Evaluator::executeBlock(const clang::CompoundStmt &block) {
   for (Branch &branch : open) {
     branch.arms.back().work += work;
     branch.arms.back().constantStores += constantStores;
-    noteBranch(std::move(branch));
+    noteBranch(branch);
   }
   endScope(declared);
   state.popTo(stackSize);
@@ -320,7 +320,7 @@ void Evaluator::executeSwitch(const clang::SwitchStmt &statement) {
   endScope(declared);
   state.popTo(entry.stackSize());
   if (value.has(trait::Thread))
-    noteBranch(std::move(branch));
+    noteBranch(branch);
 }
 
 void Evaluator::executeReturn(const clang::ReturnStmt &statement) {

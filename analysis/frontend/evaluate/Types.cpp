@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/Types.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
 
 namespace dcu {
@@ -23,6 +24,10 @@ std::optional<int64_t> sizeOf(const clang::ASTContext &context, clang::QualType 
   if (type->isDependentType())
     return TemplateParameterBytes;
   const clang::TagDecl *tag = type->getAsTagDecl();
+  // A type from a missing header is read as an empty struct.
+  const auto *record = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(tag);
+  if (record && record->hasDefinition() && record->isEmpty())
+    return std::nullopt;
   if (type->isIncompleteType() || (tag && tag->isInvalidDecl()))
     return std::nullopt;
   return context.getTypeSizeInChars(type).getQuantity();

@@ -46,6 +46,22 @@ template <typename Real> void upload(const void *host) {
   hipMalloc(&device, 16 * sizeof(Real));
   if (typeid(Real) == typeid(double)) hipMemcpy(device, host, 16 * sizeof(double), hipMemcpyHostToDevice);
 }
+void inGroups(void *host, int rows, int width) {
+  float *device;
+  hipMalloc(&device, rows * (width / 4) * 4 * sizeof(float));
+  hipMemcpy(host, device, rows * width * sizeof(float), hipMemcpyDeviceToHost);
+}
+struct Packed { float scale; unsigned char nibbles[128]; };
+__global__ void unpack(const void *packed, float *out) {
+  const Packed &group = static_cast<const Packed *>(packed)[blockIdx.x];
+  out[blockIdx.x * 256 + threadIdx.x] = group.scale * group.nibbles[threadIdx.x / 2];
+}
+void unpackAll(const void *packed, float *out, int count) { unpack<<<count / 256, 256>>>(packed, out); }
+template <typename Real> void neverInstantiated(const void *host) {
+  Real *device;
+  hipMalloc(&device, 16 * sizeof(Real));
+  hipMemcpy(device, host, 16 * sizeof(double), hipMemcpyHostToDevice);
+}
 long launchCost() {
   clock_t start = clock();
   nothing<<<1, 1>>>();

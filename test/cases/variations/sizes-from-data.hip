@@ -58,6 +58,12 @@ void fromDevice(const int *counter) {
   hipMemcpy(&found, counter, sizeof found, hipMemcpyDeviceToHost);
   over(e, found);
 }
+void afterStatus(const int *status, int *sum, int n) {
+  int badCell;
+  hipMemcpy(&badCell, status, sizeof badCell, hipMemcpyDeviceToHost);
+  if (badCell >= 0) exit(1);
+  total<<<n / 256, 256>>>(sum, n); // expect: grid-floor-division
+}
 void fromReals(int n) {
   over(f, int(1.0 / 1e-3));
   over(exact, int(8.0 / 1e-7));
