@@ -48,7 +48,7 @@ ExprSet wideSizesOf(const Launch &launch, const Access &access) {
   return sizes;
 }
 
-/// The device takes this grid.
+/// The device takes this grid, and the arguments fit their own types.
 Expr isLaunchable(const Launch &launch, const Target &target, const Scenario &scenario) {
   Expr fits = 1;
   for (unsigned axis = 0; axis < 3; ++axis) {
@@ -57,6 +57,11 @@ Expr isLaunchable(const Launch &launch, const Target &target, const Scenario &sc
       return 0;
     fits = fits && scenario(launch.grid[axis].value) <= maxBlocks(target, axis, side);
   }
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.kind == Argument::Kind::Integer && argument.elementBytes == sizeof(int32_t) &&
+        !argument.number.value.isConstant() && !argument.number.value.has(trait::Unreadable))
+      fits = fits && scenario(argument.number.value) <= INT32_MAX;
+  });
   return fits;
 }
 
@@ -79,7 +84,7 @@ std::optional<Finding> checkIndex(CheckContext &context, const LaunchView &view,
     const Solution solution = context.solver.solve(
         isLaunchable(launch, context.program.target, scenario) &&
         scenario(view.isThread() && readableGuard(access->guard) && index.value > limit &&
-                 access->offset < bytes && bytes <= MaxBytes));
+                 index.value < MaxBytes && access->offset < bytes && bytes <= MaxBytes));
     if (!solution)
       continue;
     const Assignment values = scenario.with(solution.values);

@@ -264,7 +264,8 @@ private:
         extent
             ? coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, extent->piece)
             : std::nullopt;
-    if (!coordinate)
+    // An index by the block alone counts blocks, whatever the grid was divided by.
+    if (!coordinate || !coordinate->position.has(trait::Thread))
       return std::nullopt;
     const Expr position = coordinate->position;
     const Expr limit = scenario(extent->symbolic);

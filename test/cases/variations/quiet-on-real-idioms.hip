@@ -62,6 +62,14 @@ template <typename Real> void neverInstantiated(const void *host) {
   hipMalloc(&device, 16 * sizeof(Real));
   hipMemcpy(device, host, 16 * sizeof(double), hipMemcpyHostToDevice);
 }
+__global__ void perItem(double *items) { items[blockIdx.x] = 0; }
+void lastShare(double *items, int count) { perItem<<<count / 8 + count % 8, 64>>>(items); }
+__global__ void countsInInt(char *text, int n) { for (int i = GID; i < n; i += 4096) text[i] = 0; }
+void narrowedOnHost(size_t length) {
+  char *text;
+  hipMalloc(&text, length);
+  countsInInt<<<(length + 255) / 256, 256>>>(text, int(length));
+}
 long launchCost() {
   clock_t start = clock();
   nothing<<<1, 1>>>();
