@@ -85,10 +85,10 @@ std::optional<Finding> checkIndex(CheckContext &context, const LaunchView &view,
         isLaunchable(launch, context.program.target, scenario) &&
         scenario(view.isThread() && readableGuard(access->guard) && index.value > limit &&
                  index.value < MaxBytes && access->offset < bytes && bytes <= MaxBytes));
-    if (!solution)
-      continue;
     const Assignment values = scenario.with(solution.values);
     const int64_t reached = valueAt(index.value, values).value_or(0);
+    if (!solution || reached <= limit)
+      continue;
     const std::string name = nameIn(launch, *access->buffer);
     Finding finding = findingAt(*index.site, launch);
     addInputs(finding.witness, sizes.getArrayRef(), values);
