@@ -16,3 +16,4 @@ set_property(SOURCE SystemHeaders.cpp PROPERTY COMPILE_DEFINITIONS
   DCU_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang"
   DCU_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}"
   DCU_BUILD_INCLUDES="${build_includes}")
+target_link_libraries(dcu_parse PRIVATE Iconv::Iconv)
