@@ -156,7 +156,7 @@ public:
     }
   }
 
-  Marks marks;
+  OperationMarks marks;
 
 private:
   static Place placeIn(const FunctionDecl &function, SourceRange range) {
@@ -240,8 +240,8 @@ private:
 
 llvm::StringRef markDefinitions() { return Definitions; }
 
-llvm::Expected<Marks> markOperation(Question question, const Experiment &experiment,
-                                    const Sites &sites, const TokenText &tokens) {
+llvm::Expected<OperationMarks> markOperation(Question question, const Experiment &experiment,
+                                             const Sites &sites, const TokenText &tokens) {
   Marker marker(experiment, sites, tokens);
   bool found = true;
   switch (question) {

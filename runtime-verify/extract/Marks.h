@@ -7,7 +7,7 @@
 
 namespace dcu {
 
-struct Marks {
+struct OperationMarks {
   std::vector<TokenEdits::Wrap> wraps;
   unsigned markedCalls = 0;
   bool marksSwitch = false;
@@ -17,8 +17,8 @@ struct Marks {
 
 /// Wraps the experiment's flagged operation, and the calls that lead to it, in the marks that
 /// `Extract` describes.
-llvm::Expected<Marks> markOperation(Question question, const Experiment &experiment,
-                                    const Sites &sites, const TokenText &tokens);
+llvm::Expected<OperationMarks> markOperation(Question question, const Experiment &experiment,
+                                             const Sites &sites, const TokenText &tokens);
 
 /// The definitions that the marks need.
 llvm::StringRef markDefinitions();

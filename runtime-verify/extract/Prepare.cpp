@@ -90,7 +90,7 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
                     PreparedExperiment &prepared) {
   const TokenText tokens(*pass.context, pass.tokens);
   const Sites sites = sitesIn(reach, tokens);
-  llvm::Expected<Marks> marks =
+  llvm::Expected<OperationMarks> marks =
       markOperation(prepared.question, prepared.experiment, sites, tokens);
   if (!marks)
     return marks.takeError();
