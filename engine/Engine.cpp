@@ -5,21 +5,12 @@
 #include "checks/Catalog.h"
 #include "checks/support/CheckContext.h"
 #include "checks/support/Rerun.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 namespace dcu {
 namespace {
-
-std::string absolutePath(llvm::StringRef path) {
-  llvm::SmallString<256> absolute(path);
-  if (llvm::sys::fs::make_absolute(absolute))
-    return path.str();
-  llvm::sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
-  return std::string(absolute);
-}
 
 /// Parses and lowers the file, and calls `use` while its model is alive.
 llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, FileReport &report,
