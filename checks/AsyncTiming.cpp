@@ -37,7 +37,7 @@ public:
     for (const auto [position, event] : llvm::enumerate(events)) {
       if (event.kind == Kind::BeginCapture || event.kind == Kind::EndCapture)
         isCapturing = event.kind == Kind::BeginCapture;
-      if (!isCapturing && (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy) &&
+      if (!isCapturing && (event.startsKernel() || event.kind == Kind::AsyncCopy) &&
           !isEmpty(event.launch))
         work.push_back(position);
     }
@@ -57,10 +57,10 @@ private:
   /// The launches between two positions, or else the asynchronous copies.
   std::vector<size_t> workBetween(size_t start, size_t end) const {
     std::vector<size_t> found;
-    for (const Kind kind : {Kind::Launch, Kind::AsyncCopy})
+    for (const bool isKernel : {true, false})
       if (found.empty())
         llvm::copy_if(work, std::back_inserter(found), [&](size_t position) {
-          return position > start && position < end && events[position].kind == kind;
+          return position > start && position < end && events[position].startsKernel() == isKernel;
         });
     return found;
   }
@@ -76,7 +76,7 @@ private:
     bool waits = false;
     for (size_t next = end + 1; next < events.size(); ++next) {
       const HostEvent &event = events[next];
-      if (event.kind == Kind::Launch || event.kind == Kind::AsyncCopy || event.isIncidental)
+      if (event.startsKernel() || event.kind == Kind::AsyncCopy || event.isIncidental)
         return false;
       waits |= event.kind == Kind::WaitForDevice || event.kind == Kind::WaitForStream ||
                event.kind == Kind::WaitForEvent;
@@ -99,15 +99,28 @@ private:
         reportEarlyStop(start, end, started);
       return;
     }
-    if (inside.empty() || events[inside.front()].kind != Kind::Launch)
+    checkCallsToOtherFiles(start, end);
+    if (inside.empty() || !events[inside.front()].startsKernel())
       return;
     const auto earlier = llvm::reverse(work);
     const auto warmUp = llvm::find_if(earlier, [&](size_t position) {
-      return position < start && events[position].kind == Kind::Launch;
+      return position < start && events[position].startsKernel();
     });
     if (warmUp != earlier.end() && !blamed.contains(*warmUp) &&
         mayRunAt(*warmUp, start, events[end].guard))
       reportEarlyStart(start, end, *warmUp);
+  }
+
+  /// Whether such a function leaves work running is known only once its file has been read.
+  void checkCallsToOtherFiles(size_t start, size_t end) {
+    for (size_t call = end; call-- > start;) {
+      if (events[call].kind != Kind::Opaque)
+        continue;
+      if (!events[call].calleeKey.empty() && mayRunAt(call, end, events[start].guard) &&
+          !measuresLaunchOverhead(start, end))
+        reportEarlyStop(start, end, call);
+      return;
+    }
   }
 
   std::optional<size_t> recordingOf(Handle event, size_t before) const {
@@ -155,6 +168,8 @@ private:
   static std::string describe(const HostEvent &started) {
     if (started.kind == Kind::AsyncCopy)
       return "the copy";
+    if (!started.callee.empty())
+      return "the work of '" + started.callee + "'";
     return started.launch && !started.launch->kernelName.empty()
                ? "'" + started.launch->kernelName + "'"
                : "the launched work";
@@ -174,7 +189,9 @@ private:
         finding.experiment = experimentOf(*launch, scenarios.front().inputs);
       }
     } else if (started.kind != Kind::RecordEvent) {
-      finding.notes.push_back({*started.site->place, "started here"});
+      finding.notes.push_back(
+          {*started.site->place, started.calleeKey.empty() ? "started here" : "called here"});
+      finding.ifUnwaitedIn = started.calleeKey;
     }
     return finding;
   }
@@ -207,9 +224,9 @@ private:
 
   void reportEarlyStart(size_t start, size_t end, size_t warmUp) {
     Finding finding = findingAbout(events[end], events[warmUp]);
-    finding.message =
-        formatv("the timer starts while an earlier launch of {0} may still be running",
-                describe(events[warmUp]));
+    finding.message = formatv("the timer starts while {0}{1} may still be running",
+                              events[warmUp].callee.empty() ? "an earlier launch of " : "",
+                              describe(events[warmUp]));
     finding.explanation = "nothing waits for that launch, so what is left of it is timed too";
     finding.notes.push_back(
         {*callBeside(*events[start].site, *events[warmUp].site).place, "the timer starts here"});

@@ -68,10 +68,10 @@ public:
 
   std::optional<Gap> inGrid(unsigned axis, const Rounding &rounding) {
     // `count / columns` counts rows, and is exact by what its operands mean.
+    const Expr side = launch.block[axis].value;
     const bool isBlockOfWork =
-        rounding.piece.isConstant() || exactQuotient(rounding.piece, launch.block[axis].value)
-                                           .value_or(rounding.piece)
-                                           .isConstant();
+        exactQuotient(rounding.piece, side).value_or(rounding.piece).isConstant() ||
+        (rounding.piece.op() == Op::Divide && rounding.piece.operand(0) == side);
     if (!isBlockOfWork || !isCandidate(rounding) || stridesOverGrid(run, axis))
       return std::nullopt;
     for (const Scenario &scenario : view.scenarios()) {
@@ -171,26 +171,69 @@ private:
 
   const Access *accessLeftOut(const Scenario &scenario, unsigned axis, int64_t extent,
                               int64_t piece) {
+    bool mayReachTail = false;
     for (const Access *access : subjects()) {
       const auto offset = firstOffsetOfExtraBlock(scenario, *access, axis, extent, piece);
       if (offset && !isReached(scenario, *access, *offset))
         return access;
-      // The kernel sees to its own tail. Data that is only read may have other readers.
-      if (offset && access->isWrite)
-        return nullptr;
+      // Data that is only read may have other readers.
+      mayReachTail = offset && access->isWrite;
+      if (mayReachTail)
+        break;
     }
     // Work that goes to a total or a table shows its extent only in the guard.
-    const Expr position = run.blockIndex[axis] * piece + run.threadIndex[axis];
-    const bool loops = llvm::any_of(run.accesses, [](const Access &access) {
-      return llvm::any_of(conjunctsOf(access.guard), [](Expr part) {
-        return part.has(trait::Block) && part.has(trait::DeviceCounter);
-      });
-    });
-    for (const Access &access : run.accesses)
-      if (access.isWrite && !access.buffer->isDeclaredArray() && !loops &&
-          llvm::is_contained(conjunctsOf(scenario(access.guard)), position < extent))
-        return &access;
+    if (loopsOverBlocks(scenario, axis))
+      return nullptr;
+    ExprSet tried;
+    for (const Access &access : run.accesses) {
+      if (!access.isWrite || access.buffer->isDeclaredArray())
+        continue;
+      for (const Expr limit : conjunctsOf(access.guard))
+        if (tried.insert(limit) && endsInBlock(scenario, limit, axis, extent / piece) &&
+            (!mayReachTail || guardsAllWrites(limit)))
+          return &access;
+    }
     return nullptr;
+  }
+
+  /// Whether a loop in the kernel takes steps of a block or more.
+  bool loopsOverBlocks(const Scenario &scenario, unsigned axis) const {
+    const auto stepsFar = [&](Expr part) {
+      if (!part.has(trait::block(axis)) || !part.has(trait::DeviceCounter) ||
+          part.has(trait::Unreadable))
+        return false;
+      const Expr test = scenario(part);
+      if (test.op() != Op::IsNegative)
+        return !test.isConstant();
+      const int64_t perBlock = coefficientOf(test.operand(0), run.blockIndex[axis]).constantPart();
+      return llvm::any_of(symbolsIn(test, trait::DeviceCounter), [&](Expr counter) {
+        return std::abs(coefficientOf(test.operand(0), counter).constantPart()) >=
+               std::abs(perBlock);
+      });
+    };
+    return llvm::any_of(run.accesses, [&](const Access &access) {
+      return llvm::any_of(conjunctsOf(access.guard), stepsFar);
+    });
+  }
+
+  /// Whether `limit` lets some threads of `block` through, but not all, and none of the next.
+  bool endsInBlock(const Scenario &scenario, Expr limit, unsigned axis, int64_t block) {
+    if (limit.op() != Op::IsNegative || limit.has(trait::Unreadable | trait::HostCounter) ||
+        !limitsFromAbove(limit, trait::block(axis)))
+      return false;
+    const auto inBlock = [&](int64_t index, Expr condition) {
+      return solver.solve(scenario(view.isThreadOfAnyBlock(axis) && condition) &&
+                          equal(run.blockIndex[axis], index));
+    };
+    return inBlock(block, limit) && inBlock(block, !limit) &&
+           inBlock(block + 1, limit).isImpossible();
+  }
+
+  bool guardsAllWrites(Expr limit) const {
+    return llvm::all_of(run.accesses, [&](const Access &access) {
+      return !access.isWrite || access.buffer->isDeclaredArray() ||
+             llvm::is_contained(conjunctsOf(access.guard), limit);
+    });
   }
 
   /// Where a block after the last would first do useful work.

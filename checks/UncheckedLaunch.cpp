@@ -14,8 +14,8 @@ bool waits(const HostEvent &event) {
 }
 
 bool seesErrors(const HostEvent &event) {
-  return event.kind == Kind::Opaque || event.kind == Kind::CheckError ||
-         (waits(event) && event.isStatusUsed);
+  return event.kind == Kind::Opaque || event.kind == Kind::LibraryCall ||
+         event.kind == Kind::CheckError || (waits(event) && event.isStatusUsed);
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "checks/support/Rerun.h"
 #include "support/Files.h"
 
+#include "checks/support/StreamOrder.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace dcu {
@@ -44,6 +45,10 @@ FileReport analyzeFile(const AnalysisRequest &request) {
       if (isWanted(check.name) && done.insert(check.run).second)
         check.run(context);
     report.findings = context.takeFindings();
+    for (const Timeline &timeline : context.program.timelines)
+      if (!timeline.functionKey.empty())
+        report.exportedFunctions.push_back(
+            {timeline.functionKey, workLeftRunning(timeline, context.solver)});
     report.undecided = context.solver.undecided();
   });
   if (error)

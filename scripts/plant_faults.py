@@ -1,112 +1,125 @@
 #!/usr/bin/env python3
-"""Measures recall: plants one fault at a time in copies of real programs, and lints each copy.
+"""Measures recall: plants one fault at a time in a copy of real programs, and lints the copy.
 
 The faults are made by editing text, so some are harmless (a guard that never fires, a wait that
 another call repeats). The misses are listed so that they can be read and told apart.
 """
 
-import argparse
-import json
+from __future__ import annotations
+
+import os
 import random
 import re
 import shutil
-import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from common import argument_parser, lint
+from faults import FAULTS, Edit, Fault, without_comments
+
 SOURCES = (".cu", ".hip", ".cpp")
-NAME = r"[\w.]+"
-INDEX = r"(\w+)\s*=\s*[^;\n]*(?:blockIdx|hipBlockIdx)[^;\n]*(?:threadIdx|hipThreadIdx)[^;\n]*;"
-THREAD_FIRST = r"(\w+)\s*=\s*[^;\n]*threadIdx[^;\n]*blockIdx[^;\n]*;"
+HEADERS = (".h", ".hpp", ".cuh")
+NEEDED_TO_PARSE = re.compile(r".*\.(cu|cuh|hip|[ch](pp|xx)?|cc|hh|inc|inl)|Makefile.*|CMakeLists.txt")
+MOST_NEIGHBOURS = 12
 
 
 @dataclass(frozen=True)
 class Plant:
     file: Path
-    start: int
-    end: int
-    replacement: str
+    line: int
+    edit: Edit
 
 
-def dropped_guards(file: Path, text: str) -> Iterator[Plant]:
-    for index in re.finditer(f"{INDEX}|{THREAD_FIRST}", text):
-        name = index[1] or index[2]
-        guard = re.compile(
-            rf"\s*(?:(if\s*\(\s*{name}\s*>=\s*{NAME}\s*\)\s*return\s*;)"
-            rf"|(if\s*\(\s*{name}\s*<\s*{NAME}\s*\)))"
-        ).match(text, index.end())
-        if guard:
-            group = guard.lastindex or 0
-            yield Plant(file, guard.start(group), guard.end(group), "if (true)" * (group == 2))
+def read(file: Path) -> str:
+    return file.read_bytes().decode("latin-1")
 
 
-def floored_grids(file: Path, text: str) -> Iterator[Plant]:
-    ceiling = rf"\(\s*([\w.*\s]+?)\s*\+\s*(?:({NAME})\s*-\s*1\s*\)\s*/\s*\2\b|\d+\s*\)\s*/\s*(\d+))"
-    for match in re.finditer(ceiling, text):
-        line = text[text.rfind("\n", 0, match.start()) : match.start()]
-        if re.search(r"<<<|dim3|grid|blocks", line, re.IGNORECASE) and match[3] != "2":
-            yield Plant(file, match.start(), match.end(), f"({match[1]}) / {match[2] or match[3]}")
+def repository_of(folder: Path) -> Path:
+    return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), folder)
 
 
-def removed_waits(file: Path, text: str) -> Iterator[Plant]:
-    wait = r"(?:\w+\s*\(\s*)?(?:hip|cuda)DeviceSynchronize\(\)\s*\)?\s*;"
-    for match in re.finditer(rf"({wait})\s*(?:auto\s+)?(?:end|stop)\w*\s*=[^;]*now\(\)", text):
-        yield Plant(file, match.start(1), match.end(1), "")
+def copy_sources(repository: Path, copy: Path) -> None:
+    """Programs include headers from all over their repository, so all of it is copied."""
+
+    def unneeded(folder: str, names: list[str]) -> list[str]:
+        return [
+            name
+            for name in names
+            if name == ".git" or not (Path(folder, name).is_dir() or NEEDED_TO_PARSE.fullmatch(name))
+        ]
+
+    shutil.copytree(repository, copy, ignore=unneeded, ignore_dangling_symlinks=True)
+    (copy / ".git").mkdir()
 
 
-KINDS: dict[str, tuple[Callable[[Path, str], Iterator[Plant]], str]] = {
-    "dropped guard": (dropped_guards, "missing-bounds-check,out-of-bounds"),
-    "floored grid": (floored_grids, "grid-floor-division"),
-    "removed wait": (removed_waits, "async-timing"),
-}
+def program_of(file: Path, texts: dict[Path, str]) -> list[Path]:
+    """The files to lint for a fault in `file`: its neighbours if few, and its nearest includer."""
+    sources = [other for other in texts if other.suffix in SOURCES]
+    beside = [other for other in sources if other.parent == file.parent]
+    if len(beside) > MOST_NEIGHBOURS:
+        beside = [file] if file in beside else []
+    include = re.compile(rf'#\s*include\s*["<](?:[^">]*/)?{re.escape(file.name)}[">]')
+    includers = [other for other in sources if file.name in texts[other] and include.search(texts[other])]
+    nearest = max(includers, key=lambda other: len(os.path.commonpath([other, file])), default=file)
+    return list(dict.fromkeys([*beside, nearest]))
 
 
-def findings_in(binary: str, file: Path, checks: str, origin: Path) -> set[tuple[str, int, str]]:
-    # The copy still includes what is beside the original, and what its Makefile names.
-    includes = [origin, *sorted(origin.parent.glob(origin.name.replace("-hip", "-cuda")))]
-    command = [binary, "--format=json", "--no-cache", f"--checks=-*,{checks}", str(file)]
-    command += [f"-I{folder}" for folder in includes]
-    report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
-    return {(Path(f["file"]).name, f["line"], f["message"]) for f in report["findings"]}
+def is_found(binary: Path, fault: Fault, plant: Plant, program: list[Path]) -> bool:
+    def findings() -> set[tuple[str, int, str]]:
+        _, report = lint(binary, program, "--no-cache", f"--checks=-*,{fault.checks}")
+        return {(one["file"], one["line"], one["message"]) for one in report["findings"]}
+
+    before = findings()
+    original = read(plant.file)
+    plant.file.write_bytes(plant.edit.applied_to(original).encode("latin-1"))
+    after = findings()
+    plant.file.write_bytes(original.encode("latin-1"))
+    return bool(after - before)
 
 
-def is_found(binary: str, plant: Plant, checks: str) -> bool:
-    text = plant.file.read_text(encoding="latin-1")
-    kept_lines = "\n" * text.count("\n", plant.start, plant.end)
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copy(plant.file, folder))
-        before = findings_in(binary, copy, checks, plant.file.parent)
-        edited = text[: plant.start] + plant.replacement + kept_lines + text[plant.end :]
-        copy.write_text(edited, encoding="latin-1")
-        return bool(findings_in(binary, copy, checks, plant.file.parent) - before)
+def draw(fault: Fault, texts: dict[Path, str], count: int, seed: int) -> list[Plant]:
+    """At most one in a file, so that no program's habits weigh more than another's."""
+    chance = random.Random(seed)
+    plants = []
+    for file, text in texts.items():
+        if edits := list(fault.find_edits(text)):
+            edit = chance.choice(edits)
+            plants.append(Plant(file, text.count("\n", 0, edit.start) + 1, edit))
+    return chance.sample(plants, min(count, len(plants)))
+
+
+def copied_texts(folders: list[Path], scratch: Path) -> dict[Path, str]:
+    copies: dict[Path, Path] = {}
+    texts = {}
+    for folder in map(Path.resolve, folders):
+        repository = repository_of(folder)
+        if repository not in copies:
+            copies[repository] = scratch / str(len(copies)) / repository.name
+            copy_sources(repository, copies[repository])
+        for file in sorted((copies[repository] / folder.relative_to(repository)).rglob("*")):
+            if file.suffix in SOURCES + HEADERS and file.is_file():
+                texts[file] = without_comments(read(file))
+    return texts
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", help="the dcu-lint to measure")
-    parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--count", type=int, default=40, help="faults of each kind")
+    parser = argument_parser(__doc__)
+    parser.add_argument("--count", type=int, default=100, help="faults of each kind")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    texts = {
-        file: file.read_text(encoding="latin-1")
-        for folder in arguments.folders
-        for file in sorted(folder.rglob("*"))
-        if file.suffix in SOURCES and file.is_file()
-    }
-    for kind, (find_plants, checks) in KINDS.items():
-        # At most one in a file, so that no program's habits weigh more than another's.
-        chance = random.Random(arguments.seed)
-        choices = (list(find_plants(file, text)) for file, text in texts.items())
-        plants = [chance.choice(choice) for choice in choices if choice]
-        plants = chance.sample(plants, min(arguments.count, len(plants)))
-        missed = [plant for plant in plants if not is_found(arguments.binary, plant, checks)]
-        print(f"{kind}: found {len(plants) - len(missed)} of {len(plants)}")
-        for plant in missed:
-            line = texts[plant.file].count("\n", 0, plant.start) + 1
-            print(f"  missed {plant.file}:{line}")
+    with tempfile.TemporaryDirectory() as scratch:
+        texts = copied_texts(arguments.folders, Path(scratch))
+        for fault in FAULTS:
+            plants = draw(fault, texts, arguments.count, arguments.seed)
+            missed = [
+                plant
+                for plant in plants
+                if not is_found(arguments.binary, fault, plant, program_of(plant.file, texts))
+            ]
+            print(f"{fault.name}: found {len(plants) - len(missed)} of {len(plants)}", flush=True)
+            for plant in missed:
+                print(f"  missed {Path(*plant.file.relative_to(scratch).parts[1:])}:{plant.line}")
 
 
 if __name__ == "__main__":

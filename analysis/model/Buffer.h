@@ -33,7 +33,10 @@ struct Buffer {
   const Site *site = nullptr;
   /// The size was computed in 64 bits from a 64-bit count or a widened product.
   bool sizedIn64Bits = false;
+  /// Stands for one of two others, so it may be the same as they are.
+  bool isEither = false;
 
+  bool isCallers() const { return kind == Kind::Unseen && !site; }
   bool isShared() const { return kind == Kind::Shared || kind == Kind::DynamicShared; }
   /// An array that the device code declares.
   bool isDeclaredArray() const {

@@ -9,12 +9,20 @@ namespace dcu {
 
 enum class FileStatus { Analyzed, Partial, Failed };
 
-/// A launch of a kernel that its file only declares, for the file that defines it.
+/// A launch of a kernel that its file only declares, for the file that defines it. A call of a
+/// host function that is handed its grid travels in the same way.
 struct ExternalLaunch {
   /// Matches an entry of the defining file's `FileReport::exportedKernels`.
   std::string kernelKey;
   /// The launch's shape, arguments and host facts, as text that only the analysis reads.
   std::string encoded;
+};
+
+/// A host function that other files can call.
+struct ExportedFunction {
+  std::string key;
+  /// Device work that may still be running when it returns; not valid if there is none.
+  Place unwaitedWork;
 };
 
 /// All that the analysis of one file yields.
@@ -29,9 +37,10 @@ struct FileReport {
   std::vector<std::string> reasons;
   std::vector<Finding> findings;
 
-  /// Keys of the kernels defined here that other files can launch.
+  /// Keys of the kernels, and of such host functions, that are defined here for other files.
   std::vector<std::string> exportedKernels;
   std::vector<ExternalLaunch> externalLaunches;
+  std::vector<ExportedFunction> exportedFunctions;
   /// Kernels that this file launches or takes the address of: see `Finding::unlessLaunched`.
   std::vector<std::string> launchedKernels;
 
@@ -40,5 +49,15 @@ struct FileReport {
   std::vector<std::string> filesRead;
   std::vector<std::string> filesAbsent;
 };
+
+/// Makes `finding` unconditional if `definer` shows that its `ifUnwaitedIn` holds.
+inline void settleWait(Finding &finding, const FileReport &definer) {
+  for (const ExportedFunction &function : definer.exportedFunctions) {
+    if (function.key == finding.ifUnwaitedIn && function.unwaitedWork.valid()) {
+      finding.notes.push_back({function.unwaitedWork, "started here, and not waited for"});
+      finding.ifUnwaitedIn.clear();
+    }
+  }
+}
 
 } // namespace dcu

@@ -57,6 +57,9 @@ struct Finding {
   /// Set when the finding holds only because no launch of this kernel is in view. It is dropped
   /// under `--subset`, or if any file has this in `FileReport::launchedKernels`.
   std::string unlessLaunched;
+  /// Set when the finding holds only if the function with this key, which another file defines,
+  /// has `ExportedFunction::unwaitedWork`.
+  std::string ifUnwaitedIn;
   std::optional<Experiment> experiment;
 };
 

@@ -20,6 +20,7 @@ struct HostEvent {
   enum class Kind {
     Launch,
     AsyncCopy,
+    LibraryCall, ///< It queues work on a stream and returns, as a matrix product does.
     WaitForDevice,
     WaitForStream, ///< Also a copy that blocks on `stream`.
     WaitForEvent,
@@ -48,6 +49,12 @@ struct HostEvent {
   bool isIncidental = false;
   /// The program looks at the status that the call returns.
   bool isStatusUsed = false;
+  /// The name of a library's function, or of one that another file defines.
+  std::string callee;
+  /// For the latter, its `Timeline::functionKey`.
+  std::string calleeKey;
+
+  bool startsKernel() const { return kind == Kind::Launch || kind == Kind::LibraryCall; }
 };
 
 /// A `hipMemcpy` or a `hipMemset`.
@@ -80,6 +87,8 @@ struct HostAccess {
 /// What a function that no one in view calls does, with its calls inlined, in program order.
 struct Timeline {
   bool isMain = false;
+  /// The function's name and parameter types, if other files can call it.
+  std::string functionKey;
   /// It calls `hipHostRegister`, so some of its pageable memory is within reach of kernels.
   bool registersHostMemory = false;
   std::vector<HostEvent> events;

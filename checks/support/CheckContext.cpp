@@ -23,7 +23,8 @@ void CheckContext::report(llvm::StringRef check, Finding finding) {
   });
   if (earlier == findings.end())
     findings.push_back(std::move(finding));
-  else if (earlier->severity < finding.severity)
+  else if (earlier->severity < finding.severity ||
+           (!earlier->ifUnwaitedIn.empty() && finding.ifUnwaitedIn.empty()))
     *earlier = std::move(finding);
 }
 

@@ -1,4 +1,5 @@
 #include "checks/support/Coordinate.h"
+#include "analysis/solver/Tape.h"
 
 namespace dcu {
 
@@ -42,6 +43,39 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
       coordinate.position = coordinate.position + term.atom * (term.coefficient / stride);
   }
   return coordinate;
+}
+
+std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsigned axis,
+                                        int64_t piece, int64_t extent) {
+  const Expr block = run.blockIndex[axis];
+  const Expr thread = run.threadIndex[axis];
+  if (!block.symbol() || !thread.symbol() || offset.has(trait::Unreadable) || extent % piece == 0)
+    return std::nullopt;
+  const auto at = [&](int64_t blockIndex, int64_t threadIndex) {
+    Assignment values;
+    values[block] = blockIndex;
+    values[thread] = threadIndex;
+    return valueAt(offset, values);
+  };
+  const int64_t last = extent / piece;
+  const bool followsOnlyTheSum = at(0, piece) == at(1, 0) && at(last, piece + 1) == at(last + 1, 1);
+  const auto isPassed = [&](int64_t position) {
+    return at(position / piece, position % piece) < at(last, piece - 1);
+  };
+  if (!followsOnlyTheSum || !llvm::all_of(std::array{int64_t{0}, extent / 2, extent - 1}, isPassed))
+    return std::nullopt;
+  return Coordinate{block * piece + thread};
+}
+
+Expr withAnyStrides(Expr offset) {
+  constexpr int64_t AnyStride = 1 << 14;
+  Substitution filled;
+  for (const Expr stride : findIn(offset, trait::Unknown, [](Expr part) {
+         return !part.has(trait::Varying) && part.op() != Op::Sum && part.op() != Op::Product &&
+                !part.isCondition();
+       }))
+    filled.bind(stride, AnyStride);
+  return filled(offset);
 }
 
 Expr offsetFromArgument(const Launch &launch, const Access &access) {

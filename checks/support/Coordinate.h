@@ -19,6 +19,15 @@ struct Coordinate {
 std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsigned axis,
                                        int64_t piece);
 
+/// For an offset that takes the global index apart, as into rows and columns. Empty unless a block
+/// has `piece` threads on `axis`, and the last of them gets further than any before `extent`.
+std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsigned axis,
+                                        int64_t piece, int64_t extent);
+
+/// `offset` with some value for each stride or start that cannot be read but is the same for all
+/// threads. How it follows a thread's position does not depend on those.
+Expr withAnyStrides(Expr offset);
+
 /// The byte offset of `access` from the argument that it goes through.
 Expr offsetFromArgument(const Launch &launch, const Access &access);
 

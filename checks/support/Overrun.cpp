@@ -81,9 +81,10 @@ public:
       for (const Scenario &scenario : view.scenarios()) {
         const Expr threads = scenario(question && bytes > 0);
         const Solution solution = solver.solve(threads);
-        if (!solution || isSizedApart() || isLooseDataGuard(scenario, question, *loads))
+        if (!solution || isLooseDataGuard(scenario, question, *loads))
           continue;
-        const bool isRobust = holdsForAnyUnrelatedInputs(scenario, question, guard, isBefore);
+        const bool isRobust =
+            !isSizedApart() && holdsForAnyUnrelatedInputs(scenario, question, guard, isBefore);
         if (!isRobust && (isBefore || !mistakesOneSizeForAnother())) {
           mayBeTooSmall |= !isBefore;
           continue;
@@ -104,7 +105,8 @@ public:
   }
 
   std::optional<Overrun> againstGrid() {
-    if (!access.offset.has(trait::Block) || access.offset.has(trait::Unknown) || doubtsShape())
+    if (!access.offset.has(trait::Block) || withAnyStrides(access.offset).has(trait::Unknown) ||
+        doubtsShape())
       return std::nullopt;
     const Expr guard = readableGuard(access.guard);
     if (guard.is(0) || view.doubts(guard) ||
@@ -260,10 +262,15 @@ private:
     if (!access.offset.has(trait::block(axis)))
       return std::nullopt;
     const std::optional<Extent> extent = extentOf(view, scenario, axis);
-    const std::optional<Coordinate> coordinate =
-        extent
-            ? coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, extent->piece)
-            : std::nullopt;
+    if (!extent)
+      return std::nullopt;
+    const Expr offset = scenario(withAnyStrides(offsetFromArgument(launch, access)));
+    std::optional<Coordinate> coordinate = coordinateIn(offset, run, axis, extent->piece);
+    if ((!coordinate || coordinate->sharing > 1) &&
+        scenario.valueOf(launch.block[axis].value) == extent->piece)
+      if (const std::optional<Coordinate> global =
+              globalIndexIn(offset, run, axis, extent->piece, extent->length))
+        coordinate = global;
     // An index by the block alone counts blocks, whatever the grid was divided by.
     if (!coordinate || !coordinate->position.has(trait::Thread))
       return std::nullopt;

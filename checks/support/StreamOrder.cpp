@@ -57,8 +57,8 @@ void PendingWork::advanceTo(size_t end) {
       const Expr also = assuming(running, event.guard);
       running = isDeliberate(also) ? running && !also : Expr(0);
     }
-    const bool isQueued = event.kind == Kind::Launch || event.kind == Kind::AsyncCopy ||
-                          event.kind == Kind::RecordEvent;
+    const bool isQueued =
+        event.startsKernel() || event.kind == Kind::AsyncCopy || event.kind == Kind::RecordEvent;
     if (event.kind == Kind::RecordEvent && precedes(event.stream))
       events.push_back(event.event);
     const bool waitsOnDevice =
@@ -73,6 +73,22 @@ bool PendingWork::mayBeRunning(Solver &solver, Expr guard) const {
   // With no wait on any path, it takes no values to show that the work is not waited for.
   const Solution solution = solver.solve(running && guard);
   return solution || (running == started && !solution.isImpossible());
+}
+
+bool PendingWork::isNeverWaitedFor(Solver &solver) const {
+  return running == started && !solver.solve(running).isImpossible();
+}
+
+Place workLeftRunning(const Timeline &timeline, Solver &solver) {
+  const auto events = llvm::reverse(timeline.events);
+  const auto last =
+      llvm::find_if(events, [](const HostEvent &event) { return event.startsKernel(); });
+  const auto captures = [](const HostEvent &event) { return event.kind == Kind::BeginCapture; };
+  if (last == events.end() || llvm::any_of(events, captures))
+    return {};
+  PendingWork pending(timeline, &*last - timeline.events.data());
+  pending.advanceTo(timeline.events.size());
+  return pending.isNeverWaitedFor(solver) ? *last->site->place : Place{};
 }
 
 } // namespace dcu

@@ -17,6 +17,8 @@ public:
   void advanceTo(size_t end);
   /// Whether the host can be at a point with this guard, and the work not have ended.
   bool mayBeRunning(Solver &solver, Expr guard) const;
+  /// Whether the work can start, and no path has waited for it.
+  bool isNeverWaitedFor(Solver &solver) const;
   /// Whether what is put on `stream` now starts only after the work.
   bool precedes(Handle stream) const;
 
@@ -31,5 +33,9 @@ private:
   llvm::SmallVector<Handle, 2> streams;
   llvm::SmallVector<Handle, 2> events;
 };
+
+/// Where the function starts work that may still be running when it returns; not valid if it
+/// starts none, or waits for it.
+Place workLeftRunning(const Timeline &timeline, Solver &solver);
 
 } // namespace dcu

@@ -44,9 +44,11 @@ AnalysisRequest requestFor(const fs::path &file) {
 
 std::vector<Finding> findingsIn(const std::set<fs::path> &files) {
   std::vector<ExternalLaunch> launches;
+  std::vector<FileReport> alone;
   if (files.size() > 1)
     for (const fs::path &file : files)
-      llvm::append_range(launches, analyzeFile(requestFor(file)).externalLaunches);
+      llvm::append_range(launches,
+                         alone.emplace_back(analyzeFile(requestFor(file))).externalLaunches);
   std::vector<Finding> findings;
   for (const fs::path &file : files) {
     AnalysisRequest request = requestFor(file);
@@ -56,6 +58,10 @@ std::vector<Finding> findingsIn(const std::set<fs::path> &files) {
     EXPECT_EQ(report.lostLaunches, 0U);
     llvm::append_range(findings, report.findings);
   }
+  for (Finding &finding : findings)
+    for (const FileReport &definer : alone)
+      settleWait(finding, definer);
+  std::erase_if(findings, [](const Finding &finding) { return !finding.ifUnwaitedIn.empty(); });
   return findings;
 }
 

@@ -44,4 +44,21 @@ std::vector<LintedFile *> joinLaunches(std::vector<LintedFile> &files, JoinFilte
   return joined.takeVector();
 }
 
+void joinWaits(std::vector<LintedFile> &files) {
+  llvm::StringMap<std::vector<LintedFile *>> definers;
+  for (LintedFile &file : files)
+    for (const ExportedFunction &function : file.report.exportedFunctions)
+      definers[function.key].push_back(&file);
+  for (LintedFile &caller : files) {
+    for (Finding &finding : caller.report.findings) {
+      const auto candidates = definers.find(finding.ifUnwaitedIn);
+      if (const LintedFile *definer =
+              candidates == definers.end() ? nullptr : soleNearest(caller, candidates->second))
+        settleWait(finding, definer->report);
+    }
+    std::erase_if(caller.report.findings,
+                  [](const Finding &finding) { return !finding.ifUnwaitedIn.empty(); });
+  }
+}
+
 } // namespace dcu

@@ -12,4 +12,8 @@ using JoinFilter = llvm::function_ref<bool(const LintedFile &launcher, const Lin
 /// that defines it; if two are equally near, to neither. Returns the files to analyse again.
 std::vector<LintedFile *> joinLaunches(std::vector<LintedFile> &files, JoinFilter mayJoin);
 
+/// Keeps a finding about a timer around another file's function only if the nearest definition of
+/// that function leaves work running.
+void joinWaits(std::vector<LintedFile> &files);
+
 } // namespace dcu

@@ -104,6 +104,7 @@ std::vector<LintedFile> analyzeInputs(const Inputs &inputs, Scheduler &scheduler
       files, [&](const LintedFile &launcher, const LintedFile &definer, llvm::StringRef key) {
         return !hasRival(inputs, sources, launcher, definer, key);
       }));
+  joinWaits(files);
   return files;
 }
 

@@ -27,10 +27,12 @@ DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, members)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
-           witness, notes, fixes, launch, unlessLaunched, experiment)
+           witness, notes, fixes, launch, unlessLaunched, ifUnwaitedIn, experiment)
 DCU_FIELDS(ExternalLaunch, kernelKey, encoded)
+DCU_FIELDS(ExportedFunction, key, unwaitedWork)
 DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, undecided, reasons, findings,
-           exportedKernels, externalLaunches, launchedKernels, filesRead, filesAbsent)
+           exportedKernels, externalLaunches, exportedFunctions, launchedKernels, filesRead,
+           filesAbsent)
 DCU_FIELDS(CacheEntry, report, contents)
 DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, chosenByUser)
 DCU_FIELDS(CompileOptions, target, flags, buildDirectory, sdkDirectory, cacheDirectory,

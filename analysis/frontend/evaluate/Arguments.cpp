@@ -108,6 +108,7 @@ Value fromArgument(const clang::ASTContext &context, const Argument &argument,
       record.members.emplace_back(member.key, fromArgument(context, field, member.type));
     value = Value::record(std::move(record));
   }
+  value.derivation = argument.number.derivation;
   value.marks.fromArgument = true;
   return value;
 }

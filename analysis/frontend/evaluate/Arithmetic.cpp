@@ -119,7 +119,6 @@ Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned) {
   return static_cast<int64_t>(number & llvm::maskTrailingOnes<uint64_t>(bits));
 }
 
-bool isExact(const Value &value) { return value.is(Kind::Integer) || value.is(Kind::Real); }
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
 
 std::string grouped(const clang::Expr &expr, llvm::StringRef text) {
@@ -346,6 +345,10 @@ Value Evaluator::pointerArithmetic(clang::BinaryOperatorKind op, const Value &le
     return combine(left.location->key.index, right.location->key.index, 1);
   if (op == clang::BO_Add)
     return advance(left, right, element);
+  // The end of what a library kept of an array, less its start.
+  if (op == clang::BO_Sub && left.pointsIntoBuffer() && left.buffer->isCallers() &&
+      left.number.is(0) && right.pointsIntoBuffer())
+    return fromData(context.getPointerDiffType(), {});
   return Value::opaque(jointDependency(left.number, right.number));
 }
 

@@ -35,6 +35,20 @@ bool mayHoldSize(const Call::Operand &operand, const Value &value) {
                                   !(operand.isWritable && value.aggregate->members.empty()));
 }
 
+bool isFile(const Call::Operand &operand) {
+  const clang::QualType type = typeOf(*operand.expr);
+  const llvm::StringRef name = className(type->isPointerType() ? type->getPointeeType() : type);
+  return name == "_IO_FILE" || name.ends_with("istream") || name.ends_with("ifstream");
+}
+
+/// Whether a library's result is the number of elements that pass some test.
+bool countsElements(const Call &call, bool isGivenFoundPosition) {
+  const bool subtracts =
+      call.name == "distance" || call.callee->getOverloadedOperator() == clang::OO_Minus;
+  return (subtracts && isGivenFoundPosition) ||
+         (!call.self && isOneOf(call.name, {"count", "count_if"}));
+}
+
 } // namespace
 
 Call::Operand Evaluator::operandFor(const clang::Expr *expr, clang::QualType parameter) {
@@ -122,8 +136,12 @@ Value Evaluator::evaluateCall(const clang::CallExpr &expr) {
 }
 
 const clang::FunctionDecl *Evaluator::inlinableDefinition(const Call &call) {
-  const clang::FunctionDecl *definition = call.callee ? call.callee->getDefinition() : nullptr;
-  if (!definition || !definition->getBody() || definition->isInvalidDecl() || isVirtual(call) ||
+  const clang::FunctionDecl *callee =
+      call.callee && isVirtual(call)
+          ? index.soleImplementation(*llvm::cast<clang::CXXMethodDecl>(call.callee))
+          : call.callee;
+  const clang::FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
+  if (!definition || !definition->getBody() || definition->isInvalidDecl() ||
       frame->depth >= MaxCallDepth || ranOutOfSteps() ||
       !(index.isUser(*definition) || index.isBundled(*definition)))
     return nullptr;
@@ -200,6 +218,7 @@ Value Evaluator::callOpaque(const Call &call) {
   Marks marks;
   llvm::SmallVector<Expr, 4> integers;
   bool isGivenSizes = call.self.has_value();
+  bool isGivenData = false;
   const auto use = [&](const Call::Operand &operand) {
     // Reading a buffer here would invent an access.
     const Value value = operand.value.is(Kind::Pointer) ? operand.value : valueOf(operand);
@@ -207,6 +226,8 @@ Value Evaluator::callOpaque(const Call &call) {
     if (value.is(Kind::Integer))
       integers.push_back(value.number);
     isGivenSizes |= mayHoldSize(operand, value);
+    isGivenData |= value.is(Kind::Record) && value.aggregate->origin &&
+                   value.aggregate->origin->kind == Origin::Kind::Input;
     if (onDevice || (!isLibrary && !value.is(Kind::Pointer)))
       dependency = jointDependency(dependency, value.number);
     if (value.is(Kind::Record) && value.aggregate->closure && !onDevice)
@@ -224,15 +245,17 @@ Value Evaluator::callOpaque(const Call &call) {
   else if (!isLibrary && call.expr == frame->statement)
     doubtArguments(call, integers);
 
-  // A function of another file that is given no size cannot be rounding one: it reads input.
-  const bool readsInput = call.callee && !isLibrary && !call.callee->hasBody() && !isGivenSizes;
+  // A function of another file that is given a file, or no size that it could round, reads input.
+  const bool readsInput = call.callee && !isLibrary && !call.callee->hasBody() &&
+                          (!isGivenSizes || llvm::any_of(call.arguments, isFile));
   if (readsInput)
     fillOutputs(call);
   const clang::QualType type = call.expr->getType();
   if (type.isNull() || type->isVoidType())
     return {};
   Value result = unknownOf(type, dependency);
-  if (readsInput || (isLibrary && (type->isRecordType() || type->isPointerType())))
+  if (readsInput || (isLibrary && (type->isRecordType() || type->isPointerType() ||
+                                   countsElements(call, isGivenData))))
     result = fromData(type, dependency);
   // A library function of uniform arguments is uniform, unless it is one that is modelled.
   if (isLibrary && onDevice && dependency.exists() && !call.self)
@@ -302,8 +325,8 @@ Value Evaluator::inlineCall(const Call &call, const clang::FunctionDecl &definit
                .depth = frame->depth + 1,
                .isUserCode = index.isUser(definition),
                .self = call.self ? call.self->value : Value::opaque()};
-  if (call.expr)
-    callee.callSite = siteOf(call.expr->getSourceRange(), definition.getNameAsString());
+  callee.callSite =
+      call.expr ? siteOf(call.expr->getSourceRange(), definition.getNameAsString()) : call.site;
   const llvm::SaveAndRestore inCallee(frame, &callee);
   const unsigned jumpsBefore = jumps;
   entered.insert(&definition);

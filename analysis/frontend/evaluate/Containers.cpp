@@ -49,7 +49,8 @@ Value Evaluator::vectorOf(clang::QualType type, const Value &size, const clang::
     buffer.kind = Buffer::Kind::Managed;
   else if (className(templateType(type, 1)) == "allocator")
     buffer.kind = Buffer::Kind::Pageable;
-  if (buffer.kind != Buffer::Kind::Unseen && buffer.elementBytes > 0)
+  // An empty vector keeps its buffer as it grows, so that buffer has no size.
+  if (buffer.kind != Buffer::Kind::Unseen && buffer.elementBytes > 0 && !size.asInteger().is(0))
     buffer.bytes = size.asInteger() * buffer.elementBytes;
   return Value::record(
       {.members = {{sizeKey(), size}, {dataKey(), Value::pointer(Arena::keep(buffer))}}});
@@ -113,11 +114,17 @@ std::optional<Value> Evaluator::callVectorMethod(const Call &call, const Value &
   if (llvm::is_contained<llvm::StringRef>({"push_back", "emplace_back", "insert"}, name)) {
     const Value size = writtenMember(vector, sizeKey());
     const bool growsByOne = name != "insert" && size.is(Kind::Integer);
-    // The buffer is a new one each time, so its bytes are not worth following.
+    Value data = writtenMember(vector, dataKey());
+    const clang::QualType element = templateType(type, 0);
+    if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() &&
+        isInteger(element) && call.arguments.size() == 1)
+      store(advance(data, size, element), valueOf(call.arguments.front()), element, *call.expr);
+    else
+      data = Value::opaque();
     store(call.self->value,
           Value::record({.members = {{sizeKey(),
                                       Value::integer(growsByOne ? size.number + 1 : makeUnknown())},
-                                     {dataKey(), Value::opaque()}}}),
+                                     {dataKey(), data}}}),
           {}, *call.expr);
     return resultOf(call, unknownOf(call.expr->getType()));
   }
@@ -156,7 +163,13 @@ std::optional<Value> Evaluator::callAccessor(const Call &call, const Value &obje
   const clang::QualType type = call.expr->getType();
   const bool isSubscript = call.callee->getOverloadedOperator() == clang::OO_Subscript;
   if (!origin || origin->kind != Origin::Kind::Input || call.self->isWritable ||
-      type->isVoidType() || (call.name.empty() && !isSubscript) || call.name.contains("ync"))
+      type->isVoidType() || call.name.contains("ync") ||
+      (call.callee->hasBody() && index.isBundled(*call.callee)))
+    return std::nullopt;
+  // A position in a file is a number in a wrapper.
+  if (llvm::isa<clang::CXXConversionDecl>(call.callee) && className(objectType(call)) == "fpos")
+    return fromData(type, {});
+  if (call.name.empty() && !isSubscript)
     return std::nullopt;
   std::string question = isSubscript ? "[" : "." + call.name.str() + "(";
   for (const Call::Operand &argument : call.arguments) {

@@ -41,6 +41,8 @@ struct Call {
   /// The object of a method call, by reference.
   std::optional<Operand> self;
   llvm::SmallVector<Operand, 6> arguments;
+  /// Where a call without an `expr` is, if it is in another file.
+  const Site *site = nullptr;
 };
 
 class Evaluator {

@@ -259,8 +259,14 @@ Value Evaluator::evaluateUnread(const clang::Expr &expr) {
     for (const Stmt *child : expr.children())
       if (const auto *operand = llvm::dyn_cast_or_null<clang::Expr>(child))
         call.arguments.push_back(operandFor(operand, {}));
-  if (isError)
+  if (isError) {
+    if (const auto *callee = call.arguments.empty()
+                                 ? nullptr
+                                 : dyn_cast<clang::OverloadExpr>(call.arguments.front().expr);
+        callee && callee->getName().isIdentifier())
+      call.name = callee->getName().getAsIdentifierInfo()->getName();
     return callOpaque(call);
+  }
   Expr dependency;
   for (const Call::Operand &operand : call.arguments)
     dependency = jointDependency(dependency, valueOf(operand).number);

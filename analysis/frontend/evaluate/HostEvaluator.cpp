@@ -1,5 +1,7 @@
 #include "analysis/frontend/evaluate/HostEvaluator.h"
 
+#include "analysis/frontend/evaluate/GpuLibraries.h"
+#include "analysis/frontend/parse/KernelKey.h"
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -13,6 +15,28 @@ constexpr unsigned MaxPlainFunctionSize = 6000;
 /// The same, once a good part of the steps is spent.
 constexpr unsigned MaxHelperSize = 150;
 
+/// Whether an array that is filled with `value` is as free as input is. Sizes that are constant,
+/// rounded or checked are not.
+bool canBeAnyNumber(Expr value, Expr facts) {
+  if (value.has(trait::Unreadable))
+    return !value.has(trait::Input);
+  const bool hasFreeTerm = llvm::any_of(termsOf(value), [](Term term) {
+    return term.coefficient == 1 && term.atom.has(trait::Input) &&
+           (term.atom.symbol() || term.atom.op() == Op::Divide || term.atom.op() == Op::Remainder);
+  });
+  const auto isChecked = [&](Expr input) {
+    return !findIn(facts, trait::Input, [&](Expr part) {
+              return (part.op() == Op::IsZero || part.has(trait::Unreadable)) &&
+                     part.op() < Op::And && mentions(part, input);
+            }).empty();
+  };
+  const auto isRounded = [&](Term term) {
+    return term.coefficient < 0 && term.atom.op() == Op::Remainder;
+  };
+  return hasFreeTerm && llvm::none_of(termsOf(value), isRounded) &&
+         llvm::none_of(inputsIn(value), isChecked);
+}
+
 template <typename Line, typename Visit> void forEachList(Line &timeline, Visit visit) {
   visit(timeline.events);
   visit(timeline.transfers);
@@ -24,33 +48,14 @@ template <typename Line, typename Visit> void forEachList(Line &timeline, Visit 
 HostEvaluator::HostEvaluator(SourceIndex &index, const Target &target, const Witness &overrides)
     : Evaluator(index, target, /*onDevice=*/false), overrides(overrides) {}
 
-Timeline HostEvaluator::evaluateRoot(const clang::FunctionDecl &function) {
-  timeline.isMain = function.isMain();
-  Call call;
-  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function))
-    call.self = {.value = llvm::isa<clang::CXXConstructorDecl>(method)
-                              ? newVariable(Value::record({}))
-                              : Value::pointer(Arena::keep(Buffer{}))};
-  for (const clang::ParmVarDecl *parameter : function.parameters()) {
-    const llvm::StringRef name = nameOf(*parameter);
-    const clang::QualType type = parameter->getType().getNonReferenceType();
-    const Value value = freshValue(context, type, {Origin::Kind::Input, name.str()});
-    const bool byReference = parameter->getType()->isReferenceType();
-    call.arguments.push_back(
-        {nullptr, byReference ? newVariable(value, name) : value, byReference});
-  }
-  inlineCall(call, function);
-  return std::move(timeline);
-}
-
 const Location &HostEvaluator::contentsOf(const Buffer &buffer) {
   const Location *&location = contents[&buffer];
   if (!location) {
-    const bool isCallers = buffer.kind == Buffer::Kind::Unseen && !buffer.site;
-    location = newStatic(isCallers ? freshValue(context, {}, {Origin::Kind::Input, buffer.name})
-                                   : Value::opaque(),
-                         {})
-                   .location;
+    location =
+        newStatic(buffer.isCallers() ? freshValue(context, {}, {Origin::Kind::Input, buffer.name})
+                                     : Value::opaque(),
+                  {})
+            .location;
   }
   return *location;
 }
@@ -74,10 +79,12 @@ void HostEvaluator::storeToBuffer(const Value &pointer, const Value &value, clan
   if (!isReachable(*pointer.buffer, /*isWrite=*/true, at))
     return;
   const bool isData = !type.isNull() && type->isArithmeticType() && !value.marks.holdsClock();
-  if (isData && !pointer.number.isConstant())
-    forgetBuffer(*pointer.buffer);
-  else
+  if (!isData || pointer.number.isConstant())
     store(Value::address(contentsOf(*pointer.buffer).element(pointer.number)), value, type, at);
+  else if (value.is(Kind::Integer) && !canBeAnyNumber(value.number, conditionHere()))
+    state.write(context, contentsOf(*pointer.buffer), Value::opaque());
+  else
+    forgetBuffer(*pointer.buffer);
 }
 
 Value HostEvaluator::fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
@@ -148,7 +155,8 @@ bool HostEvaluator::isWorthInlining(const Call &call, const clang::FunctionDecl 
     if (value.pointsIntoBuffer())
       return value.buffer->kind == Buffer::Kind::Device || element.isNull() ||
              !element->isArithmeticType();
-    return value.is(Kind::Address) || value.is(Kind::Record) || value.is(Kind::Function);
+    return value.is(Kind::Address) || value.is(Kind::Record) || value.is(Kind::Function) ||
+           value.marks.holdsClock();
   });
 }
 
@@ -160,9 +168,24 @@ HostEvent &HostEvaluator::addEvent(HostEvent::Kind kind, const clang::Expr *at) 
 }
 
 void HostEvaluator::noteOpaqueCall(const Call &call) {
+  if (queuesDeviceWork(call.name) && !(call.callee && call.callee->hasBody())) {
+    HostEvent &event = addEvent(HostEvent::Kind::LibraryCall, call.expr);
+    event.stream.isKnown = false;
+    event.callee = call.name.str();
+    return;
+  }
   if (const clang::FunctionDecl *callee = call.callee) {
     const clang::FunctionDecl *definition = callee->getDefinition();
     const bool isUser = index.isUser(*callee);
+    if (isUser && !definition && callee->isExternallyVisible() && !callee->isDependentContext() &&
+        !state.isDead()) {
+      noteCallWithGrid(call);
+      HostEvent &event = addEvent(HostEvent::Kind::Opaque, call.expr);
+      event.stream.isKnown = false;
+      event.callee = callee->getNameAsString();
+      event.calleeKey = kernelKey(*callee);
+      return;
+    }
     if (isUser && definition && definition->getBody() && !callee->isVirtualAsWritten() &&
         !index.summaryOf(*definition).usesRuntime && !index.summaryOf(*definition).hasOtherEffects)
       return;
@@ -284,7 +307,7 @@ void HostEvaluator::noteInterval(int start, int end) {
 Evaluator::Checkpoint HostEvaluator::checkpoint() const {
   Checkpoint sizes;
   forEachList(timeline, [&](const auto &list) { sizes.push_back(list.size()); });
-  sizes.append({endings.size(), found.size()});
+  sizes.append({endings.size(), gridCalls.size(), found.size()});
   return sizes;
 }
 
@@ -292,6 +315,7 @@ void HostEvaluator::rollBack(const Checkpoint &to) {
   const size_t *size = to.begin();
   forEachList(timeline, [&](auto &list) { list.resize(*size++); });
   endings.resize(*size++);
+  gridCalls.resize(*size++);
   found.resize(*size);
 }
 

@@ -17,9 +17,12 @@ public:
   /// `overrides` replaces the constants that the variables of those names are given.
   HostEvaluator(SourceIndex &index, const Target &target, const Witness &overrides);
 
-  /// May be called once.
-  Timeline evaluateRoot(const clang::FunctionDecl &function);
+  /// May be called once. `caller` is another file's call of it; without one, its arguments are
+  /// inputs.
+  Timeline evaluateRoot(const clang::FunctionDecl &function, const Launch *caller = nullptr);
   llvm::ArrayRef<FoundLaunch> launches() const { return found; }
+  /// Calls that hand a block count to a function of another file, each in the form of a launch.
+  llvm::ArrayRef<Launch *> callsWithGrids() const { return gridCalls; }
 
 private:
   // HostEvaluator.cpp
@@ -53,6 +56,12 @@ private:
   Expr conditionHere() const;
   HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);
 
+  // Roots.cpp
+  /// Parameters that are not `given` are inputs.
+  Call callWith(const clang::FunctionDecl &function, llvm::ArrayRef<Argument> given);
+  /// Its fields are inputs, but for those that only its constructor sets.
+  Value anyObjectOf(const clang::CXXRecordDecl &record);
+
   // HostLibrary.cpp
   std::optional<Value> callModelled(const Call &call) override;
   Value readClock(const Call &call);
@@ -82,11 +91,14 @@ private:
                     llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt);
   std::array<Quantity, 3> dimensionsOf(const Value &dim3);
   Value pointerTo(const Location &location);
+  void noteCallWithGrid(const Call &call);
+  Argument argumentFor(const clang::ParmVarDecl &parameter, const Value &value);
 
   const Witness &overrides;
   llvm::StringMap<int64_t> overriddenValues;
   Timeline timeline;
   std::vector<FoundLaunch> found;
+  std::vector<Launch *> gridCalls;
   /// The conditions under which the program has ended before it came this far.
   std::vector<Expr> endings;
   llvm::DenseMap<Expr, Expr> choices;

@@ -7,10 +7,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-bool isOneOf(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
-  return llvm::is_contained(names, name);
-}
-
 } // namespace
 
 std::optional<Value> HostEvaluator::callModelled(const Call &call) {
@@ -49,9 +45,9 @@ Value HostEvaluator::readClock(const Call &call) {
 }
 
 std::optional<Value> HostEvaluator::callInput(const Call &call) {
-  if (isOneOf(call.name,
-              {"atoi", "atol", "atoll", "strtol", "strtoul", "strtoll", "strtoull", "stoi", "stol",
-               "stoul", "stoll", "stoull", "strlen", "ftell", "rand", "random"}))
+  if (isOneOf(call.name, {"atoi", "atol", "atoll", "strtol", "strtoul", "strtoll", "strtoull",
+                          "stoi", "stol", "stoul", "stoll", "stoull", "strlen", "ftell", "ftello",
+                          "lseek", "file_size", "rand", "random"}))
     return Value::integer(makeInput({}));
   if (isOneOf(call.name, {"atof", "strtod", "strtof", "stod", "stof"}))
     return Value::real(makeInput({}), 1);

@@ -106,6 +106,33 @@ Value HostEvaluator::pointerTo(const Location &location) {
                         isWholeArray ? location.key.index * location.elementBytes : Expr(0));
 }
 
+Argument HostEvaluator::argumentFor(const clang::ParmVarDecl &parameter, const Value &value) {
+  return toArgument(context, value, parameter.getType().getNonReferenceType(),
+                    nameOf(parameter).str(),
+                    [&](const Location &location) { return pointerTo(location); });
+}
+
+void HostEvaluator::noteCallWithGrid(const Call &call) {
+  const auto holdsRounding = [&](const Call::Operand &operand) {
+    const Value value = valueOf(operand);
+    return !roundingsIn(value.derivation).empty() || className(typeOf(*operand.expr)) == "dim3";
+  };
+  const auto isByValue = [](const Call::Operand &operand) {
+    return !operand.byReference || !operand.value.pointsIntoBuffer();
+  };
+  if (call.self || !llvm::all_of(call.arguments, isByValue) ||
+      llvm::none_of(call.arguments, holdsRounding))
+    return;
+  Launch launch{.site = siteOf(call.expr->getSourceRange(), call.name),
+                .kernelName = call.name.str(),
+                .kernelKey = kernelKey(*call.callee),
+                .condition = conditionHere(),
+                .tailUses = tailUses};
+  for (const auto [parameter, operand] : llvm::zip(call.callee->parameters(), call.arguments))
+    launch.arguments.push_back(argumentFor(*parameter, valueOf(operand)));
+  gridCalls.push_back(Arena::keep(std::move(launch)));
+}
+
 void HostEvaluator::recordLaunch(const clang::Expr &at, const Value &kernels,
                                  const Configuration &configuration,
                                  llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt) {
@@ -130,9 +157,7 @@ void HostEvaluator::recordLaunch(const clang::Expr &at, const Value &kernels,
       launch->kernelKey = kernelKey(*kernel);
       for (const auto [position, parameter] : llvm::enumerate(kernel->parameters()))
         launch->arguments.push_back(
-            toArgument(context, argumentAt(position, parameter->getType()), parameter->getType(),
-                       nameOf(*parameter).str(),
-                       [&](const Location &location) { return pointerTo(location); }));
+            argumentFor(*parameter, argumentAt(position, parameter->getType())));
     }
     found.push_back({launch, callee.function});
     first = first ? first : launch;

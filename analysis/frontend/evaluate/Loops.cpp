@@ -86,6 +86,8 @@ private:
     const clang::VarDecl *variable;
     const Location *location;
     Value start;
+    /// The update's amount before the first iteration.
+    Value firstAmount;
   };
 
   void forgetJumps(size_t count) {
@@ -207,19 +209,21 @@ private:
     return true;
   }
 
-  /// The value after `counter` updates, if the update is the same in every iteration.
-  std::optional<Value> closedForm(const Induction &induction, const LoopShape::Update &update,
-                                  unsigned firstNewId) {
-    Value amount = Value::integer(1);
-    if (!isSimple(update.amount))
-      return std::nullopt;
-    if (update.amount)
+  Value amountOf(const LoopShape::Update &update) {
+    Value amount = update.amount ? Value{} : Value::integer(1);
+    if (update.amount && isSimple(update.amount))
       dryRun([&] { amount = evaluator.evaluate(update.amount); });
-    const auto isNew = [&](Expr symbol) { return symbol.id() >= firstNewId; };
-    if (!amount.is(Kind::Integer) ||
-        llvm::any_of(symbolsIn(amount.number, trait::Unreadable), isNew))
-      return std::nullopt;
+    return amount;
+  }
 
+  /// The value after `counter` updates, if the update is the same in every iteration.
+  std::optional<Value> closedForm(const Induction &induction, const LoopShape::Update &update) {
+    const Value amount = amountOf(update);
+    const auto isNew = [&](Expr symbol) { return symbol.id() >= widening.firstNewId; };
+    if (!amount.is(Kind::Integer) ||
+        llvm::any_of(symbolsIn(amount.number, trait::Unreadable), isNew) ||
+        (!evaluator.onDevice && amount.number != induction.firstAmount.number))
+      return std::nullopt;
     const Value &start = induction.start;
     Value value = Value::integer(amount.number * counter * (update.op == clang::BO_Sub ? -1 : 1));
     if (!update.isGeometric() && (start.is(Kind::Pointer) || start.is(Kind::Address)))
@@ -244,27 +248,28 @@ private:
 
   /// Turns the state before the loop into that at the top of iteration `counter`.
   void generalize() {
-    const unsigned firstNewId = makeUnknown().id();
     std::vector<Induction> candidates;
+    for (const auto &[variable, update] : shape.assigned)
+      if (const Value address = frame.variables.lookup(variable);
+          update && address.is(Kind::Address) && !address.location->parent)
+        candidates.push_back({variable, address.location, state.cell(address.location->cell),
+                              evaluator.onDevice ? Value{} : amountOf(*update)});
     for (const auto &[variable, update] : shape.assigned) {
       const Value address = frame.variables.lookup(variable);
       if (!address.is(Kind::Address) || address.location->parent)
         continue;
       const Value start = state.cell(address.location->cell);
-      if (!start.is(Kind::Undefined) && !start.is(Kind::Record))
-        state.setCell(address.location->cell, widening.unknownLike(start));
       // Pointers that are swapped keep their offsets, which widening finds out.
-      if (!update && start.is(Kind::Pointer))
-        state.setCell(address.location->cell, start);
-      if (update)
-        candidates.push_back({variable, address.location, start});
+      if (!start.is(Kind::Undefined) && !start.is(Kind::Record) &&
+          (update || !start.is(Kind::Pointer)))
+        state.setCell(address.location->cell, widening.unknownLike(start));
     }
     std::vector<std::pair<int, Value>> forms;
     for (const Induction &induction : candidates) {
       if (induction.start.derivation)
         evaluator.noteLoopStart(*induction.start.derivation);
       if (const std::optional<Value> form =
-              closedForm(induction, *shape.assigned.lookup(induction.variable), firstNewId))
+              closedForm(induction, *shape.assigned.lookup(induction.variable)))
         forms.emplace_back(induction.location->cell, *form);
     }
     for (const auto &[cell, form] : forms) {
@@ -276,7 +281,8 @@ private:
   void runForAnyIteration() {
     counter = makeSymbol(
         {.kind = evaluator.onDevice ? Symbol::Kind::DeviceCounter : Symbol::Kind::HostCounter,
-         .range = {0, LargestInput}});
+         .range = {0, evaluator.onDevice ? LargestInput : LargestWideInput}});
+    widening.firstNewId = counter.id();
     const State entry = state;
     const size_t earlierExits = exits.size();
     const size_t earlierReturns = frame.returns.size();
@@ -290,7 +296,7 @@ private:
     Expr condition;
     for (unsigned round = 1;; ++round) {
       condition = runIteration(finished);
-      if (state.isDead() || !widenHead(head) || round == MaxWideningRounds)
+      if (state.isDead() || !widenHead(entry, head) || round == MaxWideningRounds)
         break;
       evaluator.rollBack(checkpoint);
       exits.erase(exits.begin() + earlierExits, exits.end());
@@ -308,8 +314,8 @@ private:
                               equal(counter, 0) || Substitution(counter, counter - 1)(repeated));
     }
     evaluator.noteLoop(counter, checkpoint);
-    const std::optional<Expr> trips =
-        onlyByCondition ? tripCount(condition, counter) : std::nullopt;
+    widening.trips = onlyByCondition ? tripCount(condition, counter) : std::nullopt;
+    widening.hasRunTimeBound = condition.has(trait::Input);
     widening.isDrivenByData =
         !evaluator.onDevice && !condition.has(trait::HostCounter | trait::Unreadable) &&
         llvm::all_of(inputsIn(condition), [](Expr input) { return input.range().high == 1; }) &&
@@ -320,8 +326,9 @@ private:
     forgetJumps(exits.size() - earlierExits);
     exits.erase(exits.begin() + earlierExits, exits.end());
     finish(entry, std::move(finished),
-           trips.value_or(widening.isDrivenByData ? makeInput({})
-                                                  : makeUnknown({condition}, {0, LargestInput})),
+           widening.trips.value_or(widening.isDrivenByData
+                                       ? makeInput({})
+                                       : makeUnknown({condition}, {0, LargestInput})),
            earlierReturns, evaluator.jumps != earlierJumps);
   }
 
@@ -348,12 +355,15 @@ private:
   }
 
   /// Returns whether the iteration changed something that `head` held fixed.
-  bool widenHead(State &head) const {
+  bool widenHead(const State &entry, State &head) {
     bool widened = false;
     for (const int cell : head.cellsChangedIn(state)) {
       if (llvm::is_contained(inductionCells, cell))
         continue;
-      if (const std::optional<Value> wider = widening.widen(head.cell(cell), state.cell(cell))) {
+      std::optional<Value> wider = widening.widen(head.cell(cell), state.cell(cell));
+      if (!wider)
+        wider = widening.asInput(entry.cell(cell), head.cell(cell), state.cell(cell));
+      if (wider) {
         head.setCell(cell, *wider);
         widened = true;
       }

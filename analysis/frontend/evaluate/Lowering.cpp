@@ -28,6 +28,17 @@ bool runsOnHost(const clang::FunctionDecl &function) {
          (!function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAHostAttr>());
 }
 
+bool isCallableFromOtherFiles(const clang::FunctionDecl &function) {
+  return function.isExternallyVisible() && !function.isMain() && !function.isDependentContext();
+}
+
+/// Only the caller knows what such a grid was rounded from.
+bool takesGridFromCaller(const Launch &launch) {
+  const Quantity &blocks = launch.grid[0];
+  return blocks.value.symbol() && !blocks.value.has(trait::DeviceProperty) &&
+         roundingsIn(blocks.derivation).empty();
+}
+
 std::string describe(const Place &place) {
   return llvm::sys::path::filename(place.file).str() + ":" + std::to_string(place.line);
 }
@@ -127,8 +138,15 @@ private:
           enteredPatterns.insert(other->getTemplateInstantiationPattern());
         return evaluator.hasEntered(*other);
       });
-      for (const auto &[launch, kernel] : evaluator.launches())
-        add(*launch, kernel);
+      addLaunchesOf(evaluator);
+      if (!isCallableFromOtherFiles(root))
+        return;
+      const std::string key = program.timelines.back().functionKey = kernelKey(root);
+      if (llvm::any_of(evaluator.launches(),
+                       [](const auto &found) { return takesGridFromCaller(*found.launch); })) {
+        launchers[key] = &root;
+        report.exportedKernels.push_back(key);
+      }
     };
     for (const clang::FunctionDecl *function : host.functions()) {
       const FunctionSummary summary = host.summaryOf(*function);
@@ -147,6 +165,14 @@ private:
     }
   }
 
+  void addLaunchesOf(const HostEvaluator &evaluator) {
+    for (const auto &[launch, kernel] : evaluator.launches())
+      add(*launch, kernel);
+    for (const Launch *call : evaluator.callsWithGrids())
+      if (hasRoomFor(*call))
+        report.externalLaunches.push_back({call->kernelKey, encodeLaunch(*call)});
+  }
+
   void add(Launch &launch, const clang::FunctionDecl *kernel) {
     program.launches.push_back(&launch);
     if (!kernel)
@@ -161,6 +187,12 @@ private:
     llvm::Expected<Launch *> launch = decodeLaunch(foreign.encoded);
     if (!launch) {
       markPartial(llvm::toString(launch.takeError()));
+      return;
+    }
+    if (const clang::FunctionDecl *launcher = launchers.lookup(foreign.kernelKey)) {
+      HostEvaluator evaluator(host, parsed.target, overrides);
+      evaluator.evaluateRoot(*launcher, *launch);
+      addLaunchesOf(evaluator);
       return;
     }
     const auto defined = kernels.find(foreign.kernelKey);
@@ -239,6 +271,8 @@ private:
   Program program;
   llvm::MapVector<std::string, Kernel, std::map<std::string, unsigned>> kernels;
   llvm::StringMap<unsigned> stepsIn;
+  /// Host functions that launch with a grid of their caller's.
+  llvm::StringMap<const clang::FunctionDecl *> launchers;
   std::set<Place> launchedPlaces;
   std::map<std::vector<const void *>, const KernelRun *> runs;
   std::map<std::pair<Place, std::string>, unsigned> runsAt;

@@ -68,7 +68,7 @@ void HostEvaluator::output(const Call &call, size_t position, const Value &value
 Handle HostEvaluator::handleOf(const Value &value) const {
   if (value.is(Kind::Undefined) || (value.is(Kind::Integer) && value.number.is(0)))
     return {};
-  return {value.buffer, value.is(Kind::Pointer)};
+  return {value.buffer, value.is(Kind::Pointer) && !(value.buffer && value.buffer->isEither)};
 }
 
 Value HostEvaluator::callRuntime(const Call &call, llvm::StringRef name) {

@@ -17,17 +17,16 @@ namespace {
 constexpr unsigned MaxInstantiations = 8;
 constexpr unsigned SizeCap = 1U << 24;
 
-/// `expr` is a variable, or a field of one, that is only being read.
-bool isPlainRead(const clang::Stmt &node) {
+/// The object of which `node` only reads the whole or a field; null if it does anything else.
+const clang::Expr *objectRead(const clang::Stmt &node) {
   const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&node);
   if (!cast || !(cast->getCastKind() == clang::CK_LValueToRValue ||
                  (cast->getCastKind() == clang::CK_NoOp && cast->getType().isConstQualified())))
-    return false;
+    return nullptr;
   const clang::Expr *object = cast->getSubExpr()->IgnoreParens();
   while (const auto *member = llvm::dyn_cast<clang::MemberExpr>(object))
     object = member->getBase()->IgnoreParens();
-  const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(object);
-  return reference && llvm::isa<clang::VarDecl>(reference->getDecl());
+  return object;
 }
 
 } // namespace
@@ -85,6 +84,8 @@ void SourceIndex::collect(const clang::Decl &declaration) {
     const clang::FunctionDecl *definition = function->getDefinition();
     if (definition && definition->getBody() && !definition->isImplicit() && isUser(*definition))
       definitions.push_back(definition);
+    if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function))
+      noteOverrides(*method, *method);
   } else if (const auto *pattern = llvm::dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
     collectTemplate(*pattern);
   } else if (const auto *classes = llvm::dyn_cast<clang::ClassTemplateDecl>(&declaration)) {
@@ -104,11 +105,37 @@ void SourceIndex::collect(const clang::Decl &declaration) {
   }
 }
 
+void SourceIndex::noteOverrides(const clang::CXXMethodDecl &overrider,
+                                const clang::CXXMethodDecl &method) {
+  if (overrider.isPureVirtual())
+    return;
+  for (const clang::CXXMethodDecl *overridden : method.overridden_methods()) {
+    overriders[overridden->getCanonicalDecl()].insert(overrider.getCanonicalDecl());
+    noteOverrides(overrider, *overridden);
+  }
+}
+
+const clang::FunctionDecl *
+SourceIndex::soleImplementation(const clang::CXXMethodDecl &method) const {
+  const auto found = overriders.find(method.getCanonicalDecl());
+  if (found == overriders.end())
+    return method.isPureVirtual() ? nullptr : &method;
+  return method.isPureVirtual() && found->second.size() == 1 ? found->second.front() : nullptr;
+}
+
+llvm::ArrayRef<const clang::FunctionDecl *>
+SourceIndex::writersOf(const clang::FieldDecl &field) const {
+  const auto found = writers.find(&field);
+  return found == writers.end() ? llvm::ArrayRef<const clang::FunctionDecl *>()
+                                : found->second.getArrayRef();
+}
+
 SourceIndex::Body &SourceIndex::bodyOf(const clang::FunctionDecl &definition) {
   if (Body *known = bodies.lookup(&definition))
     return *known;
   Body &body = bodyStorage.emplace_back();
   bodies[&definition] = &body;
+  body.function = &definition;
   llvm::SmallVector<const clang::Stmt *, 64> pending{definition.getBody()};
   if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&definition))
     for (const clang::CXXCtorInitializer *initializer : constructor->inits())
@@ -122,8 +149,12 @@ SourceIndex::Body &SourceIndex::bodyOf(const clang::FunctionDecl &definition) {
 void SourceIndex::scan(const clang::Stmt &node, Body &body,
                        llvm::SmallVectorImpl<const clang::Stmt *> &pending) {
   ++body.own.size;
-  if (isPlainRead(node))
+  if (const clang::Expr *object = objectRead(node)) {
+    const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(object);
+    if (!reference || !llvm::isa<clang::VarDecl>(reference->getDecl()))
+      pending.push_back(object);
     return;
+  }
   body.own.launches |= llvm::isa<clang::CUDAKernelCallExpr>(node);
   body.own.hasOtherEffects |= llvm::isa<clang::CXXThrowExpr, clang::RecoveryExpr>(node);
   if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(&node)) {
@@ -154,9 +185,14 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
     }
     return;
   }
+  if (const auto *field = llvm::dyn_cast<clang::FieldDecl>(&used); field && body.function)
+    writers[field].insert(body.function);
   const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&used);
   if (!function)
     return;
+  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function);
+      method && method->isPureVirtual() && soleImplementation(*method))
+    function = soleImplementation(*method);
   if (isKernel(*function)) {
     kernelsNamed.insert(function->getCanonicalDecl());
     return;

@@ -38,6 +38,10 @@ public:
   }
   /// Whether any function does more with a global than read it.
   bool mayChange(const clang::VarDecl &global) const;
+  /// The functions that do more with a field than read it.
+  llvm::ArrayRef<const clang::FunctionDecl *> writersOf(const clang::FieldDecl &field) const;
+  /// What a virtual call of `method` reaches, if this file has just one candidate; else null.
+  const clang::FunctionDecl *soleImplementation(const clang::CXXMethodDecl &method) const;
   FunctionSummary summaryOf(const clang::FunctionDecl &function);
 
   /// Whether to evaluate `function`. Of a template that launches, only the first few
@@ -67,9 +71,11 @@ private:
     FunctionSummary own;
     llvm::SmallSetVector<const clang::FunctionDecl *, 4> callees;
     std::optional<FunctionSummary> whole;
+    const clang::FunctionDecl *function = nullptr;
   };
 
   void collect(const clang::Decl &declaration);
+  void noteOverrides(const clang::CXXMethodDecl &overrider, const clang::CXXMethodDecl &method);
   Body &bodyOf(const clang::FunctionDecl &definition);
   void scan(const clang::Stmt &node, Body &body,
             llvm::SmallVectorImpl<const clang::Stmt *> &pending);
@@ -82,6 +88,9 @@ private:
   llvm::DenseMap<const clang::Decl *, llvm::DenseSet<const clang::Decl *>> admitted;
   llvm::DenseSet<const clang::Decl *> called;
   llvm::DenseSet<const clang::Decl *> changedGlobals;
+  using Functions = llvm::SmallSetVector<const clang::FunctionDecl *, 2>;
+  llvm::DenseMap<const clang::FieldDecl *, Functions> writers;
+  llvm::DenseMap<const clang::FunctionDecl *, Functions> overriders;
   llvm::SetVector<const clang::FunctionDecl *> kernelsNamed;
   llvm::DenseMap<clang::SourceRange, const Place *> places;
   std::vector<clang::FileIDAndOffset> errors;

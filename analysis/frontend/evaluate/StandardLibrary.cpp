@@ -12,12 +12,6 @@ namespace {
 using Kind = Value::Kind;
 using Step = Derivation::Kind;
 
-bool isOneOf(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
-  return llvm::is_contained(names, name);
-}
-
-bool isExact(const Value &value) { return value.is(Kind::Integer) || value.is(Kind::Real); }
-
 std::optional<double> asDouble(const Value &value) {
   if (!isExact(value) || !value.number.isConstant() ||
       (value.is(Kind::Real) && !value.denominator.isConstant()))

@@ -30,4 +30,8 @@ llvm::StringRef className(clang::QualType type);
 /// Empty for operators and the like.
 llvm::StringRef nameOf(const clang::NamedDecl &declaration);
 
+inline bool isOneOf(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
+  return llvm::is_contained(names, name);
+}
+
 } // namespace dcu

@@ -27,9 +27,16 @@ const Value *findMember(const std::vector<std::pair<Key, Value>> &members, Key k
 
 std::string memberName(const Origin &origin, Key key) {
   if (!key.field)
-    return key.index.is(0) ? origin.name : origin.name + "[" + toString(key.index) + "]";
+    return key.index.is(0)
+               ? origin.name
+               : origin.name + "[" + (key.index.isConstant() ? toString(key.index) : "...") + "]";
   const std::string field = nameOf(*key.field).str();
   return origin.name.empty() || field.empty() ? origin.name + field : origin.name + "." + field;
+}
+
+bool mayHoldSizes(const clang::ASTContext &context, clang::QualType type) {
+  return type.isNull() || type->isRecordType() || type->isArrayType() ||
+         (isInteger(type) && context.getIntWidth(type) >= 32);
 }
 
 Expr freshInteger(Interval range, const Origin &origin) {
@@ -57,8 +64,9 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
   Aggregate merged{.origin = a.aggregate->origin, .closure = a.aggregate->closure};
   if (const Origin *other = b.aggregate->origin; merged.origin != other) {
     const bool sameKind = merged.origin && other && merged.origin->kind == other->kind;
-    merged.origin =
-        sameKind ? Arena::keep(Origin{other->kind, other->name, other->dependency}) : nullptr;
+    merged.origin = sameKind ? Arena::keep(Origin{other->kind, other->name, other->dependency,
+                                                  false, other->isAnyElement})
+                             : nullptr;
   }
   const auto side = [](const Value &record, Key key) {
     if (key.field)
@@ -81,6 +89,14 @@ Value mergePointers(Expr condition, const Value &a, const Value &b) {
   // Double buffers take turns, and either stands for both.
   const bool interchangeable = a.buffer->kind == b.buffer->kind && a.buffer->bytes.exists() &&
                                a.buffer->bytes == b.buffer->bytes && !a.buffer->isShared();
+  // One of two objects of the caller's is as free as either.
+  const auto isCallersStart = [](const Value &pointer) {
+    return pointer.buffer->isCallers() && pointer.number.is(0);
+  };
+  if (a.buffer != b.buffer && isCallersStart(a) && isCallersStart(b) &&
+      !condition.has(trait::Varying | trait::Unreadable))
+    return Value::pointer(
+        Arena::keep(Buffer{.elementBytes = a.buffer->elementBytes, .isEither = true}));
   if (a.buffer != b.buffer && !interchangeable)
     return Value::opaque(condition);
   return Value::pointer(a.buffer, select(condition, a.number, b.number));
@@ -174,16 +190,19 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
     return *written;
   Origin *origin = record.aggregate->origin;
   const bool anyElement = !key.field && !key.index.isConstant();
-  if (anyElement &&
-      (!origin || !record.aggregate->members.empty() || origin->kind == Origin::Kind::Input))
+  if (anyElement && (!origin || !record.aggregate->members.empty()))
     return Value::opaque();
   if (!origin)
     return {};
   if (const Value *supplied = findMember(origin->supplied, key))
     return *supplied;
-  const Value fresh = freshValue(
-      context, type,
-      {origin->kind, memberName(*origin, key), origin->dependency, origin->fromArgument});
+  const bool isAnyInput =
+      origin->kind == Origin::Kind::Input && (anyElement || origin->isAnyElement);
+  if (isAnyInput && (!mayHoldSizes(context, type) || origin->supplied.size() >= MaxTrackedElements))
+    return Value::opaque();
+  const Value fresh = freshValue(context, type,
+                                 {origin->kind, memberName(*origin, key), origin->dependency,
+                                  origin->fromArgument, isAnyInput});
   origin->supplied.emplace_back(key, fresh);
   return fresh;
 }

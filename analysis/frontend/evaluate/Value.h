@@ -109,6 +109,10 @@ struct Value {
   Expr asInteger() const;
 };
 
+inline bool isExact(const Value &value) {
+  return value.is(Value::Kind::Integer) || value.is(Value::Kind::Real);
+}
+
 /// Supplies the members of a record that nothing has written.
 struct Origin {
   enum class Kind { Zero, Input, Loaded, Unknown };
@@ -117,6 +121,9 @@ struct Origin {
   std::string name;
   Expr dependency;
   bool fromArgument = false;
+  /// It is an element at an index that is not constant. Its pointers and handles may be those of
+  /// any other element, so only its numbers are supplied.
+  bool isAnyElement = false;
   /// What was supplied before, so that a second read agrees with the first.
   std::vector<std::pair<Key, Value>> supplied;
   llvm::StringMap<Value> methodResults;

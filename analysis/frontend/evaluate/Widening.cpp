@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/Widening.h"
 
+#include "analysis/model/ExprWalk.h"
 #include "clang/AST/Decl.h"
 
 namespace dcu {
@@ -11,6 +12,8 @@ bool isUnknown(const Value &value) {
   return value.is(Kind::Opaque) || (value.number.exists() && value.number.has(trait::Unknown));
 }
 
+bool isPlainInput(Expr value) { return value.symbol() && value.traits() == trait::Input; }
+
 /// Whether `value` is `before` or one more, whichever way its choices go.
 bool countsUp(Expr value, Expr before) {
   if (value.op() == Op::Select)
@@ -18,20 +21,27 @@ bool countsUp(Expr value, Expr before) {
   return value == before || value == before + 1;
 }
 
-/// The input that `value` is on some paths, if on all others it is still `before`.
-std::optional<Expr> optionAssigned(Expr value, Expr before) {
-  std::optional<Expr> option;
-  llvm::SmallVector<Expr, 8> pending{value};
-  while (!pending.empty()) {
-    const Expr next = pending.pop_back_val();
+/// An input from inside the loop that `value` is on some paths, if on all others it is constant or
+/// still `before`.
+std::optional<Expr> inputAssigned(Expr value, Expr before, unsigned firstNewId) {
+  std::optional<Expr> input;
+  ExprSet pending;
+  pending.insert(value);
+  for (size_t position = 0; position < pending.size(); ++position) {
+    const Expr next = pending[position];
     if (next.op() == Op::Select)
-      pending.append({next.operand(1), next.operand(2)});
-    else if (next.symbol() && next.traits() == trait::Input)
-      option = next;
-    else if (next != before)
+      pending.insert_range(next.operands().drop_front());
+    else if (isPlainInput(next) && next.id() >= firstNewId)
+      input = next;
+    else if (next != before && !next.isConstant())
       return std::nullopt;
   }
-  return value == before ? std::nullopt : option;
+  return input;
+}
+
+/// Whether `value` is the sum or the product of `before` and an input.
+bool accumulatesInput(Expr value, Expr before) {
+  return isPlainInput(value - before) || isPlainInput(exactQuotient(value, before).value_or(0));
 }
 
 } // namespace
@@ -61,7 +71,9 @@ std::optional<Value> Widening::widen(const Value &head, const Value &next) const
   const bool sameNumber = head.kind == next.kind && head.number == next.number &&
                           head.denominator == next.denominator && head.number.exists() &&
                           !head.isNull();
-  return isUnknown(head) || sameNumber ? std::nullopt : std::optional(unknownLike(head));
+  return isUnknown(head) || sameNumber || llvm::is_contained(inputs, head.number)
+             ? std::nullopt
+             : std::optional(unknownLike(head));
 }
 
 std::optional<Value> Widening::widenRecord(const Value &head, const Value &next) const {
@@ -92,6 +104,45 @@ std::optional<Value> Widening::widenRecord(const Value &head, const Value &next)
   return widened;
 }
 
+std::optional<Value> Widening::asInput(const Value &before, const Value &head, const Value &next) {
+  if (anyThread.exists() || head.kind != next.kind || head.kind != before.kind)
+    return std::nullopt;
+  if (head.is(Kind::Record)) {
+    std::optional<Value> record;
+    for (const auto &[key, member] : next.aggregate->members) {
+      if (!key.field)
+        continue;
+      const clang::QualType type = key.field->getType();
+      if (const std::optional<Value> input = asInput(memberOf(context, before, key, type),
+                                                     memberOf(context, head, key, type), member))
+        record = withMember(record.value_or(head), key, *input);
+    }
+    return record;
+  }
+  if (!head.is(Kind::Integer) || !isUnknown(head) || before.number.has(trait::Unreadable))
+    return std::nullopt;
+  const std::optional<Expr> assigned = inputAssigned(next.number, head.number, firstNewId);
+  if (!assigned)
+    return std::nullopt;
+  return Value::integer(inputs.emplace_back(makeSymbol({.kind = Symbol::Kind::Input,
+                                                        .name = assigned->symbol()->name,
+                                                        .range = assigned->range(),
+                                                        .typical = before.number.constant()})));
+}
+
+Expr Widening::totalAfterLoop(Expr before, Expr head, Expr next) const {
+  if (next == head || !head.symbol() || !head.has(trait::Unknown))
+    return head;
+  if (trips && (next - head).isConstant())
+    return before + (next - head) * *trips;
+  // The number of records in a file, or of elements that pass a test, or the product of a shape.
+  const bool dependsOnData = isDrivenByData ||
+                             (next.op() == Op::Select && next.operand(0).has(trait::Input)) ||
+                             (!trips && hasRunTimeBound);
+  const bool isData = (dependsOnData && countsUp(next, head)) || accumulatesInput(next, head);
+  return isData && before.isConstant() ? makeInput({}) : head;
+}
+
 Value Widening::afterLoop(const Value &before, const Value &head, const Value &next) const {
   if (head.is(Kind::Undefined))
     return next;
@@ -109,19 +160,9 @@ Value Widening::afterLoop(const Value &before, const Value &head, const Value &n
     return record;
   }
   Value value = head;
-  // An option that a loop over the command line may set is an input.
   if (!anyThread.exists() && head.is(Kind::Integer) && next.is(Kind::Integer) &&
-      before.is(Kind::Integer) && !before.number.has(trait::Unreadable))
-    if (const std::optional<Expr> option = optionAssigned(next.number, head.number))
-      value.number = makeSymbol({.kind = Symbol::Kind::Input,
-                                 .name = option->symbol()->name,
-                                 .range = option->range(),
-                                 .typical = before.number.constant()});
-  // So is the number of records that it finds in a file.
-  if (!anyThread.exists() && isDrivenByData && head.is(Kind::Integer) && next.is(Kind::Integer) &&
-      before.is(Kind::Integer) && before.number.isConstant() && next.number != head.number &&
-      countsUp(next.number, head.number))
-    value.number = makeInput({});
+      before.is(Kind::Integer))
+    value.number = totalAfterLoop(before.number, head.number, next.number);
   if (next.marks.holdsClock())
     value.marks = next.marks;
   return value;

@@ -24,6 +24,7 @@ public:
   void see(const clang::Token &token);
 
   Losses compareWith(const ParsedPass &pass) const;
+  bool sawGpuCode() const { return !launches.empty() || !kernels.empty(); }
 
 private:
   std::vector<clang::SourceLocation> launches;

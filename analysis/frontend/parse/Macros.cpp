@@ -85,12 +85,16 @@ std::string commandLineHeader(const Flags &flags, Dialect dialect, const Target 
   return text;
 }
 
-bool testsDeviceMacro(llvm::StringRef text, Dialect dialect) {
-  for (const llvm::StringRef macro : dialect == Dialect::Hip ? HipDeviceMacros : CudaDeviceMacros)
-    for (size_t at = text.find(macro); at != llvm::StringRef::npos; at = text.find(macro, at + 1))
-      if (isInDirective(text, at))
-        return true;
+bool isTestedIn(llvm::StringRef text, llvm::StringRef macro) {
+  for (size_t at = text.find(macro); at != llvm::StringRef::npos; at = text.find(macro, at + 1))
+    if (isInDirective(text, at))
+      return true;
   return false;
+}
+
+bool testsDeviceMacro(llvm::StringRef text, Dialect dialect) {
+  return llvm::any_of(dialect == Dialect::Hip ? HipDeviceMacros : CudaDeviceMacros,
+                      [&](llvm::StringRef macro) { return isTestedIn(text, macro); });
 }
 
 } // namespace dcu

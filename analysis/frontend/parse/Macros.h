@@ -11,6 +11,9 @@ namespace dcu {
 /// file expects and of its target, then the user's macros and forced includes.
 std::string commandLineHeader(const Flags &flags, Dialect dialect, const Target &target, Pass pass);
 
+/// Whether a directive in `text` mentions `macro`.
+bool isTestedIn(llvm::StringRef text, llvm::StringRef macro);
+
 /// Whether a directive in `text` names a macro that only the device pass defines.
 bool testsDeviceMacro(llvm::StringRef text, Dialect dialect);
 

@@ -2,6 +2,9 @@
 
 #include "analysis/frontend/parse/BuildFiles.h"
 
+#include "analysis/frontend/parse/Macros.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -25,6 +28,8 @@ constexpr llvm::StringLiteral Cpp20Names[] = {"'span'",
                                               "'source_location'",
                                               "'auto' not allowed in function prototype"};
 
+constexpr llvm::StringLiteral GpuSwitchWords[] = {"gpu", "hip", "cuda", "rocm", "dcu"};
+
 /// What a repair may change.
 struct Settings {
   Flags flags;
@@ -47,6 +52,21 @@ llvm::StringRef nameOf(const Flags::Macro &macro) {
   return llvm::StringRef(macro.text).take_until([](char c) { return c == '=' || c == '('; });
 }
 
+/// Returns whether `flags` had no word on the macro yet.
+bool addOnce(Flags &flags, const Flags::Macro &macro) {
+  const auto isSame = [&](const Flags::Macro &other) { return nameOf(other) == nameOf(macro); };
+  if (llvm::any_of(flags.macros, isSame))
+    return false;
+  flags.macros.push_back(macro);
+  return true;
+}
+
+bool noteTaken(llvm::ArrayRef<std::string> added, Settings &settings) {
+  llvm::append_range(settings.flags.verbatim, added);
+  settings.reasons.push_back("took " + llvm::join(added, " ") + " from the project's build files");
+  return !added.empty();
+}
+
 bool addBuildFileFlags(const ErrorLog &log, Compilation &compilation, Settings &settings) {
   std::vector<std::string> added;
   const auto isMissed = [&](llvm::StringRef name) {
@@ -67,17 +87,30 @@ bool addBuildFileFlags(const ErrorLog &log, Compilation &compilation, Settings &
         settings.flags.includeFolders.push_back(included);
         added.push_back("-I" + included);
       }
-    for (const Flags::Macro &macro : hints.macros) {
-      const auto isSame = [&](const Flags::Macro &other) { return nameOf(other) == nameOf(macro); };
-      if ((takeAll || isMissed(nameOf(macro))) && llvm::none_of(settings.flags.macros, isSame)) {
-        settings.flags.macros.push_back(macro);
+    for (const Flags::Macro &macro : hints.macros)
+      if ((takeAll || isMissed(nameOf(macro))) && addOnce(settings.flags, macro))
         added.push_back("-D" + macro.text);
-      }
+  }
+  return noteTaken(added, settings);
+}
+
+/// A file with no GPU code may have it behind a switch such as `#ifdef USE_GPU`.
+bool addBuildFileSwitches(const SyntaxTree &tree, Compilation &compilation, Settings &settings) {
+  const clang::SourceManager &sources = tree.pass.context->getSourceManager();
+  const llvm::StringRef text = sources.getBufferData(sources.getMainFileID());
+  if (!text.contains("#if"))
+    return false;
+  std::vector<std::string> added;
+  for (const std::string &folder : compilation.headerFinder.projectFolders()) {
+    for (const Flags::Macro &macro : readBuildFiles(folder, compilation.dependencies).macros) {
+      const bool namesGpu = llvm::any_of(GpuSwitchWords, [&](llvm::StringRef word) {
+        return nameOf(macro).contains_insensitive(word);
+      });
+      if (namesGpu && isTestedIn(text, nameOf(macro)) && addOnce(settings.flags, macro))
+        added.push_back("-D" + macro.text);
     }
   }
-  llvm::append_range(settings.flags.verbatim, added);
-  settings.reasons.push_back("took " + llvm::join(added, " ") + " from the project's build files");
-  return !added.empty();
+  return noteTaken(added, settings);
 }
 
 bool useCpp20(const ErrorLog &log, Compilation &, Settings &settings) {
@@ -111,18 +144,23 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
   std::unique_ptr<SyntaxTree> best;
   if (llvm::Error error = SyntaxTree::parse(compilation, job).moveInto(best))
     return error;
+  const auto reparse = [&](Settings &other, auto isBetter) {
+    other.swapWith(compilation, job);
+    auto tree = llvm::expectedToOptional(SyntaxTree::parse(compilation, job));
+    if (tree && isBetter(**tree))
+      best = std::move(*tree);
+    else
+      other.swapWith(compilation, job);
+  };
+  if (Settings other{compilation.flags, job, compilation.reasons, {}};
+      !best->census.sawGpuCode() && addBuildFileSwitches(*best, compilation, other))
+    reparse(other, [](const SyntaxTree &tree) { return tree.census.sawGpuCode(); });
   for (const Repair repair : {addBuildFileFlags, useCpp20, leaveOutStandardLibrary}) {
     if (problemsOf(*best) == 0 && !best->log.mayClashWithLibrary)
       break;
     Settings other{compilation.flags, job, compilation.reasons, {}};
-    if (!repair(best->log, compilation, other))
-      continue;
-    other.swapWith(compilation, job);
-    auto tree = llvm::expectedToOptional(SyntaxTree::parse(compilation, job));
-    if (tree && problemsOf(**tree) < problemsOf(*best))
-      best = std::move(*tree);
-    else
-      other.swapWith(compilation, job);
+    if (repair(best->log, compilation, other))
+      reparse(other, [&](const SyntaxTree &tree) { return problemsOf(tree) < problemsOf(*best); });
   }
   return best;
 }

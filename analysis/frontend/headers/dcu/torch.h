@@ -15,16 +15,42 @@ template <class T> struct RestrictPtrTraits {
   typedef T *__restrict__ PtrType;
 };
 
+/// The axes of a contiguous tensor, outermost first.
+template <size_t Rank, class Index> struct __Axes {
+  Index length, step;
+  __Axes<Rank - 1, Index> inner;
+  template <class Whole> static __Axes of(const Whole &tensor, int64_t axis) {
+    const __Axes<Rank - 1, Index> rest = __Axes<Rank - 1, Index>::of(tensor, axis + 1);
+    return {Index(tensor.size(axis)), rest.elements(), rest};
+  }
+  __DCU_HD Index elements() const { return length * step; }
+  __DCU_HD Index size(Index axis) const { return axis == 0 ? length : inner.size(axis - 1); }
+  __DCU_HD Index stride(Index axis) const { return axis == 0 ? step : inner.stride(axis - 1); }
+};
+template <class Index> struct __Axes<0, Index> {
+  template <class Whole> static __Axes of(const Whole &, int64_t) { return {}; }
+  __DCU_HD Index elements() const { return 1; }
+  __DCU_HD Index size(Index) const { return 1; }
+  __DCU_HD Index stride(Index) const { return 1; }
+};
+
+template <class T, size_t Rank, class Index> struct __Elements {
+  T *__start;
+  __Axes<Rank, Index> __axes;
+  __DCU_HD Index size(Index axis) const { return __axes.size(axis); }
+  __DCU_HD Index stride(Index axis) const { return __axes.stride(axis); }
+  __DCU_HD T *data() const { return __start; }
+};
 template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
           class Index = int64_t>
-struct TensorAccessor {
-  typedef
-      typename std::conditional<Rank == 1, T &, TensorAccessor<T, Rank - 1, Traits, Index>>::type
-          Row;
-  __DCU_HD Row operator[](Index) const;
-  __DCU_HD Index size(Index dimension) const;
-  __DCU_HD Index stride(Index dimension) const;
-  __DCU_HD T *data() const;
+struct TensorAccessor : __Elements<T, Rank, Index> {
+  __DCU_HD TensorAccessor<T, Rank - 1, Traits, Index> operator[](Index index) const {
+    return {{this->__start + index * this->__axes.step, this->__axes.inner}};
+  }
+};
+template <class T, template <class> class Traits, class Index>
+struct TensorAccessor<T, 1, Traits, Index> : __Elements<T, 1, Index> {
+  __DCU_HD T &operator[](Index index) const { return this->__start[index]; }
 };
 #define __DCU_ACCESSOR(name, ...)                                                                  \
   template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits, ##__VA_ARGS__> \
@@ -110,11 +136,17 @@ public:
   template <class T, size_t Rank> TensorAccessor<T, Rank> accessor() const;
   template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
             class Index = int64_t>
-  TensorAccessor<T, Rank, Traits, Index> packed_accessor() const;
+  TensorAccessor<T, Rank, Traits, Index> packed_accessor() const {
+    return {{data_ptr<T>(), __Axes<Rank, Index>::of(*this, 0)}};
+  }
   template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits>
-  PackedTensorAccessor32<T, Rank, Traits> packed_accessor32() const;
+  PackedTensorAccessor32<T, Rank, Traits> packed_accessor32() const {
+    return packed_accessor<T, Rank, Traits, int32_t>();
+  }
   template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits>
-  PackedTensorAccessor64<T, Rank, Traits> packed_accessor64() const;
+  PackedTensorAccessor64<T, Rank, Traits> packed_accessor64() const {
+    return packed_accessor<T, Rank, Traits, int64_t>();
+  }
 
   Tensor &operator=(const Scalar &);
   Tensor operator-() const;
