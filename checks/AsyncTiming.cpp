@@ -6,6 +6,7 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <functional>
 #include <set>
 
 namespace dcu {
@@ -27,6 +28,12 @@ bool isEmpty(const Launch *launch) {
   const KernelRun *run = launch ? launch->run : nullptr;
   return run && run->isComplete && run->accesses.empty() && run->loops.empty() && !run->prints &&
          run->opaqueCallOrders.empty();
+}
+
+bool waitsOnPurpose(const HostEvent &event) {
+  return !event.isIncidental &&
+         (event.kind == Kind::WaitForDevice || event.kind == Kind::WaitForStream ||
+          event.kind == Kind::WaitForEvent);
 }
 
 class TimingCheck {
@@ -78,8 +85,7 @@ private:
       const HostEvent &event = events[next];
       if (event.startsKernel() || event.kind == Kind::AsyncCopy || event.isIncidental)
         return false;
-      waits |= event.kind == Kind::WaitForDevice || event.kind == Kind::WaitForStream ||
-               event.kind == Kind::WaitForEvent;
+      waits |= waitsOnPurpose(event);
       if (waits && llvm::any_of(events, [&](const HostEvent &other) {
             return other.kind == Kind::Interval && other.end == next &&
                    (other.start == start || other.start == end);
@@ -89,13 +95,39 @@ private:
     return false;
   }
 
+  /// Another timer runs across nothing but the wait for the work.
+  bool timesTheWait(size_t end) const {
+    return llvm::any_of(events, [&](const HostEvent &other) {
+      return other.kind == Kind::Interval && other.start >= end &&
+             llvm::any_of(events.slice(other.start, other.end - other.start), waitsOnPurpose) &&
+             llvm::none_of(events.slice(end, other.end - end),
+                           std::mem_fn(&HostEvent::startsKernel));
+    });
+  }
+
+  /// A pair of events gives the device's time for the same work.
+  bool timesWithEvents(size_t started) const {
+    const auto is = [](Kind kind) {
+      return [kind](const HostEvent &event) { return event.kind == kind; };
+    };
+    const auto untilQuery = events.drop_front(started).take_until(is(Kind::ElapsedTime));
+    return untilQuery.end() != events.end() &&
+           llvm::count_if(untilQuery, is(Kind::RecordEvent)) == 1 &&
+           llvm::any_of(events.take_front(started), is(Kind::RecordEvent));
+  }
+
+  /// The program has the work's own time from elsewhere, so this is the time of the call.
+  bool isDeliberate(size_t start, size_t end, size_t started) const {
+    return measuresLaunchOverhead(start, end) || timesTheWait(end) || timesWithEvents(started);
+  }
+
   void checkInterval(size_t start, size_t end) {
     const std::vector<size_t> inside = workBetween(start, end);
     for (const size_t started : llvm::reverse(inside)) {
       if (!mayRunAt(started, end, events[start].guard))
         continue;
       blamed.insert(inside.begin(), inside.end());
-      if (!measuresLaunchOverhead(start, end))
+      if (!isDeliberate(start, end, started))
         reportEarlyStop(start, end, started);
       return;
     }
@@ -117,7 +149,7 @@ private:
       if (events[call].kind != Kind::Opaque)
         continue;
       if (!events[call].calleeKey.empty() && mayRunAt(call, end, events[start].guard) &&
-          !measuresLaunchOverhead(start, end))
+          !isDeliberate(start, end, call))
         reportEarlyStop(start, end, call);
       return;
     }

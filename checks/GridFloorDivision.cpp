@@ -173,8 +173,9 @@ private:
                               int64_t piece) {
     bool mayReachTail = false;
     for (const Access *access : subjects()) {
-      const auto offset = firstOffsetOfExtraBlock(scenario, *access, axis, extent, piece);
-      if (offset && !isReached(scenario, *access, *offset))
+      const auto thread = threadOfExtraBlock(scenario, *access, axis, extent, piece);
+      const auto offset = thread ? valueAt(scenario(access->offset), *thread) : std::nullopt;
+      if (offset && !isReached(scenario, *access, *offset, isInRowOf(*thread, axis)))
         return access;
       // Data that is only read may have other readers.
       mayReachTail = offset && access->isWrite;
@@ -190,7 +191,7 @@ private:
         continue;
       for (const Expr limit : conjunctsOf(access.guard))
         if (tried.insert(limit) && endsInBlock(scenario, limit, axis, extent / piece) &&
-            (!mayReachTail || guardsAllWrites(limit)))
+            (!mayReachTail || guardsAllWrites(limit, axis)))
           return &access;
     }
     return nullptr;
@@ -229,16 +230,17 @@ private:
            inBlock(block + 1, limit).isImpossible();
   }
 
-  bool guardsAllWrites(Expr limit) const {
+  bool guardsAllWrites(Expr limit, unsigned axis) const {
     return llvm::all_of(run.accesses, [&](const Access &access) {
       return !access.isWrite || access.buffer->isDeclaredArray() ||
+             !access.offset.has(trait::axis(axis) | trait::DeviceCounter) ||
              llvm::is_contained(conjunctsOf(access.guard), limit);
     });
   }
 
-  /// Where a block after the last would first do useful work.
-  std::optional<Expr> firstOffsetOfExtraBlock(const Scenario &scenario, const Access &access,
-                                              unsigned axis, int64_t extent, int64_t piece) {
+  /// A thread of a block after the last that would do useful work.
+  std::optional<Assignment> threadOfExtraBlock(const Scenario &scenario, const Access &access,
+                                               unsigned axis, int64_t extent, int64_t piece) {
     const std::optional<Coordinate> coordinate =
         coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, piece);
     const Expr bytes = access.buffer->bytes;
@@ -250,18 +252,32 @@ private:
     for (const Expr counter : symbolsIn(works, trait::HostCounter))
       works = works && equal(counter, 0);
     const Solution solution = solver.solve(works);
-    const std::optional<int64_t> offset =
-        solution ? valueAt(scenario(access.offset), solution.values) : std::nullopt;
-    return offset ? std::optional<Expr>(*offset) : std::nullopt;
+    return solution ? std::optional(solution.values) : std::nullopt;
   }
 
-  /// Whether the launch may do to the byte at `offset` what `like` does.
-  bool isReached(const Scenario &scenario, const Access &like, Expr offset) {
+  /// The position is that of `thread` on the axes other than `axis`.
+  Expr isInRowOf(const Assignment &thread, unsigned axis) const {
+    Expr isSame = 1;
+    for (unsigned other = 0; other < 3; ++other)
+      if (other != axis)
+        isSame = isSame && equal(run.blockIndex[other], thread.lookup(run.blockIndex[other])) &&
+                 equal(run.threadIndex[other], thread.lookup(run.threadIndex[other]));
+    return isSame;
+  }
+
+  /// Whether the launch may do to the byte at `offset` what `like` does. Strides that are inputs
+  /// make rows overlap by chance, so `like` itself counts only `within` one row.
+  bool isReached(const Scenario &scenario, const Access &like, Expr offset, Expr within = 1) {
     return llvm::any_of(run.accesses, [&](const Access &access) {
       if (access.buffer != like.buffer || access.isWrite != like.isWrite)
         return false;
       const Expr covers = access.offset <= offset && offset < access.offset + access.bytes;
-      return !solver.solve(scenario(view.isThread() && access.guard && covers)).isImpossible();
+      const bool isLike =
+          (access.offset - like.offset).isConstant() && !like.buffer->bytes.exists();
+      return !solver
+                  .solve(
+                      scenario(view.isThread() && access.guard && covers && (isLike ? within : 1)))
+                  .isImpossible();
     });
   }
 

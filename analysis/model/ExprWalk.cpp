@@ -72,6 +72,16 @@ bool mentions(Expr root, Expr symbol) {
           }).empty();
 }
 
+ExprSet choicesOf(Expr expr) {
+  ExprSet choices;
+  choices.insert(expr);
+  for (size_t position = 0; position < choices.size(); ++position)
+    if (const Expr next = choices[position]; next.op() == Op::Select)
+      choices.insert_range(next.operands().drop_front());
+  choices.remove_if([](Expr choice) { return choice.op() == Op::Select; });
+  return choices;
+}
+
 Expr rebuild(Op op, llvm::ArrayRef<Expr> operands, llvm::ArrayRef<int64_t> coefficients,
              int64_t constant) {
   switch (op) {

@@ -25,6 +25,8 @@ ExprSet symbolsIn(Expr root, Traits traits);
 ExprSet inputsIn(Expr root);
 
 bool mentions(Expr root, Expr symbol);
+/// The values that `expr` selects among; just `expr` if it is no selection.
+ExprSet choicesOf(Expr expr);
 
 /// The operation `op` on these operands, simplified.
 Expr rebuild(Op op, llvm::ArrayRef<Expr> operands, llvm::ArrayRef<int64_t> coefficients = {},

@@ -94,6 +94,12 @@ bool limitsFromAbove(Expr part, Traits axes) {
   if (part.op() == Op::Or &&
       llvm::any_of(part.operands(), [](Expr one) { return one.traits() == trait::DeviceCounter; }))
     return false;
+  // Nor is a thread that passes by being far enough along.
+  if (part.op() == Op::Or && llvm::any_of(part.operands(), [&](Expr one) {
+        return one.op() == Op::IsNegative && one.has(trait::Block & axes) &&
+               !one.has(trait::Unreadable) && !limitsFromAbove(one, axes);
+      }))
+    return false;
   if (part.op() == Op::And || part.op() == Op::Or)
     return llvm::any_of(part.operands(), [&](Expr one) { return limitsFromAbove(one, axes); });
   return llvm::any_of(termsOf(part.operand(0)), [&](Term term) {

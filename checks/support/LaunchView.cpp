@@ -99,6 +99,7 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
       problem.condition = problem.condition && condition;
   };
   problem.condition = host.readable;
+  problem.wavefront = target.wavefront;
   constexpr unsigned NoAxis = 3;
   threadCondition = isThreadOfAnyBlock(NoAxis);
   Expr threads = launch.threadsPerBlock();
@@ -109,8 +110,9 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
     require(side >= 1);
     require(blocks >= 1);
     threads = threads * blocks;
-    if (side.symbol())
-      problem.blockSides.insert(side);
+    for (const Expr choice : choicesOf(side))
+      if (choice.symbol())
+        problem.blockSides.insert(choice);
   }
   problem.sizes.push_back(threads);
   problem.isMultiDimensional =

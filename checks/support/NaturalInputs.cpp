@@ -61,15 +61,34 @@ void addBoundaries(Expr condition, Expr input, int64_t wanted, Candidates &candi
   }
 }
 
+/// Programs keep what they asked the device in a field or parameter of their own.
+bool isWaveSize(Expr input) {
+  std::string name = llvm::StringRef(input.symbol()->name).lower();
+  llvm::erase(name, '_');
+  return name.ends_with("warpsize") || name.ends_with("wavesize") ||
+         name.ends_with("wavefrontsize");
+}
+
 class Search {
 public:
-  explicit Search(const InputProblem &problem) : problem(problem), tape(problem.condition) {}
+  explicit Search(const InputProblem &problem) : problem(problem), tape(problem.condition) {
+    for (const Expr part : conjunctsOf(problem.condition)) {
+      if (part.op() != Op::IsZero)
+        continue;
+      const auto inputs = llvm::reverse(problem.inputs);
+      const auto last = llvm::find_if(inputs, [&](Expr input) { return mentions(part, input); });
+      if (last != inputs.end())
+        equations.try_emplace(*last, part.operand(0));
+    }
+  }
 
   std::optional<Assignment> run(Style style, std::pair<int64_t, int64_t> scale) {
     candidates.clear();
     for (const auto [rank, input] : llvm::enumerate(problem.inputs)) {
       Candidates &list = candidates.emplace_back();
       const int64_t wanted = preferred(style, scale, rank, problem.inputs.size());
+      if (isWaveSize(input))
+        list.insert(problem.wavefront);
       if (input.range().high == 1 && !input.symbol()->typical)
         list.insert(style == Style::Odd || style == Style::Falling ? 0 : 1);
       // A default size is one choice among many; a small default is a parameter to leave alone.
@@ -95,12 +114,27 @@ public:
   }
 
 private:
+  /// The one value that a check such as `stride == 4 * width` leaves, given the earlier inputs.
+  std::optional<int64_t> solvedFor(Expr input) const {
+    const Expr difference = equations.lookup(input);
+    if (!difference.exists())
+      return std::nullopt;
+    const Expr factor = coefficientOf(difference, input);
+    const Expr rest = difference - factor * input;
+    if (mentions(factor, input) || mentions(rest, input))
+      return std::nullopt;
+    const std::optional<int64_t> value = valueAt(-rest / factor, values);
+    return value && input.range().contains(*value) ? value : std::nullopt;
+  }
+
   bool choose(size_t position) {
     if (position == problem.inputs.size())
       return true;
     const Expr input = problem.inputs[position];
     const auto *slot = llvm::find(tape.symbols(), input);
-    for (const int64_t value : candidates[position]) {
+    const std::optional<int64_t> forced = solvedFor(input);
+    for (const int64_t value :
+         forced ? llvm::ArrayRef(*forced) : candidates[position].getArrayRef()) {
       values[input] = value;
       if (slot == tape.symbols().end())
         return choose(position + 1);
@@ -120,6 +154,8 @@ private:
   const InputProblem &problem;
   Tape tape;
   std::vector<Candidates> candidates;
+  /// Expressions that must be 0, by the last of their inputs to be chosen.
+  llvm::DenseMap<Expr, Expr> equations;
   Assignment values;
   unsigned trialsLeft = 0;
 };
@@ -174,7 +210,8 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
 Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered) {
   Tape tape(problem.condition);
   tape.set(start);
-  for (const Expr input : lowered) {
+  // Twice, since a later input may be what held an earlier one up.
+  for (const Expr input : llvm::concat<const Expr>(lowered, lowered)) {
     Candidates small;
     small.insert_range(std::array<int64_t, 9>{1, 2, 3, 4, 8, 16, 32, 64, 128});
     addBoundaries(problem.condition, input, 1, small);

@@ -19,6 +19,7 @@ struct InputProblem {
   llvm::SmallVector<Expr, 8> sizes;
   /// The inputs are sides of an image or a matrix, so smaller ones make a launch of a usual size.
   bool isMultiDimensional = false;
+  int64_t wavefront = 0;
 };
 
 /// Distinct assignments of all the inputs, the most natural first.

@@ -66,7 +66,9 @@ public:
   std::optional<Overrun> againstAllocation() {
     const Expr bytes = access.buffer->bytes;
     const std::optional<ExprSet> loads = boundedLoads(access.offset, access.guard);
-    if (!loads || bytes.has(trait::Unreadable))
+    if (!loads)
+      return access.buffer->isDeclaredArray() ? std::nullopt : againstGrid();
+    if (bytes.has(trait::Unreadable))
       return std::nullopt;
     const Expr pastEnd = access.offset + access.bytes > bytes;
     const Expr beforeStart = loads->empty() ? access.offset < 0 : Expr(0);
@@ -190,6 +192,12 @@ private:
       if (part.has(trait::HostCounter) ? access.offset.has(trait::HostCounter)
                                        : part.has(trait::Varying))
         unrelated.set_union(inputsIn(part));
+    // One that the host holds above another can only go down with it.
+    for (const Expr part : conjunctsOf(view.happens()))
+      if (const ExprSet tied = inputsIn(part);
+          part.op() == Op::IsNegative && !part.has(trait::HostCounter) &&
+          llvm::any_of(tied, [&](Expr input) { return unrelated.contains(input); }))
+        unrelated.set_union(tied);
     unrelated.set_subtract(inputsIn(access.buffer->bytes));
     const bool isFixedArray = access.buffer->isDeclaredArray();
     unrelated.remove_if([&](Expr input) {
@@ -258,8 +266,14 @@ private:
     return false;
   }
 
+  /// Rows whose length cannot be read may be padded to whole blocks.
+  bool mayEndInPitch(unsigned axis) const {
+    return access.buffer->bytes.exists() && access.offset.has(trait::Unreadable) &&
+           !coefficientOf(access.offset, run.blockIndex[axis]).has(trait::Unknown);
+  }
+
   std::optional<Overrun> pastExtent(const Scenario &scenario, unsigned axis, Expr guard) {
-    if (!access.offset.has(trait::block(axis)))
+    if (!access.offset.has(trait::block(axis)) || mayEndInPitch(axis))
       return std::nullopt;
     const std::optional<Extent> extent = extentOf(view, scenario, axis);
     if (!extent)

@@ -119,6 +119,12 @@ Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned) {
   return static_cast<int64_t>(number & llvm::maskTrailingOnes<uint64_t>(bits));
 }
 
+/// A coordinate that is kept in a `short` fits it, if the grid's size is left to the caller.
+bool isShortPosition(Expr value, unsigned bits) {
+  return bits == 16 && value.has(trait::Block) && !value.has(trait::Unreadable) &&
+         value.range().high >= LargestInput / 2;
+}
+
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
 
 std::string grouped(const clang::Expr &expr, llvm::StringRef text) {
@@ -379,6 +385,7 @@ Value Evaluator::convert(Value value, clang::QualType from, clang::QualType to,
         value.number = asUnsigned(value.number, 32);
       value.number = wrapConstant(value.number, bits, to->isUnsignedIntegerOrEnumerationType());
     } else if (bits < 32 && !value.number.range().within(range) &&
+               !isShortPosition(value.number, bits) &&
                value.number.has(trait::Varying | trait::Unreadable)) {
       value = Value::integer(makeUnknown({value.number}, range));
     }

@@ -233,7 +233,7 @@ Value Evaluator::callOpaque(const Call &call) {
     if (value.is(Kind::Record) && value.aggregate->closure && !onDevice)
       callBack(value, {.expr = call.expr});
     if (operand.isWritable)
-      forget(operand.value);
+      forgetWhatIsWritten(call, operand);
   };
   if (call.self)
     use(*call.self);
@@ -262,6 +262,31 @@ Value Evaluator::callOpaque(const Call &call) {
     result = freshValue(context, type, {.dependency = dependency});
   result.marks = {.clockRead = marks.clockRead, .fromArgument = marks.fromArgument};
   return resultOf(call, result);
+}
+
+void Evaluator::forgetWhatIsWritten(const Call &call, const Call::Operand &operand) {
+  const clang::FunctionDecl *skipped = call.callee && index.isUser(*call.callee) && !isVirtual(call)
+                                           ? call.callee->getDefinition()
+                                           : nullptr;
+  const clang::QualType type = typeOf(*operand.expr);
+  const clang::CXXRecordDecl *record =
+      type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl();
+  const auto isWritten = [&](const clang::FieldDecl *field) {
+    return index.mayWrite(*skipped, *field);
+  };
+  const bool isOneObject = operand.value.is(Kind::Address) && !operand.value.location->isElement();
+  // A function that names none of the fields may still assign the whole.
+  if (!skipped || !skipped->getBody() || llvm::isa<clang::CXXConstructorDecl>(skipped) ||
+      !isOneObject || !record || !record->hasDefinition() || record->isUnion() ||
+      record->getNumBases() > 0 ||
+      !holdsIntegers(state.read(context, *operand.value.location, {})) ||
+      llvm::none_of(record->fields(), isWritten)) {
+    forget(operand.value);
+    return;
+  }
+  for (const clang::FieldDecl *field : record->fields())
+    if (isWritten(field))
+      forget(Value::address(operand.value.location->field(field)));
 }
 
 void Evaluator::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers) {

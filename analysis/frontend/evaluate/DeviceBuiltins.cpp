@@ -119,6 +119,28 @@ std::optional<Value> KernelEvaluator::callPosition(const Call &call) {
   return Value::integer(*position(variable, *axis));
 }
 
+void KernelEvaluator::noteSurfaceWrite(const Call &call) {
+  // Past the edge it traps, unless a boundary mode follows the coordinates.
+  const size_t axes = llvm::StringSwitch<size_t>(call.name)
+                          .Case("surf1Dwrite", 1)
+                          .Case("surf2Dwrite", 2)
+                          .Case("surf3Dwrite", 3)
+                          .Default(0);
+  if (axes == 0 || call.arguments.size() != 2 + axes)
+    return;
+  constexpr int64_t LongestSide = 1 << 17;
+  Expr offset = 0;
+  for (const Call::Operand &coordinate :
+       llvm::reverse(llvm::ArrayRef(call.arguments).take_back(axes)))
+    offset = offset * LongestSide + valueOf(coordinate).asInteger();
+  const llvm::StringRef name = index.textOf(call.arguments[1].expr->getSourceRange());
+  const Buffer *&surface = surfaces[name];
+  if (!surface)
+    surface = Arena::keep(Buffer{.name = name.str()});
+  recordAccess(Value::pointer(surface, offset), call.arguments.front().expr->getType(), *call.expr)
+      .isWrite = true;
+}
+
 std::optional<Value> KernelEvaluator::callMemory(const Call &call) {
   const llvm::StringRef name = call.name;
   const bool isAtomic = name.starts_with("atomic") || name.starts_with("unsafeAtomic") ||
@@ -202,6 +224,7 @@ std::optional<Value> KernelEvaluator::callModelled(const Call &call) {
   }
   if (std::optional<Value> result = callPosition(call))
     return result;
+  noteSurfaceWrite(call);
   if (std::optional<Value> result = callMemory(call))
     return result;
   return callAcrossLanes(call);

@@ -251,6 +251,8 @@ private:
   Value dispatch(Call &call);
   Value callLibrary(Call &call);
   Value callOpaque(const Call &call);
+  /// Of a struct that a skipped function is given, only the fields that it writes become unknown.
+  void forgetWhatIsWritten(const Call &call, const Call::Operand &operand);
   /// A statement such as `require(n % 64 == 0)` may be a check that stops the program.
   void doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers);
   void fillOutputs(const Call &call);

@@ -53,7 +53,7 @@ const Location &HostEvaluator::contentsOf(const Buffer &buffer) {
   if (!location) {
     location =
         newStatic(buffer.isCallers() ? freshValue(context, {}, {Origin::Kind::Input, buffer.name})
-                                     : Value::opaque(),
+                                     : Value{},
                   {})
             .location;
   }
@@ -96,12 +96,14 @@ Value HostEvaluator::fieldInBuffer(const Value &pointer, const clang::FieldDecl 
 }
 
 void HostEvaluator::forgetBuffer(const Buffer &buffer) {
+  const Value data = freshValue(context, {}, {Origin::Kind::Input, buffer.name});
   const Location *location = contents.lookup(&buffer);
-  if (location)
-    forget(Value::address(location));
+  if (!location)
+    contents[&buffer] = newStatic(data, {}).location;
+  else if (state.cell(location->cell).is(Kind::Undefined))
+    state.setCell(location->cell, data);
   else
-    contents[&buffer] =
-        newStatic(freshValue(context, {}, {Origin::Kind::Input, buffer.name}), {}).location;
+    forget(Value::address(location));
 }
 
 Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
@@ -141,7 +143,8 @@ bool HostEvaluator::isWorthInlining(const Call &call, const clang::FunctionDecl 
   if (isKernel(definition) || !index.admits(definition))
     return false;
   const FunctionSummary summary = index.summaryOf(definition);
-  if (summary.launches || summary.usesRuntime)
+  if (summary.launches || summary.usesRuntime ||
+      (summary.readsClock && summary.size <= MaxPlainFunctionSize))
     return true;
   if (summary.size > (stepsTaken() < MaxSteps / 8 ? MaxPlainFunctionSize : MaxHelperSize))
     return false;
@@ -205,6 +208,12 @@ void HostEvaluator::noteOpaqueCall(const Call &call) {
 }
 
 void HostEvaluator::abortPath() {
+  // Reporting an error on the way out is no wait for the paths that go on.
+  for (HostEvent &event : llvm::reverse(timeline.events)) {
+    if (state.path.is(1) || event.kind != HostEvent::Kind::Opaque || event.guard != state.path)
+      break;
+    event.guard = 0;
+  }
   endings.push_back(state.path);
   state.path = 0;
 }
@@ -256,6 +265,17 @@ Expr HostEvaluator::settle(Expr condition) {
   return freed(condition);
 }
 
+void HostEvaluator::nameInputs(Expr number, llvm::StringRef name) {
+  // The variable that gets an option parser's result says more than the parser's own.
+  for (const Expr choice : choicesOf(number)) {
+    const Symbol *symbol = choice.symbol();
+    if (!symbol || (!symbol->name.empty() && namingDepths.lookup(choice) <= frame->depth))
+      continue;
+    namingDepths[choice] = frame->depth;
+    const_cast<Symbol *>(symbol)->name = name;
+  }
+}
+
 Value HostEvaluator::named(Value value, llvm::StringRef name, const Place *definition) {
   if (name.empty())
     return value;
@@ -267,7 +287,7 @@ Value HostEvaluator::named(Value value, llvm::StringRef name, const Place *defin
     nameIfAnonymous(value.number, name);
   if (!value.is(Kind::Integer))
     return value;
-  nameIfAnonymous(value.number, name);
+  nameInputs(value.number, name);
   for (const auto &[overridden, replacement] : overrides)
     if (overridden == name && value.number.isConstant() &&
         value.number.is(

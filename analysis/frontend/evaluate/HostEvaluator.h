@@ -55,6 +55,7 @@ private:
   /// The path to here, with the checks that were passed on it.
   Expr conditionHere() const;
   HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);
+  void nameInputs(Expr number, llvm::StringRef name);
 
   // Roots.cpp
   /// Parameters that are not `given` are inputs.
@@ -102,6 +103,8 @@ private:
   /// The conditions under which the program has ended before it came this far.
   std::vector<Expr> endings;
   llvm::DenseMap<Expr, Expr> choices;
+  /// How many calls deep each input was when it got its name from a variable.
+  llvm::DenseMap<Expr, unsigned> namingDepths;
   llvm::DenseMap<const Buffer *, const Location *> contents;
   llvm::StringMap<Value> deviceProperties;
   std::vector<const Derivation *> *tailUses = Arena::keep(std::vector<const Derivation *>());

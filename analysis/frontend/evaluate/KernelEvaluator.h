@@ -51,10 +51,12 @@ private:
   std::optional<Expr> position(llvm::StringRef variable, unsigned axis);
   std::optional<Value> callPosition(const Call &call);
   std::optional<Value> callMemory(const Call &call);
+  void noteSurfaceWrite(const Call &call);
   std::optional<Value> callAcrossLanes(const Call &call);
 
   const Launch &launched;
   KernelRun run;
+  llvm::StringMap<const Buffer *> surfaces;
   unsigned nextOrder = 0;
   /// So that a value that is tested and then used is one value.
   llvm::DenseMap<const Buffer *, std::map<unsigned, Value>> loaded;

@@ -32,6 +32,17 @@ bool isCallableFromOtherFiles(const clang::FunctionDecl &function) {
   return function.isExternallyVisible() && !function.isMain() && !function.isDependentContext();
 }
 
+/// An evaluation that ran out of steps may have entered a function and not got to its launches.
+bool hasFollowed(const HostEvaluator &evaluator, const clang::FunctionDecl &function) {
+  const auto isInside = [&](const HostEvaluator::FoundLaunch &found) {
+    return llvm::any_of(chainOf(found.launch->site), [&](const Site *site) {
+      return site->callee && *site->callee == nameOf(function);
+    });
+  };
+  return evaluator.hasEntered(function) &&
+         (!evaluator.ranOutOfSteps() || llvm::any_of(evaluator.launches(), isInside));
+}
+
 /// Only the caller knows what such a grid was rounded from.
 bool takesGridFromCaller(const Launch &launch) {
   const Quantity &blocks = launch.grid[0];
@@ -134,9 +145,10 @@ private:
       if (evaluator.ranOutOfSteps())
         markPartial("'" + root.getNameAsString() + "' is too long to follow to its end");
       llvm::erase_if(unreached, [&](const clang::FunctionDecl *other) {
-        if (evaluator.hasEntered(*other) && other->getTemplateInstantiationPattern())
+        const bool isDone = hasFollowed(evaluator, *other);
+        if (isDone && other->getTemplateInstantiationPattern())
           enteredPatterns.insert(other->getTemplateInstantiationPattern());
-        return evaluator.hasEntered(*other);
+        return isDone;
       });
       addLaunchesOf(evaluator);
       if (!isCallableFromOtherFiles(root))
@@ -151,8 +163,8 @@ private:
     for (const clang::FunctionDecl *function : host.functions()) {
       const FunctionSummary summary = host.summaryOf(*function);
       if (runsOnHost(*function) && !host.isCalled(*function) && host.admits(*function) &&
-          (summary.launches ||
-           (summary.usesRuntime && !function->isInlined() && !function->isDependentContext())))
+          (summary.launches || ((summary.usesRuntime || summary.readsClock) &&
+                                !function->isInlined() && !function->isDependentContext())))
         evaluateRoot(*function);
     }
     // Called only through a pointer, by recursion, or from dead code. Callers come late in a file.

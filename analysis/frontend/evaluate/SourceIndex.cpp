@@ -3,6 +3,7 @@
 #include "analysis/frontend/evaluate/Types.h"
 #include "analysis/model/Arena.h"
 
+#include "analysis/frontend/evaluate/GpuLibraries.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -130,6 +131,15 @@ SourceIndex::writersOf(const clang::FieldDecl &field) const {
                                 : found->second.getArrayRef();
 }
 
+bool SourceIndex::mayWrite(const clang::FunctionDecl &function, const clang::FieldDecl &field) {
+  auto &reached = bodyOf(function).reached;
+  if (reached.insert(&function))
+    for (size_t next = 0; next < reached.size(); ++next)
+      reached.insert_range(bodyOf(*reached[next]).callees);
+  return llvm::any_of(writersOf(field),
+                      [&](const clang::FunctionDecl *writer) { return reached.contains(writer); });
+}
+
 SourceIndex::Body &SourceIndex::bodyOf(const clang::FunctionDecl &definition) {
   if (Body *known = bodies.lookup(&definition))
     return *known;
@@ -169,7 +179,9 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
     for (const clang::NamedDecl *candidate : overloads->decls())
       if (const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction())
         noteUse(*function, body);
-    body.own.usesRuntime |= isClockFunction(overloads->getName().getAsString());
+    const std::string name = overloads->getName().getAsString();
+    body.own.readsClock |= isClockFunction(name);
+    body.own.usesRuntime |= queuesDeviceWork(name);
   } else if (const auto *defaulted = llvm::dyn_cast<clang::CXXDefaultInitExpr>(&node)) {
     pending.push_back(defaulted->getExpr());
   }
@@ -209,7 +221,8 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
     callsCuda |= name.starts_with("cuda");
   }
   body.own.launches |= runtimeName(name).starts_with("Launch");
-  body.own.usesRuntime |= !runtimeName(name).empty() || isClockFunction(name);
+  body.own.usesRuntime |= !runtimeName(name).empty() || queuesDeviceWork(name);
+  body.own.readsClock |= isClockFunction(name);
   body.own.hasOtherEffects |= function->isNoReturn() || isBundled(*function) ||
                               (isUser(*function) && !function->isImplicit());
 }
@@ -224,6 +237,7 @@ FunctionSummary SourceIndex::summaryOf(const clang::FunctionDecl &function) {
     const FunctionSummary part = summaryOf(*callee);
     whole.launches |= part.launches;
     whole.usesRuntime |= part.usesRuntime;
+    whole.readsClock |= part.readsClock;
     whole.hasOtherEffects |= part.hasOtherEffects;
     whole.size = std::min(whole.size + part.size, SizeCap);
   }

@@ -14,8 +14,9 @@ namespace dcu {
 /// What a function does, with all that it calls.
 struct FunctionSummary {
   bool launches = false;
-  /// Calls the GPU runtime or reads a clock.
+  /// Calls the GPU runtime, or a library that queues work on the device.
   bool usesRuntime = false;
+  bool readsClock = false;
   /// Ends the program, writes a global, or calls code that is not in view.
   bool hasOtherEffects = false;
   /// Syntax nodes, up to a cap.
@@ -40,6 +41,8 @@ public:
   bool mayChange(const clang::VarDecl &global) const;
   /// The functions that do more with a field than read it.
   llvm::ArrayRef<const clang::FunctionDecl *> writersOf(const clang::FieldDecl &field) const;
+  /// Whether `function`, or one that it calls, is among them.
+  bool mayWrite(const clang::FunctionDecl &function, const clang::FieldDecl &field);
   /// What a virtual call of `method` reaches, if this file has just one candidate; else null.
   const clang::FunctionDecl *soleImplementation(const clang::CXXMethodDecl &method) const;
   FunctionSummary summaryOf(const clang::FunctionDecl &function);
@@ -71,6 +74,8 @@ private:
     FunctionSummary own;
     llvm::SmallSetVector<const clang::FunctionDecl *, 4> callees;
     std::optional<FunctionSummary> whole;
+    /// Itself and all that it calls; empty until asked for.
+    llvm::SetVector<const clang::FunctionDecl *> reached;
     const clang::FunctionDecl *function = nullptr;
   };
 

@@ -124,7 +124,7 @@ std::optional<Value> Evaluator::callMath(const Call &call) {
     name = name.drop_back();
   const bool isMin = isOneOf(name, {"min", "umin", "llmin", "ullmin", "fmin"});
   const bool isMax = isOneOf(name, {"max", "umax", "llmax", "ullmax", "fmax"});
-  const bool isProduct = isOneOf(name, {"__mul24", "__umul24"});
+  const bool isProduct = isOneOf(name, {"__mul24", "__umul24", "__umulhi"});
   const bool isNearest = isOneOf(name, {"round", "lround", "llround", "rint", "nearbyint"});
   const bool isRounding = isNearest || isOneOf(name, {"ceil", "floor", "trunc"});
   const bool isAbsolute = isOneOf(name, {"abs", "labs", "llabs"});
@@ -159,6 +159,8 @@ std::optional<Value> Evaluator::callMath(const Call &call) {
     if (name == "pow" && asDouble(a) == 2 && b.is(Kind::Integer))
       return typed(Value::integer(Expr(1) << b.number));
   } else if (llvm::all_of(operands, [](const Value &v) { return v.is(Kind::Integer); })) {
+    if (name == "__umulhi")
+      return typed(derived(Step::Other, a.number * b.number >> 32, a, b));
     if (isProduct)
       return typed(derived(Step::Multiply, a.number * b.number, a, b));
     if (isAbsolute)

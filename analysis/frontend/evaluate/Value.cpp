@@ -54,6 +54,18 @@ Expr freshInteger(Interval range, const Origin &origin) {
   return makeSymbol(std::move(symbol));
 }
 
+/// Whether all that was written to some element of an array is what a read of it would give anyway.
+bool hasOnlyLostPointers(const Value &element) {
+  if (!element.is(Kind::Record) || !element.aggregate->origin ||
+      !element.aggregate->origin->isAnyElement)
+    return false;
+  return llvm::all_of(element.aggregate->members, [](const auto &member) {
+    const clang::FieldDecl *field = member.first.field;
+    return field && member.second.is(Kind::Opaque) &&
+           field->getType()->getBaseElementTypeUnsafe()->isPointerType();
+  });
+}
+
 bool isSameLocation(const Location *a, const Location *b) {
   if (a == b || !a || !b)
     return a == b;
@@ -208,6 +220,9 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
 }
 
 Value withMember(const Value &record, Key key, const Value &member) {
+  if (!key.field && !key.index.isConstant() && record.is(Kind::Record) &&
+      hasOnlyLostPointers(member))
+    return record;
   Aggregate updated = record.is(Kind::Record) ? *record.aggregate : Aggregate{};
   const bool overwritesOthers =
       key.field ? key.field->getParent()->isUnion()
@@ -219,6 +234,12 @@ Value withMember(const Value &record, Key key, const Value &member) {
   });
   updated.members.emplace_back(key, member);
   return Value::record(std::move(updated));
+}
+
+bool holdsIntegers(const Value &value) {
+  if (value.is(Kind::Record))
+    return llvm::any_of(llvm::make_second_range(value.aggregate->members), holdsIntegers);
+  return value.is(Kind::Integer) && !value.number.is(0);
 }
 
 Value fieldNamed(const Value &record, llvm::StringRef name) {

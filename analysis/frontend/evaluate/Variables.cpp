@@ -22,14 +22,6 @@ bool fitsType(const Value &value, clang::QualType type) {
   return !value.is(Kind::Undefined) && !value.is(Kind::Record) && !value.is(Kind::Integer);
 }
 
-bool holdsIntegers(const Value &record) {
-  return llvm::any_of(record.aggregate->members, [](const auto &member) {
-    const Value &value = member.second;
-    return value.is(Kind::Record) ? holdsIntegers(value)
-                                  : value.is(Kind::Integer) && !value.number.is(0);
-  });
-}
-
 bool isInArray(const Location *location) {
   for (; location; location = location->parent)
     if (location->isElement())
@@ -122,7 +114,12 @@ void Evaluator::store(const Value &address, const Value &value, clang::QualType 
     if (!known.is(Kind::Real) && !known.marks.holdsClock())
       return;
   }
-  state.write(context, location, named(value, location.name, nullptr));
+  // The sides of a `dim3` or an `int2` go by the name of the whole.
+  const bool isSide = !onDevice && location.key.field && location.name.size() == 1 &&
+                      !location.parent->name.empty();
+  const llvm::StringRef name =
+      isSide ? *Arena::keep((location.parent->name + "." + location.name).str()) : location.name;
+  state.write(context, location, named(value, name, nullptr));
 }
 
 Value Evaluator::fieldAddress(const Value &object, const clang::FieldDecl &field,

@@ -12,6 +12,11 @@ bool isUnknown(const Value &value) {
   return value.is(Kind::Opaque) || (value.number.exists() && value.number.has(trait::Unknown));
 }
 
+bool isFilledWithInput(const Value &record) {
+  const Aggregate &parts = *record.aggregate;
+  return parts.members.empty() && parts.origin && parts.origin->kind == Origin::Kind::Input;
+}
+
 bool isPlainInput(Expr value) { return value.symbol() && value.traits() == trait::Input; }
 
 /// Whether `value` is `before` or one more, whichever way its choices go.
@@ -25,15 +30,10 @@ bool countsUp(Expr value, Expr before) {
 /// still `before`.
 std::optional<Expr> inputAssigned(Expr value, Expr before, unsigned firstNewId) {
   std::optional<Expr> input;
-  ExprSet pending;
-  pending.insert(value);
-  for (size_t position = 0; position < pending.size(); ++position) {
-    const Expr next = pending[position];
-    if (next.op() == Op::Select)
-      pending.insert_range(next.operands().drop_front());
-    else if (isPlainInput(next) && next.id() >= firstNewId)
-      input = next;
-    else if (next != before && !next.isConstant())
+  for (const Expr choice : choicesOf(value)) {
+    if (isPlainInput(choice) && choice.id() >= firstNewId)
+      input = choice;
+    else if (choice != before && !choice.isConstant())
       return std::nullopt;
   }
   return input;
@@ -81,6 +81,9 @@ std::optional<Value> Widening::widenRecord(const Value &head, const Value &next)
   const auto isTracked = [&](const Origin *any) {
     return any && (any->kind == Origin::Kind::Zero || any->kind == Origin::Kind::Input);
   };
+  // Data that is filled again is still data.
+  if (isFilledWithInput(head) && isFilledWithInput(next))
+    return std::nullopt;
   if (origin != next.aggregate->origin && (isTracked(origin) || !head.aggregate->members.empty()) &&
       (origin || next.aggregate->origin)) {
     Value unknown = Value::opaque(anyThread);
@@ -125,7 +128,7 @@ std::optional<Value> Widening::asInput(const Value &before, const Value &head, c
   if (!assigned)
     return std::nullopt;
   return Value::integer(inputs.emplace_back(makeSymbol({.kind = Symbol::Kind::Input,
-                                                        .name = assigned->symbol()->name,
+
                                                         .range = assigned->range(),
                                                         .typical = before.number.constant()})));
 }

@@ -14,7 +14,7 @@ __global__ void d(int *x) { x[GID] = 0; } // expect: missing-bounds-check
 __global__ void e(int *x) { x[GID] = 0; } // expect: missing-bounds-check
 __global__ void f(int *x) { x[GID] = 0; } // expect: missing-bounds-check
 __global__ void g(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void h(int *x) { x[GID] = 0; }
+__global__ void h(int *x) { x[GID] = 0; } // expect: missing-bounds-check
 __global__ void flat(int *x, int n) { int i = GID + blockIdx.y * gridDim.x * blockDim.x; if (i < n) x[i] = 0; }
 __global__ void exact(int *x) { x[GID] = 0; }
 __global__ void total(int *sum, int n) { if (GID < n) atomicAdd(sum, 1); }

@@ -234,6 +234,8 @@ template <size_t Index, class First, class... Rest> struct __Argument<Index, Fir
   typedef __At<Index, First, Rest...> Type;
 };
 #define __DCU_AT(index) typename __Argument<index, A...>::Type
+/// The output of an algorithm that may take a stencil or a second input: its last argument but one.
+#define __DCU_OUTPUT typename std::tuple_element<sizeof...(A) - 2, tuple<A...>>::type
 #define __DCU_ALGORITHM(name, ...) template <class... A> __DCU_HD __VA_ARGS__ name(A...)
 
 __DCU_ALGORITHM(fill, void);
@@ -275,10 +277,10 @@ __DCU_ALGORITHM(lower_bound, __DCU_AT(0));
 __DCU_ALGORITHM(upper_bound, __DCU_AT(0));
 __DCU_ALGORITHM(copy, __DCU_AT(2));
 __DCU_ALGORITHM(copy_n, __DCU_AT(2));
-__DCU_ALGORITHM(copy_if, __DCU_AT(2));
-__DCU_ALGORITHM(remove_copy_if, __DCU_AT(2));
+__DCU_ALGORITHM(copy_if, __DCU_OUTPUT);
+__DCU_ALGORITHM(remove_copy_if, __DCU_OUTPUT);
 __DCU_ALGORITHM(unique_copy, __DCU_AT(2));
-__DCU_ALGORITHM(transform, __DCU_AT(2));
+__DCU_ALGORITHM(transform, __DCU_OUTPUT);
 __DCU_ALGORITHM(transform_if, __DCU_AT(2));
 __DCU_ALGORITHM(inclusive_scan, __DCU_AT(2));
 __DCU_ALGORITHM(exclusive_scan, __DCU_AT(2));
