@@ -97,11 +97,19 @@ private:
 
   /// Another timer runs across nothing but the wait for the work.
   bool timesTheWait(size_t end) const {
+    const auto mayWork = [](const HostEvent &event) {
+      return event.startsKernel() || event.kind == Kind::Opaque;
+    };
+    const auto alwaysWaits = [&](const HostEvent &event) {
+      return (waitsOnPurpose(event) || event.isIncidental) && event.kind != Kind::AsyncCopy &&
+             assuming(events[end].guard, event.guard).is(1);
+    };
     return llvm::any_of(events, [&](const HostEvent &other) {
-      return other.kind == Kind::Interval && other.start >= end &&
-             llvm::any_of(events.slice(other.start, other.end - other.start), waitsOnPurpose) &&
-             llvm::none_of(events.slice(end, other.end - end),
-                           std::mem_fn(&HostEvent::startsKernel));
+      if (other.kind != Kind::Interval || other.start < end)
+        return false;
+      const auto inside = events.slice(other.start, other.end - other.start);
+      return llvm::any_of(inside, waitsOnPurpose) && llvm::none_of(inside, mayWork) &&
+             llvm::none_of(events.slice(end, other.start - end), alwaysWaits);
     });
   }
 

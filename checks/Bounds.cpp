@@ -121,7 +121,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
     finding.experiment->isWrite = access.isWrite;
     inferSubjectSize(context, view, overrun.values, *access.buffer, *finding.experiment);
   }
-  if (!overrun.isGuarded && overrun.axis)
+  if (!overrun.isGuarded && overrun.axis && !launch.hasGuessedSizes)
     if (const std::optional<Edit> guard = guardEdit(context, view, *overrun.axis))
       finding.fixes.push_back({"return from the threads past the end", {*guard}});
   return finding;
@@ -169,7 +169,7 @@ std::vector<Overrun> causesIn(CheckContext &context, const LaunchView &view) {
 void checkBounds(CheckContext &context) {
   // Another launch of the same kernel may fail first at another access, for the same reason.
   std::map<std::tuple<Place, bool, bool>, const LaunchView *> reported;
-  for (const LaunchView *view : context.kernelRuns()) {
+  for (const LaunchView *view : context.kernelRunsAndGuesses()) {
     for (const Overrun &overrun : causesIn(context, *view)) {
       const Access &access = *overrun.access;
       const char *check = overrun.isGuarded ? "out-of-bounds" : "missing-bounds-check";

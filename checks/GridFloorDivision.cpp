@@ -29,6 +29,8 @@ struct Gap {
   const Access *access = nullptr;
   /// Empty for a vector count.
   std::optional<unsigned> axis;
+  /// The count is one factor of the grid's side, as in `tilesX * tilesY`.
+  bool isFlattened = false;
 };
 
 bool isKnown(Expr bytes) { return bytes.exists() && !bytes.has(trait::Unreadable); }
@@ -41,30 +43,60 @@ bool stridesOverGrid(const KernelRun &run, unsigned axis) {
          });
 }
 
+/// A size that the kernel reads from device memory is taken to be the one that the host divided.
+Expr withoutLoadedLimits(Expr guard) {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(guard);
+  llvm::erase_if(parts, [](Expr part) {
+    const ExprSet loads = symbolsIn(part, trait::Unreadable);
+    return part.op() == Op::IsNegative && loads.size() == 1 &&
+           loads.front().traits() == trait::Loaded &&
+           coefficientOf(part.operand(0), loads.front()).is(-1);
+  });
+  return allOf(parts);
+}
+
 bool isAt(const Derivation &step, const Rounding &rounding) {
   return step.place && *step.place == *rounding.division->place;
 }
 
 /// `n % b` or `n / b * b`: where the tail is, or how long.
-bool computesTail(const Derivation *root, const Rounding &rounding) {
+bool computesTail(const Derivation *root, const Rounding &rounding, bool countsRemainders) {
   return anyStep(root, [&](const Derivation &step) {
     if (step.kind == Step::Remainder)
-      return step.left->value == rounding.extent && step.right->value == rounding.piece;
+      return countsRemainders && step.left->value == rounding.extent &&
+             step.right->value == rounding.piece;
     return step.kind == Step::Multiply && step.value == rounding.division->value * rounding.piece &&
            anyStep(&step, [&](const Derivation &part) { return isAt(part, rounding); });
   });
 }
 
-bool hostSeesToTail(const Launch &launch, const Rounding &rounding) {
-  return launch.tailUses && llvm::any_of(*launch.tailUses, [&](const Derivation *use) {
-           return computesTail(use, rounding);
-         });
+/// Whether some grid is this one's count and, if there is a remainder, one more.
+bool isRoundedUpElsewhere(const Program &program, const Rounding &rounding) {
+  const Expr hasRemainder = truthOf(rounding.extent % rounding.piece);
+  const auto testsRemainder = [&](const Quantity &side) {
+    return !findIn(side.value, trait::Input, [&](Expr part) {
+              return part == hasRemainder || part == !hasRemainder;
+            }).empty();
+  };
+  return llvm::any_of(program.launches, [&](const Launch *other) {
+    return llvm::any_of(other->grid, testsRemainder);
+  });
+}
+
+bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding &rounding) {
+  const auto isComputed = [&](bool countsRemainders) {
+    return launch.tailUses && llvm::any_of(*launch.tailUses, [&](const Derivation *use) {
+             return computesTail(use, rounding, countsRemainders);
+           });
+  };
+  return isComputed(true) && (!isRoundedUpElsewhere(program, rounding) || isComputed(false));
 }
 
 class GapFinder {
 public:
   GapFinder(CheckContext &context, const LaunchView &view)
-      : solver(context.solver), view(view), launch(view.launch), run(*view.launch.run) {}
+      : program(context.program), solver(context.solver), view(view), launch(view.launch),
+        run(*view.launch.run) {}
 
   std::optional<Gap> inGrid(unsigned axis, const Rounding &rounding) {
     // `count / columns` counts rows, and is exact by what its operands mean.
@@ -78,11 +110,21 @@ public:
       const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);
       const int64_t piece = scenario.valueOf(rounding.piece).value_or(0);
       const std::optional<int64_t> blocks = scenario.valueOf(launch.grid[axis].value);
-      if (piece <= 1 || blocks != extent / piece || extent % piece == 0 ||
-          readsPackedGroups(scenario, axis, piece))
+      if (piece <= 1 || !blocks || extent % piece == 0 || readsPackedGroups(scenario, axis, piece))
         continue;
-      if (const Access *access = accessLeftOut(scenario, axis, extent, piece))
-        return Gap{rounding, &scenario, extent, *blocks * piece, access, axis};
+      Gap gap{rounding,
+              &scenario,
+              extent,
+              extent / piece * piece,
+              nullptr,
+              axis,
+              blocks != extent / piece};
+      if (!gap.isFlattened)
+        gap.access = accessLeftOut(scenario, axis, extent, piece);
+      else if (extent > piece && *blocks % (extent / piece) == 0)
+        gap.access = writeThatStopsShort(scenario, gap);
+      if (gap.access)
+        return gap;
     }
     return std::nullopt;
   }
@@ -143,7 +185,7 @@ private:
            !division.has(trait::Unreadable) && !rounding.extent.has(trait::DeviceProperty) &&
            !view.doubts(division) &&
            !llvm::is_contained(run.remainders, std::pair(rounding.extent, rounding.piece)) &&
-           !hostSeesToTail(launch, rounding);
+           !hostSeesToTail(program, launch, rounding);
   }
 
   /// The accesses to the kernel's arguments, writes first.
@@ -152,7 +194,7 @@ private:
     for (const bool writes : {true, false})
       for (const Access &access : run.accesses)
         if (access.isWrite == writes && !access.buffer->isDeclaredArray() &&
-            !access.offset.has(trait::Unreadable))
+            !withAnyStrides(access.offset).has(trait::Unreadable))
           accesses.push_back(&access);
     return accesses;
   }
@@ -171,10 +213,12 @@ private:
 
   const Access *accessLeftOut(const Scenario &scenario, unsigned axis, int64_t extent,
                               int64_t piece) {
-    bool mayReachTail = false;
-    for (const Access *access : subjects()) {
+    bool mayReachTail = launch.hasGuessedSizes;
+    for (const Access *access :
+         launch.hasGuessedSizes ? std::vector<const Access *>() : subjects()) {
       const auto thread = threadOfExtraBlock(scenario, *access, axis, extent, piece);
-      const auto offset = thread ? valueAt(scenario(access->offset), *thread) : std::nullopt;
+      const auto offset =
+          thread ? valueAt(scenario(withAnyStrides(access->offset)), *thread) : std::nullopt;
       if (offset && !isReached(scenario, *access, *offset, isInRowOf(*thread, axis)))
         return access;
       // Data that is only read may have other readers.
@@ -193,6 +237,27 @@ private:
         if (tried.insert(limit) && endsInBlock(scenario, limit, axis, extent / piece) &&
             (!mayReachTail || guardsAllWrites(limit, axis)))
           return &access;
+    }
+    return nullptr;
+  }
+
+  /// A write that is guarded by `position < extent`, where no position gets past what is covered.
+  const Access *writeThatStopsShort(const Scenario &scenario, const Gap &gap) {
+    const auto reaches = [&](Expr position, int64_t least) {
+      return solver.solve(scenario(view.isThread()) && position >= least);
+    };
+    ExprSet tried;
+    for (const Access &access : run.accesses) {
+      for (const Expr limit : conjunctsOf(access.guard)) {
+        if (!access.isWrite || access.buffer->isDeclaredArray() || limit.op() != Op::IsNegative ||
+            !limit.has(trait::block(*gap.axis)) ||
+            limit.has(trait::Unreadable | trait::DeviceCounter) || !tried.insert(limit))
+          continue;
+        const Expr position = scenario(limit.operand(0)) + gap.extent;
+        if (position.constantPart() == 0 && reaches(position, gap.covered - 1) &&
+            reaches(position, gap.covered).isImpossible() && guardsAllWrites(limit, *gap.axis))
+          return &access;
+      }
     }
     return nullptr;
   }
@@ -241,13 +306,16 @@ private:
   /// A thread of a block after the last that would do useful work.
   std::optional<Assignment> threadOfExtraBlock(const Scenario &scenario, const Access &access,
                                                unsigned axis, int64_t extent, int64_t piece) {
-    const std::optional<Coordinate> coordinate =
-        coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, piece);
+    const std::optional<Coordinate> coordinate = coordinateIn(
+        scenario(withAnyStrides(offsetFromArgument(launch, access))), run, axis, piece);
     const Expr bytes = access.buffer->bytes;
     if (!coordinate)
       return std::nullopt;
-    const Expr fits = isKnown(bytes) ? access.offset + access.bytes <= bytes : Expr(1);
-    Expr works = scenario(view.isThreadOfAnyBlock(axis) && readableGuard(access.guard) && fits) &&
+    const Expr fits = isKnown(bytes) && !access.offset.has(trait::Unreadable)
+                          ? access.offset + access.bytes <= bytes
+                          : Expr(1);
+    Expr works = scenario(view.isThreadOfAnyBlock(axis) &&
+                          readableGuard(withoutLoadedLimits(access.guard)) && fits) &&
                  equal(run.blockIndex[axis], extent / piece) && coordinate->position < extent;
     for (const Expr counter : symbolsIn(works, trait::HostCounter))
       works = works && equal(counter, 0);
@@ -271,7 +339,8 @@ private:
     return llvm::any_of(run.accesses, [&](const Access &access) {
       if (access.buffer != like.buffer || access.isWrite != like.isWrite)
         return false;
-      const Expr covers = access.offset <= offset && offset < access.offset + access.bytes;
+      const Expr start = withAnyStrides(access.offset);
+      const Expr covers = start <= offset && offset < start + access.bytes;
       const bool isLike =
           (access.offset - like.offset).isConstant() && !like.buffer->bytes.exists();
       return !solver
@@ -281,6 +350,7 @@ private:
     });
   }
 
+  const Program &program;
   Solver &solver;
   const LaunchView &view;
   const Launch &launch;
@@ -300,16 +370,17 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
   finding.message = formatv(
       "the {0} is rounded {1}, so the last elements of '{2}' are not processed",
       gap.axis ? "block count" : "vector count", isNearest ? "to the nearest" : "down", name);
-  finding.explanation = formatv(
-      "{0}the launch covers {1} of {2} elements{3}, and leaves {4} out",
-      withClause(finding.witness), gap.covered, gap.extent,
-      gap.axis && !launch.grid[1].value.is(1) ? formatv(" along {0}", "xyz"[*gap.axis]).str() : "",
-      left);
+  finding.explanation = formatv("{0}the launch covers {1} of {2} elements{3}, and leaves {4} out",
+                                withClause(finding.witness), gap.covered, gap.extent,
+                                gap.axis && !gap.isFlattened && !launch.grid[1].value.is(1)
+                                    ? formatv(" along {0}", "xyz"[*gap.axis]).str()
+                                    : "",
+                                left);
   finding.advice = gap.axis
                        ? "round up, as in '(n + b - 1) / b', and guard the index in the kernel"
                        : "process the remaining elements one by one, or check that there are none";
   finding.witness.emplace_back("unprocessed", left);
-  if (isKnown(buffer.bytes)) {
+  if (isKnown(buffer.bytes) && !launch.hasGuessedSizes) {
     finding.severity = Severity::Error;
     finding.confidence = Confidence::Proven;
     const int64_t unit = elementBytesOf(launch, buffer, gap.access->bytes);
@@ -330,7 +401,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
 
 std::optional<Fix> fixFor(CheckContext &context, const LaunchView &view, const Gap &gap) {
   const Derivation &division = *gap.rounding.division;
-  if (!gap.axis || division.roundedUp.empty() ||
+  if (!gap.axis || gap.isFlattened || view.launch.hasGuessedSizes || division.roundedUp.empty() ||
       gap.rounding.direction != Rounding::Direction::Down)
     return std::nullopt;
   // Any other launch that this division sizes would get a block more too.
@@ -392,7 +463,9 @@ std::vector<Gap> gapsIn(CheckContext &context, const LaunchView &view) {
       llvm::append_range(counts, roundingsIn(argument.number.derivation));
   });
   for (const Rounding &count : counts)
-    if (std::optional<Gap> gap = gaps.empty() ? finder.inVectorCount(count) : std::nullopt)
+    if (std::optional<Gap> gap = gaps.empty() && !view.launch.hasGuessedSizes
+                                     ? finder.inVectorCount(count)
+                                     : std::nullopt)
       gaps.push_back(*gap);
   return gaps;
 }
@@ -400,7 +473,7 @@ std::vector<Gap> gapsIn(CheckContext &context, const LaunchView &view) {
 } // namespace
 
 void checkGridFloorDivision(CheckContext &context) {
-  for (const LaunchView *view : context.kernelRuns()) {
+  for (const LaunchView *view : context.kernelRunsAndGuesses()) {
     // The sides of one grid that are written on one line are one mistake.
     std::map<std::pair<std::string, unsigned>, Finding> byLine;
     for (const Gap &gap : gapsIn(context, *view)) {

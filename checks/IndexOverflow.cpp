@@ -21,7 +21,8 @@ const Access *accessUsing(const KernelRun &run, const NarrowIndex &index) {
   const llvm::SmallVector<Term, 8> terms = termsOf(index.value);
   for (const Access &access : run.accesses)
     if (access.order > index.order && !access.buffer->isDeclaredArray() &&
-        !access.offset.has(trait::Unreadable) && llvm::all_of(terms, [&](Term term) {
+        access.buffer->kind != Buffer::Kind::Surface && !access.offset.has(trait::Unreadable) &&
+        llvm::all_of(terms, [&](Term term) {
           return llvm::any_of(termsOf(access.offset), [&](Term used) {
             return exactQuotient(used.atom, term.atom).has_value();
           });

@@ -18,6 +18,7 @@ struct Buffer {
     DynamicShared,
     Local,
     DeviceVariable,
+    Surface, ///< Its offsets are coordinates, packed into one number.
     Stream,
     NonBlockingStream,
     Event,

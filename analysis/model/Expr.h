@@ -54,6 +54,8 @@ constexpr Traits Input = 1 << 8;
 constexpr Traits DeviceProperty = 1 << 9;
 constexpr Traits Loaded = 1 << 10;
 constexpr Traits Unknown = 1 << 11;
+/// Always with `Unknown`.
+constexpr Traits Lost = 1 << 12;
 constexpr Traits Position = Thread | Block;
 /// Not the same throughout one launch.
 constexpr Traits Varying = Position | DeviceCounter;
@@ -126,6 +128,7 @@ struct Symbol {
     HostCounter,
     Loaded,  ///< Read from memory whose contents are not tracked.
     Unknown, ///< Not modelled. No finding may rest on it.
+    Lost,    ///< An unknown that is a field of a host object whose contents were not followed.
   };
 
   Kind kind = Kind::Unknown;

@@ -36,6 +36,8 @@ Traits ownTraits(const Symbol &symbol) {
     return trait::HostCounter;
   case Symbol::Kind::Loaded:
     return trait::Loaded;
+  case Symbol::Kind::Lost:
+    return trait::Unknown | trait::Lost;
   case Symbol::Kind::Unknown:
     break;
   }

@@ -72,6 +72,12 @@ bool mentions(Expr root, Expr symbol) {
           }).empty();
 }
 
+bool testsDivisibility(Expr condition, Traits traits) {
+  return !findIn(condition, traits, [](Expr part) {
+            return part.op() == Op::Remainder || part.op() == Op::Divide || part.op() == Op::BitAnd;
+          }).empty();
+}
+
 ExprSet choicesOf(Expr expr) {
   ExprSet choices;
   choices.insert(expr);

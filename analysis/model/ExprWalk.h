@@ -25,6 +25,8 @@ ExprSet symbolsIn(Expr root, Traits traits);
 ExprSet inputsIn(Expr root);
 
 bool mentions(Expr root, Expr symbol);
+/// Whether `condition` takes a remainder, a quotient or bits of something with one of `traits`.
+bool testsDivisibility(Expr condition, Traits traits);
 /// The values that `expr` selects among; just `expr` if it is no selection.
 ExprSet choicesOf(Expr expr);
 

@@ -49,6 +49,8 @@ struct Launch {
   const std::vector<const Derivation *> *tailUses = nullptr;
   /// Null if the kernel is not defined in this file.
   const KernelRun *run = nullptr;
+  /// This is a copy in which sizes that were lost are inputs: see `withLostSizesAsInputs`.
+  bool hasGuessedSizes = false;
 
   Expr threadsPerBlock() const { return block[0].value * block[1].value * block[2].value; }
   /// Visits every argument and field, with its dotted name.

@@ -1,5 +1,6 @@
 #include "checks/support/CheckContext.h"
 
+#include "checks/support/LostSizes.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace dcu {
@@ -12,6 +13,10 @@ CheckContext::CheckContext(const Program &program) : program(program) {
     if (launch->run && seen.insert({launch->run, view.happens()}).second)
       distinctRuns.push_back(&view);
   }
+  runsAndGuesses = distinctRuns;
+  for (const LaunchView *view : distinctRuns)
+    if (const Launch *guess = withLostSizesAsInputs(view->launch))
+      runsAndGuesses.push_back(&guesses.emplace_back(*guess, program.target, solver));
 }
 
 void CheckContext::report(llvm::StringRef check, Finding finding) {

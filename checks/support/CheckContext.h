@@ -20,6 +20,8 @@ public:
   const std::deque<LaunchView> &launches() const { return views; }
   /// The launches that have a kernel here, once for each different run of it.
   llvm::ArrayRef<const LaunchView *> kernelRuns() const { return distinctRuns; }
+  /// Those, and then their copies that have `Launch::hasGuessedSizes`.
+  llvm::ArrayRef<const LaunchView *> kernelRunsAndGuesses() const { return runsAndGuesses; }
   const LaunchView &viewOf(const Launch &launch) const { return *viewsByLaunch.lookup(&launch); }
 
   /// Keeps the first of the most severe findings that a check has for one place.
@@ -30,6 +32,8 @@ public:
 private:
   std::deque<LaunchView> views;
   std::vector<const LaunchView *> distinctRuns;
+  std::deque<LaunchView> guesses;
+  std::vector<const LaunchView *> runsAndGuesses;
   llvm::DenseMap<const Launch *, const LaunchView *> viewsByLaunch;
   std::vector<Finding> findings;
 };

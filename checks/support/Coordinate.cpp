@@ -70,7 +70,7 @@ std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsig
 Expr withAnyStrides(Expr offset) {
   constexpr int64_t AnyStride = 1 << 14;
   Substitution filled;
-  for (const Expr stride : findIn(offset, trait::Unknown, [](Expr part) {
+  for (const Expr stride : findIn(offset, trait::Unreadable, [](Expr part) {
          return !part.has(trait::Varying) && part.op() != Op::Sum && part.op() != Op::Product &&
                 !part.isCondition();
        }))

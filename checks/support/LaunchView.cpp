@@ -175,4 +175,13 @@ Expr readableGuard(Expr guard, const ExprSet &free) {
   return allOf(parts);
 }
 
+Expr readableGuardOn(Expr guard, unsigned axis) {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(guard);
+  llvm::erase_if(parts, [&](Expr part) {
+    return part.has(trait::Unreadable) && part.has(trait::Position) &&
+           !part.has(trait::axis(axis) | trait::DeviceCounter);
+  });
+  return readableGuard(allOf(parts));
+}
+
 } // namespace dcu

@@ -77,5 +77,7 @@ int64_t maxBlocks(const Target &target, unsigned axis, int64_t side);
 /// unreadable in it but the loaded values in `free`. It is false if a part that cannot be read
 /// may be what keeps a thread out.
 Expr readableGuard(Expr guard, const ExprSet &free = {});
+/// The same, for a question about one axis: unreadable tests of other axes are left out.
+Expr readableGuardOn(Expr guard, unsigned axis);
 
 } // namespace dcu

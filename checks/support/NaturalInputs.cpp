@@ -79,6 +79,8 @@ public:
       const auto last = llvm::find_if(inputs, [&](Expr input) { return mentions(part, input); });
       if (last != inputs.end())
         equations.try_emplace(*last, part.operand(0));
+      if (const Expr product = part.operand(0) + 1; product.op() == Op::Product)
+        ones.set_union(inputsIn(product));
     }
   }
 
@@ -87,6 +89,8 @@ public:
     for (const auto [rank, input] : llvm::enumerate(problem.inputs)) {
       Candidates &list = candidates.emplace_back();
       const int64_t wanted = preferred(style, scale, rank, problem.inputs.size());
+      if (ones.contains(input))
+        list.insert(1);
       if (isWaveSize(input))
         list.insert(problem.wavefront);
       if (input.range().high == 1 && !input.symbol()->typical)
@@ -156,6 +160,8 @@ private:
   std::vector<Candidates> candidates;
   /// Expressions that must be 0, by the last of their inputs to be chosen.
   llvm::DenseMap<Expr, Expr> equations;
+  /// The factors of products that must be 1.
+  ExprSet ones;
   Assignment values;
   unsigned trialsLeft = 0;
 };
@@ -210,8 +216,7 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
 Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered) {
   Tape tape(problem.condition);
   tape.set(start);
-  // Twice, since a later input may be what held an earlier one up.
-  for (const Expr input : llvm::concat<const Expr>(lowered, lowered)) {
+  for (const Expr input : lowered) {
     Candidates small;
     small.insert_range(std::array<int64_t, 9>{1, 2, 3, 4, 8, 16, 32, 64, 128});
     addBoundaries(problem.condition, input, 1, small);

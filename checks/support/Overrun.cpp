@@ -110,14 +110,17 @@ public:
     if (!access.offset.has(trait::Block) || withAnyStrides(access.offset).has(trait::Unknown) ||
         doubtsShape())
       return std::nullopt;
-    const Expr guard = readableGuard(access.guard);
-    if (guard.is(0) || view.doubts(guard) ||
-        (view.isStandIn() && (access.guard.has(trait::Varying) || !isGlobalIndex())))
+    if (view.isStandIn() && (access.guard.has(trait::Varying) || !isGlobalIndex()))
       return std::nullopt;
-    for (const Scenario &scenario : view.scenarios())
-      for (unsigned axis = 0; axis < 3; ++axis)
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const Expr guard =
+          access.offset.has(trait::block(axis)) ? readableGuardOn(access.guard, axis) : 0;
+      if (guard.is(0) || view.doubts(guard))
+        continue;
+      for (const Scenario &scenario : view.scenarios())
         if (std::optional<Overrun> overrun = pastExtent(scenario, axis, guard))
           return overrun;
+    }
     return std::nullopt;
   }
 
@@ -176,6 +179,17 @@ private:
            solver.solve(scenario(question && access.offset > access.buffer->bytes + access.bytes));
   }
 
+  /// Whether the host ties one of `inputs` to another that does not size the buffer either.
+  bool areHeldUpByOthers(const ExprSet &inputs) const {
+    return llvm::any_of(conjunctsOf(view.happens()), [&](Expr part) {
+      const ExprSet tied = inputsIn(part);
+      return tied.size() > 1 && part.op() < Op::And && !part.has(trait::HostCounter) &&
+             llvm::any_of(
+                 tied, [&](Expr input) { return inputs.contains(input); }) &&
+             llvm::none_of(tied, [&](Expr input) { return mentions(access.buffer->bytes, input); });
+    });
+  }
+
   /// Inputs that do not size the buffer may be tied to those that do by a rule that only the
   /// caller knows. The overrun counts if it stays when they are as small as can be.
   bool holdsForAnyUnrelatedInputs(const Scenario &scenario, Expr question, Expr guard,
@@ -192,12 +206,6 @@ private:
       if (part.has(trait::HostCounter) ? access.offset.has(trait::HostCounter)
                                        : part.has(trait::Varying))
         unrelated.set_union(inputsIn(part));
-    // One that the host holds above another can only go down with it.
-    for (const Expr part : conjunctsOf(view.happens()))
-      if (const ExprSet tied = inputsIn(part);
-          part.op() == Op::IsNegative && !part.has(trait::HostCounter) &&
-          llvm::any_of(tied, [&](Expr input) { return unrelated.contains(input); }))
-        unrelated.set_union(tied);
     unrelated.set_subtract(inputsIn(access.buffer->bytes));
     const bool isFixedArray = access.buffer->isDeclaredArray();
     unrelated.remove_if([&](Expr input) {
@@ -208,6 +216,8 @@ private:
     });
     if (unrelated.empty())
       return true;
+    if (areHeldUpByOthers(unrelated))
+      return false;
     // An offset that an input adds or takes away is in range when it is zero.
     const Scenario lowered = view.lowering(scenario, unrelated);
     Substitution withoutShift;
@@ -273,7 +283,7 @@ private:
   }
 
   std::optional<Overrun> pastExtent(const Scenario &scenario, unsigned axis, Expr guard) {
-    if (!access.offset.has(trait::block(axis)) || mayEndInPitch(axis))
+    if (mayEndInPitch(axis))
       return std::nullopt;
     const std::optional<Extent> extent = extentOf(view, scenario, axis);
     if (!extent)
@@ -366,9 +376,17 @@ int64_t inferredBytes(Solver &solver, const LaunchView &view, const Scenario &sc
 std::optional<Overrun> findOverrun(CheckContext &context, const LaunchView &view,
                                    const Access &access) {
   Finder finder(context, view, access);
+  std::optional<Overrun> overrun;
   if (access.buffer->bytes.exists())
-    return finder.againstAllocation();
-  return access.buffer->kind == Buffer::Kind::Unseen ? finder.againstGrid() : std::nullopt;
+    overrun = finder.againstAllocation();
+  else if (access.buffer->kind == Buffer::Kind::Unseen ||
+           access.buffer->kind == Buffer::Kind::Surface)
+    overrun = finder.againstGrid();
+  if (!overrun || !view.launch.hasGuessedSizes)
+    return overrun;
+  // Only a grid that is rounded up shows that a lost size need not be round.
+  overrun->mayBreakContract = true;
+  return !overrun->isGuarded && overrun->axis ? overrun : std::nullopt;
 }
 
 void inferSubjectSize(CheckContext &context, const LaunchView &view, const Assignment &values,

@@ -97,10 +97,14 @@ llvm::Expected<Experiment> rerun(CheckContext &context, const LaunchView &view,
 
 llvm::Expected<Experiment> rerunWith(CheckContext &context, const Finding &finding,
                                      const Witness &values) {
-  for (const LaunchView &view : context.launches())
-    if (finding.experiment && !values.empty() && view.launch.run &&
-        view.launch.key() == finding.experiment->launchKey && !view.scenarios().empty())
-      return rerun(context, view, finding, values);
+  std::vector<const LaunchView *> views;
+  llvm::copy_if(context.kernelRunsAndGuesses(), std::back_inserter(views),
+                [](const LaunchView *view) { return view->launch.hasGuessedSizes; });
+  llvm::append_range(views, llvm::make_pointer_range(context.launches()));
+  for (const LaunchView *view : views)
+    if (finding.experiment && !values.empty() && view->launch.run &&
+        view->launch.key() == finding.experiment->launchKey && !view->scenarios().empty())
+      return rerun(context, *view, finding, values);
   return llvm::createStringError("the launch does not happen with these values");
 }
 

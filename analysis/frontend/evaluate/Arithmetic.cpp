@@ -122,7 +122,7 @@ Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned) {
 /// A coordinate that is kept in a `short` fits it, if the grid's size is left to the caller.
 bool isShortPosition(Expr value, unsigned bits) {
   return bits == 16 && value.has(trait::Block) && !value.has(trait::Unreadable) &&
-         value.range().high >= LargestInput / 2;
+         value.range().high >= LargestInput / 64;
 }
 
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }

@@ -136,7 +136,7 @@ void KernelEvaluator::noteSurfaceWrite(const Call &call) {
   const llvm::StringRef name = index.textOf(call.arguments[1].expr->getSourceRange());
   const Buffer *&surface = surfaces[name];
   if (!surface)
-    surface = Arena::keep(Buffer{.name = name.str()});
+    surface = Arena::keep(Buffer{Buffer::Kind::Surface, name.str()});
   recordAccess(Value::pointer(surface, offset), call.arguments.front().expr->getType(), *call.expr)
       .isWrite = true;
 }

@@ -230,6 +230,8 @@ private:
   // Variables.cpp
   Value declarationAddress(const clang::ValueDecl &declaration);
   std::optional<Value> constantValue(const clang::VarDecl &variable);
+  /// What the host reads at `at`, if that is an integer field of an object that is not tracked.
+  std::optional<Value> lostField(clang::QualType type, const clang::Expr &at);
   void declare(const clang::VarDecl &variable);
   /// Runs the destructors of all but the first `count` variables in scope.
   void destroyDownTo(size_t count);
@@ -297,6 +299,8 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> entered;
   llvm::DenseMap<const clang::Decl *, Value> statics;
   llvm::DenseMap<const Buffer *, Expr> isNonNull;
+  /// By call and source text, so that a second read gives the same until something is written.
+  llvm::DenseMap<std::pair<const Site *, llvm::StringRef>, Expr> lostFields;
   llvm::DenseMap<const clang::Stmt *, const LoopShape *> loopShapes;
 };
 

@@ -265,6 +265,9 @@ Value Evaluator::evaluateUnread(const clang::Expr &expr) {
                                  : dyn_cast<clang::OverloadExpr>(call.arguments.front().expr);
         callee && callee->getName().isIdentifier())
       call.name = callee->getName().getAsIdentifierInfo()->getName();
+    // The header of a clock, such as MPI's, may be missing.
+    if (const auto reading = isClockFunction(call.name) ? callModelled(call) : std::nullopt)
+      return *reading;
     return callOpaque(call);
   }
   Expr dependency;

@@ -34,6 +34,8 @@ bool containsAny(llvm::StringRef text, llvm::StringRef words) {
 } // namespace
 
 bool queuesDeviceWork(llvm::StringRef function) {
+  if (function.consume_front("nccl"))
+    return containsAny(function, "reduce broadcast bcast gather alltoall");
   if (!function.consume_front("hip") && !function.consume_front("roc") &&
       !function.consume_front("cu"))
     return false;

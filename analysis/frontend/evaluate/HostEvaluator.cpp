@@ -219,7 +219,7 @@ void HostEvaluator::abortPath() {
 }
 
 void HostEvaluator::mayHaveStopped(llvm::ArrayRef<Expr> touched) {
-  if (const Expr passed = makeUnknown(touched, {0, 1}); passed.has(trait::Input))
+  if (const Expr passed = makeUnknown(touched, {0, 1}); passed.has(trait::Input | trait::Lost))
     endings.push_back(state.path && !passed);
 }
 
@@ -253,7 +253,8 @@ Expr HostEvaluator::settle(Expr condition) {
   Substitution freed;
   for (const Expr test : findIn(condition, trait::Unreadable, [](Expr part) {
          return part.isCondition() && part.op() < Op::And &&
-                !part.has(trait::Input | trait::HostCounter);
+                !part.has(trait::Input | trait::HostCounter) &&
+                !testsDivisibility(part, trait::Lost);
        })) {
     if (!choices.contains(test)) {
       const Expr choice = truthOf(makeInput({}, {0, 1}));

@@ -329,7 +329,7 @@ private:
            widening.trips.value_or(widening.isDrivenByData
                                        ? makeInput({})
                                        : makeUnknown({condition}, {0, LargestInput})),
-           earlierReturns, evaluator.jumps != earlierJumps);
+           earlierReturns, frame.ownJumps != earlierOwnJumps);
   }
 
   /// Leaves the state at the end of the iteration, and `finished` where the test fails.

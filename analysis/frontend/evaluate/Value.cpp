@@ -212,9 +212,12 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
       origin->kind == Origin::Kind::Input && (anyElement || origin->isAnyElement);
   if (isAnyInput && (!mayHoldSizes(context, type) || origin->supplied.size() >= MaxTrackedElements))
     return Value::opaque();
-  const Value fresh = freshValue(context, type,
-                                 {origin->kind, memberName(*origin, key), origin->dependency,
-                                  origin->fromArgument, isAnyInput});
+  Value fresh = freshValue(context, type,
+                           {origin->kind, memberName(*origin, key), origin->dependency,
+                            origin->fromArgument, isAnyInput});
+  if (key.field && origin->kind == Origin::Kind::Unknown && !origin->dependency.exists() &&
+      fresh.is(Kind::Integer))
+    fresh.number = makeSymbol({Symbol::Kind::Lost, memberName(*origin, key), fresh.number.range()});
   origin->supplied.emplace_back(key, fresh);
   return fresh;
 }

@@ -78,16 +78,35 @@ Value Evaluator::newStatic(const Value &value, llvm::StringRef name) {
       Arena::keep(Location{.cell = -static_cast<int>(initialStatics.size()), .name = name}));
 }
 
+std::optional<Value> Evaluator::lostField(clang::QualType type, const clang::Expr &at) {
+  const auto *member = llvm::dyn_cast<clang::MemberExpr>(at.IgnoreParenImpCasts());
+  if (onDevice || !member || !isInteger(type) ||
+      !llvm::isa<clang::FieldDecl>(member->getMemberDecl()))
+    return std::nullopt;
+  const llvm::StringRef text = index.textOf(member->getSourceRange());
+  const auto fresh = [&] {
+    const llvm::StringRef name =
+        text.ends_with(nameOf(*member->getMemberDecl())) ? text : nameOf(*member->getMemberDecl());
+    return makeSymbol({Symbol::Kind::Lost, name.str(), valuesOf(context, type)});
+  };
+  if (text.empty() || member->HasSideEffects(context))
+    return Value::integer(fresh());
+  Expr &known = lostFields[{frame->callSite, text}];
+  if (!known.exists())
+    known = fresh();
+  return Value::integer(known);
+}
+
 Value Evaluator::load(const Value &address, clang::QualType type, const clang::Expr &at) {
   if (address.pointsIntoBuffer())
     return loadFromBuffer(address, type, at);
   if (!address.is(Kind::Address))
-    return unknownOf(type, address.number);
+    return lostField(type, at).value_or(unknownOf(type, address.number));
   noteArrayAccess(*address.location, /*isWrite=*/false, at);
   const Value value = state.read(context, *address.location, type);
   if (fitsType(value, type) && !(value.is(Kind::Opaque) && address.location->parent))
     return value;
-  Value unknown = unknownOf(type, value.number);
+  Value unknown = lostField(type, at).value_or(unknownOf(type, value.number));
   unknown.marks = value.marks;
   // A second read of the variable has to give the same.
   if (!address.location->parent && unknown.is(Kind::Integer))
@@ -97,6 +116,7 @@ Value Evaluator::load(const Value &address, clang::QualType type, const clang::E
 
 void Evaluator::store(const Value &address, const Value &value, clang::QualType type,
                       const clang::Expr &at) {
+  lostFields.clear();
   if (address.pointsIntoBuffer()) {
     storeToBuffer(address, value, type, at);
     return;
@@ -131,6 +151,7 @@ Value Evaluator::fieldAddress(const Value &object, const clang::FieldDecl &field
 }
 
 void Evaluator::forget(const Value &pointer) {
+  lostFields.clear();
   if (pointer.pointsIntoBuffer())
     forgetBuffer(*pointer.buffer);
   if (!pointer.is(Kind::Address))

@@ -1,0 +1,144 @@
+#include "checks/support/LostSizes.h"
+
+#include "analysis/model/Arena.h"
+#include "analysis/model/ExprWalk.h"
+
+namespace dcu {
+namespace {
+
+ExprSet lostIn(Expr expr) {
+  if (!expr.exists())
+    return {};
+  return findIn(expr, trait::Lost, [](Expr part) {
+    return part.symbol() && part.symbol()->kind == Symbol::Kind::Lost;
+  });
+}
+
+/// `n` of `config->n`. Two reads of a lost field are two symbols.
+llvm::StringRef fieldOf(Expr lost) {
+  const llvm::StringRef name = lost.symbol()->name;
+  return name.substr(name.find_last_of(".>") + 1);
+}
+
+/// Whether `fact` is a test of divisibility, or a check by code that is not in view.
+bool mayDemandRoundness(Expr fact) {
+  return testsDivisibility(fact, trait::Unreadable) ||
+         llvm::any_of(symbolsIn(fact, trait::Unreadable), [](Expr symbol) {
+           return symbol.range().high == 1 && symbol.symbol()->kind != Symbol::Kind::Lost;
+         });
+}
+
+bool mentionsField(Expr expr, llvm::StringRef field) {
+  return llvm::any_of(symbolsIn(expr, trait::Lost), [&](Expr symbol) {
+    return fieldOf(symbol) == field || llvm::any_of(symbol.symbol()->sources, [&](Expr source) {
+             return mentionsField(source, field);
+           });
+  });
+}
+
+class Copier {
+public:
+  explicit Copier(const ExprSet &lost) {
+    for (const Expr symbol : lost)
+      asInput.bind(symbol, makeInput(symbol.symbol()->name,
+                                     {0, std::min(symbol.range().high, LargestInput)}));
+  }
+
+  Launch copyOf(Launch launch) {
+    for (Quantity &side : llvm::concat<Quantity>(launch.grid, launch.block))
+      update(side);
+    for (Argument &argument : launch.arguments)
+      update(argument);
+    llvm::SmallVector<Expr, 8> facts = conjunctsOf(asInput(launch.condition));
+    llvm::erase_if(
+        facts, [](Expr fact) { return fact.has(trait::Unreadable) && !mayDemandRoundness(fact); });
+    launch.condition = allOf(facts);
+    if (launch.tailUses) {
+      std::vector<const Derivation *> uses;
+      for (const Derivation *use : *launch.tailUses)
+        uses.push_back(use && use->value.has(trait::Lost) ? copyOf(use) : use);
+      launch.tailUses = Arena::keep(std::move(uses));
+    }
+    launch.run = Arena::keep(copyOf(*launch.run));
+    launch.hasGuessedSizes = true;
+    return launch;
+  }
+
+private:
+  KernelRun copyOf(const KernelRun &original) {
+    KernelRun run{original.name, original.key, original.place, original.threadIndex,
+                  original.blockIndex};
+    run.readsGridSize = original.readsGridSize;
+    for (Access access : original.accesses) {
+      access.buffer = copyOf(access.buffer);
+      access.offset = asInput(access.offset);
+      access.guard = asInput(access.guard);
+      run.accesses.push_back(access);
+    }
+    for (const auto &[dividend, divisor] : original.remainders)
+      run.remainders.emplace_back(asInput(dividend), asInput(divisor));
+    return run;
+  }
+
+  const Buffer *copyOf(const Buffer *original) {
+    if (!original || !original->bytes.exists() || !original->bytes.has(trait::Lost))
+      return original;
+    const Buffer *&copy = buffers[original];
+    if (!copy) {
+      Buffer buffer = *original;
+      buffer.bytes = asInput(buffer.bytes);
+      copy = Arena::keep(std::move(buffer));
+    }
+    return copy;
+  }
+
+  const Derivation *copyOf(const Derivation *original) {
+    if (!original || !original->value.has(trait::Lost))
+      return original;
+    if (const Derivation *known = steps.lookup(original))
+      return known;
+    Derivation step = *original;
+    step.value = asInput(step.value);
+    step.left = copyOf(step.left);
+    step.right = copyOf(step.right);
+    return steps[original] = Arena::keep(step);
+  }
+
+  void update(Quantity &quantity) {
+    if (quantity.value.exists())
+      quantity = {asInput(quantity.value), copyOf(quantity.derivation)};
+  }
+
+  void update(Argument &argument) {
+    update(argument.number);
+    argument.buffer = copyOf(argument.buffer);
+    for (Argument &field : argument.fields)
+      update(field);
+  }
+
+  Substitution asInput;
+  llvm::DenseMap<const Buffer *, const Buffer *> buffers;
+  llvm::DenseMap<const Derivation *, const Derivation *> steps;
+};
+
+} // namespace
+
+const Launch *withLostSizesAsInputs(const Launch &launch) {
+  ExprSet lost;
+  for (const Quantity &side : launch.grid)
+    lost.set_union(lostIn(side.value));
+  if (lost.empty() || !launch.run)
+    return nullptr;
+  for (const Expr fact : conjunctsOf(launch.condition))
+    if (fact.has(trait::Lost) && mayDemandRoundness(fact) &&
+        llvm::any_of(lost, [&](Expr size) { return mentionsField(fact, fieldOf(size)); }))
+      return nullptr;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    lost.set_union(lostIn(argument.number.value));
+    if (argument.buffer)
+      lost.set_union(lostIn(argument.buffer->bytes));
+  });
+  return Arena::keep(Copier(lost).copyOf(launch));
+}
+
+} // namespace dcu
