@@ -98,18 +98,14 @@ private:
   /// Another timer runs across nothing but the wait for the work.
   bool timesTheWait(size_t end) const {
     const auto mayWork = [](const HostEvent &event) {
-      return event.startsKernel() || event.kind == Kind::Opaque;
-    };
-    const auto alwaysWaits = [&](const HostEvent &event) {
-      return (waitsOnPurpose(event) || event.isIncidental) && event.kind != Kind::AsyncCopy &&
-             assuming(events[end].guard, event.guard).is(1);
+      return event.startsKernel() || event.kind == Kind::AsyncCopy || event.isIncidental ||
+             event.kind == Kind::Opaque;
     };
     return llvm::any_of(events, [&](const HostEvent &other) {
       if (other.kind != Kind::Interval || other.start < end)
         return false;
       const auto inside = events.slice(other.start, other.end - other.start);
-      return llvm::any_of(inside, waitsOnPurpose) && llvm::none_of(inside, mayWork) &&
-             llvm::none_of(events.slice(end, other.start - end), alwaysWaits);
+      return llvm::any_of(inside, waitsOnPurpose) && llvm::none_of(inside, mayWork);
     });
   }
 

@@ -58,7 +58,7 @@ std::optional<Finding> pastTheEnd(Solver &solver, const Transfer &transfer, cons
   if (isGrouped || host.doubts(reach) || reaching.size() != sizing.size() ||
       !llvm::all_of(reaching, [&](Expr input) { return sizing.contains(input); }))
     return std::nullopt;
-  InputProblem problem{host.inputs, {}, host.readable, {size}};
+  InputProblem problem{.inputs = host.inputs, .condition = host.readable, .sizes = {size}};
   problem.inputs.remove_if([](Expr input) { return input.has(trait::HostCounter); });
   for (const Assignment &inputs : naturalInputs(problem, solver)) {
     const Scenario scenario(inputs);

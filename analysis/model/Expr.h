@@ -140,6 +140,8 @@ struct Symbol {
   llvm::SmallVector<Expr, 2> sources;
   /// The value that a witness should try first.
   std::optional<int64_t> typical;
+  /// An input that was counted in the data, and so may be bounded by the data's size.
+  bool isCounted = false;
 };
 
 /// Witnesses keep inputs and element counts below this.
@@ -150,6 +152,7 @@ constexpr int64_t LargestWideInput = int64_t{1} << 38;
 /// A new symbol, distinct from all others.
 Expr makeSymbol(Symbol symbol);
 Expr makeInput(std::string name, Interval range = {0, LargestInput});
+Expr makeCount(Interval range = {0, LargestInput});
 Expr makeUnknown(llvm::ArrayRef<Expr> sources = {}, Interval range = {});
 /// Gives a symbol that has no name the name of the variable that it is stored in.
 void nameIfAnonymous(Expr symbol, llvm::StringRef name);

@@ -158,6 +158,10 @@ Expr makeInput(std::string name, Interval range) {
   return makeSymbol({.kind = Symbol::Kind::Input, .name = std::move(name), .range = range});
 }
 
+Expr makeCount(Interval range) {
+  return makeSymbol({.kind = Symbol::Kind::Input, .range = range, .isCounted = true});
+}
+
 Expr makeUnknown(llvm::ArrayRef<Expr> sources, Interval range) {
   Symbol symbol{.range = range};
   for (const Expr source : sources)

@@ -23,7 +23,7 @@ template <typename Codec> void members(Codec &io, Site &site) {
 }
 template <typename Codec> void members(Codec &io, Symbol &symbol) {
   int64_t typical = symbol.typical.value_or(-1);
-  io(symbol.kind, symbol.name, symbol.range.low, symbol.range.high, typical);
+  io(symbol.kind, symbol.name, symbol.range.low, symbol.range.high, typical, symbol.isCounted);
   io.list(symbol.sources);
   symbol.typical = typical < 0 ? std::nullopt : std::optional(typical);
 }

@@ -18,6 +18,49 @@ ExprSet inputsOf(const Launch &launch) {
   return inputs;
 }
 
+ExprSet marginsOf(const Launch &launch) {
+  ExprSet margins;
+  for (const Quantity &side : launch.grid) {
+    for (const Rounding &rounding : roundingsIn(side.derivation)) {
+      const llvm::SmallVector<Term, 8> terms = termsOf(rounding.extent);
+      const auto isInput = [](Term term) {
+        return term.atom.symbol() && term.atom.traits() == trait::Input;
+      };
+      if (llvm::any_of(terms, [](Term term) { return term.coefficient > 0; }))
+        for (const Term term : terms)
+          if (term.coefficient < 0 && isInput(term))
+            margins.insert(term.atom);
+    }
+  }
+  return margins;
+}
+
+/// Finds the inputs that the kernel compares with small constants, and uses in no address.
+void addModes(const Launch &launch, InputProblem &problem) {
+  constexpr int64_t LargestMode = 32;
+  ExprSet guards;
+  ExprSet offsets(problem.sizes.begin(), problem.sizes.end());
+  for (const Access &access : launch.run->accesses) {
+    guards.insert_range(conjunctsOf(access.guard));
+    offsets.insert(access.offset);
+  }
+  for (const Expr guard : guards) {
+    if (guard.traits() != trait::Input)
+      continue;
+    for (const Expr test :
+         findIn(guard, trait::Input, [](Expr part) { return part.op() == Op::IsZero; })) {
+      const int64_t value = -test.operand(0).constantPart();
+      if (const Expr input = test.operand(0) + value;
+          input.symbol() && value >= 0 && value <= LargestMode)
+        problem.modes[input].insert(value);
+    }
+  }
+  for (const Expr input : problem.inputs)
+    if (problem.modes.contains(input) &&
+        llvm::any_of(offsets, [&](Expr offset) { return !coefficientOf(offset, input).is(0); }))
+      problem.modes.erase(input);
+}
+
 /// Where a count cannot be read, only its first index is sure to exist.
 Expr isBelow(Expr index, Expr count) {
   return count.has(trait::Unreadable) ? equal(index, 0) : index < count;
@@ -136,6 +179,9 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
 llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
   if (!chosen) {
     chosen.emplace();
+    problem.margins = marginsOf(launch);
+    if (launch.run)
+      addModes(launch, problem);
     for (Assignment &inputs : naturalInputs(problem, solver))
       chosen->emplace_back(std::move(inputs));
   }

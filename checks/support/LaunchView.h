@@ -64,7 +64,8 @@ public:
 private:
   Solver &solver;
   HostCondition host;
-  InputProblem problem;
+  /// Completed when the scenarios are first asked for.
+  mutable InputProblem problem;
   ExprSet passed;
   Expr threadCondition;
   mutable std::optional<std::vector<Scenario>> chosen;

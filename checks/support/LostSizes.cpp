@@ -14,10 +14,10 @@ ExprSet lostIn(Expr expr) {
   });
 }
 
-/// `n` of `config->n`. Two reads of a lost field are two symbols.
+/// `n` of `config->n` or `config->n[1]`. Two reads of a lost field are two symbols.
 llvm::StringRef fieldOf(Expr lost) {
   const llvm::StringRef name = lost.symbol()->name;
-  return name.substr(name.find_last_of(".>") + 1);
+  return name.substr(name.find_last_of(".>") + 1).split('[').first;
 }
 
 /// Whether `fact` is a test of divisibility, or a check by code that is not in view.

@@ -103,6 +103,11 @@ public:
       if (problem.blockSides.contains(input))
         list.insert_range(
             std::array<int64_t, 4>{problem.blockSides.size() > 1 ? 16 : 256, 64, 16, 4});
+      if (problem.margins.contains(input))
+        list.insert(style == Style::Round ? 3 : 5);
+      if (const auto mode = problem.modes.find(input);
+          mode != problem.modes.end() && style != Style::PowerOfTwo && style != Style::Falling)
+        list.insert(mode->second[static_cast<size_t>(style) % mode->second.size()]);
       list.insert(wanted);
       addBoundaries(problem.condition, input, wanted, list);
       list.insert(wanted * 10 + wanted % 2);

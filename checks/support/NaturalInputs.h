@@ -6,6 +6,7 @@
 // makes what is left to solve linear.
 
 #include "analysis/solver/Solver.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace dcu {
 
@@ -13,6 +14,10 @@ struct InputProblem {
   ExprSet inputs;
   /// Inputs that are a block's side by themselves.
   ExprSet blockSides;
+  /// Inputs that are taken off a size, as a filter's width is, and so are small.
+  ExprSet margins;
+  /// Inputs that only choose what the kernel does, with the values that it tests them for.
+  llvm::DenseMap<Expr, llvm::SmallSetVector<int64_t, 4>> modes{};
   /// Must be satisfiable with the chosen values.
   Expr condition;
   /// Counts of bytes or threads, which should stay small enough for a real device.

@@ -232,7 +232,9 @@ private:
   /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by.
   bool mistakesOneSizeForAnother() const {
     const ExprSet sizes = inputsIn(access.buffer->bytes);
-    return !access.buffer->isDeclaredArray() && sizes.size() == 1 &&
+    const bool isLimitedByCount =
+        llvm::any_of(inputsIn(access.guard), [](Expr input) { return input.symbol()->isCounted; });
+    return !access.buffer->isDeclaredArray() && !isLimitedByCount && sizes.size() == 1 &&
            view.passedInputs().contains(sizes.front()) && access.offset.has(trait::Block) &&
            access.offset.has(trait::Thread) && access.offset.constantPart() == 0 &&
            !access.offset.has(trait::Input | trait::DeviceCounter | trait::HostCounter);
@@ -279,7 +281,7 @@ private:
   /// Rows whose length cannot be read may be padded to whole blocks.
   bool mayEndInPitch(unsigned axis) const {
     return access.buffer->bytes.exists() && access.offset.has(trait::Unreadable) &&
-           !coefficientOf(access.offset, run.blockIndex[axis]).has(trait::Unknown);
+           !coefficientOf(access.offset, run.blockIndex[axis]).has(trait::Unreadable);
   }
 
   std::optional<Overrun> pastExtent(const Scenario &scenario, unsigned axis, Expr guard) {

@@ -243,9 +243,9 @@ Expr HostEvaluator::conditionHere() const {
 Value HostEvaluator::fromData(clang::QualType type, Expr) {
   // -1 often means "none" or "no error", and the code after a test for it must stay reachable.
   if (isInteger(type) && type->isSignedIntegerType())
-    return Value::integer(
-        makeInput({}, {-1, std::min(valuesOf(context, type).high, LargestInput)}));
-  return freshValue(context, type, {Origin::Kind::Input});
+    return Value::integer(makeCount({-1, std::min(valuesOf(context, type).high, LargestInput)}));
+  const Value value = freshValue(context, type, {Origin::Kind::Input});
+  return isInteger(type) ? Value::integer(makeCount(value.number.range())) : value;
 }
 
 Expr HostEvaluator::settle(Expr condition) {

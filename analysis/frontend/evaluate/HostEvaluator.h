@@ -67,6 +67,8 @@ private:
   std::optional<Value> callModelled(const Call &call) override;
   Value readClock(const Call &call);
   std::optional<Value> callInput(const Call &call);
+  /// The object's type may be hidden behind `void *`, so it becomes data of any type.
+  void fillFromFile(const Location &start);
   std::optional<Value> callHostAllocator(const Call &call);
 
   // RuntimeCalls.cpp

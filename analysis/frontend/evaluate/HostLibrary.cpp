@@ -44,6 +44,13 @@ Value HostEvaluator::readClock(const Call &call) {
   return returnsStatus ? Value::integer(0) : reading(call.expr->getType());
 }
 
+void HostEvaluator::fillFromFile(const Location &start) {
+  const Location *whole = &start;
+  while (whole->isElement())
+    whole = whole->parent;
+  state.write(context, *whole, freshValue(context, {}, {Origin::Kind::Input, whole->name.str()}));
+}
+
 std::optional<Value> HostEvaluator::callInput(const Call &call) {
   if (isOneOf(call.name, {"atoi", "atol", "atoll", "strtol", "strtoul", "strtoll", "strtoull",
                           "stoi", "stol", "stoul", "stoll", "stoull", "strlen", "ftell", "ftello",
@@ -62,6 +69,8 @@ std::optional<Value> HostEvaluator::callInput(const Call &call) {
       continue;
     if (operand.value.is(Kind::Address) && isInteger(type) && !written->isArrayType())
       store(operand.value, Value::integer(makeInput({})), type, *operand.expr);
+    else if (operand.value.is(Kind::Address) && isOneOf(call.name, {"fread", "read"}))
+      fillFromFile(*operand.value.location);
     else
       forget(operand.value);
   }

@@ -239,6 +239,12 @@ Value withMember(const Value &record, Key key, const Value &member) {
   return Value::record(std::move(updated));
 }
 
+bool isFilledWithInput(const Value &value) {
+  const Aggregate *parts = value.aggregate;
+  return parts && parts->members.empty() && parts->origin &&
+         parts->origin->kind == Origin::Kind::Input;
+}
+
 bool holdsIntegers(const Value &value) {
   if (value.is(Kind::Record))
     return llvm::any_of(llvm::make_second_range(value.aggregate->members), holdsIntegers);

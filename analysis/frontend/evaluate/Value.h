@@ -143,6 +143,8 @@ Value freshValue(const clang::ASTContext &context, clang::QualType type, Origin 
 Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
                clang::QualType type);
 Value withMember(const Value &record, Key key, const Value &member);
+/// Whether it is a record of inputs that nothing has written to.
+bool isFilledWithInput(const Value &value);
 /// Whether it is an integer other than 0, or one has been written to a member.
 bool holdsIntegers(const Value &value);
 /// The field called `name`, if it has been written.

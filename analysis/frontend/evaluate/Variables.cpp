@@ -79,17 +79,20 @@ Value Evaluator::newStatic(const Value &value, llvm::StringRef name) {
 }
 
 std::optional<Value> Evaluator::lostField(clang::QualType type, const clang::Expr &at) {
-  const auto *member = llvm::dyn_cast<clang::MemberExpr>(at.IgnoreParenImpCasts());
+  const clang::Expr *read = at.IgnoreParenImpCasts();
+  const auto *element = llvm::dyn_cast<clang::ArraySubscriptExpr>(read);
+  const auto *member =
+      llvm::dyn_cast<clang::MemberExpr>(element ? element->getBase()->IgnoreParenImpCasts() : read);
   if (onDevice || !member || !isInteger(type) ||
-      !llvm::isa<clang::FieldDecl>(member->getMemberDecl()))
+      !llvm::isa<clang::FieldDecl>(member->getMemberDecl()) || member->getType()->isPointerType())
     return std::nullopt;
-  const llvm::StringRef text = index.textOf(member->getSourceRange());
+  const llvm::StringRef text = index.textOf(read->getSourceRange());
   const auto fresh = [&] {
     const llvm::StringRef name =
-        text.ends_with(nameOf(*member->getMemberDecl())) ? text : nameOf(*member->getMemberDecl());
+        text.contains(nameOf(*member->getMemberDecl())) ? text : nameOf(*member->getMemberDecl());
     return makeSymbol({Symbol::Kind::Lost, name.str(), valuesOf(context, type)});
   };
-  if (text.empty() || member->HasSideEffects(context))
+  if (text.empty() || read->HasSideEffects(context))
     return Value::integer(fresh());
   Expr &known = lostFields[{frame->callSite, text}];
   if (!known.exists())
@@ -106,6 +109,12 @@ Value Evaluator::load(const Value &address, clang::QualType type, const clang::E
   const Value value = state.read(context, *address.location, type);
   if (fitsType(value, type) && !(value.is(Kind::Opaque) && address.location->parent))
     return value;
+  if (isInteger(type) && isFilledWithInput(value)) {
+    const Value number =
+        freshValue(context, type, {Origin::Kind::Input, address.location->name.str()});
+    state.write(context, *address.location, number);
+    return number;
+  }
   Value unknown = lostField(type, at).value_or(unknownOf(type, value.number));
   unknown.marks = value.marks;
   // A second read of the variable has to give the same.

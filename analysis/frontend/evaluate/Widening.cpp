@@ -12,11 +12,6 @@ bool isUnknown(const Value &value) {
   return value.is(Kind::Opaque) || (value.number.exists() && value.number.has(trait::Unknown));
 }
 
-bool isFilledWithInput(const Value &record) {
-  const Aggregate &parts = *record.aggregate;
-  return parts.members.empty() && parts.origin && parts.origin->kind == Origin::Kind::Input;
-}
-
 bool isPlainInput(Expr value) { return value.symbol() && value.traits() == trait::Input; }
 
 /// Whether `value` is `before` or one more, whichever way its choices go.
@@ -127,10 +122,12 @@ std::optional<Value> Widening::asInput(const Value &before, const Value &head, c
   const std::optional<Expr> assigned = inputAssigned(next.number, head.number, firstNewId);
   if (!assigned)
     return std::nullopt;
-  return Value::integer(inputs.emplace_back(makeSymbol({.kind = Symbol::Kind::Input,
+  return Value::integer(
+      inputs.emplace_back(makeSymbol({.kind = Symbol::Kind::Input,
 
-                                                        .range = assigned->range(),
-                                                        .typical = before.number.constant()})));
+                                      .range = assigned->range(),
+                                      .typical = before.number.constant(),
+                                      .isCounted = assigned->symbol()->isCounted})));
 }
 
 Expr Widening::totalAfterLoop(Expr before, Expr head, Expr next) const {
@@ -143,7 +140,7 @@ Expr Widening::totalAfterLoop(Expr before, Expr head, Expr next) const {
                              (next.op() == Op::Select && next.operand(0).has(trait::Input)) ||
                              (!trips && hasRunTimeBound);
   const bool isData = (dependsOnData && countsUp(next, head)) || accumulatesInput(next, head);
-  return isData && before.isConstant() ? makeInput({}) : head;
+  return isData && before.isConstant() ? makeCount() : head;
 }
 
 Value Widening::afterLoop(const Value &before, const Value &head, const Value &next) const {
