@@ -70,7 +70,7 @@ bool computesTail(const Derivation *root, const Rounding &rounding, bool countsR
   });
 }
 
-/// Whether some grid is this one's count and, if there is a remainder, one more.
+/// Whether a grid or an argument only asks if there is a remainder, as rounding up does.
 bool isRoundedUpElsewhere(const Program &program, const Rounding &rounding) {
   const Expr hasRemainder = truthOf(rounding.extent % rounding.piece);
   const auto testsRemainder = [&](const Quantity &side) {
@@ -79,7 +79,11 @@ bool isRoundedUpElsewhere(const Program &program, const Rounding &rounding) {
             }).empty();
   };
   return llvm::any_of(program.launches, [&](const Launch *other) {
-    return llvm::any_of(other->grid, testsRemainder);
+    return llvm::any_of(other->grid, testsRemainder) ||
+           llvm::any_of(other->arguments, [&](const Argument &argument) {
+             return argument.kind == Argument::Kind::Integer &&
+                    !argument.number.value.isCondition() && testsRemainder(argument.number);
+           });
   });
 }
 
@@ -100,10 +104,10 @@ public:
 
   std::optional<Gap> inGrid(unsigned axis, const Rounding &rounding) {
     // `count / columns` counts rows, and is exact by what its operands mean.
-    const Expr side = launch.block[axis].value;
-    const bool isBlockOfWork =
-        exactQuotient(rounding.piece, side).value_or(rounding.piece).isConstant() ||
-        (rounding.piece.op() == Op::Divide && rounding.piece.operand(0) == side);
+    const bool isBlockOfWork = llvm::any_of(launch.block, [&](const Quantity &side) {
+      return exactQuotient(rounding.piece, side.value).value_or(rounding.piece).isConstant() ||
+             (rounding.piece.op() == Op::Divide && rounding.piece.operand(0) == side.value);
+    });
     if (!isBlockOfWork || !isCandidate(rounding) || stridesOverGrid(run, axis))
       return std::nullopt;
     for (const Scenario &scenario : view.scenarios()) {

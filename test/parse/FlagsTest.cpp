@@ -116,6 +116,16 @@ TEST_F(Commands, TakesABuildFilesMacrosOnlyWhenTheFileNeedsThem) {
   EXPECT_EQ(outcome.file.reasons, Strings{"took -Dreal=double from the project's build files"});
 }
 
+TEST_F(Commands, TakesABuildFilesSwitchOnlyWhenItHidesAllTheGpuCode) {
+  write("Makefile", "CFLAGS = -DUSE_GPU -DDEBUG\n");
+  const std::string kernel = "__global__ void k() {}\n";
+  EXPECT_EQ(parse("a.hip", "#ifdef USE_GPU\n" + kernel + "#endif\n").file.reasons,
+            Strings{"took -DUSE_GPU from the project's build files"});
+  EXPECT_EQ(parse("b.hip", "#ifdef USE_GPU\nint a;\n#endif\n" + kernel).file.reasons, Strings());
+  EXPECT_EQ(parse("c.hip", "#ifdef USE_GPU\nint a;\n#endif\n").hostCode, "");
+  EXPECT_EQ(parse("d.hip", "#ifdef DEBUG\n" + kernel + "#endif\n").file.reasons, Strings());
+}
+
 TEST_F(Commands, ABuildFilesFolderCanHideASystemHeader) {
   write("app/Makefile", "CFLAGS = -I../shared\n");
   write("shared/complex.h", "typedef float2 Complex;");

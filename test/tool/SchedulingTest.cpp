@@ -169,6 +169,19 @@ TEST_F(Join, ASubsetDoesNotJoinPastAFileThatWasLeftOut) {
   EXPECT_EQ(run({"--subset", "one/main.hip", "one/k.hip"}), 1);
 }
 
+TEST_F(Join, ATimerAroundAnotherFilesFunctionFollowsTheNearestDefinition) {
+  for (const char *name : {"one/main.hip", "two/main.hip"}) {
+    FileReport &caller = write(name);
+    caller.findings = {finding(at(name, 1))};
+    caller.findings[0].ifUnwaitedIn = "step()";
+  }
+  write("one/step.hip").exportedFunctions = {{"step()", at("one/step.hip", 1)}};
+  write("two/step.hip").exportedFunctions = {{"step()", {}}};
+  run({"."});
+  EXPECT_EQ(headlines(), "one/main.hip:1:1: warning\n");
+  EXPECT_EQ(run({"one/main.hip"}), 0);
+}
+
 TEST_F(Join, AChangedLaunchAnalysesItsKernelAgain) {
   launch("main.hip");
   define("k.hip");

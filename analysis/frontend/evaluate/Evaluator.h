@@ -155,6 +155,7 @@ protected:
   Value fieldAddress(const Value &object, const clang::FieldDecl &field, const clang::Expr &at);
   Value newVariable(const Value &value, llvm::StringRef name = {});
   Value newStatic(const Value &value, llvm::StringRef name);
+  Value declarationAddress(const clang::ValueDecl &declaration);
   /// Makes what `pointer` points to unknown.
   void forget(const Value &pointer);
   Value unknownOf(clang::QualType type, Expr dependency = {});
@@ -228,7 +229,7 @@ private:
   Value roundReal(const Value &real, Derivation::Kind direction) const;
 
   // Variables.cpp
-  Value declarationAddress(const clang::ValueDecl &declaration);
+
   std::optional<Value> constantValue(const clang::VarDecl &variable);
   /// What the host reads at `at`, if that is an integer field of an object that is not tracked.
   std::optional<Value> lostField(clang::QualType type, const clang::Expr &at);

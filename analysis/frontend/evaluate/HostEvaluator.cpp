@@ -131,6 +131,8 @@ Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
   }
   if (variable.isStaticLocal() && initializer && !index.mayChange(variable))
     return newStatic(named(initialValue(initializer, type), name, nullptr), name);
+  if (const std::optional<Value> value = valueFromSetUp(variable))
+    return newStatic(*value, name);
   // What another function of this file computes for it is not the user's free choice.
   const bool isComputed = index.mayChange(variable) && isInteger(type) && !timeline.isMain;
   return newStatic(
@@ -237,7 +239,7 @@ Expr HostEvaluator::conditionHere() const {
     llvm::erase_if(parts, [&](Expr part) { return known.contains(part); });
     holding.push_back(!allOf(parts));
   }
-  return allOf(holding);
+  return allOf(holding) && facts;
 }
 
 Value HostEvaluator::fromData(clang::QualType type, Expr) {

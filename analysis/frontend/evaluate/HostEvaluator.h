@@ -3,6 +3,7 @@
 #include "analysis/frontend/evaluate/Evaluator.h"
 #include "analysis/model/Finding.h"
 #include "analysis/model/Timeline.h"
+#include <memory>
 
 namespace dcu {
 
@@ -62,6 +63,13 @@ private:
   Call callWith(const clang::FunctionDecl &function, llvm::ArrayRef<Argument> given);
   /// Its fields are inputs, but for those that only its constructor sets.
   Value anyObjectOf(const clang::CXXRecordDecl &record);
+  /// What `global` holds, if one function that nothing here calls does all the writing to it.
+  std::optional<Value> valueFromSetUp(const clang::VarDecl &global);
+  /// Another evaluator that has run `function`, so that none of that is on this timeline. Null if
+  /// that is not possible.
+  HostEvaluator *afterSetUp(const clang::FunctionDecl &function);
+  /// Whether `value` is worth keeping, and only what this evaluator ran can write `variable`.
+  bool hasSetForGood(const clang::ValueDecl &variable, const Value &value) const;
 
   // HostLibrary.cpp
   std::optional<Value> callModelled(const Call &call) override;
@@ -104,6 +112,11 @@ private:
   std::vector<Launch *> gridCalls;
   /// The conditions under which the program has ended before it came this far.
   std::vector<Expr> endings;
+  /// The checks that the set-up has passed.
+  Expr facts = 1;
+  llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<HostEvaluator>> setUps;
+  bool isSetUp = false;
+  const Location *rootObject = nullptr;
   llvm::DenseMap<Expr, Expr> choices;
   /// How many calls deep each input was when it got its name from a variable.
   llvm::DenseMap<Expr, unsigned> namingDepths;

@@ -58,6 +58,8 @@ std::optional<Value> HostEvaluator::callInput(const Call &call) {
     return Value::integer(makeInput({}));
   if (isOneOf(call.name, {"atof", "strtod", "strtof", "stod", "stof"}))
     return Value::real(makeInput({}), 1);
+  if (isOneOf(call.name, {"fwrite", "write"}) && call.arguments.size() >= 3)
+    return argument(call, 2);
   const bool isExtraction =
       call.callee && call.callee->getOverloadedOperator() == clang::OO_GreaterGreater;
   if (!isExtraction && !isOneOf(call.name, {"scanf", "fscanf", "sscanf", "fread", "read"}))
@@ -74,6 +76,9 @@ std::optional<Value> HostEvaluator::callInput(const Call &call) {
     else
       forget(operand.value);
   }
+  // Like runtime calls, these succeed: a test of their count says nothing about the size.
+  if (isOneOf(call.name, {"fread", "read"}) && call.arguments.size() >= 3)
+    return argument(call, 2);
   return isExtraction ? Value::opaque() : unknownOf(call.expr->getType());
 }
 

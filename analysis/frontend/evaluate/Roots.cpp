@@ -1,4 +1,5 @@
-// Where the evaluation of host code begins: a function that nothing in this file calls.
+// Where the evaluation of host code begins: a function that nothing in this file calls. What its
+// object's constructor or a set-up function must have done before it is worked out too.
 
 #include "analysis/frontend/evaluate/Arguments.h"
 #include "analysis/frontend/evaluate/HostEvaluator.h"
@@ -9,8 +10,8 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// A constructor is run again for each method, which a long one is not worth.
-constexpr unsigned MaxConstructorSize = 8000;
+/// A constructor or a set-up function is run again for each root, which a long one is not worth.
+constexpr unsigned MaxSetUpSize = 8000;
 
 /// The definition of the one constructor that makes an object from scratch; else null.
 const clang::FunctionDecl *soleConstructor(const clang::CXXRecordDecl &record) {
@@ -25,7 +26,7 @@ const clang::FunctionDecl *soleConstructor(const clang::CXXRecordDecl &record) {
   return sole && sole->isUserProvided() && sole->hasBody() ? sole->getDefinition() : nullptr;
 }
 
-/// A value that a constructor gives only until the real one is known.
+/// A value that is given only until the real one is known.
 bool isBlank(const Value &value) {
   if (value.is(Kind::Record))
     return llvm::all_of(llvm::make_second_range(value.aggregate->members), isBlank);
@@ -58,41 +59,64 @@ Call HostEvaluator::callWith(const clang::FunctionDecl &function, llvm::ArrayRef
   return call;
 }
 
+HostEvaluator *HostEvaluator::afterSetUp(const clang::FunctionDecl &function) {
+  if (isSetUp || index.summaryOf(function).size > MaxSetUpSize)
+    return nullptr;
+  std::unique_ptr<HostEvaluator> &setUp = setUps[&function];
+  if (!setUp) {
+    setUp = std::make_unique<HostEvaluator>(index, target, overrides);
+    setUp->isSetUp = true;
+    setUp->evaluateRoot(function);
+    facts = facts && (setUp->state.isDead() ? 1 : setUp->conditionHere());
+  }
+  return setUp->state.isDead() ? nullptr : setUp.get();
+}
+
+bool HostEvaluator::hasSetForGood(const clang::ValueDecl &variable, const Value &value) const {
+  return !isBlank(value) && !holdsAddress(value) &&
+         llvm::all_of(index.writersOf(variable), [&](const clang::FunctionDecl *writer) {
+           return writer && (hasEntered(*writer) || llvm::isa<clang::CXXDestructorDecl>(writer));
+         });
+}
+
 Value HostEvaluator::anyObjectOf(const clang::CXXRecordDecl &record) {
   Value object = freshValue(context, {}, {Origin::Kind::Input});
   const clang::FunctionDecl *constructor = soleConstructor(record);
-  if (!constructor || index.summaryOf(*constructor).size > MaxConstructorSize)
-    return object;
-  // Its own evaluator, so that nothing that the constructor does is on this timeline.
-  HostEvaluator builder(index, target, overrides);
-  Call call = builder.callWith(*constructor, {});
-  const Value self = builder.newStatic(Value::record({}), {});
-  call.self = {.value = self};
-  builder.inlineCall(call, *constructor);
-  const Value built = builder.state.read(context, *self.location, {});
-  if (builder.state.isDead() || !built.is(Kind::Record))
-    return object;
-  const auto isPartOfConstruction = [&](const clang::FunctionDecl *writer) {
-    return builder.hasEntered(*writer) || llvm::isa<clang::CXXDestructorDecl>(writer);
-  };
-  for (const auto &[key, member] : built.aggregate->members)
-    if (key.field && !isBlank(member) && !holdsAddress(member) &&
-        llvm::all_of(index.writersOf(*key.field), isPartOfConstruction))
-      object = withMember(object, key, member);
-  if (!object.aggregate->members.empty())
-    for (const Expr fact : conjunctsOf(builder.conditionHere()))
-      endings.push_back(!fact);
+  const HostEvaluator *setUp = constructor ? afterSetUp(*constructor) : nullptr;
+  const Value built = setUp ? setUp->state.read(context, *setUp->rootObject, {}) : Value{};
+  if (built.is(Kind::Record))
+    for (const auto &[key, member] : built.aggregate->members)
+      if (key.field && setUp->hasSetForGood(*key.field, member))
+        object = withMember(object, key, member);
   return object;
+}
+
+std::optional<Value> HostEvaluator::valueFromSetUp(const clang::VarDecl &global) {
+  const llvm::ArrayRef<const clang::FunctionDecl *> writers = index.writersOf(global);
+  const auto *function = llvm::find_if(writers, [&](const clang::FunctionDecl *writer) {
+    return writer && !index.isCalled(*writer) && !llvm::isa<clang::CXXMethodDecl>(writer) &&
+           !writer->isMain();
+  });
+  if (timeline.isMain || function == writers.end() || hasEntered(**function))
+    return std::nullopt;
+  HostEvaluator *setUp = afterSetUp(**function);
+  const Value address = setUp ? setUp->declarationAddress(global) : Value{};
+  if (!address.is(Kind::Address))
+    return std::nullopt;
+  const Value value = setUp->state.read(context, *address.location, {});
+  return setUp->hasSetForGood(global, value) ? std::optional(value) : std::nullopt;
 }
 
 Timeline HostEvaluator::evaluateRoot(const clang::FunctionDecl &function, const Launch *caller) {
   timeline.isMain = function.isMain();
   Call call =
       callWith(function, caller ? llvm::ArrayRef(caller->arguments) : llvm::ArrayRef<Argument>());
-  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function))
-    call.self = {.value = llvm::isa<clang::CXXConstructorDecl>(method)
-                              ? newVariable(Value::record({}))
-                              : newStatic(anyObjectOf(*method->getParent()), {})};
+  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function)) {
+    const bool isNew = llvm::isa<clang::CXXConstructorDecl>(method);
+    call.self = {.value =
+                     newStatic(isNew ? Value::record({}) : anyObjectOf(*method->getParent()), {})};
+    rootObject = call.self->value.location;
+  }
   if (caller) {
     call.site = caller->site;
     if (caller->tailUses)

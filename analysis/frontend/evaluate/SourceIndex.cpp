@@ -125,8 +125,8 @@ SourceIndex::soleImplementation(const clang::CXXMethodDecl &method) const {
 }
 
 llvm::ArrayRef<const clang::FunctionDecl *>
-SourceIndex::writersOf(const clang::FieldDecl &field) const {
-  const auto found = writers.find(&field);
+SourceIndex::writersOf(const clang::ValueDecl &variable) const {
+  const auto found = writers.find(variable.getCanonicalDecl());
   return found == writers.end() ? llvm::ArrayRef<const clang::FunctionDecl *>()
                                 : found->second.getArrayRef();
 }
@@ -192,13 +192,13 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
   if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&used)) {
     if (variable->hasGlobalStorage() && !variable->getType().isConstQualified() &&
         isUser(*variable)) {
-      changedGlobals.insert(variable->getCanonicalDecl());
+      writers[variable->getCanonicalDecl()].insert(body.function);
       body.own.hasOtherEffects = true;
     }
     return;
   }
-  if (const auto *field = llvm::dyn_cast<clang::FieldDecl>(&used); field && body.function)
-    writers[field].insert(body.function);
+  if (const auto *field = llvm::dyn_cast<clang::FieldDecl>(&used); field)
+    writers[field->getCanonicalDecl()].insert(body.function);
   const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&used);
   if (!function)
     return;
@@ -264,10 +264,6 @@ bool SourceIndex::admits(const clang::FunctionDecl &function) {
 
 bool SourceIndex::isCalled(const clang::FunctionDecl &function) const {
   return called.contains(&function);
-}
-
-bool SourceIndex::mayChange(const clang::VarDecl &global) const {
-  return changedGlobals.contains(global.getCanonicalDecl());
 }
 
 bool SourceIndex::isUser(const clang::Decl &declaration) const {

@@ -37,11 +37,11 @@ public:
   llvm::ArrayRef<const clang::FunctionDecl *> namedKernels() const {
     return kernelsNamed.getArrayRef();
   }
-  /// Whether any function does more with a global than read it.
-  bool mayChange(const clang::VarDecl &global) const;
-  /// The functions that do more with a field than read it.
-  llvm::ArrayRef<const clang::FunctionDecl *> writersOf(const clang::FieldDecl &field) const;
-  /// Whether `function`, or one that it calls, is among them.
+  /// The functions that do more with a global or a field than read it. Null stands for the
+  /// initializer of a global.
+  llvm::ArrayRef<const clang::FunctionDecl *> writersOf(const clang::ValueDecl &variable) const;
+  bool mayChange(const clang::VarDecl &global) const { return !writersOf(global).empty(); }
+  /// Whether `function`, or one that it calls, is among the field's writers.
   bool mayWrite(const clang::FunctionDecl &function, const clang::FieldDecl &field);
   /// What a virtual call of `method` reaches, if this file has just one candidate; else null.
   const clang::FunctionDecl *soleImplementation(const clang::CXXMethodDecl &method) const;
@@ -92,9 +92,9 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
   llvm::DenseMap<const clang::Decl *, llvm::DenseSet<const clang::Decl *>> admitted;
   llvm::DenseSet<const clang::Decl *> called;
-  llvm::DenseSet<const clang::Decl *> changedGlobals;
+
   using Functions = llvm::SmallSetVector<const clang::FunctionDecl *, 2>;
-  llvm::DenseMap<const clang::FieldDecl *, Functions> writers;
+  llvm::DenseMap<const clang::Decl *, Functions> writers;
   llvm::DenseMap<const clang::FunctionDecl *, Functions> overriders;
   llvm::SetVector<const clang::FunctionDecl *> kernelsNamed;
   llvm::DenseMap<clang::SourceRange, const Place *> places;
