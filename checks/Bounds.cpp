@@ -9,6 +9,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
+#include "checks/support/GridExtent.h"
 #include <map>
 
 namespace dcu {
@@ -119,6 +120,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
   finding.experiment = experimentOf(launch, overrun.values, access.site, access.buffer);
   if (finding.experiment) {
     finding.experiment->isWrite = access.isWrite;
+    noteUnreadStride(*launch.run, access, *finding.experiment);
     inferSubjectSize(context, view, overrun.values, *access.buffer, *finding.experiment);
   }
   if (!overrun.isGuarded && overrun.axis && !launch.hasGuessedSizes)

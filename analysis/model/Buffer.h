@@ -38,6 +38,7 @@ struct Buffer {
   bool isEither = false;
 
   bool isCallers() const { return kind == Kind::Unseen && !site; }
+  bool hasReadableSize() const { return bytes.exists() && !bytes.has(trait::Unreadable); }
   bool isShared() const { return kind == Kind::Shared || kind == Kind::DynamicShared; }
   /// An array that the device code declares.
   bool isDeclaredArray() const {

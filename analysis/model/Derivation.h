@@ -65,6 +65,9 @@ struct Rounding {
   Direction direction = Direction::Down;
   /// The part of the dividend that is the extent, if it is one part.
   const Derivation *extentDerivation = nullptr;
+
+  /// Whether `step` is written where this division is.
+  bool isAt(const Derivation &step) const { return step.place && *step.place == *division->place; }
 };
 
 Rounding roundingOf(const Derivation &division);

@@ -64,6 +64,8 @@ struct Experiment {
 
   /// What the analysis had to assume, in words.
   std::vector<std::string> assumptions;
+  /// Why a run could show nothing; empty if it can.
+  std::string obstacle;
 };
 
 } // namespace dcu

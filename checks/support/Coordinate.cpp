@@ -94,12 +94,6 @@ bool limitsFromAbove(Expr part, Traits axes) {
   if (part.op() == Op::Or &&
       llvm::any_of(part.operands(), [](Expr one) { return one.traits() == trait::DeviceCounter; }))
     return false;
-  // Nor is a thread that passes by being far enough along.
-  if (part.op() == Op::Or && llvm::any_of(part.operands(), [&](Expr one) {
-        return one.op() == Op::IsNegative && one.has(trait::Block & axes) &&
-               !one.has(trait::Unreadable) && !limitsFromAbove(one, axes);
-      }))
-    return false;
   if (part.op() == Op::And || part.op() == Op::Or)
     return llvm::any_of(part.operands(), [&](Expr one) { return limitsFromAbove(one, axes); });
   return llvm::any_of(termsOf(part.operand(0)), [&](Term term) {
@@ -108,6 +102,10 @@ bool limitsFromAbove(Expr part, Traits axes) {
     return part.op() == Op::IsZero || term.coefficient > 0 ||
            !(term.atom.symbol() || term.atom.op() == Op::Product);
   });
+}
+
+bool anyLimits(Expr guard, Traits axes) {
+  return llvm::any_of(conjunctsOf(guard), [&](Expr part) { return limitsFromAbove(part, axes); });
 }
 
 } // namespace dcu

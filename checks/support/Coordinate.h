@@ -33,5 +33,7 @@ Expr offsetFromArgument(const Launch &launch, const Access &access);
 
 /// Whether `part` of a guard can keep out threads that are too far along `axes`.
 bool limitsFromAbove(Expr part, Traits axes);
+/// Whether any conjunct of `guard` does.
+bool anyLimits(Expr guard, Traits axes);
 
 } // namespace dcu

@@ -187,7 +187,8 @@ std::string nameIn(const Launch &launch, const Buffer &buffer) {
     if (found.empty() && argument.buffer == &buffer)
       found = name;
   });
-  return found.empty() ? buffer.name : found;
+  // The fields of a bundled class, such as a tensor accessor, mean nothing to the user.
+  return found.empty() ? buffer.name : found.substr(0, found.find(".__"));
 }
 
 int64_t elementBytesOf(const Launch &launch, const Buffer &buffer, int64_t accessBytes) {

@@ -77,6 +77,16 @@ ExprSet inputsDoubtedBy(Expr condition) {
   return doubted;
 }
 
+/// Those of `inputs` that are read from the same array as one of `tested`, in another loop.
+ExprSet otherElementsOf(const ExprSet &tested, ExprSet inputs) {
+  inputs.remove_if([&](Expr input) {
+    const llvm::StringRef name = input.symbol()->name;
+    return tested.contains(input) || !name.contains("[...]") ||
+           llvm::none_of(tested, [&](Expr other) { return other.symbol()->name == name; });
+  });
+  return inputs;
+}
+
 bool hasUnreadable(Expr expr, const ExprSet &free) {
   return llvm::any_of(symbolsIn(expr, trait::Unreadable),
                       [&](Expr symbol) { return !free.contains(symbol); });
@@ -117,6 +127,9 @@ HostCondition::HostCondition(Expr condition, ExprSet relevant) : inputs(std::mov
     else
       pending.emplace_back(part, inputsIn(part));
   }
+  for (const auto &[part, tested] : pending)
+    if (part.has(trait::HostCounter) && testsDivisibility(part, trait::Input))
+      doubted.set_union(otherElementsOf(tested, inputs));
   doubted.remove_if([](Expr input) { return input.range().high == 1; });
   for (size_t before = 0; before != pending.size();) {
     before = pending.size();

@@ -57,6 +57,9 @@ public:
   Expr isThreadOfAnyBlock(unsigned freeAxis) const;
   /// Whether an unreadable host check may rule out the values that `expr` is given.
   bool doubts(Expr expr) const { return host.doubts(expr); }
+  bool doubtsGrid() const {
+    return llvm::any_of(launch.grid, [&](const Quantity &side) { return doubts(side.value); });
+  }
   const ExprSet &inputs() const { return problem.inputs; }
   /// The inputs that the kernel is given as integers.
   const ExprSet &passedInputs() const { return passed; }

@@ -2,6 +2,7 @@
 
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace dcu {
 namespace {
@@ -39,9 +40,14 @@ bool mentionsField(Expr expr, llvm::StringRef field) {
 class Copier {
 public:
   explicit Copier(const ExprSet &lost) {
-    for (const Expr symbol : lost)
-      asInput.bind(symbol, makeInput(symbol.symbol()->name,
-                                     {0, std::min(symbol.range().high, LargestInput)}));
+    // Reads that are written alike give the same. A bare field name may be that of any object.
+    llvm::StringMap<Expr> inputs;
+    for (const Expr symbol : lost) {
+      Expr &input = inputs[symbol.symbol()->name];
+      if (!input.exists() || fieldOf(symbol) == symbol.symbol()->name)
+        input = makeInput(symbol.symbol()->name, {0, std::min(symbol.range().high, LargestInput)});
+      asInput.bind(symbol, input);
+    }
   }
 
   Launch copyOf(Launch launch) {
@@ -138,6 +144,9 @@ const Launch *withLostSizesAsInputs(const Launch &launch) {
     if (argument.buffer)
       lost.set_union(lostIn(argument.buffer->bytes));
   });
+  if (launch.tailUses)
+    for (const Derivation *use : *launch.tailUses)
+      lost.set_union(lostIn(use ? use->value : Expr()));
   return Arena::keep(Copier(lost).copyOf(launch));
 }
 

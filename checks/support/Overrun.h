@@ -33,9 +33,4 @@ struct Overrun {
 std::optional<Overrun> findOverrun(CheckContext &context, const LaunchView &view,
                                    const Access &access);
 
-/// If no allocation of the experiment's subject is in view, sizes it by what the threads inside
-/// the grid's extents use.
-void inferSubjectSize(CheckContext &context, const LaunchView &view, const Assignment &values,
-                      const Buffer &subject, Experiment &experiment);
-
 } // namespace dcu

@@ -1,10 +1,11 @@
 #include "checks/support/Rerun.h"
 
 #include "checks/support/Evidence.h"
-#include "checks/support/Overrun.h"
+#include "checks/support/GridExtent.h"
 
 #include "llvm/ADT/StringExtras.h"
 
+#include "analysis/model/UnusedValuesError.h"
 #include <set>
 
 namespace dcu {
@@ -66,7 +67,7 @@ llvm::Expected<Experiment> rerun(CheckContext &context, const LaunchView &view,
                                  const Finding &finding, const Witness &values) {
   const std::set<std::string> names = namesBehind(view);
   if (llvm::none_of(values, [&](const auto &value) { return names.contains(value.first); }))
-    return llvm::createStringError(
+    return llvm::make_error<UnusedValuesError>(
         "the launch does not depend on '" + values.front().first + "'" +
         (names.empty() ? "" : "; it depends on " + llvm::join(names, ", ")));
   const Assignment inputs = inputsFor(view, finding, values);
@@ -76,8 +77,9 @@ llvm::Expected<Experiment> rerun(CheckContext &context, const LaunchView &view,
 
   const Experiment &original = *finding.experiment;
   const Buffer *subject = nullptr;
-  view.launch.forEachArgument([&](const Argument &argument, const std::string &name) {
-    if (original.subjectBuffer >= 0 && name == original.subjectName)
+  view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (original.subjectBuffer >= 0 && argument.buffer &&
+        nameIn(view.launch, *argument.buffer) == original.subjectName)
       subject = argument.buffer;
   });
   std::optional<Experiment> experiment = experimentOf(view.launch, inputs, nullptr, subject);

@@ -25,7 +25,7 @@ DCU_FIELDS(Witness::value_type, name, number)
 DCU_FIELDS(Experiment::Buffer, name, bytes, elementBytes, inferred)
 DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, members)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
-           buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions)
+           buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
            witness, notes, fixes, launch, unlessLaunched, ifUnwaitedIn, experiment)
 DCU_FIELDS(ExternalLaunch, kernelKey, encoded)

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "analysis/model/UnusedValuesError.h"
 #include <cmath>
 
 namespace dcu {
@@ -42,6 +43,8 @@ struct Attempt {
   bool usesValues = false;
 
   llvm::Expected<Experiment> experiment() {
+    if (!finding.experiment->obstacle.empty())
+      return llvm::createStringError(finding.experiment->obstacle);
     if (values.empty())
       return *finding.experiment;
     llvm::Expected<Experiment> changed = experimentWith(request, finding, values);
@@ -50,13 +53,13 @@ struct Attempt {
       changed->assumptions.push_back("run with " + describe(values));
       return changed;
     }
-    const std::string cause = toString(changed.takeError());
-    if (!llvm::StringRef(cause).contains("depend")) {
+    llvm::Error error = changed.takeError();
+    if (!error.isA<UnusedValuesError>()) {
       usesValues = true;
-      return llvm::createStringError(cause);
+      return error;
     }
     Experiment unchanged = *finding.experiment;
-    unchanged.assumptions.push_back("--set does not apply: " + cause);
+    unchanged.assumptions.push_back("--set does not apply: " + toString(std::move(error)));
     return unchanged;
   }
 

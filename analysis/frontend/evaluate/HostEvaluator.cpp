@@ -173,7 +173,12 @@ HostEvent &HostEvaluator::addEvent(HostEvent::Kind kind, const clang::Expr *at) 
 }
 
 void HostEvaluator::noteOpaqueCall(const Call &call) {
-  if (queuesDeviceWork(call.name) && !(call.callee && call.callee->hasBody())) {
+  // Given the host's own memory, a library works on the host or waits.
+  const auto isOnHost = [](const Call::Operand &operand) {
+    return operand.value.pointsIntoBuffer() && operand.value.buffer->kind == Buffer::Kind::Pageable;
+  };
+  if (queuesDeviceWork(call.name) && !(call.callee && call.callee->hasBody()) &&
+      llvm::none_of(call.arguments, isOnHost)) {
     HostEvent &event = addEvent(HostEvent::Kind::LibraryCall, call.expr);
     event.stream.isKnown = false;
     event.callee = call.name.str();
@@ -256,7 +261,7 @@ Expr HostEvaluator::settle(Expr condition) {
   for (const Expr test : findIn(condition, trait::Unreadable, [](Expr part) {
          return part.isCondition() && part.op() < Op::And &&
                 !part.has(trait::Input | trait::HostCounter) &&
-                !testsDivisibility(part, trait::Lost);
+                !testsDivisibility(part, trait::Unknown);
        })) {
     if (!choices.contains(test)) {
       const Expr choice = truthOf(makeInput({}, {0, 1}));

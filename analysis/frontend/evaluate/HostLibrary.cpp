@@ -58,7 +58,8 @@ std::optional<Value> HostEvaluator::callInput(const Call &call) {
     return Value::integer(makeInput({}));
   if (isOneOf(call.name, {"atof", "strtod", "strtof", "stod", "stof"}))
     return Value::real(makeInput({}), 1);
-  if (isOneOf(call.name, {"fwrite", "write"}) && call.arguments.size() >= 3)
+  if (isOneOf(call.name, {"fwrite", "write"}) && call.arguments.size() >= 3 &&
+      isInteger(call.expr->getType()))
     return argument(call, 2);
   const bool isExtraction =
       call.callee && call.callee->getOverloadedOperator() == clang::OO_GreaterGreater;
@@ -76,9 +77,9 @@ std::optional<Value> HostEvaluator::callInput(const Call &call) {
     else
       forget(operand.value);
   }
-  // Like runtime calls, these succeed: a test of their count says nothing about the size.
+  // All or nothing, so that a test of the count casts no doubt on the size.
   if (isOneOf(call.name, {"fread", "read"}) && call.arguments.size() >= 3)
-    return argument(call, 2);
+    return Value::integer(select(truthOf(makeInput({}, {0, 1})), argument(call, 2).asInteger(), 0));
   return isExtraction ? Value::opaque() : unknownOf(call.expr->getType());
 }
 

@@ -315,7 +315,8 @@ private:
     }
     evaluator.noteLoop(counter, checkpoint);
     widening.trips = onlyByCondition ? tripCount(condition, counter) : std::nullopt;
-    widening.hasRunTimeBound = condition.has(trait::Input);
+    widening.hasRunTimeBound =
+        condition.has(trait::Input) && !testsDivisibility(condition, trait::Unknown);
     widening.isDrivenByData =
         !evaluator.onDevice && !condition.has(trait::HostCounter | trait::Unreadable) &&
         llvm::all_of(inputsIn(condition), [](Expr input) { return input.range().high == 1; }) &&

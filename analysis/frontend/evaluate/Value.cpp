@@ -103,7 +103,7 @@ Value mergePointers(Expr condition, const Value &a, const Value &b) {
                                a.buffer->bytes == b.buffer->bytes && !a.buffer->isShared();
   // One of two objects of the caller's is as free as either.
   const auto isCallersStart = [](const Value &pointer) {
-    return pointer.buffer->isCallers() && pointer.number.is(0);
+    return pointer.buffer->isCallers() && pointer.number.is(0) && !pointer.marks.fromArgument;
   };
   if (a.buffer != b.buffer && isCallersStart(a) && isCallersStart(b) &&
       !condition.has(trait::Varying | trait::Unreadable))

@@ -34,9 +34,10 @@ std::optional<Expr> inputAssigned(Expr value, Expr before, unsigned firstNewId) 
   return input;
 }
 
-/// Whether `value` is the sum or the product of `before` and an input.
-bool accumulatesInput(Expr value, Expr before) {
-  return isPlainInput(value - before) || isPlainInput(exactQuotient(value, before).value_or(0));
+/// Whether `value` is the sum or the product of `before` and an input from inside the loop.
+bool accumulatesInput(Expr value, Expr before, unsigned firstNewId) {
+  return llvm::any_of(std::array{value - before, exactQuotient(value, before).value_or(0)},
+                      [&](Expr step) { return isPlainInput(step) && step.id() >= firstNewId; });
 }
 
 } // namespace
@@ -139,8 +140,9 @@ Expr Widening::totalAfterLoop(Expr before, Expr head, Expr next) const {
   const bool dependsOnData = isDrivenByData ||
                              (next.op() == Op::Select && next.operand(0).has(trait::Input)) ||
                              (!trips && hasRunTimeBound);
-  const bool isData = (dependsOnData && countsUp(next, head)) || accumulatesInput(next, head);
-  return isData && before.isConstant() ? makeCount() : head;
+  const bool isCount = dependsOnData && before.isConstant() && countsUp(next, head);
+  const bool isTotal = (before.is(0) || before.is(1)) && accumulatesInput(next, head, firstNewId);
+  return isCount || isTotal ? makeCount() : head;
 }
 
 Value Widening::afterLoop(const Value &before, const Value &head, const Value &next) const {

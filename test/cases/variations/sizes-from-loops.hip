@@ -143,3 +143,29 @@ void useKeptTwice(const int *values, int *out, int all) {
   if (count != thrust::count_if(thrust::device, values, values + all, IsOdd())) abort();
   gather<<<(count + 255) / 256, 256>>>(kept, out, all, count);
 }
+
+__global__ void records(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+void fromRecords(FILE *file) {
+  int n = 0;
+  for (int record; fread(&record, sizeof record, 1, file) == 1;) ++n;
+  over(records, n);
+}
+void checkedInAnotherLoop(const int *sizes, int parts, int *x) {
+  for (int p = 0; p < parts; ++p)
+    if (sizes[p] % 256 != 0) abort();
+  for (int p = 0; p < parts; ++p) whole<<<sizes[p] / 256, 256>>>(x);
+}
+void roundProducts(const int *shape, int rank, int side) {
+  int scaled = 256;
+  for (int axis = 0; axis < rank; ++axis) scaled *= shape[axis];
+  over(whole, scaled);
+  if (side % 256 != 0) return;
+  int power = 1;
+  for (int axis = 0; axis <= rank; ++axis) power *= side;
+  over(whole, power);
+}
+void paddedVector() {
+  std::vector<int> values(1000);
+  while (values.size() % 256 != 0) values.push_back(0);
+  over(whole, values.size());
+}

@@ -77,3 +77,9 @@ void lostButPerhapsRound() {
   exact<<<(mesh->nodes + 255) / 256, 256>>>(mesh->heights);
   tilt<<<mesh->faces / 256, 256>>>(mesh->heights, mesh->faces);
 }
+void lostWithATail() {
+  const Mesh *mesh = makeMesh(50);
+  tilt<<<mesh->faces / 256, 256>>>(mesh->heights, mesh->faces);
+  hipMemset(mesh->heights, 0, 4);
+  tilt<<<1, 256>>>(mesh->heights + mesh->faces / 256 * 256, mesh->faces % 256);
+}

@@ -32,6 +32,12 @@ long dotGivesItsResultToTheHost(hipblasHandle_t handle, float *a, int n, float *
   hipblasSdot(handle, n, a, 1, a, 1, result);
   return (Clock::now() - start).count();
 }
+long generatedOnTheHost(void *generator, int n) {
+  float *numbers = new float[n];
+  const auto start = Clock::now();
+  hiprandGenerateUniform(generator, numbers, n);
+  return (Clock::now() - start).count();
+}
 double undeclared(float *x, int n, hipStream_t stream) {
   double start, stop;
   start = MPI_Wtime();

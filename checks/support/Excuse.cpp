@@ -1,0 +1,99 @@
+#include "checks/support/Excuse.h"
+
+namespace dcu {
+namespace {
+
+struct Witnessed {
+  Solver &solver;
+  const LaunchView &view;
+  const Launch &launch;
+  const Access &access;
+
+  /// An input that sizes the buffer and nothing of the launch has to be given its one right value.
+  bool isSizedApart() const {
+    ExprSet used = view.passedInputs();
+    used.set_union(inputsIn(access.offset));
+    for (unsigned axis = 0; axis < 3; ++axis)
+      used.set_union(inputsIn(launch.grid[axis].value + launch.block[axis].value));
+    return llvm::any_of(symbolsIn(access.buffer->bytes, trait::Input), [&](Expr input) {
+      return input.range().high > 1 && !used.contains(input) &&
+             !coefficientOf(access.buffer->bytes, input).is(0) && !access.buffer->isShared();
+    });
+  }
+
+  /// Whether the host ties one of `inputs` to another that does not size the buffer either.
+  bool areHeldUpByOthers(const ExprSet &inputs) const {
+    const auto isGiven = [&](Expr input) { return inputs.contains(input); };
+    const auto sizesBuffer = [&](Expr input) { return mentions(access.buffer->bytes, input); };
+    return llvm::any_of(conjunctsOf(view.happens()), [&](Expr part) {
+      const ExprSet tied = inputsIn(part);
+      const bool isComparison = part.op() != Op::And && part.op() != Op::Or;
+      return tied.size() > 1 && isComparison && !part.has(trait::HostCounter) &&
+             llvm::any_of(tied, isGiven) && llvm::none_of(tied, sizesBuffer);
+    });
+  }
+
+  /// Inputs that do not size the buffer may be tied to those that do by a rule that only the
+  /// caller knows. The overrun counts if it stays when they are as small as can be.
+  bool holdsForAnyUnrelatedInputs(const Scenario &scenario, const OverrunQuestion &question) const {
+    const Expr guard = question.guard;
+    ExprSet unrelated = inputsIn(guard && access.offset < 0);
+    unrelated.set_union(inputsIn(access.offset));
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      if (access.offset.has(trait::block(axis)))
+        unrelated.set_union(inputsIn(launch.grid[axis].value));
+      if (access.offset.has(trait::thread(axis)))
+        unrelated.set_union(inputsIn(launch.block[axis].value));
+    }
+    for (const Expr part : conjunctsOf(view.happens() && guard))
+      if (part.has(trait::HostCounter) ? access.offset.has(trait::HostCounter)
+                                       : part.has(trait::Varying))
+        unrelated.set_union(inputsIn(part));
+    unrelated.set_subtract(inputsIn(access.buffer->bytes));
+    const bool isFixedArray = access.buffer->isDeclaredArray();
+    unrelated.remove_if([&](Expr input) {
+      const bool isBlockSide =
+          llvm::any_of(launch.block, [&](const Quantity &side) { return side.value == input; });
+      return input.range().high == 1 || input.has(trait::HostCounter) ||
+             (!isFixedArray && (isBlockSide || input.has(trait::DeviceProperty)));
+    });
+    if (unrelated.empty())
+      return true;
+    if (areHeldUpByOthers(unrelated))
+      return false;
+    // An offset that an input adds or takes away is in range when it is zero.
+    const Scenario lowered = view.lowering(scenario, unrelated);
+    Substitution withoutShift;
+    for (const Expr input : unrelated)
+      if (coefficientOf(access.offset, input).isConstant() &&
+          !coefficientOf(access.offset, input).is(0) &&
+          (question.isBeforeStart || !mentions(guard, input)))
+        withoutShift.bind(input, 0);
+    const Expr extreme = lowered(withoutShift(question.condition));
+    return !extreme.has(trait::Unknown) && solver.solve(extreme);
+  }
+
+  /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by.
+  bool mistakesOneSizeForAnother() const {
+    const ExprSet sizes = inputsIn(access.buffer->bytes);
+    const bool isLimitedByCount =
+        llvm::any_of(inputsIn(access.guard), [](Expr input) { return input.symbol()->isCounted; });
+    return !access.buffer->isDeclaredArray() && !isLimitedByCount && sizes.size() == 1 &&
+           view.passedInputs().contains(sizes.front()) && access.offset.has(trait::Block) &&
+           access.offset.has(trait::Thread) && access.offset.constantPart() == 0 &&
+           !access.offset.has(trait::Input | trait::DeviceCounter | trait::HostCounter);
+  }
+};
+
+} // namespace
+
+Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
+                 const Scenario &scenario, const OverrunQuestion &question) {
+  const Witnessed overrun{solver, view, view.launch, access};
+  if (!overrun.isSizedApart() && overrun.holdsForAnyUnrelatedInputs(scenario, question))
+    return Excuse::None;
+  return !question.isBeforeStart && overrun.mistakesOneSizeForAnother() ? Excuse::Unlikely
+                                                                        : Excuse::Likely;
+}
+
+} // namespace dcu

@@ -1,0 +1,209 @@
+#include "checks/support/GridExtent.h"
+
+#include "checks/support/Coordinate.h"
+
+namespace dcu {
+namespace {
+
+/// The extent that a stand-in launch of 4 blocks of 256 is taken to be made for.
+constexpr int64_t StandInExtent = 1000;
+
+/// `guard` without its choices that a thread passes by being far enough along `axis`.
+Expr withoutOpenEnds(Expr guard, unsigned axis) {
+  const auto isLowerLimit = [&](Expr test) {
+    return test.op() == Op::IsNegative && test.has(trait::block(axis)) &&
+           !limitsFromAbove(test, trait::block(axis));
+  };
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(guard);
+  llvm::erase_if(parts, [&](Expr part) {
+    return part.op() == Op::Or && llvm::any_of(part.operands(), isLowerLimit);
+  });
+  return allOf(parts);
+}
+
+class ExtentCheck {
+public:
+  ExtentCheck(Solver &solver, const LaunchView &view, const Access &access)
+      : solver(solver), view(view), launch(view.launch), run(*view.launch.run), access(access) {}
+
+  std::optional<Overrun> find() {
+    if (!access.offset.has(trait::Block) || withAnyStrides(access.offset).has(trait::Unknown) ||
+        view.doubtsGrid())
+      return std::nullopt;
+    if (view.isStandIn() && (access.guard.has(trait::Varying) || !isGlobalIndex()))
+      return std::nullopt;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const Expr guard =
+          access.offset.has(trait::block(axis)) ? readableGuardOn(access.guard, axis) : 0;
+      if (guard.is(0) || view.doubts(guard))
+        continue;
+      for (const Scenario &scenario : view.scenarios())
+        if (std::optional<Overrun> overrun = pastExtent(scenario, axis, guard))
+          return overrun;
+    }
+    return std::nullopt;
+  }
+
+private:
+  bool isGlobalIndex() const {
+    const Expr perThread = coefficientOf(access.offset, run.threadIndex[0]);
+    return !perThread.is(0) &&
+           coefficientOf(access.offset, run.blockIndex[0]) == perThread * launch.block[0].value;
+  }
+
+  /// Whether the guard on `axis` compares with the extent of another axis instead.
+  bool guardsWithOtherExtent(const Scenario &scenario, unsigned axis, const Extent &extent) const {
+    ExprSet limits;
+    for (const Expr part : conjunctsOf(access.guard))
+      if (limitsFromAbove(part, trait::block(axis)))
+        limits.set_union(inputsIn(part));
+    for (unsigned other = 0; other < 3; ++other)
+      if (const std::optional<Extent> theirs = extentOf(view, scenario, other);
+          theirs && limits.size() == 1 && theirs->symbolic == limits.front() &&
+          !mentions(extent.symbolic, limits.front()))
+        return true;
+    return false;
+  }
+
+  /// Rows whose length cannot be read may be padded to whole blocks.
+  bool mayEndInPitch(unsigned axis) const {
+    return access.buffer->bytes.exists() && access.offset.has(trait::Unreadable) &&
+           !coefficientOf(access.offset, run.blockIndex[axis]).has(trait::Unreadable);
+  }
+
+  std::optional<Overrun> pastExtent(const Scenario &scenario, unsigned axis, Expr guard) {
+    if (mayEndInPitch(axis))
+      return std::nullopt;
+    const std::optional<Extent> extent = extentOf(view, scenario, axis);
+    if (!extent)
+      return std::nullopt;
+    const Expr offset = scenario(withAnyStrides(offsetFromArgument(launch, access)));
+    std::optional<Coordinate> coordinate = coordinateIn(offset, run, axis, extent->piece);
+    if ((!coordinate || coordinate->sharing > 1) &&
+        scenario.valueOf(launch.block[axis].value) == extent->piece)
+      if (const std::optional<Coordinate> global =
+              globalIndexIn(offset, run, axis, extent->piece, extent->length))
+        coordinate = global;
+    // An index by the block alone counts blocks, whatever the grid was divided by.
+    if (!coordinate || !coordinate->position.has(trait::Thread))
+      return std::nullopt;
+    const Expr position = coordinate->position;
+    const Expr limit = scenario(extent->symbolic);
+    const Expr runs = scenario(view.isThread() && guard);
+    const Solution solution =
+        solver.solve(runs && position >= (limit + coordinate->sharing - 1) / coordinate->sharing *
+                                             coordinate->sharing);
+    // Blocks that overlap, as tiles with a halo do, have more threads than their piece.
+    if (!solution || solver.solve(scenario(view.isThread()) &&
+                                  position - run.blockIndex[axis] * extent->piece >= extent->piece))
+      return std::nullopt;
+    if (anyLimits(withoutOpenEnds(guard, axis), trait::block(axis))) {
+      // A guard that lets many through knows something about the buffer that the grid does not.
+      // An extent that is itself rounded down may have a partial element after it.
+      const bool isWhole = findIn(extent->symbolic, trait::Input, [](Expr part) {
+                             return part.op() == Op::Divide;
+                           }).empty();
+      const bool isOffByOne = isWhole && solver.solve(runs && position > limit).isImpossible() &&
+                              solver.solve(scenario(view.isThread()) && position > limit);
+      if (!coordinate->isUnshifted ||
+          !(isOffByOne || guardsWithOtherExtent(scenario, axis, *extent)))
+        return std::nullopt;
+    }
+    const bool isGuarded = llvm::any_of(conjunctsOf(guard), [&](Expr part) {
+      return limitsFromAbove(part, trait::block(axis)) ||
+             (limitsFromAbove(part, trait::thread(axis)) && part.has(trait::Input));
+    });
+    return Overrun{.access = &access,
+                   .basis =
+                       view.isStandIn() ? Overrun::Basis::NoLaunch : Overrun::Basis::GridExtent,
+                   .threads = runs && position >= limit,
+                   .values = scenario.with(solution.values),
+                   .reach = position,
+                   .limit = valueAt(limit, solution.values).value_or(0),
+                   .isGuarded = isGuarded,
+                   .axis = axis};
+  }
+
+  Solver &solver;
+  const LaunchView &view;
+  const Launch &launch;
+  const KernelRun &run;
+  const Access &access;
+};
+
+int64_t inferredBytes(Solver &solver, const LaunchView &view, const Scenario &scenario,
+                      const Buffer &buffer, const std::array<int64_t, 3> &missingBlocks) {
+  const KernelRun &run = *view.launch.run;
+  int64_t bytes = 0;
+  for (const Access &access : run.accesses) {
+    if (access.buffer != &buffer || access.offset.has(trait::Unreadable))
+      continue;
+    Expr inside = scenario(view.isThread() && readableGuard(access.guard));
+    const Expr relative = scenario(offsetFromArgument(view.launch, access));
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const std::optional<Extent> extent = extentOf(view, scenario, axis);
+      const std::optional<Coordinate> coordinate =
+          extent ? coordinateIn(relative, run, axis, extent->piece) : std::nullopt;
+      if (!coordinate && missingBlocks[axis] == 0)
+        continue;
+      // A grid that was rounded down has no block for the end of the extent.
+      const Expr blocks = scenario(view.launch.grid[axis].value);
+      inside = Substitution(run.blockIndex[axis] < blocks, 1)(inside);
+      inside = inside &&
+               (missingBlocks[axis] == 0 ? coordinate->position < extent->length
+                                         : run.blockIndex[axis] < blocks + missingBlocks[axis]);
+    }
+    const Expr offset = scenario(access.offset);
+    if (const Solution some = solver.solve(inside))
+      bytes = std::max(bytes,
+                       valueAt(offset, solver.minimize(inside, -offset, some).values).value_or(0) +
+                           access.bytes);
+  }
+  return bytes;
+}
+
+} // namespace
+
+std::optional<Extent> extentOf(const LaunchView &view, const Scenario &scenario, unsigned axis) {
+  const Launch &launch = view.launch;
+  if (view.isStandIn())
+    return axis == 0 ? std::optional(Extent{StandInExtent, StandInExtent,
+                                            scenario.valueOf(launch.block[0].value).value_or(1)})
+                     : std::nullopt;
+  const std::optional<int64_t> blocks = scenario.valueOf(launch.grid[axis].value);
+  for (const Rounding &rounding : roundingsIn(launch.grid[axis].derivation)) {
+    const std::optional<int64_t> length = scenario.valueOf(rounding.extent);
+    const std::optional<int64_t> piece = scenario.valueOf(rounding.piece);
+    if (blocks && length && piece && !rounding.extent.has(trait::DeviceProperty) &&
+        *length >= (*blocks - 1) * *piece && *length < (*blocks + 1) * *piece)
+      return Extent{rounding.extent, *length, *piece};
+  }
+  return std::nullopt;
+}
+
+std::optional<Overrun> overrunPastExtent(Solver &solver, const LaunchView &view,
+                                         const Access &access) {
+  return ExtentCheck(solver, view, access).find();
+}
+
+void noteUnreadStride(const KernelRun &run, const Access &access, Experiment &experiment) {
+  const auto isUnread = [&](Expr block) {
+    return block.symbol() && coefficientOf(access.offset, block).has(trait::Unreadable);
+  };
+  if (llvm::any_of(run.blockIndex, isUnread))
+    experiment.obstacle = "the index has a stride that the analysis could not read";
+}
+
+void inferSubjectSize(CheckContext &context, const LaunchView &view, const Assignment &values,
+                      const Buffer &subject, Experiment &experiment,
+                      const std::array<int64_t, 3> &missingBlocks) {
+  if (experiment.subjectBuffer < 0 || !experiment.buffers[experiment.subjectBuffer].inferred)
+    return;
+  Assignment inputs = values;
+  inputs.remove_if(
+      [](const auto &value) { return value.first.has(trait::Varying | trait::Loaded); });
+  Experiment::Buffer &buffer = experiment.buffers[experiment.subjectBuffer];
+  buffer.bytes = inferredBytes(context.solver, view, Scenario(inputs), subject, missingBlocks);
+}
+
+} // namespace dcu

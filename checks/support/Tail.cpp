@@ -1,0 +1,57 @@
+#include "checks/support/Tail.h"
+
+#include "analysis/model/ExprWalk.h"
+
+namespace dcu {
+namespace {
+
+using Step = Derivation::Kind;
+
+/// `n % b` or `n / b * b`: where the tail is, or how long.
+bool computesTail(const Derivation *root, const Rounding &rounding, bool countsRemainders) {
+  return anyStep(root, [&](const Derivation &step) {
+    if (step.kind == Step::Remainder)
+      return countsRemainders && step.left->value == rounding.extent &&
+             step.right->value == rounding.piece;
+    return step.kind == Step::Multiply && step.value == rounding.division->value * rounding.piece &&
+           anyStep(&step, [&](const Derivation &part) { return rounding.isAt(part); });
+  });
+}
+
+/// Whether a grid or an argument only asks if there is a remainder, as rounding up does.
+bool isRoundedUpElsewhere(const Program &program, const Rounding &rounding) {
+  const Expr hasRemainder = truthOf(rounding.extent % rounding.piece);
+  const auto testsRemainder = [&](const Quantity &side) {
+    return !findIn(side.value, trait::Input, [&](Expr part) {
+              return part == hasRemainder || part == !hasRemainder;
+            }).empty();
+  };
+  return llvm::any_of(program.launches, [&](const Launch *other) {
+    return llvm::any_of(other->grid, testsRemainder) ||
+           llvm::any_of(other->arguments, [&](const Argument &argument) {
+             return argument.kind == Argument::Kind::Integer &&
+                    !argument.number.value.isCondition() && testsRemainder(argument.number);
+           });
+  });
+}
+
+} // namespace
+
+bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding &rounding) {
+  const auto isComputed = [&](bool countsRemainders) {
+    return launch.tailUses && llvm::any_of(*launch.tailUses, [&](const Derivation *use) {
+             return computesTail(use, rounding, countsRemainders);
+           });
+  };
+  return isComputed(true) && (!isRoundedUpElsewhere(program, rounding) || isComputed(false));
+}
+
+bool stridesOverGrid(const KernelRun &run, unsigned axis) {
+  return (run.readsGridSize & trait::block(axis)) != 0 &&
+         llvm::any_of(run.accesses, [](const Access &access) {
+           return access.offset.has(trait::DeviceCounter | trait::Unknown) ||
+                  (access.guard.has(trait::DeviceCounter) && !access.offset.has(trait::Block));
+         });
+}
+
+} // namespace dcu

@@ -1,0 +1,14 @@
+// Signs that the elements after a grid's last whole block are seen to in another way.
+#pragma once
+
+#include "analysis/model/Program.h"
+
+namespace dcu {
+
+/// The host works out where the tail of `rounding` is, or how long, for some other use.
+bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding &rounding);
+
+/// The kernel goes on in steps of the whole grid along `axis`.
+bool stridesOverGrid(const KernelRun &run, unsigned axis);
+
+} // namespace dcu
