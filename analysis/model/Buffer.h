@@ -5,8 +5,8 @@
 
 namespace dcu {
 
-/// Something that a pointer points into. Streams and events are buffers with no bytes, which
-/// gives their handles an identity.
+/// Something that a pointer points into. Streams, events and loaded kernels are buffers with no
+/// bytes, which gives their handles an identity.
 struct Buffer {
   enum class Kind {
     Unseen, ///< The caller's, or from code that is not in view.
@@ -22,6 +22,7 @@ struct Buffer {
     Stream,
     NonBlockingStream,
     Event,
+    ModuleFunction, ///< A kernel that is loaded at run time, by its `name`.
   };
 
   Kind kind = Kind::Unseen;

@@ -70,6 +70,13 @@ Expr isBelow(Expr index, Expr count) {
 /// in size with such a value is still free to be odd, or not a multiple.
 ExprSet inputsDoubtedBy(Expr condition) {
   ExprSet doubted;
+  // A test that passes whenever some calls succeed says nothing about sizes.
+  Substitution succeeding;
+  for (const Expr input : symbolsIn(condition, trait::Input))
+    if (input.range().high == 1 && !input.has(trait::Unreadable) && input.symbol()->name.empty())
+      succeeding.bind(input, 1);
+  if (condition.op() == Op::IsZero && succeeding(condition).is(1))
+    return doubted;
   for (const Expr part : findIn(condition, trait::Unreadable, [](Expr expr) {
          return expr.symbol() || expr.op() == Op::IsZero || expr.op() == Op::Remainder;
        }))

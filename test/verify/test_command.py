@@ -60,6 +60,16 @@ class Simulator(Verify):
             with self.subTest(finding["file"], line=finding["line"]):
                 self.assertEqual(finding["verification"]["verdict"], "confirmed", finding["verification"])
 
+    def test_sizes_that_the_analysis_worked_out_are_run_and_unread_strides_are_not(self):
+        names = "indices-taken-apart.hip sizes-from-loops.hip sizes-from-objects.hip torch-accessors.cu loaded-by-name"
+        verdicts = self.verdicts("--backend=sim", *(CASES / "variations" / name for name in names.split()))
+        self.assertGreater(len(verdicts), 30)
+        unconfirmed = [(one["verdict"], one["reason"]) for one in verdicts if one["verdict"] != "confirmed"]
+        unread = ("inconclusive", "the index has a stride that the analysis could not read")
+        self.assertEqual(unconfirmed[:3], [unread] * 3)
+        (surface,) = unconfirmed[3:]
+        self.assertIn("surf2Dwrite", surface[1])
+
     def test_set_changes_the_run(self):
         ragged = self.simulated("core/bounds-symbolic.hip", "--set", "n=1000")
         self.assertEqual((ragged["verdict"], ragged["evidence"]["threads"]), ("confirmed", 24))

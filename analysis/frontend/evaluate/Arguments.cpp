@@ -94,6 +94,15 @@ Argument toArgument(const clang::ASTContext &context, const Value &value, clang:
   return argument;
 }
 
+void fitToParameter(Argument &argument, const clang::ParmVarDecl &parameter) {
+  const clang::ASTContext &context = parameter.getASTContext();
+  const clang::QualType type = parameter.getType();
+  argument.name = nameOf(parameter);
+  if (argument.elementBytes == 0 && (type->isPointerType() || isInteger(type)))
+    argument = toArgument(context, fromArgument(context, argument, type), type, argument.name,
+                          [](const Location &) { return Value{}; });
+}
+
 Value fromArgument(const clang::ASTContext &context, const Argument &argument,
                    clang::QualType type) {
   const Origin unknown{.dependency = argument.number.value, .fromArgument = true};

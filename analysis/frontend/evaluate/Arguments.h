@@ -15,4 +15,7 @@ Argument toArgument(const clang::ASTContext &context, const Value &value, clang:
 Value fromArgument(const clang::ASTContext &context, const Argument &argument,
                    clang::QualType type);
 
+/// Completes an argument from another file, which may not have seen the parameter's name or type.
+void fitToParameter(Argument &argument, const clang::ParmVarDecl &parameter);
+
 } // namespace dcu

@@ -332,13 +332,18 @@ Value Evaluator::advance(const Value &pointer, const Value &count, clang::QualTy
   return Value::opaque(jointDependency(pointer.number, count.number));
 }
 
+Expr Evaluator::isNonNullPointer(const Value &pointer) {
+  // Whether a pointer is null does not depend on the offsets that were added to it.
+  return truth(!onDevice && pointer.is(Kind::Opaque) ? Value::opaque() : pointer);
+}
+
 Value Evaluator::pointerArithmetic(clang::BinaryOperatorKind op, const Value &left,
                                    const Value &right, clang::QualType type) {
   const clang::QualType element = elementTypeOf(type);
   if (right.is(Kind::Integer) && clang::BinaryOperator::isAdditiveOp(op))
     return advance(left, op == clang::BO_Add ? right : Value::integer(-right.number), element);
   if (clang::BinaryOperator::isEqualityOp(op) && (left.isNull() || right.isNull())) {
-    const Expr nonNull = truth(left.isNull() ? right : left);
+    const Expr nonNull = isNonNullPointer(left.isNull() ? right : left);
     return Value::integer(op == clang::BO_NE ? nonNull : !nonNull);
   }
   const auto combine = [&](Expr a, Expr b, int64_t unit) {
@@ -364,7 +369,7 @@ Value Evaluator::convert(Value value, clang::QualType from, clang::QualType to,
     return value;
   const Marks marks = value.marks;
   if (to->isBooleanType()) {
-    value = Value::integer(truth(value));
+    value = Value::integer(from->isPointerType() ? isNonNullPointer(value) : truth(value));
     value.marks.fromArgument = marks.fromArgument;
     return value;
   }
@@ -379,7 +384,8 @@ Value Evaluator::convert(Value value, clang::QualType from, clang::QualType to,
     if (value.is(Kind::Real))
       value = roundReal(value, Step::Divide);
     if (!value.is(Kind::Integer)) {
-      value = Value::integer(makeUnknown({value.is(Kind::Pointer) ? Expr() : value.number}, range));
+      const bool isAddress = value.is(Kind::Pointer) || (!onDevice && from->isPointerType());
+      value = Value::integer(makeUnknown({isAddress ? Expr() : value.number}, range));
     } else if (value.number.isConstant()) {
       if (isInteger(from) && from->isUnsignedIntegerType() && context.getIntWidth(from) == 32)
         value.number = asUnsigned(value.number, 32);

@@ -224,6 +224,7 @@ private:
                        const clang::Expr &at);
   Value pointerArithmetic(clang::BinaryOperatorKind op, const Value &left, const Value &right,
                           clang::QualType type);
+  Expr isNonNullPointer(const Value &pointer);
   Marks marksAfter(clang::BinaryOperatorKind op, const Value &left, const Value &right);
   llvm::StringRef roundedUpText(const clang::Expr &division, Expr divisor) const;
   Value roundReal(const Value &real, Derivation::Kind direction) const;

@@ -98,6 +98,8 @@ private:
   };
   void launch(const clang::CUDAKernelCallExpr &expr) override;
   bool callLaunch(const Call &call, llvm::StringRef name);
+  bool callModule(const Call &call, llvm::StringRef name);
+  void noteLaunch(const Launch &launch, const clang::Expr &at, const Value &stream);
   void recordLaunch(const clang::Expr &at, const Value &kernels, const Configuration &configuration,
                     llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt);
   std::array<Quantity, 3> dimensionsOf(const Value &dim3);

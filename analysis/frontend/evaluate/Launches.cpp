@@ -23,6 +23,14 @@ const clang::FunctionDecl *onlyKernel(const clang::OverloadExpr &name, unsigned 
   return only;
 }
 
+Argument untypedArgument(const Value &value) {
+  if (!value.is(Kind::Integer) && !value.is(Kind::Pointer))
+    return {};
+  return {.kind = value.is(Kind::Integer) ? Argument::Kind::Integer : Argument::Kind::Pointer,
+          .number = {value.number, value.derivation},
+          .buffer = value.buffer};
+}
+
 } // namespace
 
 void HostEvaluator::launch(const clang::CUDAKernelCallExpr &expr) {
@@ -52,7 +60,48 @@ void HostEvaluator::launch(const clang::CUDAKernelCallExpr &expr) {
   });
 }
 
+bool HostEvaluator::callModule(const Call &call, llvm::StringRef name) {
+  if (name == "ModuleGetFunction") {
+    const auto *literal =
+        call.arguments.size() == 3
+            ? llvm::dyn_cast<clang::StringLiteral>(call.arguments[2].expr->IgnoreParenCasts())
+            : nullptr;
+    if (literal && literal->isOrdinary())
+      output(call, 0,
+             Value::pointer(
+                 Arena::keep(Buffer{Buffer::Kind::ModuleFunction, literal->getString().str()})));
+    return literal != nullptr;
+  }
+  const Buffer *kernel = argument(call, 0).buffer;
+  const Value list = argument(call, 9);
+  if (!kernel || kernel->kind != Buffer::Kind::ModuleFunction || !list.is(Kind::Address) ||
+      !list.location->isElement())
+    return false;
+  Launch launch{.site = siteOf(call.expr->getSourceRange()),
+                .kernelName = kernel->name,
+                .kernelKey = kernel->name,
+                .sharedBytes = argument(call, 7).asInteger(),
+                .condition = conditionHere(),
+                .tailUses = tailUses};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    launch.grid[axis] = dimensionsOf(argument(call, 1 + axis)).front();
+    launch.block[axis] = dimensionsOf(argument(call, 4 + axis)).front();
+  }
+  // The parameters' types are known only to the file that defines the kernel.
+  for (int64_t position = 0; position < list.location->length; ++position) {
+    const Value entry = state.read(context, *list.location->parent->element(position), {});
+    const Value value =
+        entry.is(Kind::Address) ? state.read(context, *entry.location, {}) : Value{};
+    launch.arguments.push_back(untypedArgument(value));
+  }
+  found.push_back({Arena::keep(std::move(launch)), nullptr});
+  noteLaunch(*found.back().launch, *call.expr, argument(call, 8));
+  return true;
+}
+
 bool HostEvaluator::callLaunch(const Call &call, llvm::StringRef name) {
+  if (name == "ModuleGetFunction" || name == "ModuleLaunchKernel")
+    return callModule(call, name);
   if (name == "LaunchKernel" || name == "LaunchCooperativeKernel") {
     const Value list = argument(call, 3);
     recordLaunch(*call.expr, argument(call, 0),
@@ -162,15 +211,19 @@ void HostEvaluator::recordLaunch(const clang::Expr &at, const Value &kernels,
     found.push_back({launch, callee.function});
     first = first ? first : launch;
   }
-  first->forEachArgument([&](const Argument &passed, const std::string &) {
+  noteLaunch(*first, at, configuration.stream);
+}
+
+void HostEvaluator::noteLaunch(const Launch &launch, const clang::Expr &at, const Value &stream) {
+  launch.forEachArgument([&](const Argument &passed, const std::string &) {
     if (passed.buffer && passed.buffer->kind != Buffer::Kind::Device)
       forgetBuffer(*passed.buffer);
     if (passed.number.derivation)
       tailUses->push_back(passed.number.derivation);
   });
   HostEvent &event = addEvent(HostEvent::Kind::Launch, &at);
-  event.launch = first;
-  event.stream = handleOf(configuration.stream);
+  event.launch = &launch;
+  event.stream = handleOf(stream);
 }
 
 } // namespace dcu

@@ -131,6 +131,9 @@ private:
     for (const clang::FunctionDecl *function : index.functions())
       if (isKernel(*function) && !function->isInvalidDecl())
         kernels[kernelKey(*function)] = {function, &index, index.placeOf(function->getLocation())};
+    for (const auto &[key, kernel] : kernels)
+      if (kernel.definition->isExternC())
+        keysByPlainName[nameOf(*kernel.definition).str()] = key;
   }
 
   void evaluateHost() {
@@ -187,8 +190,11 @@ private:
 
   void add(Launch &launch, const clang::FunctionDecl *kernel) {
     program.launches.push_back(&launch);
-    if (!kernel)
+    if (!kernel) {
+      if (!launch.kernelKey.empty() && hasRoomFor(launch))
+        report.externalLaunches.push_back({launch.kernelKey, encodeLaunch(launch)});
       return;
+    }
     if (const auto defined = kernels.find(launch.kernelKey); defined != kernels.end())
       follow(launch, defined->second);
     else if (kernel->isExternallyVisible() && !kernel->isDependentContext() && hasRoomFor(launch))
@@ -207,13 +213,17 @@ private:
       addLaunchesOf(evaluator);
       return;
     }
-    const auto defined = kernels.find(foreign.kernelKey);
-    if (defined == kernels.end())
+    const auto byName = keysByPlainName.find(foreign.kernelKey);
+    const auto defined =
+        kernels.find(byName == keysByPlainName.end() ? foreign.kernelKey : byName->second);
+    if (defined == kernels.end() ||
+        (*launch)->arguments.size() < defined->second.definition->getNumParams())
       return;
-    // The declaration that the other file saw may leave its parameters unnamed.
+    (*launch)->kernelKey = defined->first;
+    (*launch)->arguments.resize(defined->second.definition->getNumParams());
     for (auto [argument, parameter] :
          llvm::zip((*launch)->arguments, defined->second.definition->parameters()))
-      argument.name = nameOf(*parameter);
+      fitToParameter(argument, *parameter);
     program.launches.push_back(*launch);
     follow(**launch, defined->second);
   }
@@ -262,10 +272,14 @@ private:
       if (kernel.definition->isExternallyVisible() && !kernel.definition->isDependentContext())
         report.exportedKernels.push_back(key);
     }
+    llvm::append_range(report.exportedKernels, llvm::make_first_range(keysByPlainName));
     report.kernels = written.size() + parsed.lostKernels.size();
     std::set<std::string> named;
     for (const clang::FunctionDecl *kernel : host.namedKernels())
       named.insert(kernel->getNameAsString());
+    for (const Launch *launch : program.launches)
+      if (launch->site && !launch->kernelName.empty())
+        named.insert(launch->kernelName);
     report.launchedKernels.assign(named.begin(), named.end());
   }
 
@@ -283,6 +297,8 @@ private:
   Program program;
   llvm::MapVector<std::string, Kernel, std::map<std::string, unsigned>> kernels;
   llvm::StringMap<unsigned> stepsIn;
+  /// For the `extern "C"` kernels, which a program may load from a module.
+  std::map<std::string, std::string> keysByPlainName;
   /// Host functions that launch with a grid of their caller's.
   llvm::StringMap<const clang::FunctionDecl *> launchers;
   std::set<Place> launchedPlaces;

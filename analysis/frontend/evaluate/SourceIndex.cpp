@@ -11,6 +11,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace dcu {
 namespace {
@@ -37,8 +38,13 @@ bool isKernel(const clang::FunctionDecl &function) {
 }
 
 llvm::StringRef runtimeName(llvm::StringRef name) {
-  const bool prefixed = name.consume_front("hip") || name.consume_front("cuda");
-  return prefixed && !name.empty() && llvm::isUpper(name.front()) ? name : "";
+  if (name.consume_front("hip") || name.consume_front("cuda"))
+    return !name.empty() && llvm::isUpper(name.front()) ? name : "";
+  return llvm::StringSwitch<llvm::StringRef>(name)
+      .Case("cuMemAlloc", "Malloc")
+      .Case("cuModuleGetFunction", "ModuleGetFunction")
+      .Case("cuLaunchKernel", "ModuleLaunchKernel")
+      .Default("");
 }
 
 bool isClockFunction(llvm::StringRef name) {
@@ -220,7 +226,8 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
     callsHip |= name.starts_with("hip");
     callsCuda |= name.starts_with("cuda");
   }
-  body.own.launches |= runtimeName(name).starts_with("Launch");
+  body.own.launches |=
+      runtimeName(name).starts_with("Launch") || runtimeName(name) == "ModuleLaunchKernel";
   body.own.usesRuntime |= !runtimeName(name).empty() || queuesDeviceWork(name);
   body.own.readsClock |= isClockFunction(name);
   body.own.hasOtherEffects |= function->isNoReturn() || isBundled(*function) ||

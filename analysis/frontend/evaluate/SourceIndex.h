@@ -105,7 +105,8 @@ private:
 
 bool isKernel(const clang::FunctionDecl &function);
 
-/// The name of a HIP or CUDA runtime function without its `hip` or `cuda`; else empty.
+/// The name of a HIP or CUDA runtime function without its `hip` or `cuda`, or of the one that a
+/// function of CUDA's driver matches; else empty.
 llvm::StringRef runtimeName(llvm::StringRef name);
 
 /// Whether a library function of this name reads a clock.

@@ -14,9 +14,12 @@ constexpr llvm::StringLiteral GpuExtensions[] = {".hip", ".cu", ".cuh", ".hiph"}
 constexpr llvm::StringLiteral SourceExtensions[] = {".cpp", ".cc", ".cxx", ".c++", ".c"};
 constexpr llvm::StringLiteral HeaderExtensions[] = {".h",   ".hpp",  ".hh", ".hxx",
                                                     ".cuh", ".hiph", ".inl"};
-constexpr llvm::StringLiteral GpuWords[] = {
-    "__global__", "hipLaunchKernel",     "cudaLaunchKernel",     "hipMalloc",  "cudaMalloc",
-    "hipMemcpy",  "hipEventElapsedTime", "cudaEventElapsedTime", "cudaMemcpy", "hip_runtime.h"};
+constexpr llvm::StringLiteral GpuWords[] = {"__global__",          "hipLaunchKernel",
+                                            "cudaLaunchKernel",    "hipModuleLaunchKernel",
+                                            "cuLaunchKernel",      "hipMalloc",
+                                            "cudaMalloc",          "hipMemcpy",
+                                            "hipEventElapsedTime", "cudaEventElapsedTime",
+                                            "cudaMemcpy",          "hip_runtime.h"};
 
 bool hasExtension(llvm::StringRef path, llvm::ArrayRef<llvm::StringLiteral> extensions) {
   return llvm::is_contained(extensions, llvm::sys::path::extension(path).lower());

@@ -169,3 +169,14 @@ void paddedVector() {
   while (values.size() % 256 != 0) values.push_back(0);
   over(whole, values.size());
 }
+
+// Tests of a pointer and of a read's success put no limit on a size.
+char *arena(int bytes);
+int paddedLength(int n);
+__global__ void aligned(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+void afterOtherChecks(FILE *file, int n) {
+  char *second = arena(n) + n;
+  if (!second || (size_t)second % 16 != 0) abort();
+  mustRead(second, 1, paddedLength(n), file);
+  over(aligned, n);
+}
