@@ -34,7 +34,8 @@ bool groupsThreadsBy(const Launch &launch, int64_t size) {
 
 class WaveCheck {
 public:
-  explicit WaveCheck(const LaunchView &view) : view(view), launch(view.launch), run(*launch.run) {}
+  WaveCheck(Solver &solver, const LaunchView &view)
+      : solver(solver), view(view), launch(view.launch), run(*launch.run) {}
 
   std::optional<Finding> find() const {
     // In order of how directly each shows what goes wrong.
@@ -100,7 +101,7 @@ private:
   }
 
   std::optional<Finding> narrowBallot(const WaveOperation &operation) const {
-    if (!operation.narrowedAt)
+    if (!operation.narrowedAt || hasNoVotesInUpperHalf(operation))
       return std::nullopt;
     return at(*operation.narrowedAt, &operation, "a ballot of 64 lanes is cut to 32 bits",
               "the votes of lanes 32..63 are lost",
@@ -160,6 +161,13 @@ private:
               "use a 64-bit mask, or give a shuffle the width of its group");
   }
 
+  bool hasNoVotesInUpperHalf(const WaveOperation &ballot) const {
+    const Expr row = run.threadIndex[2] * launch.block[1].value + run.threadIndex[1];
+    const Expr lane = (row * launch.block[0].value + run.threadIndex[0]) % Whole;
+    return ballot.vote.exists() && !ballot.vote.has(trait::Unreadable) && !view.isStandIn() &&
+           solver.solve(view.isThread() && ballot.vote && lane >= Half).isImpossible();
+  }
+
   /// Only the block's first 32 threads get there, as in the last step of a block reduction.
   bool isForFirstGroup(const WaveOperation &operation) const {
     const Expr thread = run.threadIndex[0];
@@ -169,6 +177,7 @@ private:
            });
   }
 
+  Solver &solver;
   const LaunchView &view;
   const Launch &launch;
   const KernelRun &run;
@@ -183,9 +192,9 @@ void checkWarpSizeAssumption(CheckContext &context) {
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
     const bool fitsHalf = view->launch.threadsPerBlock().range().high <= Half;
-    if (reported.contains(*run.place))
+    if (reported.contains(*run.place) || view->launch.mayBeForOtherWaves)
       continue;
-    const WaveCheck check(*view);
+    const WaveCheck check(context.solver, *view);
     if (std::optional<Finding> finding = fitsHalf ? check.splitConstant() : check.find()) {
       reported.insert(*run.place);
       context.report("warp-size-assumption", std::move(*finding));

@@ -64,6 +64,8 @@ struct WaveOperation : Operation {
   /// These exist only if the call gives them.
   Expr width;
   Expr mask;
+  /// The condition that a ballot collects.
+  Expr vote;
   /// Where the 64 bits of a ballot are cut to 32.
   const Site *narrowedAt = nullptr;
   /// Where the constant that `lane` comes from is defined.

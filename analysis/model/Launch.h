@@ -51,6 +51,9 @@ struct Launch {
   const KernelRun *run = nullptr;
   /// This is a copy in which sizes that were lost are inputs: see `withLostSizesAsInputs`.
   bool hasGuessedSizes = false;
+  /// A stand-in for a kernel that the host names but does not launch, after it has asked the
+  /// device for its wave size.
+  bool mayBeForOtherWaves = false;
 
   Expr threadsPerBlock() const { return block[0].value * block[1].value * block[2].value; }
   /// Visits every argument and field, with its dotted name.

@@ -126,6 +126,15 @@ TEST_F(Commands, TakesABuildFilesSwitchOnlyWhenItHidesAllTheGpuCode) {
   EXPECT_EQ(parse("d.hip", "#ifdef DEBUG\n" + kernel + "#endif\n").file.reasons, Strings());
 }
 
+TEST_F(Commands, TakesAMakefilesPlatformSwitchForHipCodeThatIsGivenNoFlags) {
+  write("Makefile", "CFLAGS = -DUSE_ROCM\n");
+  const std::string source = "#ifdef USE_ROCM\nint amd;\n#else\nint other;\n#endif\n";
+  EXPECT_EQ(parse("a.hip", source).hostCode, "intamd");
+  EXPECT_EQ(parse("a.cu", "#include <cuda_runtime.h>\n" + source).hostCode, "intother");
+  options.flags = {"-DOWN"};
+  EXPECT_EQ(parse("a.hip", source).hostCode, "intother");
+}
+
 TEST_F(Commands, ABuildFilesFolderCanHideASystemHeader) {
   write("app/Makefile", "CFLAGS = -I../shared\n");
   write("shared/complex.h", "typedef float2 Complex;");

@@ -192,6 +192,8 @@ std::optional<Value> KernelEvaluator::callAcrossLanes(const Call &call) {
     if (arguments.size() > 2 && !llvm::isa<clang::CXXDefaultArgExpr>(arguments[2].expr))
       operation.width = valueOf(arguments[2]).asInteger();
   }
+  if (name == "__ballot" && !arguments.empty())
+    operation.vote = truth(valueOf(arguments.front()));
   operation.isInLibrary = !frame->isUserCode;
   run.waveOperations.push_back(operation);
   ++work;

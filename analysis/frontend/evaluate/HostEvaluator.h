@@ -24,6 +24,7 @@ public:
   llvm::ArrayRef<FoundLaunch> launches() const { return found; }
   /// Calls that hand a block count to a function of another file, each in the form of a launch.
   llvm::ArrayRef<Launch *> callsWithGrids() const { return gridCalls; }
+  bool asksForWaveSize() const { return hasAskedForWaveSize; }
 
 private:
   // HostEvaluator.cpp
@@ -124,6 +125,7 @@ private:
   llvm::DenseMap<Expr, unsigned> namingDepths;
   llvm::DenseMap<const Buffer *, const Location *> contents;
   llvm::StringMap<Value> deviceProperties;
+  bool hasAskedForWaveSize = false;
   std::vector<const Derivation *> *tailUses = Arena::keep(std::vector<const Derivation *>());
 };
 

@@ -181,6 +181,7 @@ private:
   }
 
   void addLaunchesOf(const HostEvaluator &evaluator) {
+    asksForWaveSize |= evaluator.asksForWaveSize();
     for (const auto &[launch, kernel] : evaluator.launches())
       add(*launch, kernel);
     for (const Launch *call : evaluator.callsWithGrids())
@@ -235,6 +236,11 @@ private:
           ++standIns[*kernel.place] > MaxStandInsPerKernel)
         continue;
       Launch *launch = standInFor(*kernel.definition);
+      launch->mayBeForOtherWaves =
+          asksForWaveSize &&
+          llvm::any_of(host.namedKernels(), [&](const clang::FunctionDecl *named) {
+            return nameOf(*named) == nameOf(*kernel.definition);
+          });
       launch->run = runOf(*launch, kernel);
       program.launches.push_back(launch);
     }
@@ -297,6 +303,7 @@ private:
   Program program;
   llvm::MapVector<std::string, Kernel, std::map<std::string, unsigned>> kernels;
   llvm::StringMap<unsigned> stepsIn;
+  bool asksForWaveSize = false;
   /// For the `extern "C"` kernels, which a program may load from a module.
   std::map<std::string, std::string> keysByPlainName;
   /// Host functions that launch with a grid of their caller's.

@@ -79,8 +79,10 @@ Value HostEvaluator::callRuntime(const Call &call, llvm::StringRef name) {
     for (const Call::Operand &operand : call.arguments)
       if (operand.isWritable && operand.value.is(Kind::Address))
         forget(operand.value);
+    // A resource that is unmapped goes to a graphics library, which may wait for the work on it.
     if (name.contains("Sync") || name.contains("Free") || name.contains("Reset") ||
-        name.contains("Launch") || name.contains("Wait") || name.contains("Callback"))
+        name.contains("Launch") || name.contains("Wait") || name.contains("Callback") ||
+        name.contains("Unmap"))
       addEvent(Event::Opaque, call.expr);
   }
   const clang::QualType type = call.expr->getType();
@@ -229,6 +231,7 @@ bool HostEvaluator::callOrdering(const Call &call, llvm::StringRef name) {
 
 bool HostEvaluator::callDeviceQuery(const Call &call, llvm::StringRef name) {
   const auto property = [&](llvm::StringRef field) {
+    hasAskedForWaveSize |= field.contains_insensitive("warpSize");
     Value &known = deviceProperties[field];
     if (known.is(Kind::Undefined))
       known = Value::integer(field.contains_insensitive("warpSize")

@@ -29,6 +29,8 @@ constexpr llvm::StringLiteral Cpp20Names[] = {"'span'",
                                               "'auto' not allowed in function prototype"};
 
 constexpr llvm::StringLiteral GpuSwitchWords[] = {"gpu", "hip", "cuda", "rocm", "dcu"};
+constexpr llvm::StringLiteral PlatformSwitches[] = {"USE_ROCM", "USE_HIP", "USE_DCU", "WITH_ROCM",
+                                                    "WITH_HIP"};
 
 /// What a repair may change.
 struct Settings {
@@ -113,6 +115,22 @@ bool addBuildFileSwitches(const SyntaxTree &tree, Compilation &compilation, Sett
   return noteTaken(added, settings);
 }
 
+/// Portable code takes its CUDA side, which parses too, unless a switch such as `USE_ROCM` is set.
+void addPlatformSwitches(Compilation &compilation) {
+  if (compilation.dialect != Dialect::Hip || !compilation.flags.verbatim.empty())
+    return;
+  Settings settings{compilation.flags, {}, compilation.reasons};
+  std::vector<std::string> added;
+  for (const std::string &folder : compilation.headerFinder.projectFolders().take_front())
+    for (const Flags::Macro &macro : readBuildFiles(folder, compilation.dependencies).macros)
+      if (llvm::is_contained(PlatformSwitches, macro.text) && addOnce(settings.flags, macro))
+        added.push_back("-D" + macro.text);
+  if (noteTaken(added, settings)) {
+    compilation.flags = settings.flags;
+    compilation.reasons = settings.reasons;
+  }
+}
+
 bool useCpp20(const ErrorLog &log, Compilation &, Settings &settings) {
   const auto needsIt = [](const ErrorLog::Error &error) {
     return llvm::any_of(Cpp20Names,
@@ -140,6 +158,7 @@ size_t problemsOf(const SyntaxTree &tree) {
 
 llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compilation,
                                                              CompileJob &job) {
+  addPlatformSwitches(compilation);
   job.withStandardLibrary = true;
   std::unique_ptr<SyntaxTree> best;
   if (llvm::Error error = SyntaxTree::parse(compilation, job).moveInto(best))

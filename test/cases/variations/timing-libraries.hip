@@ -105,3 +105,9 @@ void aLaterTimerHasWorkOfItsOwn(float *x) {
   hipDeviceSynchronize();
   show(next, Clock::now());
 }
+void frameTime(float *x, hipGraphicsResource_t vertices) {
+  const auto start = Clock::now();
+  work<<<1, 64>>>(x);
+  hipGraphicsUnmapResources(1, &vertices, 0);
+  show(start, Clock::now());
+}

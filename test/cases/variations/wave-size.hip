@@ -39,3 +39,13 @@ void run(int *i, float *f) {
   masked<<<1, 128>>>(f);
   perWave<<<1, 4 * LANES>>>(f); // expect: warp-size-assumption
 }
+
+__global__ void firstWaves(int *x) { const unsigned few = __ballot(threadIdx.x < 16); x[0] = few; }
+__global__ void forHalves(int *x) { x[0] = __popc(__ballot(x[threadIdx.x] > 0)); }
+void byDevice(int *x) {
+  firstWaves<<<1, 256>>>(x);
+  int lanes;
+  hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, 0);
+  if (lanes == 32) forHalves<<<1, 128>>>(x);
+  else countedWide<<<1, 128>>>(x);
+}
