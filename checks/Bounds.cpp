@@ -2,6 +2,7 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/GridExtent.h"
 #include "checks/support/GuardFix.h"
 #include "checks/support/Overrun.h"
 
@@ -9,7 +10,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
-#include "checks/support/GridExtent.h"
 #include <map>
 
 namespace dcu {

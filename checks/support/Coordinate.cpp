@@ -27,7 +27,9 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
 
   const int64_t stride = perBlock / piece;
   Traits ownedElsewhere = 0;
-  for (unsigned other = 0; other < 3; ++other)
+  // A block with no depth along `axis` may lend it another: `blockIdx.y * blockDim.x +
+  // threadIdx.x`.
+  for (unsigned other = 0; other < 3 && run.threadIndex[axis].symbol(); ++other)
     if (other != axis && offset.has(trait::block(other)))
       ownedElsewhere |= trait::thread(other);
   Coordinate coordinate{block * piece, offset.constantPart() == 0};

@@ -65,14 +65,24 @@ private:
     return false;
   }
 
+  /// Whether the allocation holds the grid's extents and nothing more.
+  bool isDense(const Scenario &scenario) const {
+    Expr bytes = access.bytes;
+    for (unsigned axis = 0; axis < 3; ++axis)
+      if (const std::optional<Extent> extent = extentOf(view, scenario, axis))
+        bytes = bytes * extent->length;
+    return scenario(access.buffer->bytes) == bytes;
+  }
+
   /// Rows whose length cannot be read may be padded to whole blocks.
-  bool mayEndInPitch(unsigned axis) const {
+  bool mayEndInPitch(const Scenario &scenario, unsigned axis) const {
     return access.buffer->bytes.exists() && access.offset.has(trait::Unreadable) &&
-           !coefficientOf(access.offset, run.blockIndex[axis]).has(trait::Unreadable);
+           !coefficientOf(access.offset, run.blockIndex[axis]).has(trait::Unreadable) &&
+           !isDense(scenario);
   }
 
   std::optional<Overrun> pastExtent(const Scenario &scenario, unsigned axis, Expr guard) {
-    if (mayEndInPitch(axis))
+    if (mayEndInPitch(scenario, axis))
       return std::nullopt;
     const std::optional<Extent> extent = extentOf(view, scenario, axis);
     if (!extent)

@@ -66,8 +66,8 @@ class Simulator(Verify):
         self.assertGreater(len(verdicts), 30)
         unconfirmed = [(one["verdict"], one["reason"]) for one in verdicts if one["verdict"] != "confirmed"]
         unread = ("inconclusive", "the index has a stride that the analysis could not read")
-        self.assertEqual(unconfirmed[:3], [unread] * 3)
-        (surface,) = unconfirmed[3:]
+        self.assertEqual(unconfirmed[:4], [unread] * 4)
+        (surface,) = unconfirmed[4:]
         self.assertIn("surf2Dwrite", surface[1])
 
     def test_set_changes_the_run(self):

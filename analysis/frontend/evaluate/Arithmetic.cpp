@@ -332,6 +332,23 @@ Value Evaluator::advance(const Value &pointer, const Value &count, clang::QualTy
   return Value::opaque(jointDependency(pointer.number, count.number));
 }
 
+std::optional<Value> Evaluator::evaluateByteAddress(const clang::Expr &integer) {
+  const clang::Expr *bare = integer.IgnoreParens();
+  if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(bare)) {
+    if (conversion->getCastKind() != clang::CK_PointerToIntegral)
+      return std::nullopt;
+    const Value pointer = evaluate(conversion->getSubExpr());
+    return pointer.pointsIntoBuffer() ? pointer : Value::opaque();
+  }
+  const auto *sum = llvm::dyn_cast<clang::BinaryOperator>(bare);
+  const std::optional<Value> start =
+      sum && sum->isAdditiveOp() ? evaluateByteAddress(*sum->getLHS()) : std::nullopt;
+  if (!start)
+    return std::nullopt;
+  return pointerArithmetic(sum->getOpcode(), *start, evaluate(sum->getRHS()),
+                           context.getPointerType(context.CharTy));
+}
+
 Expr Evaluator::isNonNullPointer(const Value &pointer) {
   // Whether a pointer is null does not depend on the offsets that were added to it.
   return truth(!onDevice && pointer.is(Kind::Opaque) ? Value::opaque() : pointer);

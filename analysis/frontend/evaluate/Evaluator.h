@@ -224,6 +224,8 @@ private:
                        const clang::Expr &at);
   Value pointerArithmetic(clang::BinaryOperatorKind op, const Value &left, const Value &right,
                           clang::QualType type);
+  /// `(uintptr_t)pointer + bytes` as a pointer. Empty, with nothing evaluated, for any other form.
+  std::optional<Value> evaluateByteAddress(const clang::Expr &integer);
   Expr isNonNullPointer(const Value &pointer);
   Marks marksAfter(clang::BinaryOperatorKind op, const Value &left, const Value &right);
   llvm::StringRef roundedUpText(const clang::Expr &division, Expr divisor) const;

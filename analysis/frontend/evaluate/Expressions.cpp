@@ -310,6 +310,10 @@ Value Evaluator::evaluateCast(const clang::CastExpr &conversion) {
   case clang::CK_BitCast:
     return reinterpret(evaluate(operand), elementTypeOf(operand->getType()),
                        elementTypeOf(conversion.getType()));
+  case clang::CK_IntegralToPointer:
+    if (const std::optional<Value> address = evaluateByteAddress(*operand))
+      return *address;
+    return convert(evaluate(operand), operand->getType(), conversion.getType(), conversion);
   case clang::CK_LValueToRValue:
   case clang::CK_NoOp:
   case clang::CK_FunctionToPointerDecay:

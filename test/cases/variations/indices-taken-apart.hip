@@ -21,13 +21,37 @@ __global__ void noRowGuard(float *x, int w, int stride) {
 __global__ void intoThePitch(float *x, int h, int stride) {
   if (ROW < h) x[ROW * stride + GID] = 0;
 }
+__global__ void noRoomForAPitch(float *x, int h, int stride) {
+  if (ROW < h) x[ROW * stride + GID] = 0; // expect: missing-bounds-check
+}
 void launchRows(int w, int h) {
   const int stride = strideFor(w);
-  float *x;
+  float *x, *padded;
+  hipMalloc(&padded, (w + 16) * h * sizeof(float));
   hipMalloc(&x, w * h * sizeof(float));
   const dim3 grid((w + 15) / 16, (h + 15) / 16), block(16, 16);
   noRowGuard<<<grid, block>>>(x, w, stride);
-  intoThePitch<<<grid, block>>>(x, h, stride);
+  intoThePitch<<<grid, block>>>(padded, h, stride);
+  noRoomForAPitch<<<grid, block>>>(x, h, stride);
+}
+
+// The grid's x counts rows, so the block's x goes with the grid's y.
+#define COLUMN (blockIdx.y * blockDim.x + threadIdx.x)
+__global__ void crossed(float *x, int w) {
+  x[blockIdx.x * w + COLUMN] = 0; // expect: missing-bounds-check
+}
+__global__ void crossedAndGuarded(float *x, int w) {
+  if (COLUMN < w) x[blockIdx.x * w + COLUMN] = 0;
+}
+__global__ void rowsInALoop(float *x, int w, int h) {
+  for (int row = blockIdx.y * 8; row < min(h, blockIdx.y * 8 + 8); ++row)
+    if (GID < w) x[row * w + GID] = 0;
+}
+void launchCrossed(float *x, int w, int h) {
+  crossed<<<dim3(h, (w + 255) / 256), 256>>>(x, w);
+  crossedAndGuarded<<<dim3(h, (w + 255) / 256), 256>>>(x, w);
+  crossedAndGuarded<<<dim3(h, w / 256), 256>>>(x, w); // expect: grid-floor-division
+  rowsInALoop<<<dim3((w + 255) / 256, (h + 7) / 8), 256>>>(x, w, h);
 }
 
 struct View {
@@ -128,4 +152,16 @@ __global__ void perWave(float *out) {
 }
 void launchPerWave(float *out, const Device &device) {
   perWave<<<4, 4 * device.warp_size, 4 * sizeof(float)>>>(out);
+}
+
+#define AT(pointer, bytes) (*(float *)((uintptr_t)(pointer) + (bytes)))
+__global__ void byAddress(float *x) { AT(x, GID * 4) = 0; } // expect: missing-bounds-check
+__global__ void byAddressGuarded(float *x, int n) {
+  if (GID < n) AT(x, GID * 4) = 0;
+}
+void launchByAddress(int n) {
+  float *x;
+  hipMalloc(&x, n * sizeof(float));
+  byAddress<<<(n + 255) / 256, 256>>>(x);
+  byAddressGuarded<<<(n + 255) / 256, 256>>>(x, n);
 }
