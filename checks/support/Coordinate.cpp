@@ -27,9 +27,14 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
 
   const int64_t stride = perBlock / piece;
   Traits ownedElsewhere = 0;
-  // A block with no depth along `axis` may lend it another: `blockIdx.y * blockDim.x +
-  // threadIdx.x`.
-  for (unsigned other = 0; other < 3 && run.threadIndex[axis].symbol(); ++other)
+  // Axes may be crossed, as in a transpose's `blockIdx.y * TILE + threadIdx.x`.
+  const auto isWithinPiece = [&](int64_t step) {
+    return step > 0 && step % stride == 0 && step < perBlock;
+  };
+  const bool hasOwnThreads = llvm::any_of(termsOf(offset), [&](Term term) {
+    return term.atom.has(trait::thread(axis)) && isWithinPiece(term.coefficient);
+  });
+  for (unsigned other = 0; other < 3 && hasOwnThreads; ++other)
     if (other != axis && offset.has(trait::block(other)))
       ownedElsewhere |= trait::thread(other);
   Coordinate coordinate{block * piece, offset.constantPart() == 0};
@@ -40,8 +45,7 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
       return std::nullopt;
     coordinate.isUnshifted &= term.coefficient > 0;
     const bool isThreadOnly = (term.atom.traits() & ~(trait::Thread & ~ownedElsewhere)) == 0;
-    if (isThreadOnly && term.coefficient > 0 && term.coefficient % stride == 0 &&
-        term.coefficient < perBlock)
+    if (isThreadOnly && isWithinPiece(term.coefficient))
       coordinate.position = coordinate.position + term.atom * (term.coefficient / stride);
   }
   return coordinate;

@@ -121,7 +121,7 @@ private:
     }
     const bool isGuarded = llvm::any_of(conjunctsOf(guard), [&](Expr part) {
       return limitsFromAbove(part, trait::block(axis)) ||
-             (limitsFromAbove(part, trait::thread(axis)) && part.has(trait::Input));
+             (limitsFromAbove(part, position.traits() & trait::Thread) && part.has(trait::Input));
     });
     return Overrun{.access = &access,
                    .basis =

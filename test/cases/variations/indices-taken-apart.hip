@@ -47,7 +47,17 @@ __global__ void rowsInALoop(float *x, int w, int h) {
   for (int row = blockIdx.y * 8; row < min(h, blockIdx.y * 8 + 8); ++row)
     if (GID < w) x[row * w + GID] = 0;
 }
+__global__ void transposed(float *x, int w, int h) {
+  const int across = blockIdx.y * 16 + threadIdx.x, down = blockIdx.x * 16 + threadIdx.y;
+  if (down < w) x[down * h + across] = 0; // expect: missing-bounds-check
+}
+__global__ void transposedAndGuarded(float *x, int w, int h) {
+  const int across = blockIdx.y * 16 + threadIdx.x, down = blockIdx.x * 16 + threadIdx.y;
+  if (down < w && across < h) x[down * h + across] = 0;
+}
 void launchCrossed(float *x, int w, int h) {
+  transposed<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(x, w, h);
+  transposedAndGuarded<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(x, w, h);
   crossed<<<dim3(h, (w + 255) / 256), 256>>>(x, w);
   crossedAndGuarded<<<dim3(h, (w + 255) / 256), 256>>>(x, w);
   crossedAndGuarded<<<dim3(h, w / 256), 256>>>(x, w); // expect: grid-floor-division
