@@ -6,7 +6,6 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include <functional>
 #include <set>
 
 namespace dcu {
@@ -30,6 +29,10 @@ bool isEmpty(const Launch *launch) {
          run->opaqueCallOrders.empty();
 }
 
+bool startsWork(const HostEvent &event) {
+  return event.startsKernel() || event.kind == Kind::AsyncCopy;
+}
+
 bool waitsOnPurpose(const HostEvent &event) {
   return !event.isIncidental &&
          (event.kind == Kind::WaitForDevice || event.kind == Kind::WaitForStream ||
@@ -44,8 +47,7 @@ public:
     for (const auto [position, event] : llvm::enumerate(events)) {
       if (event.kind == Kind::BeginCapture || event.kind == Kind::EndCapture)
         isCapturing = event.kind == Kind::BeginCapture;
-      if (!isCapturing && (event.startsKernel() || event.kind == Kind::AsyncCopy) &&
-          !isEmpty(event.launch))
+      if (!isCapturing && startsWork(event) && !isEmpty(event.launch))
         work.push_back(position);
     }
   }
@@ -83,7 +85,7 @@ private:
     bool waits = false;
     for (size_t next = end + 1; next < events.size(); ++next) {
       const HostEvent &event = events[next];
-      if (event.startsKernel() || event.kind == Kind::AsyncCopy || event.isIncidental)
+      if (startsWork(event) || event.isIncidental)
         return false;
       waits |= waitsOnPurpose(event);
       if (waits && llvm::any_of(events, [&](const HostEvent &other) {
@@ -98,8 +100,7 @@ private:
   /// Another timer runs across nothing but the wait for the work.
   bool timesTheWait(size_t end) const {
     const auto mayWork = [](const HostEvent &event) {
-      return event.startsKernel() || event.kind == Kind::AsyncCopy || event.isIncidental ||
-             event.kind == Kind::Opaque;
+      return startsWork(event) || event.isIncidental || event.kind == Kind::Opaque;
     };
     return llvm::any_of(events, [&](const HostEvent &other) {
       if (other.kind != Kind::Interval || other.start < end)

@@ -272,20 +272,19 @@ std::vector<Gap> gapsIn(CheckContext &context, const LaunchView &view) {
     for (const Rounding &rounding : roundingsIn(view.launch.grid[axis].derivation)) {
       if (std::optional<Gap> gap = finder.inGrid(axis, rounding))
         gaps.push_back(*gap);
-
       llvm::append_range(counts, roundingsIn(rounding.division->left));
     }
   }
+  if (!gaps.empty() || view.launch.hasGuessedSizes)
+    return gaps;
   view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)
       llvm::append_range(counts, roundingsIn(argument.number.derivation));
   });
   for (const Rounding &count : counts)
-    if (std::optional<Gap> gap = gaps.empty() && !view.launch.hasGuessedSizes
-                                     ? finder.inVectorCount(count)
-                                     : std::nullopt)
-      gaps.push_back(*gap);
-  return gaps;
+    if (const std::optional<Gap> gap = finder.inVectorCount(count))
+      return {*gap};
+  return {};
 }
 
 } // namespace dcu

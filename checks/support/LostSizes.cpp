@@ -62,7 +62,7 @@ public:
     if (launch.tailUses) {
       std::vector<const Derivation *> uses;
       for (const Derivation *use : *launch.tailUses)
-        uses.push_back(use && use->value.has(trait::Lost) ? copyOf(use) : use);
+        uses.push_back(copyOf(use));
       launch.tailUses = Arena::keep(std::move(uses));
     }
     launch.run = Arena::keep(copyOf(*launch.run));

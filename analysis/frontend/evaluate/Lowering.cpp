@@ -185,21 +185,25 @@ private:
     for (const auto &[launch, kernel] : evaluator.launches())
       add(*launch, kernel);
     for (const Launch *call : evaluator.callsWithGrids())
-      if (hasRoomFor(*call))
-        report.externalLaunches.push_back({call->kernelKey, encodeLaunch(*call)});
+      sendToDefiner(*call);
+  }
+
+  void sendToDefiner(const Launch &launch) {
+    if (hasRoomFor(launch))
+      report.externalLaunches.push_back({launch.kernelKey, encodeLaunch(launch)});
   }
 
   void add(Launch &launch, const clang::FunctionDecl *kernel) {
     program.launches.push_back(&launch);
     if (!kernel) {
-      if (!launch.kernelKey.empty() && hasRoomFor(launch))
-        report.externalLaunches.push_back({launch.kernelKey, encodeLaunch(launch)});
+      if (!launch.kernelKey.empty())
+        sendToDefiner(launch);
       return;
     }
     if (const auto defined = kernels.find(launch.kernelKey); defined != kernels.end())
       follow(launch, defined->second);
-    else if (kernel->isExternallyVisible() && !kernel->isDependentContext() && hasRoomFor(launch))
-      report.externalLaunches.push_back({launch.kernelKey, encodeLaunch(launch)});
+    else if (kernel->isExternallyVisible() && !kernel->isDependentContext())
+      sendToDefiner(launch);
   }
 
   void addForeign(const ExternalLaunch &foreign) {

@@ -226,9 +226,9 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
     callsHip |= name.starts_with("hip");
     callsCuda |= name.starts_with("cuda");
   }
-  body.own.launches |=
-      runtimeName(name).starts_with("Launch") || runtimeName(name) == "ModuleLaunchKernel";
-  body.own.usesRuntime |= !runtimeName(name).empty() || queuesDeviceWork(name);
+  const llvm::StringRef inRuntime = runtimeName(name);
+  body.own.launches |= inRuntime.starts_with("Launch") || inRuntime == "ModuleLaunchKernel";
+  body.own.usesRuntime |= !inRuntime.empty() || queuesDeviceWork(name);
   body.own.readsClock |= isClockFunction(name);
   body.own.hasOtherEffects |= function->isNoReturn() || isBundled(*function) ||
                               (isUser(*function) && !function->isImplicit());
