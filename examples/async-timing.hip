@@ -15,7 +15,7 @@ int main() {
   hipMalloc(&x, n * sizeof(float));
   auto start = std::chrono::steady_clock::now();
   relax<<<(n + 255) / 256, 256>>>(x, n);
-  auto stop = std::chrono::steady_clock::now(); // expect: async-timing
+  auto stop = std::chrono::steady_clock::now(); // expect: async-timing warning
   std::printf("%f s\n", std::chrono::duration<double>(stop - start).count());
   return hipDeviceSynchronize() != hipSuccess;
 }

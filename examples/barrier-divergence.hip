@@ -7,7 +7,7 @@ __global__ void smooth(float *x, int n) {
   if (i >= n)
     return;
   tile[threadIdx.x] = x[i];
-  __syncthreads(); // expect: barrier-divergence
+  __syncthreads(); // expect: barrier-divergence warning
   x[i] = (tile[threadIdx.x] + tile[threadIdx.x ^ 1]) / 2;
 }
 

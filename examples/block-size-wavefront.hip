@@ -11,6 +11,6 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
-  scale<<<(n + 95) / 96, 96>>>(x, n); // expect: block-size-wavefront
+  scale<<<(n + 95) / 96, 96>>>(x, n); // expect: block-size-wavefront warning
   return hipDeviceSynchronize() != hipSuccess;
 }

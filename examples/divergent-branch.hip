@@ -5,7 +5,7 @@ __global__ void mix(float *x, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n)
     return;
-  if (i % 2 == 0) // expect: divergent-branch
+  if (i % 2 == 0) // expect: divergent-branch warning
     x[i] = sinf(x[i]);
   else
     x[i] = expf(x[i]);

@@ -11,6 +11,6 @@ __global__ void scale(float *x, int n) {
 int main() {
   const int n = 1000;
   std::vector<float> ones(n, 1);
-  scale<<<(n + 255) / 256, 256>>>(ones.data(), n); // expect: host-device-pointer
+  scale<<<(n + 255) / 256, 256>>>(ones.data(), n); // expect: host-device-pointer error
   return hipDeviceSynchronize() != hipSuccess;
 }

@@ -3,7 +3,7 @@
 
 __global__ void clear(float *x, int columns) {
   for (int column = threadIdx.x; column < columns; column += blockDim.x)
-    x[blockIdx.x * columns + column] = 0; // expect: index-overflow
+    x[blockIdx.x * columns + column] = 0; // expect: index-overflow warning
 }
 
 float *zeros(int rows, int columns) {

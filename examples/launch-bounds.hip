@@ -11,6 +11,6 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
-  scale<<<(n + 511) / 512, 512>>>(x, n); // expect: launch-bounds
+  scale<<<(n + 511) / 512, 512>>>(x, n); // expect: launch-bounds error
   return hipDeviceSynchronize() != hipSuccess;
 }

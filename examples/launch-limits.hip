@@ -11,6 +11,6 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
-  scale<<<1, 2048>>>(x, n); // expect: launch-limits
+  scale<<<1, 2048>>>(x, n); // expect: launch-limits error
   return hipDeviceSynchronize() != hipSuccess;
 }

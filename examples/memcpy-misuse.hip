@@ -7,6 +7,6 @@ int main() {
   float *x;
   hipMalloc(&x, n * sizeof(float));
   std::vector<float> ones(n, 1);
-  hipMemcpy(x, ones.data(), n, hipMemcpyHostToDevice); // expect: memcpy-misuse
+  hipMemcpy(x, ones.data(), n, hipMemcpyHostToDevice); // expect: memcpy-misuse warning
   return hipDeviceSynchronize() != hipSuccess;
 }

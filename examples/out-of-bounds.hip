@@ -4,7 +4,7 @@
 __global__ void clear(float *x, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i <= n)
-    x[i] = 0; // expect: out-of-bounds
+    x[i] = 0; // expect: out-of-bounds error
 }
 
 int main() {

@@ -3,7 +3,7 @@
 
 __global__ void reverse(float *x) {
   __shared__ float tile[256];
-  tile[threadIdx.x] = x[threadIdx.x]; // expect: shared-race
+  tile[threadIdx.x] = x[threadIdx.x]; // expect: shared-race warning
   x[threadIdx.x] = tile[255 - threadIdx.x];
 }
 

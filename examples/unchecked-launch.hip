@@ -11,5 +11,5 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
-  scale<<<(n + 255) / 256, 256>>>(x, n); // expect: unchecked-launch
+  scale<<<(n + 255) / 256, 256>>>(x, n); // expect: unchecked-launch note
 }

@@ -5,7 +5,7 @@ __global__ void brighten(float *x, int n) {
   int row = blockIdx.x * blockDim.x + threadIdx.x;
   int column = blockIdx.y * blockDim.y + threadIdx.y;
   if (row < n && column < n)
-    x[row * n + column] += 1; // expect: uncoalesced-access
+    x[row * n + column] += 1; // expect: uncoalesced-access warning
 }
 
 int main() {

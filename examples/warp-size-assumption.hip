@@ -3,7 +3,7 @@
 
 __global__ void countLarge(const float *x, int n, int *count) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  int large = __popc(__ballot(i < n && x[i] > 0.5f)); // expect: warp-size-assumption
+  int large = __popc(__ballot(i < n && x[i] > 0.5f)); // expect: warp-size-assumption warning
   if (i % warpSize == 0)
     atomicAdd(count, large);
 }

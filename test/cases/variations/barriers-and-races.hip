@@ -1,20 +1,20 @@
 #include <hip/hip_runtime.h>
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
-__global__ void inBranch(float *x) { if (threadIdx.x < 128) __syncthreads(); } // expect: barrier-divergence
+__global__ void inBranch(float *x) { if (threadIdx.x < 128) __syncthreads(); } // expect: barrier-divergence warning
 __global__ void unevenLoop(float *x, int n) {
-  for (int i = threadIdx.x; i < n; i += blockDim.x) { x[i] = 0; __syncthreads(); } // expect: barrier-divergence
+  for (int i = threadIdx.x; i < n; i += blockDim.x) { x[i] = 0; __syncthreads(); } // expect: barrier-divergence warning
 }
 __global__ void perBlock(float *x, int n) { if (blockIdx.x >= n) return; __syncthreads(); }
 __global__ void neverFires(float *x, int n) { if (GID >= n) return; __syncthreads(); }
 __global__ void reverse(float *x) {
   __shared__ float s[256];
-  s[threadIdx.x] = x[GID]; // expect: shared-race
+  s[threadIdx.x] = x[GID]; // expect: shared-race warning
   x[GID] = s[255 - threadIdx.x];
 }
 __global__ void tiles(float *x, int count) {
   __shared__ float s[256];
   for (int t = 0; t < count; ++t) {
-    s[threadIdx.x] = x[t * 256 + threadIdx.x]; // expect: shared-race
+    s[threadIdx.x] = x[t * 256 + threadIdx.x]; // expect: shared-race warning
     __syncthreads();
     x[threadIdx.x] += s[255 - threadIdx.x];
   }
@@ -31,7 +31,7 @@ __global__ void fencedTiles(float *x, int count) {
 __global__ void lateReset(int *x) {
   __shared__ int total;
   if (threadIdx.x == 0) total = 0;
-  atomicAdd(&total, x[GID]); // expect: shared-race
+  atomicAdd(&total, x[GID]); // expect: shared-race warning
 }
 __global__ void sameValue(int *x) {
   __shared__ int flag, copy[64];

@@ -17,7 +17,7 @@ public:
 };
 __global__ void byAccessor(Span<float> s) { int i = GID; if (i < s.size()) s[i] = 0; }
 __global__ void byPredicate(Span<float> s) { int i = GID; if (s.has(i - 1)) s[i - 1] = 0; }
-__global__ void noAccessor(Span<float> s) { s.unchecked(GID) = 0; } // expect: missing-bounds-check
+__global__ void noAccessor(Span<float> s) { s.unchecked(GID) = 0; } // expect: missing-bounds-check error
 __global__ void byMacro(float *x, int n) { int i = GID; STOP_PAST(i, n); x[i] = 0; }
 __global__ void byWhile(float *x, int n) {
   int i = GID;
@@ -25,14 +25,14 @@ __global__ void byWhile(float *x, int n) {
 }
 __global__ void whileOneTooFar(float *x, int n) {
   int i = GID;
-  while (i <= n) { x[i] = 0; i = i + blockDim.x * gridDim.x; } // expect: out-of-bounds
+  while (i <= n) { x[i] = 0; i = i + blockDim.x * gridDim.x; } // expect: out-of-bounds error
 }
 __global__ void byBreak(float *x, int n) {
   for (int i = GID;; i += 4096) { if (i >= n) break; x[i] = 0; }
 }
 __global__ void doWhile(float *x, int n) {
   int i = GID;
-  do { x[i] = 0; i += 4096; } while (i < n); // expect: missing-bounds-check
+  do { x[i] = 0; i += 4096; } while (i < n); // expect: missing-bounds-check error
 }
 __global__ void byGoto(float *x, int n) {
   int i = GID;
@@ -61,13 +61,13 @@ __global__ void byRemaining(float *x, int n) {
   if ((int)threadIdx.x < left) x[GID] = 0;
 }
 __global__ void byAssert(float *x, int n) { int i = GID; assert(i < n); x[i] = 0; }
-__global__ void wrongSide(float *x, int n) { int i = GID; if (i < n || i > 0) x[i] = 0; } // expect: out-of-bounds
+__global__ void wrongSide(float *x, int n) { int i = GID; if (i < n || i > 0) x[i] = 0; } // expect: out-of-bounds error
 __global__ void unusedGuard(float *x, int n) {
   int i = GID;
   if (i < n) {}
-  atomicAdd(&x[i], 1.0f); // expect: missing-bounds-check
+  atomicAdd(&x[i], 1.0f); // expect: missing-bounds-check error
 }
-__global__ void reversed(float *x, int n) { int i = GID; if (i < n) x[n - i] = 0; } // expect: out-of-bounds
+__global__ void reversed(float *x, int n) { int i = GID; if (i < n) x[n - i] = 0; } // expect: out-of-bounds error
 __global__ void chunked(float *x, int n) {
   int first = GID * 8, last = min(first + 8, n);
   for (int i = first; i != last && i < n; ++i) x[i] = 0;

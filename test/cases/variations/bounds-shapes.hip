@@ -5,16 +5,16 @@ __constant__ float weights[9];
 
 __global__ void swappedLimits(float *a, int w, int h) {
   int x = GID, y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (x < h && y < w) a[y * w + x] = 0; // expect: out-of-bounds
+  if (x < h && y < w) a[y * w + x] = 0; // expect: out-of-bounds error
 }
 __global__ void flatIndex(const float *in, float *out, int w, int h) {
   int i = GID;
   if (i < w * h) out[i % w * h + i / w] = in[i];
 }
-__global__ void otherCount(float *small, int n, int m) { int i = GID; if (i < n) small[i] = m; } // expect: out-of-bounds
+__global__ void otherCount(float *small, int n, int m) { int i = GID; if (i < n) small[i] = m; } // expect: out-of-bounds warning
 __global__ void vectorTail(float *x, int n) {
   int i = 4 * GID;
-  if (i < n) *reinterpret_cast<float4 *>(x + i) = make_float4(0, 0, 0, 0); // expect: out-of-bounds
+  if (i < n) *reinterpret_cast<float4 *>(x + i) = make_float4(0, 0, 0, 0); // expect: out-of-bounds error
 }
 __global__ void halo(const float *in, float *out, int n) {
   __shared__ float tile[256 + 2];
@@ -27,15 +27,15 @@ __global__ void halo(const float *in, float *out, int n) {
 }
 __global__ void localArray(float *x) {
   float window[4];
-  for (int k = 0; k <= 4; ++k) window[k] = x[k]; // expect: out-of-bounds
+  for (int k = 0; k <= 4; ++k) window[k] = x[k]; // expect: out-of-bounds error
   x[0] = window[1];
 }
 __global__ void constantArray(float *x) {
-  for (int k = 0; k < 10; ++k) x[0] += weights[k]; // expect: out-of-bounds
+  for (int k = 0; k < 10; ++k) x[0] += weights[k]; // expect: out-of-bounds error
 }
 __global__ void maskedBin(const int *v, int *out) {
   __shared__ int bins[128];
-  atomicAdd(&bins[v[threadIdx.x] & 255], 1); // expect: out-of-bounds
+  atomicAdd(&bins[v[threadIdx.x] & 255], 1); // expect: out-of-bounds error
 }
 __global__ void anyBin(const int *v, int *out) {
   __shared__ int bins[128];
@@ -43,10 +43,10 @@ __global__ void anyBin(const int *v, int *out) {
 }
 __global__ void dynamicShared(float *x) {
   extern __shared__ float scratch[];
-  scratch[threadIdx.x] = x[threadIdx.x]; // expect: out-of-bounds
+  scratch[threadIdx.x] = x[threadIdx.x]; // expect: out-of-bounds error
 }
-__global__ void fixedGrid(float *x, int n) { x[GID] = n; } // expect: missing-bounds-check
-__global__ void localAtomic() { float own[15] = {}; atomicAdd(&own[threadIdx.x], 1.0f); } // expect: out-of-bounds
+__global__ void fixedGrid(float *x, int n) { x[GID] = n; } // expect: missing-bounds-check warning
+__global__ void localAtomic() { float own[15] = {}; atomicAdd(&own[threadIdx.x], 1.0f); } // expect: out-of-bounds error
 __global__ void perBlock(float *sums) { if (threadIdx.x == 0) sums[blockIdx.x] = 0; }
 __global__ void window(const float *in, float *out, int n, int taps) {
   int i = GID;

@@ -1,7 +1,7 @@
 #include <hip/hip_runtime.h>
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
 __global__ void bySwitch(float *x) {
-  switch (threadIdx.x % 3) { // expect: divergent-branch
+  switch (threadIdx.x % 3) { // expect: divergent-branch warning
   case 0: x[GID] = sinf(x[GID]); break;
   case 1: x[GID] = cosf(x[GID]); break;
   default: x[GID] = expf(x[GID]);
@@ -15,23 +15,23 @@ __global__ void alignedSwitch(float *x) {
 }
 __global__ void chain(float *x) {
   int kind = GID & 3;
-  if (kind == 0) x[GID] = sinf(x[GID]); // expect: divergent-branch
+  if (kind == 0) x[GID] = sinf(x[GID]); // expect: divergent-branch warning
   else if (kind == 1) x[GID] = cosf(x[GID]);
   else if (kind == 2) x[GID] = tanf(x[GID]);
   else x[GID] = expf(x[GID]);
 }
 __global__ void by32(float *x) {
-  if ((GID / 32) % 2 == 0) x[GID] *= 2; // expect: divergent-branch
+  if ((GID / 32) % 2 == 0) x[GID] *= 2; // expect: divergent-branch warning
   else x[GID] += 3;
 }
 __global__ void byReturn(float *x) {
-  if (threadIdx.x & 1) { x[GID] = sinf(x[GID]); return; } // expect: divergent-branch
+  if (threadIdx.x & 1) { x[GID] = sinf(x[GID]); return; } // expect: divergent-branch warning
   x[GID] = cosf(x[GID]);
 }
 __device__ bool isEven(int i) { return i % 2 == 0; }
 __global__ void byHelper(float *x) {
   const bool even = isEven(GID);
-  if (even) x[GID] = sinf(x[GID]); // expect: divergent-branch
+  if (even) x[GID] = sinf(x[GID]); // expect: divergent-branch warning
   else x[GID] = cosf(x[GID]);
 }
 __global__ void halves(float *x) {
@@ -59,7 +59,7 @@ __global__ void byData(float *x) {
 }
 __global__ void anyBlock(float *x) {
   for (unsigned s = 1; s < blockDim.x; s <<= 1) {
-    if ((threadIdx.x & (2 * s - 1)) == 0) x[GID] += x[GID + s]; // expect: divergent-branch
+    if ((threadIdx.x & (2 * s - 1)) == 0) x[GID] += x[GID + s]; // expect: divergent-branch warning
     __syncthreads();
   }
 }

@@ -51,27 +51,27 @@ void byDevice(int *x, int n) {
 }
 void weakCheck(int *x, int n) {
   if (n % 128) return;
-  bare<<<n / 256, 256>>>(x); // expect: grid-floor-division
+  bare<<<n / 256, 256>>>(x); // expect: grid-floor-division warning
 }
-void nearest(int *x, int n) { inc<<<(n + 128) / 256, 256>>>(x, n); } // expect: grid-floor-division
-void rounded(int *x, int n) { inc<<<(int)round(n / 256.0), 256>>>(x, n); } // expect: grid-floor-division
-void truncated(int *x, int n) { inc<<<int(n / 256.0f), 256>>>(x, n); } // expect: grid-floor-division
-void atLeastOne(int *x, int n) { inc<<<std::max(1, n / 256), 256>>>(x, n); } // expect: grid-floor-division
-void anyBlock(int *x, int n, int b) { inc<<<n / b, b>>>(x, n); } // expect: grid-floor-division
-void coarse(int *x, int n) { four<<<n / (256 * 4), 256>>>(x, n); } // expect: grid-floor-division
-void twice(int *x, int n) { four<<<n / 4 / 256, 256>>>(x, n); } // expect: grid-floor-division
+void nearest(int *x, int n) { inc<<<(n + 128) / 256, 256>>>(x, n); } // expect: grid-floor-division warning
+void rounded(int *x, int n) { inc<<<(int)round(n / 256.0), 256>>>(x, n); } // expect: grid-floor-division warning
+void truncated(int *x, int n) { inc<<<int(n / 256.0f), 256>>>(x, n); } // expect: grid-floor-division warning
+void atLeastOne(int *x, int n) { inc<<<std::max(1, n / 256), 256>>>(x, n); } // expect: grid-floor-division warning
+void anyBlock(int *x, int n, int b) { inc<<<n / b, b>>>(x, n); } // expect: grid-floor-division warning
+void coarse(int *x, int n) { four<<<n / (256 * 4), 256>>>(x, n); } // expect: grid-floor-division warning
+void twice(int *x, int n) { four<<<n / 4 / 256, 256>>>(x, n); } // expect: grid-floor-division warning
 void inPlace(int *x, int n) {
   dim3 grid(n);
-  grid.x /= 256; // expect: grid-floor-division
+  grid.x /= 256; // expect: grid-floor-division warning
   inc<<<grid, 256>>>(x, n);
 }
-void none(int *x) { inc<<<100 / 256, 256>>>(x, 100); } // expect: grid-floor-division
-void ofVector(int *x, const std::vector<int> &v) { inc<<<v.size() / 64, 64>>>(x, v.size()); } // expect: grid-floor-division
+void none(int *x) { inc<<<100 / 256, 256>>>(x, 100); } // expect: grid-floor-division warning
+void ofVector(int *x, const std::vector<int> &v) { inc<<<v.size() / 64, 64>>>(x, v.size()); } // expect: grid-floor-division warning
 int main(int argc, char **argv) {
   int n = 1 << 20;
   for (int a = 1; a < argc; ++a)
     if (strcmp(argv[a], "-n") == 0) n = atoi(argv[++a]);
   int *x;
   hipMalloc(&x, sizeof(int) * n);
-  inc<<<n / 256, 256>>>(x, n); // expect: grid-floor-division
+  inc<<<n / 256, 256>>>(x, n); // expect: grid-floor-division error
 }

@@ -7,7 +7,7 @@ int strideFor(int width);
 
 __global__ void planes(float *x, int w, int h) {
   const int i = GID;
-  x[(i / (w * h) * h + i / w % h) * w + i % w] = 0; // expect: missing-bounds-check
+  x[(i / (w * h) * h + i / w % h) * w + i % w] = 0; // expect: missing-bounds-check warning
 }
 __global__ void wraps(float *x, int w, int h) { x[GID / w % h * w + GID % w] = 0; }
 void launchPlanes(float *x, int w, int h, int total) {
@@ -16,13 +16,13 @@ void launchPlanes(float *x, int w, int h, int total) {
 }
 
 __global__ void noRowGuard(float *x, int w, int stride) {
-  if (GID < w) x[ROW * stride + GID] = 0; // expect: missing-bounds-check
+  if (GID < w) x[ROW * stride + GID] = 0; // expect: missing-bounds-check warning
 }
 __global__ void intoThePitch(float *x, int h, int stride) {
   if (ROW < h) x[ROW * stride + GID] = 0;
 }
 __global__ void noRoomForAPitch(float *x, int h, int stride) {
-  if (ROW < h) x[ROW * stride + GID] = 0; // expect: missing-bounds-check
+  if (ROW < h) x[ROW * stride + GID] = 0; // expect: missing-bounds-check warning
 }
 void launchRows(int w, int h) {
   const int stride = strideFor(w);
@@ -38,7 +38,7 @@ void launchRows(int w, int h) {
 // The grid's x counts rows, so the block's x goes with the grid's y.
 #define COLUMN (blockIdx.y * blockDim.x + threadIdx.x)
 __global__ void crossed(float *x, int w) {
-  x[blockIdx.x * w + COLUMN] = 0; // expect: missing-bounds-check
+  x[blockIdx.x * w + COLUMN] = 0; // expect: missing-bounds-check warning
 }
 __global__ void crossedAndGuarded(float *x, int w) {
   if (COLUMN < w) x[blockIdx.x * w + COLUMN] = 0;
@@ -49,7 +49,7 @@ __global__ void rowsInALoop(float *x, int w, int h) {
 }
 __global__ void transposed(float *x, int w, int h) {
   const int across = blockIdx.y * 16 + threadIdx.x, down = blockIdx.x * 16 + threadIdx.y;
-  if (down < w) x[down * h + across] = 0; // expect: missing-bounds-check
+  if (down < w) x[down * h + across] = 0; // expect: missing-bounds-check warning
 }
 __global__ void transposedAndGuarded(float *x, int w, int h) {
   const int across = blockIdx.y * 16 + threadIdx.x, down = blockIdx.x * 16 + threadIdx.y;
@@ -60,7 +60,7 @@ void launchCrossed(float *x, int w, int h) {
   transposedAndGuarded<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(x, w, h);
   crossed<<<dim3(h, (w + 255) / 256), 256>>>(x, w);
   crossedAndGuarded<<<dim3(h, (w + 255) / 256), 256>>>(x, w);
-  crossedAndGuarded<<<dim3(h, w / 256), 256>>>(x, w); // expect: grid-floor-division
+  crossedAndGuarded<<<dim3(h, w / 256), 256>>>(x, w); // expect: grid-floor-division warning
   rowsInALoop<<<dim3((w + 255) / 256, (h + 7) / 8), 256>>>(x, w, h);
 }
 
@@ -68,7 +68,7 @@ struct View {
   int width, height;
 };
 __global__ void sizesOnDevice(float *x, const View *view) {
-  if (GID < view->width) x[ROW * view->width + GID] = 0; // expect: missing-bounds-check
+  if (GID < view->width) x[ROW * view->width + GID] = 0; // expect: missing-bounds-check warning
 }
 __global__ void bothOnDevice(float *x, const View *view) {
   if (GID < view->width && ROW < view->height) x[ROW * view->width + GID] = 0;
@@ -76,11 +76,11 @@ __global__ void bothOnDevice(float *x, const View *view) {
 void launchViews(float *x, const View *view, int w, int h) {
   sizesOnDevice<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(x, view);
   bothOnDevice<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(x, view);
-  bothOnDevice<<<dim3((w + 15) / 16, h / 16), dim3(16, 16)>>>(x, view); // expect: grid-floor-division
+  bothOnDevice<<<dim3((w + 15) / 16, h / 16), dim3(16, 16)>>>(x, view); // expect: grid-floor-division warning
 }
 
 __global__ void paint(hipSurfaceObject_t image, int w) {
-  if (GID < w) surf2Dwrite(1.0f, image, GID * 4, ROW); // expect: missing-bounds-check
+  if (GID < w) surf2Dwrite(1.0f, image, GID * 4, ROW); // expect: missing-bounds-check warning
 }
 __global__ void paintClamped(hipSurfaceObject_t image) {
   surf2Dwrite(1.0f, image, GID * 4, ROW, hipBoundaryModeClamp);
@@ -97,7 +97,7 @@ void launchPaint(hipSurfaceObject_t image, size_t w, int h) {
 
 __global__ void shortIndex(float *x) {
   const short i = GID;
-  x[i] = 0; // expect: missing-bounds-check
+  x[i] = 0; // expect: missing-bounds-check warning
 }
 __global__ void byMode(float *x, int rounds, int mode) {
   float sum = 0;
@@ -106,9 +106,9 @@ __global__ void byMode(float *x, int rounds, int mode) {
     else if (mode == 2) sum -= r;
     else assert(false);
   }
-  if (mode == 1 || mode == 2) x[GID] = sum; // expect: missing-bounds-check
+  if (mode == 1 || mode == 2) x[GID] = sum; // expect: missing-bounds-check warning
 }
-__global__ void contiguous(float *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void contiguous(float *x) { x[GID] = 0; } // expect: missing-bounds-check warning
 void launchOthers(float *x, int n, int rounds, int mode, int rows, int depth, int batch, int bytes) {
   shortIndex<<<(n + 255) / 256, 256>>>(x);
   byMode<<<(n + 255) / 256, 256>>>(x, rounds, mode);
@@ -123,7 +123,7 @@ __global__ void tiles(float *out, int w, int h, int tilesX) {
 void launchTiles(float *out, int inW, int inH, int filter) {
   const int w = inW - filter + 1, h = inH - filter + 1;
   const int tilesX = (w + 15) / 16;
-  const int tilesY = h / 16; // expect: grid-floor-division
+  const int tilesY = h / 16; // expect: grid-floor-division warning
   tiles<<<tilesX * tilesY, dim3(16, 16)>>>(out, w, h, tilesX);
   tiles<<<tilesX * ((h + 15) / 16), dim3(16, 16)>>>(out, w, h, tilesX);
 }
@@ -136,9 +136,9 @@ __global__ void groups(float *sums, int rows, int group) {
   if (GID / group < rows) sums[GID / group] = 0;
 }
 void launchGroups(float *sums, int rows, int perBlock, bool isWide) {
-  rowPerWave<<<rows / perBlock, dim3(64, perBlock)>>>(sums, rows); // expect: grid-floor-division
+  rowPerWave<<<rows / perBlock, dim3(64, perBlock)>>>(sums, rows); // expect: grid-floor-division warning
   const int group = isWide ? 64 : 16;
-  groups<<<rows / (256 / group), 256>>>(sums, rows, group); // expect: grid-floor-division
+  groups<<<rows / (256 / group), 256>>>(sums, rows, group); // expect: grid-floor-division warning
 }
 
 __global__ void pitched(char *image, int w, int h, int pitch) {
@@ -147,7 +147,7 @@ __global__ void pitched(char *image, int w, int h, int pitch) {
 static int divideUp(int a, int b) { return a % b != 0 ? a / b + 1 : a / b; }
 void launchPitched(char *image, int w, int h, int pitch) {
   pitched<<<dim3(divideUp(w, 16), divideUp(h, 16)), dim3(16, 16)>>>(image, w, h, pitch);
-  pitched<<<dim3(divideUp(w, 16), h / 16), dim3(16, 16)>>>(image, w, h, pitch); // expect: grid-floor-division
+  pitched<<<dim3(divideUp(w, 16), h / 16), dim3(16, 16)>>>(image, w, h, pitch); // expect: grid-floor-division warning
 }
 
 // A size that the program asked the device for is the target's, not any number.
@@ -165,7 +165,7 @@ void launchPerWave(float *out, const Device &device) {
 }
 
 #define AT(pointer, bytes) (*(float *)((uintptr_t)(pointer) + (bytes)))
-__global__ void byAddress(float *x) { AT(x, GID * 4) = 0; } // expect: missing-bounds-check
+__global__ void byAddress(float *x) { AT(x, GID * 4) = 0; } // expect: missing-bounds-check error
 __global__ void byAddressGuarded(float *x, int n) {
   if (GID < n) AT(x, GID * 4) = 0;
 }

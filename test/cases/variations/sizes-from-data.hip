@@ -7,14 +7,14 @@ struct Graph { int nodes; int *edges; };
 Graph readGraph(const char *path);
 void readCount(const char *path, int &count);
 void padInPlace(int &count);
-__global__ void a(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void b(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void c(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void d(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void e(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void f(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void g(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void h(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void a(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void b(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void c(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void d(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void e(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void f(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void g(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void h(int *x) { x[GID] = 0; } // expect: missing-bounds-check warning
 __global__ void flat(int *x, int n) { int i = GID + blockIdx.y * gridDim.x * blockDim.x; if (i < n) x[i] = 0; }
 __global__ void exact(int *x) { x[GID] = 0; }
 __global__ void total(int *sum, int n) { if (GID < n) atomicAdd(sum, 1); }
@@ -40,7 +40,7 @@ void fromLoader(int capacity) {
   int *x;
   hipMalloc(&x, capacity * sizeof(int));
   h<<<(graph.nodes + 255) / 256, 256>>>(x);
-  flat<<<graph.nodes / 256, 256>>>(x, graph.nodes); // expect: grid-floor-division
+  flat<<<graph.nodes / 256, 256>>>(x, graph.nodes); // expect: grid-floor-division error
 }
 void fromLines(FILE *file) {
   char line[80];
@@ -62,7 +62,7 @@ void afterStatus(const int *status, int *sum, int n) {
   int badCell;
   hipMemcpy(&badCell, status, sizeof badCell, hipMemcpyDeviceToHost);
   if (badCell >= 0) exit(1);
-  total<<<n / 256, 256>>>(sum, n); // expect: grid-floor-division
+  total<<<n / 256, 256>>>(sum, n); // expect: grid-floor-division warning
 }
 void fromReals(int n) {
   over(f, int(1.0 / 1e-3));
@@ -70,4 +70,4 @@ void fromReals(int n) {
   while (n % 256) ++n;
   over(exact, n);
 }
-void counted(int *sum, int n) { total<<<n / 256, 256>>>(sum, n); } // expect: grid-floor-division
+void counted(int *sum, int n) { total<<<n / 256, 256>>>(sum, n); } // expect: grid-floor-division warning

@@ -8,18 +8,18 @@
 #include <thrust/count.h>
 #include <vector>
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
-__global__ void option(int *x) { x[GID] = 0; }    // expect: missing-bounds-check
-__global__ void parsed(int *x) { x[GID] = 0; }    // expect: missing-bounds-check
-__global__ void product(int *x) { x[GID] = 0; }   // expect: missing-bounds-check
-__global__ void level(int *x) { x[GID] = 0; }     // expect: missing-bounds-check
-__global__ void passing(int *x) { x[GID] = 0; }   // expect: missing-bounds-check
-__global__ void compacted(int *x) { x[GID] = 0; } // expect: missing-bounds-check
-__global__ void counted(int *x) { x[GID] = 0; }   // expect: missing-bounds-check
-__global__ void header(int *x) { x[GID] = 0; }    // expect: missing-bounds-check
-__global__ void batch(int *x) { x[GID] = 0; }     // expect: missing-bounds-check
-__global__ void length(int *x) { x[GID] = 0; }    // expect: missing-bounds-check
-__global__ void shard(int *x) { x[GID] = 0; }     // expect: missing-bounds-check
-__global__ void late(int *x) { x[GID] = 0; }      // expect: missing-bounds-check
+__global__ void option(int *x) { x[GID] = 0; }    // expect: missing-bounds-check error
+__global__ void parsed(int *x) { x[GID] = 0; }    // expect: missing-bounds-check error
+__global__ void product(int *x) { x[GID] = 0; }   // expect: missing-bounds-check error
+__global__ void level(int *x) { x[GID] = 0; }     // expect: missing-bounds-check error
+__global__ void passing(int *x) { x[GID] = 0; }   // expect: missing-bounds-check error
+__global__ void compacted(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
+__global__ void counted(int *x) { x[GID] = 0; }   // expect: missing-bounds-check error
+__global__ void header(int *x) { x[GID] = 0; }    // expect: missing-bounds-check error
+__global__ void batch(int *x) { x[GID] = 0; }     // expect: missing-bounds-check error
+__global__ void length(int *x) { x[GID] = 0; }    // expect: missing-bounds-check error
+__global__ void shard(int *x) { x[GID] = 0; }     // expect: missing-bounds-check warning
+__global__ void late(int *x) { x[GID] = 0; }      // expect: missing-bounds-check error
 __global__ void whole(int *x) { x[GID] = 0; }
 
 static void over(void (*kernel)(int *), int n) {
@@ -144,7 +144,7 @@ void useKeptTwice(const int *values, int *out, int all) {
   gather<<<(count + 255) / 256, 256>>>(kept, out, all, count);
 }
 
-__global__ void records(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void records(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
 void fromRecords(FILE *file) {
   int n = 0;
   for (int record; fread(&record, sizeof record, 1, file) == 1;) ++n;
@@ -173,7 +173,7 @@ void paddedVector() {
 // Tests of a pointer and of a read's success put no limit on a size.
 char *arena(int bytes);
 int paddedLength(int n);
-__global__ void aligned(int *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void aligned(int *x) { x[GID] = 0; } // expect: missing-bounds-check error
 void afterOtherChecks(FILE *file, int n) {
   char *second = arena(n) + n;
   if (!second || (size_t)second % 16 != 0) abort();

@@ -2,7 +2,7 @@
 #include <cassert>
 #include <hip/hip_runtime.h>
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
-__global__ void decay(float *x) { x[GID] *= 0.5f; } // expect: missing-bounds-check
+__global__ void decay(float *x) { x[GID] *= 0.5f; } // expect: missing-bounds-check error
 __global__ void drift(float *x, int n) { if (GID < n) x[GID] += 1; }
 __global__ void exact(float *x) { x[GID] = 0; }
 
@@ -50,7 +50,7 @@ static int particles, particleBlocks;
 static float *positions;
 extern "C" void setUp(const int *count) {
   particles = *count;
-  particleBlocks = particles / 256; // expect: grid-floor-division
+  particleBlocks = particles / 256; // expect: grid-floor-division error
   hipMalloc(&positions, particles * sizeof(float));
 }
 extern "C" void advance() { drift<<<particleBlocks, 256>>>(positions, particles); }
@@ -60,12 +60,12 @@ struct Mesh {
   float *heights;
 };
 Mesh *makeMesh(int side);
-__global__ void lift(float *x) { x[GID] += 1; } // expect: missing-bounds-check
+__global__ void lift(float *x) { x[GID] += 1; } // expect: missing-bounds-check warning
 __global__ void tilt(float *x, int n) { if (GID < n) x[GID] += 1; }
 void lostAndExpectedToBeOdd() {
   const Mesh *mesh = makeMesh(50);
   lift<<<(mesh->nodes + 255) / 256, 256>>>(mesh->heights);
-  tilt<<<mesh->faces / 256, 256>>>(mesh->heights, mesh->faces); // expect: grid-floor-division
+  tilt<<<mesh->faces / 256, 256>>>(mesh->heights, mesh->faces); // expect: grid-floor-division warning
 }
 void require(bool);
 void lostButPerhapsRound() {

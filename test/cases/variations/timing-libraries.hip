@@ -19,7 +19,7 @@ static void check(int status) {
 long product(hipblasHandle_t handle, float *a, float *c, int n, const float *one) {
   const auto start = Clock::now();
   check(hipblasSgemm(handle, HIPBLAS_OP_N, HIPBLAS_OP_N, n, n, n, one, a, n, a, n, one, c, n));
-  return (Clock::now() - start).count(); // expect: async-timing
+  return (Clock::now() - start).count(); // expect: async-timing warning
 }
 long productAndWait(hipblasHandle_t handle, hipStream_t stream, float *a, int n, const float *one) {
   const auto start = Clock::now();
@@ -42,7 +42,7 @@ double undeclared(float *x, int n, hipStream_t stream) {
   double start, stop;
   start = MPI_Wtime();
   ncclAllReduce(x, x, n, 0, 0, nullptr, stream);
-  stop = MPI_Wtime(); // expect: async-timing
+  stop = MPI_Wtime(); // expect: async-timing warning
   return stop - start;
 }
 
@@ -62,7 +62,7 @@ struct WallWatch : Watch {
 double behindAnInterface(Watch *watch, float *x) {
   watch->start();
   work<<<1, 64>>>(x);
-  return watch->seconds(); // expect: async-timing
+  return watch->seconds(); // expect: async-timing warning
 }
 
 static void show(Clock::time_point start, Clock::time_point end) {
@@ -71,7 +71,7 @@ static void show(Clock::time_point start, Clock::time_point end) {
 void subtractedElsewhere(float *x) {
   const auto start = Clock::now();
   work<<<1, 64>>>(x);
-  const auto end = Clock::now(); // expect: async-timing
+  const auto end = Clock::now(); // expect: async-timing warning
   show(start, end);
 }
 
@@ -98,7 +98,7 @@ void elsewhere(float *x);
 void aLaterTimerHasWorkOfItsOwn(float *x) {
   const auto start = Clock::now();
   work<<<1, 64>>>(x);
-  const auto end = Clock::now(); // expect: async-timing
+  const auto end = Clock::now(); // expect: async-timing warning
   show(start, end);
   const auto next = Clock::now();
   elsewhere(x);

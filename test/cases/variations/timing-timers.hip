@@ -17,7 +17,7 @@ struct Timer {
 };
 struct Scoped {
   Clock::time_point begin = Clock::now();
-  ~Scoped() { std::printf("%ld\n", long((Clock::now() - begin).count())); } // expect: async-timing
+  ~Scoped() { std::printf("%ld\n", long((Clock::now() - begin).count())); } // expect: async-timing warning
 };
 struct Fence { ~Fence() { hipDeviceSynchronize(); } };
 
@@ -25,7 +25,7 @@ double byClass(int *c) {
   Timer timer;
   timer.start();
   tick<<<4, 64>>>(c);
-  timer.stop(); // expect: async-timing
+  timer.stop(); // expect: async-timing warning
   return timer.ms();
 }
 void byScope(int *c) { Scoped timer; tick<<<4, 64>>>(c); }
@@ -41,13 +41,13 @@ double bySpec(int *c) {
   clock_gettime(CLOCK_MONOTONIC, &a);
   tick<<<4, 64>>>(c);
   hipGetLastError();
-  clock_gettime(CLOCK_MONOTONIC, &b); // expect: async-timing
+  clock_gettime(CLOCK_MONOTONIC, &b); // expect: async-timing warning
   return (b.tv_sec - a.tv_sec) + (b.tv_nsec - a.tv_nsec) * 1e-9;
 }
 double negated(int *c) {
   double t = -omp_get_wtime();
   tick<<<4, 64>>>(c);
-  t += omp_get_wtime(); // expect: async-timing
+  t += omp_get_wtime(); // expect: async-timing warning
   return t;
 }
 double accumulated(int *c, int rounds) {
@@ -55,7 +55,7 @@ double accumulated(int *c, int rounds) {
   for (int r = 0; r < rounds; ++r) {
     clock_t start = clock();
     tick<<<4, 64>>>(c);
-    total += clock() - start; // expect: async-timing
+    total += clock() - start; // expect: async-timing warning
     hipDeviceSynchronize();
   }
   return total;
@@ -65,20 +65,20 @@ long warmUp(int *c) {
   clock_t start = clock();
   tick<<<4, 64>>>(c);
   hipDeviceSynchronize();
-  return clock() - start; // expect: async-timing
+  return clock() - start; // expect: async-timing warning
 }
 long syncTooEarly(int *c) {
   clock_t start = clock();
   tick<<<4, 64>>>(c);
   hipDeviceSynchronize();
   tick<<<4, 64>>>(c);
-  return clock() - start; // expect: async-timing
+  return clock() - start; // expect: async-timing warning
 }
 long sometimes(int *c, bool verbose) {
   clock_t start = clock();
   tick<<<4, 64>>>(c);
   if (verbose) hipDeviceSynchronize();
-  return clock() - start; // expect: async-timing
+  return clock() - start; // expect: async-timing warning
 }
 long eitherWay(int *c, bool whole) {
   clock_t start = clock();
@@ -92,13 +92,13 @@ long pinnedCopy(int *c, hipStream_t s) {
   clock_t start = clock();
   tick<<<4, 64, 0, s>>>(c);
   hipMemcpyAsync(host, c, sizeof(int), hipMemcpyDeviceToHost, s);
-  return clock() - start; // expect: async-timing
+  return clock() - start; // expect: async-timing warning
 }
 long deviceCopy(int *c, int *d) {
   clock_t start = clock();
   tick<<<4, 64>>>(c);
   hipMemcpy(d, c, sizeof(int), hipMemcpyDeviceToDevice);
-  return clock() - start; // expect: async-timing
+  return clock() - start; // expect: async-timing warning
 }
 long manyStreams(int *c, int count) {
   std::vector<hipStream_t> streams(count);
@@ -135,7 +135,7 @@ long notInView(int *c) {
 static long timed(const std::function<void()> &work) {
   clock_t start = clock();
   work();
-  return clock() - start; // expect: async-timing
+  return clock() - start; // expect: async-timing warning
 }
 long byFunction(int *c) { return timed([&] { tick<<<4, 64>>>(c); }); }
 float waitsForFirst(int *c, hipEvent_t a, hipEvent_t b) {
@@ -144,6 +144,6 @@ float waitsForFirst(int *c, hipEvent_t a, hipEvent_t b) {
   tick<<<4, 64>>>(c);
   hipEventRecord(b);
   hipEventSynchronize(a);
-  hipEventElapsedTime(&ms, a, b); // expect: async-timing
+  hipEventElapsedTime(&ms, a, b); // expect: async-timing warning
   return ms;
 }

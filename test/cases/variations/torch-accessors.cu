@@ -3,7 +3,7 @@ using Matrix = torch::PackedTensorAccessor32<float, 2, torch::RestrictPtrTraits>
 
 __global__ void unguarded(Matrix out) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
-  out[blockIdx.y][column] = 0; // expect: missing-bounds-check
+  out[blockIdx.y][column] = 0; // expect: missing-bounds-check warning
 }
 __global__ void guarded(Matrix out) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
@@ -14,5 +14,5 @@ void clear(torch::Tensor out) {
   const dim3 grid((out.size(1) + 255) / 256, out.size(0));
   unguarded<<<grid, 256>>>(view);
   guarded<<<grid, 256>>>(view);
-  guarded<<<dim3(out.size(1) / 256, out.size(0)), 256>>>(view); // expect: grid-floor-division
+  guarded<<<dim3(out.size(1) / 256, out.size(0)), 256>>>(view); // expect: grid-floor-division warning
 }

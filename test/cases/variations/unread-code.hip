@@ -1,5 +1,5 @@
 #include <hip/hip_runtime.h>
-#include "absent/checks.h"
+#include "absent/checks.h" // status: partial
 __global__ void bare(int *x) { x[blockIdx.x * blockDim.x + threadIdx.x] += 1; }
 __global__ void loopMacro(int *x, int n) { ABSENT_LOOP(i, n) { x[i] = 0; } }
 __global__ void guardMacro(int *x, int n) {
@@ -7,7 +7,7 @@ __global__ void guardMacro(int *x, int n) {
   ABSENT_RETURN_UNLESS(i < n);
   x[i] = 0;
 }
-__global__ void unguarded(int *x) { x[blockIdx.x * blockDim.x + threadIdx.x] = 0; } // expect: missing-bounds-check
+__global__ void unguarded(int *x) { x[blockIdx.x * blockDim.x + threadIdx.x] = 0; } // expect: missing-bounds-check error
 int roundedElsewhere(int n);
 void requireElsewhere(bool condition);
 void unknownCheck(int *x, int n) { absent::require(n % 64 == 0); bare<<<n / 64, 64>>>(x); }

@@ -1,6 +1,6 @@
 #include <hip/hip_runtime.h>
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
-__global__ void blur(float *x) { x[GID] = 0; } // expect: missing-bounds-check
+__global__ void blur(float *x) { x[GID] = 0; } // expect: missing-bounds-check error
 __global__ void sharpen(float *x, int n) { if (GID < n) x[GID] = 0; }
 __global__ void tile(float *x) { x[GID] = 0; }
 

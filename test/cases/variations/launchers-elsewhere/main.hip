@@ -10,7 +10,7 @@ void filter(int n) {
   float *x;
   hipMalloc(&x, n * sizeof(float));
   runBlur(dim3((n + 255) / 256), dim3(256), x);
-  runSharpen(n / 256, x, n); // expect: grid-floor-division
+  runSharpen(n / 256, x, n); // expect: grid-floor-division error
 }
 void wholeTiles(float *x, int n) {
   if (n % 256 == 0) runTile(dim3(n / 256), x);
@@ -18,7 +18,7 @@ void wholeTiles(float *x, int n) {
 long leavesWorkRunning(float *x) {
   const auto start = Clock::now();
   runSharpen(4, x, 1024);
-  return (Clock::now() - start).count(); // expect: async-timing
+  return (Clock::now() - start).count(); // expect: async-timing warning
 }
 long waitsInside(float *x) {
   const auto start = Clock::now();

@@ -9,5 +9,5 @@ void run(hipModule_t module, int n) {
   void *arguments[] = {&x, &n};
   hipModuleLaunchKernel(fill, (n + 255) / 256, 1, 1, 256, 1, 1, 0, 0, arguments, nullptr);
   hipModuleLaunchKernel(scale, (n + 255) / 256, 1, 1, 256, 1, 1, 0, 0, arguments, nullptr);
-  hipModuleLaunchKernel(scale, n / 256, 1, 1, 256, 1, 1, 0, 0, arguments, nullptr); // expect: grid-floor-division
+  hipModuleLaunchKernel(scale, n / 256, 1, 1, 256, 1, 1, 0, 0, arguments, nullptr); // expect: grid-floor-division error
 }
