@@ -1,10 +1,10 @@
 // `missing-bounds-check` and `out-of-bounds`: one search, and two names for what it finds.
 
+#include "analysis/obligations/witness/GridExtent.h"
+#include "analysis/obligations/witness/Overrun.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
-#include "checks/support/GridExtent.h"
 #include "checks/support/GuardFix.h"
-#include "checks/support/Overrun.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -121,7 +121,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
   if (finding.experiment) {
     finding.experiment->isWrite = access.isWrite;
     noteUnreadStride(*launch.run, access, *finding.experiment);
-    inferSubjectSize(context, view, overrun.values, *access.buffer, *finding.experiment);
+    inferSubjectSize(context.solver, view, overrun.values, *access.buffer, *finding.experiment);
   }
   if (!overrun.isGuarded && overrun.axis && !launch.hasGuessedSizes)
     if (const std::optional<Edit> guard = guardEdit(context, view, *overrun.axis))
@@ -150,7 +150,7 @@ std::vector<Overrun> causesIn(CheckContext &context, const LaunchView &view) {
     const Expr size = access.buffer->bytes.exists() ? access.buffer->bytes : Expr(-1);
     if (inBounds.contains({access.offset, access.guard, size, access.bytes}))
       continue;
-    std::optional<Overrun> overrun = findOverrun(context, view, access);
+    std::optional<Overrun> overrun = findOverrun(context.solver, view, access);
     if (!overrun) {
       inBounds.insert({access.offset, access.guard, size, access.bytes});
       continue;

@@ -1,11 +1,11 @@
 // `grid-floor-division`: a block count or a vector count is rounded down, and nothing else sees
 // to the elements that are left over.
 
+#include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/GridExtent.h"
 #include "checks/Checks.h"
-#include "checks/support/Coordinate.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Gap.h"
-#include "checks/support/GridExtent.h"
 #include "checks/support/GuardFix.h"
 #include "checks/support/Tail.h"
 
@@ -65,7 +65,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
     noteUnreadStride(*launch.run, *gap.access, *finding.experiment);
     Experiment::Buffer &subject = finding.experiment->buffers[finding.experiment->subjectBuffer];
     if (gap.axis)
-      inferSubjectSize(context, view, values, buffer, *finding.experiment,
+      inferSubjectSize(context.solver, view, values, buffer, *finding.experiment,
                        missingBlocks(view, gap));
     else if (subject.inferred)
       subject.bytes = gap.extent * subject.elementBytes;

@@ -2,7 +2,7 @@
 
 #include "analysis/model/Finding.h"
 #include "analysis/model/Program.h"
-#include "checks/support/LaunchView.h"
+#include "analysis/obligations/witness/LaunchView.h"
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include "checks/support/Gap.h"
 
-#include "checks/support/Coordinate.h"
+#include "analysis/obligations/witness/Coordinate.h"
 #include "checks/support/Tail.h"
 
 namespace dcu {

@@ -1,6 +1,6 @@
 #include "checks/support/GuardFix.h"
 
-#include "checks/support/Coordinate.h"
+#include "analysis/obligations/witness/Coordinate.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

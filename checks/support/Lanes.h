@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/obligations/witness/LaunchView.h"
 #include "analysis/solver/Tape.h"
-#include "checks/support/LaunchView.h"
 
 namespace dcu {
 

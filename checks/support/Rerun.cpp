@@ -1,7 +1,7 @@
 #include "checks/support/Rerun.h"
 
+#include "analysis/obligations/witness/GridExtent.h"
 #include "checks/support/Evidence.h"
-#include "checks/support/GridExtent.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -91,7 +91,7 @@ llvm::Expected<Experiment> rerun(CheckContext &context, const LaunchView &view,
   experiment->subjectName = original.subjectName;
   experiment->isWrite = original.isWrite;
   if (subject)
-    inferSubjectSize(context, view, inputs, *subject, *experiment);
+    inferSubjectSize(context.solver, view, inputs, *subject, *experiment);
   return *experiment;
 }
 

@@ -1,8 +1,8 @@
-#include "checks/support/Overrun.h"
+#include "analysis/obligations/witness/Overrun.h"
 
-#include "checks/support/Coordinate.h"
-#include "checks/support/Excuse.h"
-#include "checks/support/GridExtent.h"
+#include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/Excuse.h"
+#include "analysis/obligations/witness/GridExtent.h"
 
 namespace dcu {
 namespace {
@@ -30,8 +30,8 @@ std::optional<ExprSet> boundedLoads(Expr offset, Expr guard) {
 
 class AllocationCheck {
 public:
-  AllocationCheck(CheckContext &context, const LaunchView &view, const Access &access)
-      : solver(context.solver), view(view), launch(view.launch), access(access) {}
+  AllocationCheck(Solver &solver, const LaunchView &view, const Access &access)
+      : solver(solver), view(view), launch(view.launch), access(access) {}
 
   std::optional<Overrun> find() {
     const Expr bytes = access.buffer->bytes;
@@ -143,14 +143,13 @@ private:
 
 } // namespace
 
-std::optional<Overrun> findOverrun(CheckContext &context, const LaunchView &view,
-                                   const Access &access) {
+std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
   std::optional<Overrun> overrun;
   if (access.buffer->bytes.exists())
-    overrun = AllocationCheck(context, view, access).find();
+    overrun = AllocationCheck(solver, view, access).find();
   else if (access.buffer->kind == Buffer::Kind::Unseen ||
            access.buffer->kind == Buffer::Kind::Surface)
-    overrun = overrunPastExtent(context.solver, view, access);
+    overrun = overrunPastExtent(solver, view, access);
   if (!overrun || !view.launch.hasGuessedSizes)
     return overrun;
   // Only a grid that is rounded up shows that a lost size need not be round.

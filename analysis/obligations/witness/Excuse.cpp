@@ -1,4 +1,4 @@
-#include "checks/support/Excuse.h"
+#include "analysis/obligations/witness/Excuse.h"
 
 namespace dcu {
 namespace {

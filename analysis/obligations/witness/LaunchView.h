@@ -2,7 +2,7 @@
 
 #include "analysis/model/Launch.h"
 #include "analysis/model/Target.h"
-#include "checks/support/NaturalInputs.h"
+#include "analysis/obligations/witness/NaturalInputs.h"
 
 namespace dcu {
 

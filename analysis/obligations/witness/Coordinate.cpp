@@ -1,4 +1,4 @@
-#include "checks/support/Coordinate.h"
+#include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/solver/Tape.h"
 
 namespace dcu {

@@ -1,4 +1,4 @@
-#include "checks/support/LaunchView.h"
+#include "analysis/obligations/witness/LaunchView.h"
 
 namespace dcu {
 namespace {

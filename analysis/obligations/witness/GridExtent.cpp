@@ -1,6 +1,6 @@
-#include "checks/support/GridExtent.h"
+#include "analysis/obligations/witness/GridExtent.h"
 
-#include "checks/support/Coordinate.h"
+#include "analysis/obligations/witness/Coordinate.h"
 
 namespace dcu {
 namespace {
@@ -204,7 +204,7 @@ void noteUnreadStride(const KernelRun &run, const Access &access, Experiment &ex
     experiment.obstacle = "the index has a stride that the analysis could not read";
 }
 
-void inferSubjectSize(CheckContext &context, const LaunchView &view, const Assignment &values,
+void inferSubjectSize(Solver &solver, const LaunchView &view, const Assignment &values,
                       const Buffer &subject, Experiment &experiment,
                       const std::array<int64_t, 3> &missingBlocks) {
   if (experiment.subjectBuffer < 0 || !experiment.buffers[experiment.subjectBuffer].inferred)
@@ -213,7 +213,7 @@ void inferSubjectSize(CheckContext &context, const LaunchView &view, const Assig
   inputs.remove_if(
       [](const auto &value) { return value.first.has(trait::Varying | trait::Loaded); });
   Experiment::Buffer &buffer = experiment.buffers[experiment.subjectBuffer];
-  buffer.bytes = inferredBytes(context.solver, view, Scenario(inputs), subject, missingBlocks);
+  buffer.bytes = inferredBytes(solver, view, Scenario(inputs), subject, missingBlocks);
 }
 
 } // namespace dcu

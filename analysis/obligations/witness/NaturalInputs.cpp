@@ -1,4 +1,4 @@
-#include "checks/support/NaturalInputs.h"
+#include "analysis/obligations/witness/NaturalInputs.h"
 
 #include "analysis/solver/Tape.h"
 

@@ -2,7 +2,7 @@
 // image". An overrun that needs such a rule to be broken says little.
 #pragma once
 
-#include "checks/support/LaunchView.h"
+#include "analysis/obligations/witness/LaunchView.h"
 
 namespace dcu {
 

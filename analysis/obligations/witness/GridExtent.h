@@ -1,7 +1,8 @@
 // With no allocation to go by, the size that a grid was rounded from bounds its threads.
 #pragma once
 
-#include "checks/support/Overrun.h"
+#include "analysis/model/Experiment.h"
+#include "analysis/obligations/witness/Overrun.h"
 
 namespace dcu {
 
@@ -20,7 +21,7 @@ std::optional<Overrun> overrunPastExtent(Solver &solver, const LaunchView &view,
 
 /// If no allocation of the experiment's subject is in view, sizes it by what the threads inside
 /// the grid's extents use. `missingBlocks` are those that a flattened grid lacks, by axis.
-void inferSubjectSize(CheckContext &context, const LaunchView &view, const Assignment &values,
+void inferSubjectSize(Solver &solver, const LaunchView &view, const Assignment &values,
                       const Buffer &subject, Experiment &experiment,
                       const std::array<int64_t, 3> &missingBlocks = {});
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/support/LaunchView.h"
+#include "analysis/obligations/witness/LaunchView.h"
 
 namespace dcu {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/support/CheckContext.h"
+#include "analysis/obligations/witness/LaunchView.h"
 
 namespace dcu {
 
@@ -30,7 +30,6 @@ struct Overrun {
   std::optional<unsigned> axis;
 };
 
-std::optional<Overrun> findOverrun(CheckContext &context, const LaunchView &view,
-                                   const Access &access);
+std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access);
 
 } // namespace dcu

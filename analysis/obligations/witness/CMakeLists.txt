@@ -1,0 +1,1 @@
+dcu_library(dcu_witness dcu_model dcu_solver)
