@@ -1,0 +1,24 @@
+#pragma once
+
+// Expressions read as polynomials, whose variables are the symbols and all other operations.
+
+#include "analysis/model/ExprWalk.h"
+
+namespace dcu {
+
+/// The factors of the terms of `sum`.
+ExprSet variablesOf(Expr sum);
+
+/// The terms of `sum`, with its constant as a multiple of the atom 1.
+llvm::SmallVector<Term, 8> monomialsOf(Expr sum);
+
+/// The quotient of long division. What does not divide is left out.
+Expr polynomialQuotient(Expr dividend, Expr divisor);
+
+/// The greatest common divisor of the coefficients and the constant; 0 for the constant 0.
+int64_t contentOf(Expr sum);
+
+/// The simplest `p` for which `p >= 0` says the same as `sum >= 0` over the integers.
+Expr tightened(Expr sum);
+
+} // namespace dcu
