@@ -162,8 +162,7 @@ private:
   }
 
   bool hasNoVotesInUpperHalf(const WaveOperation &ballot) const {
-    const Expr row = run.threadIndex[2] * launch.block[1].value + run.threadIndex[1];
-    const Expr lane = (row * launch.block[0].value + run.threadIndex[0]) % Whole;
+    const Expr lane = launch.rankOf(run.threadIndex) % Whole;
     return ballot.vote.exists() && !ballot.vote.has(trait::Unreadable) && !view.isStandIn() &&
            solver.solve(view.isThread() && ballot.vote && lane >= Half).isImpossible();
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/model/Budget.h"
+
 #include "llvm/ADT/FoldingSet.h"
 #include "llvm/Support/Allocator.h"
 
@@ -33,12 +35,14 @@ public:
   }
 
 private:
+  friend class Budget;
   friend struct ExprNode;
 
   llvm::BumpPtrAllocator memory;
   std::vector<std::pair<void *, void (*)(void *)>> destructors;
   llvm::FoldingSet<ExprNode> expressions;
   unsigned nextExpressionId = 0;
+  Budget budget;
   Arena *outer;
 };
 

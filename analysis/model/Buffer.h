@@ -37,6 +37,8 @@ struct Buffer {
   bool sizedIn64Bits = false;
   /// Stands for one of two others, so it may be the same as they are.
   bool isEither = false;
+  /// Set if this only stands for whatever a pointer that was not followed points to.
+  const Origin *origin = nullptr;
 
   bool isCallers() const { return kind == Kind::Unseen && !site; }
   bool hasReadableSize() const { return bytes.exists() && !bytes.has(trait::Unreadable); }

@@ -6,6 +6,7 @@
 // 1, with negation pushed down to its comparisons.
 
 #include "analysis/model/Interval.h"
+#include "analysis/model/Reason.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMapInfo.h"
@@ -131,7 +132,7 @@ struct Symbol {
     Lost,    ///< An unknown that is a field of a host object whose contents were not followed.
   };
 
-  Kind kind = Kind::Unknown;
+  Kind kind = Kind::Input;
   /// Empty when the source has no name for it.
   std::string name;
   Interval range;
@@ -142,6 +143,8 @@ struct Symbol {
   std::optional<int64_t> typical;
   /// An input that was counted in the data, and so may be bounded by the data's size.
   bool isCounted = false;
+  /// Why a loaded, unknown or lost value is not known. Null for the other kinds.
+  const Origin *origin = nullptr;
 };
 
 /// Witnesses keep inputs and element counts below this.
@@ -149,11 +152,11 @@ constexpr int64_t LargestInput = int64_t{1} << 30;
 /// The range of an input of 64 bits, which only `index-overflow` explores.
 constexpr int64_t LargestWideInput = int64_t{1} << 38;
 
-/// A new symbol, distinct from all others.
+/// A new symbol, distinct from all others. It is a fatal error if it lacks its `origin`.
 Expr makeSymbol(Symbol symbol);
 Expr makeInput(std::string name, Interval range = {0, LargestInput});
 Expr makeCount(Interval range = {0, LargestInput});
-Expr makeUnknown(llvm::ArrayRef<Expr> sources = {}, Interval range = {});
+Expr makeUnknown(const Origin *origin, llvm::ArrayRef<Expr> sources = {}, Interval range = {});
 /// Gives a symbol that has no name the name of the variable that it is stored in.
 void nameIfAnonymous(Expr symbol, llvm::StringRef name);
 

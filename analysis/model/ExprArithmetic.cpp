@@ -1,5 +1,6 @@
 // Arithmetic that keeps expressions canonical.
 
+#include "analysis/model/Budget.h"
 #include "analysis/model/Expr.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,10 +8,6 @@
 
 namespace dcu {
 namespace {
-
-/// Past these a polynomial is a hash or a generator, not an index, and becomes an unknown.
-constexpr size_t MaxTerms = 96;
-constexpr size_t MaxDegree = 8;
 
 bool byId(Expr a, Expr b) { return a.id() < b.id(); }
 
@@ -29,8 +26,8 @@ Expr commutative(Op op, Expr a, Expr b) {
 Expr productOf(llvm::SmallVectorImpl<Expr> &factors) {
   if (factors.size() <= 1)
     return factors.empty() ? Expr(1) : factors.front();
-  if (factors.size() > MaxDegree)
-    return makeUnknown(factors);
+  if (const Origin *over = Budget::check(Limit::Degree, factors.size()))
+    return makeUnknown(over, factors);
   llvm::sort(factors, byId);
   return Expr(ExprNode::get(Op::Product, factors));
 }
@@ -152,8 +149,10 @@ Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant) {
       coefficients.push_back(coefficient);
     }
   }
-  if (overflow || atoms.size() > MaxTerms)
-    return makeUnknown(atoms);
+  if (overflow)
+    return makeUnknown(originHere(Reason::Wraps), atoms);
+  if (const Origin *over = Budget::check(Limit::Terms, atoms.size()))
+    return makeUnknown(over, atoms);
   if (constant == 0 && atoms.size() == 1 && coefficients.front() == 1)
     return atoms.front();
   return Expr(ExprNode::get(Op::Sum, atoms, coefficients, constant));
@@ -172,9 +171,10 @@ Expr operator*(Expr a, Expr b) {
   for (const Term left : allTermsOf(a)) {
     for (const Term right : allTermsOf(b)) {
       int64_t coefficient = 0;
-      if (terms.size() > MaxTerms ||
-          __builtin_mul_overflow(left.coefficient, right.coefficient, &coefficient))
-        return makeUnknown({a, b});
+      if (const Origin *over = Budget::check(Limit::Terms, terms.size()))
+        return makeUnknown(over, {a, b});
+      if (__builtin_mul_overflow(left.coefficient, right.coefficient, &coefficient))
+        return makeUnknown(originHere(Reason::Wraps), {a, b});
       llvm::SmallVector<Expr, 4> factors = factorsOf(left.atom);
       factors.append(factorsOf(right.atom));
       terms.push_back({coefficient, productOf(factors)});
@@ -192,7 +192,7 @@ std::optional<Expr> exactQuotient(Expr a, Expr b) {
 
 Expr operator/(Expr a, Expr b) {
   if (b.is(0))
-    return makeUnknown({a});
+    return makeUnknown(originHere(Reason::NotModelled, "division by zero"), {a});
   if (a.isConstant() && b.isConstant())
     return a.constantPart() / b.constantPart();
   if (const std::optional<Expr> quotient = exactQuotient(a, b))
@@ -204,7 +204,7 @@ Expr operator/(Expr a, Expr b) {
 
 Expr operator%(Expr a, Expr b) {
   if (b.is(0))
-    return makeUnknown({a});
+    return makeUnknown(originHere(Reason::NotModelled, "division by zero"), {a});
   if (a.isConstant() && b.isConstant())
     return a.constantPart() % b.constantPart();
   if (exactQuotient(a, b))

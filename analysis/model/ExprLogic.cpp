@@ -1,5 +1,6 @@
 // Comparisons and connectives that keep conditions canonical.
 
+#include "analysis/model/Budget.h"
 #include "analysis/model/Expr.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,9 +10,6 @@
 
 namespace dcu {
 namespace {
-
-/// Negation walks a condition as a tree; one heavier than this becomes an unknown.
-constexpr unsigned MaxNegatedWeight = 4000;
 
 Expr comparison(Op op, Expr operand) {
   const Expr expr(ExprNode::get(op, {operand}));
@@ -121,8 +119,9 @@ Expr operator!(Expr a) {
     return comparison(Op::IsZero, a.operand(0));
   case Op::And:
   case Op::Or: {
-    if (a.get()->weight > MaxNegatedWeight)
-      return truthOf(makeUnknown({a}, {0, 1}));
+    // Negation walks a condition as a tree.
+    if (const Origin *over = Budget::check(Limit::NegatedWeight, a.get()->weight))
+      return truthOf(makeUnknown(over, {a}, {0, 1}));
     llvm::SmallVector<Expr, 8> negated;
     for (const Expr operand : a.operands())
       negated.push_back(!operand);

@@ -148,9 +148,11 @@ const ExprNode *ExprNode::get(Op op, llvm::ArrayRef<Expr> operands,
 Expr::Expr(int64_t constant)
     : node(constant > -Interval::Infinity && constant < Interval::Infinity
                ? ExprNode::get(Op::Sum, {}, {}, constant)
-               : makeUnknown().get()) {}
+               : makeUnknown(originHere(Reason::Wraps)).get()) {}
 
 Expr makeSymbol(Symbol symbol) {
+  if (!symbol.origin && (ownTraits(symbol) & trait::Unreadable) != 0)
+    llvm::report_fatal_error("an unknown was made without a reason");
   return Expr(ExprNode::get(Op::Symbol, {}, {}, 0, Arena::keep(std::move(symbol))));
 }
 
@@ -162,8 +164,8 @@ Expr makeCount(Interval range) {
   return makeSymbol({.kind = Symbol::Kind::Input, .range = range, .isCounted = true});
 }
 
-Expr makeUnknown(llvm::ArrayRef<Expr> sources, Interval range) {
-  Symbol symbol{.range = range};
+Expr makeUnknown(const Origin *origin, llvm::ArrayRef<Expr> sources, Interval range) {
+  Symbol symbol{.kind = Symbol::Kind::Unknown, .range = range, .origin = origin};
   for (const Expr source : sources)
     if (source.exists() && !source.isConstant())
       symbol.sources.push_back(source);

@@ -134,7 +134,7 @@ Expr rebuild(Op op, llvm::ArrayRef<Expr> operands, llvm::ArrayRef<int64_t> coeff
   case Op::Symbol:
     break;
   }
-  return makeUnknown(operands);
+  llvm_unreachable("a symbol has no operands to be rebuilt from");
 }
 
 Substitution::Substitution(const Assignment &values) {

@@ -131,8 +131,10 @@ struct KernelRun {
   const Place *launchBoundPlace = nullptr;
   /// Code that is not in view may hold barriers and accesses too.
   std::vector<unsigned> opaqueCallOrders;
-  /// Evaluation reached the end of the kernel within its budget.
+  /// Evaluation reached the end of the kernel within its budget, and could read all of it.
   bool isComplete = true;
+  /// Code that was not evaluated: it did not compile, or a budget was spent.
+  std::vector<const Origin *> skipped;
 };
 
 } // namespace dcu

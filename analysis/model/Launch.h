@@ -30,6 +30,8 @@ struct Argument {
   /// The size of what a `Pointer` points to, as the kernel declares it.
   int64_t elementBytes = 0;
   std::vector<Argument> fields;
+  /// Why it is `Unknown`.
+  const Origin *origin = nullptr;
 };
 
 /// One launch as the host reaches it. A launch in a helper is here once for each call.
@@ -47,8 +49,10 @@ struct Launch {
   /// Loop starts, pointer offsets, remainders and other launches' arguments in the same host
   /// function: where to look for signs that the tail of a grid is seen to.
   const std::vector<const Derivation *> *tailUses = nullptr;
-  /// Null if the kernel is not defined in this file.
+  /// Null if the kernel is not defined in this file, or `notFollowed`.
   const KernelRun *run = nullptr;
+  /// Set if the kernel was not evaluated for this launch, here or in the file that defines it.
+  const Origin *notFollowed = nullptr;
   /// This is a copy in which sizes that were lost are inputs: see `withLostSizesAsInputs`.
   bool hasGuessedSizes = false;
   /// A stand-in for a kernel that the host names but does not launch, after it has asked the
@@ -56,6 +60,10 @@ struct Launch {
   bool mayBeForOtherWaves = false;
 
   Expr threadsPerBlock() const { return block[0].value * block[1].value * block[2].value; }
+  /// The place of a thread in its block, in the order in which waves are filled.
+  Expr rankOf(const std::array<Expr, 3> &thread) const {
+    return (thread[2] * block[1].value + thread[1]) * block[0].value + thread[0];
+  }
   /// Visits every argument and field, with its dotted name.
   void forEachArgument(llvm::function_ref<void(const Argument &, const std::string &)> visit) const;
   /// Names the launch the same way in every evaluation of the same source.

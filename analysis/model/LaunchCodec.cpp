@@ -21,15 +21,19 @@ template <typename Codec> void members(Codec &io, std::string &text) { io(text);
 template <typename Codec> void members(Codec &io, Site &site) {
   io(site.place, site.caller, site.callee);
 }
+template <typename Codec> void members(Codec &io, Origin &origin) {
+  io(origin.reason, origin.site, origin.detail);
+}
 template <typename Codec> void members(Codec &io, Symbol &symbol) {
   int64_t typical = symbol.typical.value_or(-1);
-  io(symbol.kind, symbol.name, symbol.range.low, symbol.range.high, typical, symbol.isCounted);
+  io(symbol.kind, symbol.name, symbol.range.low, symbol.range.high, typical, symbol.isCounted,
+     symbol.origin);
   io.list(symbol.sources);
   symbol.typical = typical < 0 ? std::nullopt : std::optional(typical);
 }
 template <typename Codec> void members(Codec &io, Buffer &buffer) {
-  io(buffer.kind, buffer.name, buffer.bytes, buffer.elementBytes, buffer.site,
-     buffer.sizedIn64Bits);
+  io(buffer.kind, buffer.name, buffer.bytes, buffer.elementBytes, buffer.site, buffer.sizedIn64Bits,
+     buffer.origin);
 }
 template <typename Codec> void members(Codec &io, Derivation &step) {
   io(step.kind, step.value, step.left, step.right, step.name, step.place, step.roundedUp,
@@ -43,7 +47,8 @@ template <typename Codec> void members(Codec &io, Quantity &quantity) {
 }
 template <typename Codec> void members(Codec &io, Argument &argument) {
   auto bits = std::bit_cast<int64_t>(argument.real);
-  io(argument.kind, argument.name, argument.number, bits, argument.buffer, argument.elementBytes);
+  io(argument.kind, argument.name, argument.number, bits, argument.buffer, argument.elementBytes,
+     argument.origin);
   io.list(argument.fields);
   argument.real = std::bit_cast<double>(bits);
 }

@@ -5,6 +5,12 @@
 
 namespace dcu {
 
+/// A kernel that may be launched or instantiated in a way that no `Launch` stands for.
+struct Unfollowed {
+  std::string kernelName;
+  const Origin *origin = nullptr;
+};
+
 /// The model of one file. What it points to lives in the current `Arena`.
 struct Program {
   std::string file;
@@ -18,6 +24,9 @@ struct Program {
   std::vector<Timeline> timelines;
   /// Those of the timelines, those of other files, and stand-ins for kernels that have none.
   std::vector<const Launch *> launches;
+  std::vector<Unfollowed> unfollowed;
+  /// Each place where evaluation reached a `Limit`.
+  std::vector<const Origin *> exhaustedBudgets;
 };
 
 } // namespace dcu

@@ -1,8 +1,8 @@
 #include "analysis/frontend/evaluate/Lowering.h"
 
-#include "analysis/frontend/evaluate/Arguments.h"
-#include "analysis/frontend/evaluate/HostEvaluator.h"
-#include "analysis/frontend/evaluate/KernelEvaluator.h"
+#include "analysis/frontend/evaluate/device/KernelEvaluator.h"
+#include "analysis/frontend/evaluate/host/HostEvaluator.h"
+#include "analysis/frontend/evaluate/memory/Arguments.h"
 #include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/model/LaunchCodec.h"
 
@@ -15,12 +15,6 @@
 namespace dcu {
 namespace {
 
-/// One launch in the source is followed into its kernel in this many different forms. Dispatch
-/// over types and tile sizes makes hundreds, which rarely differ in their faults.
-constexpr unsigned MaxRunsPerLaunchSite = 8;
-/// Nor is a kernel followed again once it has taken this many steps.
-constexpr unsigned MaxStepsPerKernel = 60000;
-constexpr unsigned MaxStandInsPerKernel = 2;
 constexpr int64_t TypicalBlockSize = 256;
 
 bool runsOnHost(const clang::FunctionDecl &function) {
@@ -34,7 +28,7 @@ bool isCallableFromOtherFiles(const clang::FunctionDecl &function) {
 
 /// An evaluation that ran out of steps may have entered a function and not got to its launches.
 bool hasFollowed(const HostEvaluator &evaluator, const clang::FunctionDecl &function) {
-  const auto isInside = [&](const HostEvaluator::FoundLaunch &found) {
+  const auto isInside = [&](const FoundLaunch &found) {
     return llvm::any_of(chainOf(found.launch->site), [&](const Site *site) {
       return site->callee && *site->callee == nameOf(function);
     });
@@ -48,6 +42,11 @@ bool takesGridFromCaller(const Launch &launch) {
   const Quantity &blocks = launch.grid[0];
   return blocks.value.symbol() && !blocks.value.has(trait::DeviceProperty) &&
          roundingsIn(blocks.derivation).empty();
+}
+
+const Origin *exhaustAt(Limit limit, const Site *site) {
+  const OriginScope scope([&] { return site; });
+  return Budget::exhaust(limit);
 }
 
 std::string describe(const Place &place) {
@@ -72,7 +71,7 @@ std::vector<const void *> signatureOf(const Launch &launch, const clang::Functio
 Launch *standInFor(const clang::FunctionDecl &kernel) {
   Launch launch{.kernelName = kernel.getNameAsString(),
                 .kernelKey = kernelKey(kernel),
-                .sharedBytes = makeUnknown(),
+                .sharedBytes = makeUnknown(originHere(Reason::NoLaunch)),
                 .condition = 1};
   for (unsigned axis = 0; axis < 3; ++axis) {
     const auto size = [&](const std::string &variable, int64_t limit, int64_t typical) {
@@ -88,8 +87,7 @@ Launch *standInFor(const clang::FunctionDecl &kernel) {
   for (const clang::ParmVarDecl *parameter : kernel.parameters()) {
     const std::string name = nameOf(*parameter).str();
     const clang::QualType type = parameter->getType();
-    launch.arguments.push_back(toArgument(context,
-                                          freshValue(context, type, {Origin::Kind::Input, name}),
+    launch.arguments.push_back(toArgument(context, freshValue(context, type, Supply::input(name)),
                                           type, name, [](const Location &) { return Value{}; }));
   }
   return Arena::keep(std::move(launch));
@@ -116,6 +114,7 @@ public:
       addForeign(foreign);
     addStandIns();
     describeKernels();
+    program.exhaustedBudgets = Budget::exhausted();
     return std::move(program);
   }
 
@@ -165,7 +164,7 @@ private:
     };
     for (const clang::FunctionDecl *function : host.functions()) {
       const FunctionSummary summary = host.summaryOf(*function);
-      if (runsOnHost(*function) && !host.isCalled(*function) && host.admits(*function) &&
+      if (runsOnHost(*function) && !host.isCalled(*function) && admits(*function) &&
           (summary.launches || ((summary.usesRuntime || summary.readsClock) &&
                                 !function->isInlined() && !function->isDependentContext())))
         evaluateRoot(*function);
@@ -174,21 +173,41 @@ private:
     while (!unreached.empty()) {
       const clang::FunctionDecl &function = *unreached.back();
       unreached.pop_back();
-      if (!enteredPatterns.contains(function.getTemplateInstantiationPattern()) &&
-          host.admits(function))
+      if (!enteredPatterns.contains(function.getTemplateInstantiationPattern()) && admits(function))
         evaluateRoot(function);
     }
   }
 
+  bool admits(const clang::FunctionDecl &root) {
+    if (host.admits(root))
+      return true;
+    noteUnfollowed(root, exhaustAt(Limit::Instantiations,
+                                   Arena::keep(Site{host.placeOf(root.getLocation())})));
+    return false;
+  }
+
+  void noteUnfollowed(const clang::FunctionDecl &function, const Origin *origin) {
+    if (host.summaryOf(function).launches)
+      for (const clang::FunctionDecl *kernel : host.kernelsNamedBy(function))
+        noteUnfollowed(kernel->getNameAsString(), origin);
+  }
+
+  void noteUnfollowed(const std::string &kernelName, const Origin *origin) {
+    if (unfollowedKernels.insert(kernelName).second)
+      program.unfollowed.push_back({kernelName, origin});
+  }
+
   void addLaunchesOf(const HostEvaluator &evaluator) {
+    for (const auto &[definition, origin] : evaluator.unfollowedCalls())
+      noteUnfollowed(*definition, origin);
     asksForWaveSize |= evaluator.asksForWaveSize();
     for (const auto &[launch, kernel] : evaluator.launches())
       add(*launch, kernel);
-    for (const Launch *call : evaluator.callsWithGrids())
+    for (Launch *call : evaluator.callsWithGrids())
       sendToDefiner(*call);
   }
 
-  void sendToDefiner(const Launch &launch) {
+  void sendToDefiner(Launch &launch) {
     if (hasRoomFor(launch))
       report.externalLaunches.push_back({launch.kernelKey, encodeLaunch(launch)});
   }
@@ -198,6 +217,10 @@ private:
     if (!kernel) {
       if (!launch.kernelKey.empty())
         sendToDefiner(launch);
+      // It may be any kernel whose address is taken.
+      if (launch.kernelKey.empty())
+        for (const clang::FunctionDecl *named : host.kernelsAddressed())
+          noteUnfollowed(named->getNameAsString(), launch.notFollowed);
       return;
     }
     if (const auto defined = kernels.find(launch.kernelKey); defined != kernels.end())
@@ -224,6 +247,7 @@ private:
     if (defined == kernels.end() ||
         (*launch)->arguments.size() < defined->second.definition->getNumParams())
       return;
+    const OriginScope scope([&] { return (*launch)->site; });
     (*launch)->kernelKey = defined->first;
     (*launch)->arguments.resize(defined->second.definition->getNumParams());
     for (auto [argument, parameter] :
@@ -236,9 +260,13 @@ private:
   void addStandIns() {
     std::map<Place, unsigned> standIns;
     for (const auto &[key, kernel] : kernels) {
-      if (launchedPlaces.contains(*kernel.place) ||
-          ++standIns[*kernel.place] > MaxStandInsPerKernel)
+      if (launchedPlaces.contains(*kernel.place))
         continue;
+      const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
+      if (const Origin *over = Budget::check(Limit::StandIns, ++standIns[*kernel.place])) {
+        noteUnfollowed(kernel.definition->getNameAsString(), over);
+        continue;
+      }
       Launch *launch = standInFor(*kernel.definition);
       launch->mayBeForOtherWaves =
           asksForWaveSize &&
@@ -250,9 +278,14 @@ private:
     }
   }
 
-  bool hasRoomFor(const Launch &launch) {
-    return ++runsAt[{*launch.site->place, launch.kernelName}] <= MaxRunsPerLaunchSite &&
-           stepsIn[launch.kernelName] < MaxStepsPerKernel;
+  /// Dispatch over types and tile sizes makes hundreds of forms of one launch.
+  bool hasRoomFor(Launch &launch) {
+    const OriginScope scope([&] { return launch.site; });
+    launch.notFollowed =
+        Budget::check(Limit::RunsPerLaunch, ++runsAt[{*launch.site->place, launch.kernelName}]);
+    if (!launch.notFollowed)
+      launch.notFollowed = Budget::check(Limit::StepsPerKernel, stepsIn[launch.kernelName]);
+    return !launch.notFollowed;
   }
 
   void follow(Launch &launch, const Kernel &kernel) {
@@ -267,9 +300,11 @@ private:
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
     const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
     stepsIn[launch.kernelName] += evaluator.stepsTaken();
-    if (const Place *unread = evaluator.unreadCode())
+    const auto unread = llvm::find_if(
+        run->skipped, [](const Origin *origin) { return origin->reason == Reason::DidNotCompile; });
+    if (unread != run->skipped.end())
       markPartial("kernel '" + run->name + "' has code that could not be read, near " +
-                  describe(*unread));
+                  describe(*(*unread)->site->place));
     if (evaluator.ranOutOfSteps())
       markPartial("kernel '" + run->name + "' is too long to follow to its end");
     return run;
@@ -313,6 +348,7 @@ private:
   /// Host functions that launch with a grid of their caller's.
   llvm::StringMap<const clang::FunctionDecl *> launchers;
   std::set<Place> launchedPlaces;
+  llvm::StringSet<> unfollowedKernels;
   std::map<std::vector<const void *>, const KernelRun *> runs;
   std::map<std::pair<Place, std::string>, unsigned> runsAt;
 };

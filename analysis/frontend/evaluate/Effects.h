@@ -1,0 +1,49 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/memory/Value.h"
+#include "analysis/model/KernelRun.h"
+
+namespace clang {
+class DeclStmt;
+} // namespace clang
+
+namespace dcu {
+
+/// How much a sink has recorded, by kind of record.
+using Checkpoint = llvm::SmallVector<size_t, 10>;
+
+/// The sink for all that an evaluation finds out. The device's makes a `KernelRun` of it, and the
+/// host's a `Timeline`; each ignores what only the other needs.
+class Effects {
+public:
+  virtual ~Effects() = default;
+
+  /// The current path ends the program.
+  virtual void abortPath() = 0;
+  /// Code that was not followed, and that uses `touched`, may have ended the current path.
+  virtual void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) = 0;
+
+  /// `value` as the variable `name` gets it. Only a constant has a `definition`.
+  virtual Value named(Value value, llvm::StringRef name, const Place *definition) = 0;
+  virtual void noteIndex(const Value &value, const clang::Expr &at) = 0;
+  virtual void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) = 0;
+  virtual void noteDeclaration(const clang::DeclStmt &) {}
+  virtual void noteArrayAccess(const Location &, bool /*isWrite*/, const clang::Expr &) {}
+  virtual void noteConversion(Value &, clang::QualType /*from*/, clang::QualType /*to*/,
+                              const clang::Expr &) {}
+  /// A shift that is done in 32 bits.
+  virtual void noteNarrowShift(Expr /*distance*/, const clang::Expr &) {}
+  /// One read of a clock is taken from another.
+  virtual void noteInterval(int /*start*/, int /*end*/) {}
+  virtual void noteBranch(const Branch &) {}
+  virtual void noteLoopStart(const Derivation &) {}
+  virtual void noteLoop(Expr /*counter*/, const Checkpoint & /*start*/) {}
+
+  // A loop's body is tried, undone and run again.
+  virtual Checkpoint checkpoint() const = 0;
+  virtual void rollBack(const Checkpoint &to) = 0;
+  /// Adds `condition` to the guard of all that was recorded since.
+  virtual void restrictSince(const Checkpoint &since, Expr condition) = 0;
+};
+
+} // namespace dcu

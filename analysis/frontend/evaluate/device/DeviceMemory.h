@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/device/KernelRecorder.h"
+#include "analysis/frontend/evaluate/memory/Memory.h"
+
+#include <map>
+
+namespace dcu {
+
+/// A kernel records each access to a buffer, and does not follow what buffers hold.
+class DeviceMemory : public Memory {
+public:
+  DeviceMemory(Machine &machine, KernelRecorder &recorder)
+      : Memory(machine, recorder), recorder(recorder) {}
+
+  void forgetBuffer(const Buffer &buffer, const Origin *) override { loaded.erase(&buffer); }
+
+private:
+  Value loadFromBuffer(const Value &pointer, clang::QualType type, const clang::Expr &at) override;
+  void storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
+                     const clang::Expr &at) override;
+  Value fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
+                      const clang::Expr &at) override;
+
+  KernelRecorder &recorder;
+  /// So that a value that is tested and then used is one value.
+  llvm::DenseMap<const Buffer *, std::map<unsigned, Value>> loaded;
+  /// The recorder's epoch, for which `loaded` holds.
+  unsigned loadedEpoch = 0;
+};
+
+} // namespace dcu

@@ -1,0 +1,112 @@
+#include "analysis/frontend/evaluate/device/KernelEvaluator.h"
+
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/parse/KernelKey.h"
+
+#include "clang/AST/Attr.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+/// Scratch types such as CUB's do not get their real size from bundled or missing headers.
+bool isLibraryStorage(const SourceIndex &index, clang::QualType type) {
+  const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition())
+    return false;
+  return (index.hasErrors() && !type->isArrayType()) ||
+         llvm::any_of(record->bases(), [&](const clang::CXXBaseSpecifier &base) {
+           const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl();
+           return inherited && index.isUser(*record) && index.isBundled(*inherited);
+         });
+}
+
+Expr indexBelow(Symbol::Kind kind, llvm::StringRef variable, unsigned axis, Expr count,
+                int64_t limit) {
+  if (count.is(1))
+    return 0;
+  return makeSymbol({.kind = kind,
+                     .name = (variable + "." + llvm::Twine("xyz"[axis])).str(),
+                     .range = {0, std::clamp<int64_t>(count.range().high, 2, limit) - 1},
+                     .axis = axis});
+}
+
+} // namespace
+
+KernelEvaluator::KernelEvaluator(SourceIndex &index, const Target &target, const Launch &launch)
+    : index(index), launched(launch), machine(index, target, /*onDevice=*/true) {
+  llvm::SmallVector<Expr, 6> positions{makeSymbol({.kind = Symbol::Kind::DeviceCounter})};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    run.threadIndex[axis] = indexBelow(Symbol::Kind::ThreadIndex, "threadIdx", axis,
+                                       launch.block[axis].value, target.maxThreadsPerBlock);
+    // Room for one more block keeps the guards that only it would meet from folding away.
+    const bool isRounded = !roundingsIn(launch.grid[axis].derivation).empty();
+    run.blockIndex[axis] =
+        indexBelow(Symbol::Kind::BlockIndex, "blockIdx", axis,
+                   launch.grid[axis].value + (isRounded ? 2 : 0), 2 * LargestInput);
+    positions.append({run.threadIndex[axis], run.blockIndex[axis]});
+  }
+  machine.anyThread = makeUnknown(originAt(launch.site, Reason::Dependency), positions);
+}
+
+KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
+  const Site *start = machine.siteOf(kernel.getLocation());
+  const OriginScope scope(
+      [&] { return machine.frame == &machine.outermost ? start : machine.here(); });
+  run.name = kernel.getNameAsString();
+  run.key = kernelKey(kernel);
+  run.place = index.placeOf(kernel.getLocation());
+  readLaunchBound(kernel);
+  Call call;
+  for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments)) {
+    const Value value = fromArgument(context, argument, parameter->getType());
+    call.arguments.push_back({.value = value});
+    if (value.is(Kind::Integer) && !nameOf(*parameter).empty())
+      run.integers.push_back({nameOf(*parameter).str(), value.number});
+  }
+  interpreter.inlineCall(call, kernel);
+  run.skipped = machine.skipped;
+  run.isComplete = !ranOutOfSteps() && llvm::none_of(run.skipped, [](const Origin *origin) {
+    return origin->reason == Reason::DidNotCompile;
+  });
+  return std::move(run);
+}
+
+void KernelEvaluator::readLaunchBound(const clang::FunctionDecl &kernel) {
+  const clang::Expr *bound = nullptr;
+  if (const auto *attribute = kernel.getAttr<clang::AMDGPUFlatWorkGroupSizeAttr>())
+    bound = attribute->getMax();
+  if (const auto *attribute = kernel.getAttr<clang::CUDALaunchBoundsAttr>())
+    bound = attribute->getMaxThreads();
+  if (!bound)
+    return;
+  run.launchBoundPlace = index.placeOf(bound->getSourceRange());
+  run.launchBound = interpreter.evaluate(bound).asInteger().constant();
+}
+
+Value KernelEvaluator::staticAddress(const clang::VarDecl &variable) {
+  const clang::QualType type = variable.getMostRecentDecl()->getType();
+  Buffer buffer{.kind = Buffer::Kind::DeviceVariable,
+                .name = nameOf(variable).str(),
+                .elementBytes = sizeOf(context, context.getBaseElementType(type)).value_or(0),
+                .site = Arena::keep(Site{index.placeOf(variable.getLocation())})};
+  if (const std::optional<int64_t> bytes = sizeOf(context, type);
+      bytes && (type->isArrayType() || !type->isDependentType()) && !isLibraryStorage(index, type))
+    buffer.bytes = *bytes;
+  if (!variable.hasAttr<clang::CUDASharedAttr>())
+    return Value::pointer(Arena::keep(std::move(buffer)));
+
+  buffer.kind = Buffer::Kind::Shared;
+  if (variable.hasExternalStorage()) {
+    // All `extern __shared__` arrays of a kernel are one.
+    for (const Buffer *other : run.sharedArrays)
+      if (other->kind == Buffer::Kind::DynamicShared)
+        return Value::pointer(other);
+    buffer.kind = Buffer::Kind::DynamicShared;
+    buffer.bytes = launched.sharedBytes;
+  }
+  return Value::pointer(run.sharedArrays.emplace_back(Arena::keep(std::move(buffer))));
+}
+
+} // namespace dcu

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/Effects.h"
+#include "analysis/frontend/evaluate/Machine.h"
+
+namespace dcu {
+
+/// The device's sink: it makes a `KernelRun`.
+class KernelRecorder : public Effects, private Part {
+public:
+  explicit KernelRecorder(Machine &machine) : Part(machine) {}
+
+  /// The next operation, on the current path.
+  Operation operationAt(const clang::Expr &at);
+  Access &recordAccess(const Value &pointer, clang::QualType type, const clang::Expr &at);
+  void recordBarrier(const clang::Expr &at);
+  /// Code that is not in view, and that may hold barriers and accesses.
+  void recordOpaqueCall() { run.opaqueCallOrders.push_back(nextOrder++); }
+
+  void abortPath() override;
+  void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;
+  Value named(Value value, llvm::StringRef name, const Place *definition) override;
+  void noteDeclaration(const clang::DeclStmt &statement) override;
+  void noteArrayAccess(const Location &location, bool isWrite, const clang::Expr &at) override;
+  void noteIndex(const Value &value, const clang::Expr &at) override;
+  void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
+  void noteConversion(Value &value, clang::QualType from, clang::QualType to,
+                      const clang::Expr &at) override;
+  void noteNarrowShift(Expr distance, const clang::Expr &at) override;
+  void noteBranch(const Branch &branch) override;
+  void noteLoop(Expr counter, const Checkpoint &start) override;
+  Checkpoint checkpoint() const override;
+  void rollBack(const Checkpoint &to) override;
+  void restrictSince(const Checkpoint &since, Expr condition) override;
+
+  KernelRun run;
+  /// Counts the barriers and the ends of loops, after which any buffer may hold other values.
+  unsigned epoch = 0;
+
+private:
+  unsigned nextOrder = 0;
+  llvm::DenseMap<std::pair<const void *, int64_t>, const Buffer *> localArrays;
+};
+
+} // namespace dcu

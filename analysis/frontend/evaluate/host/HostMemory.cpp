@@ -1,0 +1,114 @@
+#include "analysis/frontend/evaluate/host/HostMemory.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+/// Whether an array that is filled with `value` is as free as input is. Sizes that are constant,
+/// rounded or checked are not.
+bool canBeAnyNumber(Expr value, Expr facts) {
+  if (value.has(trait::Unreadable))
+    return !value.has(trait::Input);
+  const bool hasFreeTerm = llvm::any_of(termsOf(value), [](Term term) {
+    return term.coefficient == 1 && term.atom.has(trait::Input) &&
+           (term.atom.symbol() || term.atom.op() == Op::Divide || term.atom.op() == Op::Remainder);
+  });
+  const auto isChecked = [&](Expr input) {
+    return !findIn(facts, trait::Input, [&](Expr part) {
+              return (part.op() == Op::IsZero || part.has(trait::Unreadable)) &&
+                     part.op() < Op::And && mentions(part, input);
+            }).empty();
+  };
+  const auto isRounded = [&](Term term) {
+    return term.coefficient < 0 && term.atom.op() == Op::Remainder;
+  };
+  return hasFreeTerm && llvm::none_of(termsOf(value), isRounded) &&
+         llvm::none_of(inputsIn(value), isChecked);
+}
+
+} // namespace
+
+const Location &HostMemory::contentsOf(const Buffer &buffer) {
+  const Location *&location = contents[&buffer];
+  if (!location) {
+    location =
+        newStatic(
+            buffer.isCallers() ? freshValue(context, {}, Supply::input(buffer.name)) : Value{}, {})
+            .location;
+  }
+  return *location;
+}
+
+bool HostMemory::isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at) {
+  if (buffer.kind != Buffer::Kind::Device)
+    return true;
+  recorder.timeline.hostAccesses.push_back(
+      {machine.siteOf(at.getSourceRange()), recorder.conditionHere(), &buffer, isWrite});
+  return false;
+}
+
+Value HostMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
+                                 const clang::Expr &at) {
+  if (!isReachable(*pointer.buffer, /*isWrite=*/false, at))
+    return machine.unknownOf(type, originHere(Reason::LoadedIndex));
+  return load(Value::address(contentsOf(*pointer.buffer).element(pointer.number)), type, at);
+}
+
+void HostMemory::storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
+                               const clang::Expr &at) {
+  if (!isReachable(*pointer.buffer, /*isWrite=*/true, at))
+    return;
+  const bool isData = !type.isNull() && type->isArithmeticType() && !value.marks.holdsClock();
+  if (!isData || pointer.number.isConstant())
+    store(Value::address(contentsOf(*pointer.buffer).element(pointer.number)), value, type, at);
+  else if (value.is(Kind::Integer) && !canBeAnyNumber(value.number, recorder.conditionHere()))
+    state.write(context, contentsOf(*pointer.buffer),
+                Value::opaque(originHere(Reason::NotModelled, "an element of an array")));
+  else
+    forgetBuffer(*pointer.buffer, originHere(Reason::NotModelled, "an element of an array"));
+}
+
+Value HostMemory::fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
+                                const clang::Expr &) {
+  // `&p->field` on a device pointer is only arithmetic, so the access waits for a load or a store.
+  if (pointer.buffer->kind == Buffer::Kind::Device)
+    return Value::pointer(pointer.buffer,
+                          makeUnknown(originHere(Reason::UnknownPointer), {pointer.number}));
+  return Value::address(contentsOf(*pointer.buffer).element(pointer.number)->field(&field));
+}
+
+void HostMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {
+  const Value data = freshValue(context, {}, Supply::input(buffer.name));
+  const Location *location = contents.lookup(&buffer);
+  if (!location)
+    contents[&buffer] = newStatic(data, {}).location;
+  else if (state.cell(location->cell).is(Kind::Undefined))
+    state.setCell(location->cell, data);
+  else
+    forget(Value::address(location), origin);
+}
+
+Value HostMemory::fromData(clang::QualType type, const Origin *, Expr) {
+  // -1 often means "none" or "no error", and the code after a test for it must stay reachable.
+  if (isInteger(type) && type->isSignedIntegerType())
+    return Value::integer(makeCount({-1, std::min(valuesOf(context, type).high, LargestInput)}));
+  const Value value = freshValue(context, type, Supply::input());
+  return isInteger(type) ? Value::integer(makeCount(value.number.range())) : value;
+}
+
+Value pointerTo(const Location &location) {
+  // Temporaries and cells off the stack may stand for managed or mapped memory.
+  if (location.cell < 0 || location.name.empty())
+    return Value::opaque(originHere(Reason::UnknownPointer, location.name));
+  Buffer buffer{Buffer::Kind::Pageable, location.name.str()};
+  const bool isWholeArray = location.isElement() && !location.parent->isElement();
+  if (isWholeArray && location.length > 0 && location.elementBytes > 0) {
+    buffer.bytes = location.length * location.elementBytes;
+    buffer.elementBytes = location.elementBytes;
+  }
+  return Value::pointer(Arena::keep(std::move(buffer)),
+                        isWholeArray ? location.key.index * location.elementBytes : Expr(0));
+}
+
+} // namespace dcu

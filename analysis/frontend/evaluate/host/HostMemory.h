@@ -1,0 +1,35 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/host/HostRecorder.h"
+#include "analysis/frontend/evaluate/memory/Memory.h"
+
+namespace dcu {
+
+/// The host follows what it puts in the buffers that it can reach, as it does for variables.
+class HostMemory : public Memory {
+public:
+  HostMemory(Machine &machine, HostRecorder &recorder)
+      : Memory(machine, recorder), recorder(recorder) {}
+
+  Value fromData(clang::QualType type, const Origin *origin, Expr dependency) override;
+  void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
+
+private:
+  Value loadFromBuffer(const Value &pointer, clang::QualType type, const clang::Expr &at) override;
+  void storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
+                     const clang::Expr &at) override;
+  Value fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
+                      const clang::Expr &at) override;
+  /// Where the host's view of a buffer's contents is kept.
+  const Location &contentsOf(const Buffer &buffer);
+  /// Returns false, and notes the access, if the host cannot reach this memory.
+  bool isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at);
+
+  HostRecorder &recorder;
+  llvm::DenseMap<const Buffer *, const Location *> contents;
+};
+
+/// The address of a host variable as the runtime and kernels see it: in a buffer of its own.
+Value pointerTo(const Location &location);
+
+} // namespace dcu

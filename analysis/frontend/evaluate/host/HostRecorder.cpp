@@ -1,0 +1,137 @@
+#include "analysis/frontend/evaluate/host/HostRecorder.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+template <typename Line, typename Visit> void forEachList(Line &timeline, Visit visit) {
+  visit(timeline.events);
+  visit(timeline.transfers);
+  visit(timeline.hostAccesses);
+}
+
+} // namespace
+
+HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
+  return timeline.events.emplace_back(
+      HostEvent{.kind = kind,
+                .site = at ? machine.siteOf(at->getSourceRange()) : nullptr,
+                .guard = state.path,
+                .isStatusUsed = at != frame->statement});
+}
+
+void HostRecorder::abortPath() {
+  // Reporting an error on the way out is no wait for the paths that go on.
+  for (HostEvent &event : llvm::reverse(timeline.events)) {
+    if (state.path.is(1) || event.kind != HostEvent::Kind::Opaque || event.guard != state.path)
+      break;
+    event.guard = 0;
+  }
+  endings.push_back(state.path);
+  state.path = 0;
+}
+
+void HostRecorder::mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) {
+  if (const Expr passed = makeUnknown(origin, touched, {0, 1});
+      passed.has(trait::Input | trait::Lost))
+    endings.push_back(state.path && !passed);
+}
+
+Expr HostRecorder::conditionHere() const {
+  llvm::SmallVector<Expr, 8> holding = conjunctsOf(state.path);
+  llvm::SmallDenseMap<Expr, bool, 32> known;
+  for (const Expr part : holding) {
+    known[part] = true;
+    known[!part] = false;
+  }
+  for (const Expr ending : endings) {
+    llvm::SmallVector<Expr, 8> parts = conjunctsOf(ending);
+    if (llvm::any_of(parts, [&](Expr part) { return !known.lookup_or(part, true); }))
+      continue;
+    llvm::erase_if(parts, [&](Expr part) { return known.contains(part); });
+    holding.push_back(!allOf(parts));
+  }
+  return allOf(holding) && facts;
+}
+
+void HostRecorder::nameInputs(Expr number, llvm::StringRef name) {
+  // The variable that gets an option parser's result says more than the parser's own.
+  for (const Expr choice : choicesOf(number)) {
+    const Symbol *symbol = choice.symbol();
+    if (!symbol || (!symbol->name.empty() && namingDepths.lookup(choice) <= frame->depth))
+      continue;
+    namingDepths[choice] = frame->depth;
+    const_cast<Symbol *>(symbol)->name = name;
+  }
+}
+
+Value HostRecorder::named(Value value, llvm::StringRef name, const Place *definition) {
+  if (name.empty())
+    return value;
+  if (value.pointsIntoBuffer() && value.buffer->name.empty())
+    const_cast<Buffer *>(value.buffer)->name = name;
+  if (value.is(Kind::Record) && value.aggregate->supply && value.aggregate->supply->name.empty())
+    value.aggregate->supply->name = name;
+  if (value.is(Kind::Real))
+    nameIfAnonymous(value.number, name);
+  if (!value.is(Kind::Integer))
+    return value;
+  nameInputs(value.number, name);
+  for (const auto &[overridden, replacement] : overrides)
+    if (overridden == name && value.number.isConstant() &&
+        value.number.is(
+            overriddenValues.try_emplace(name, value.number.constantPart()).first->second))
+      value = Value::integer(replacement);
+  const bool isGlobal = definition && index.isGlobalName(name);
+  const auto kind = definition ? Derivation::Kind::Constant : Derivation::Kind::Variable;
+  value.derivation = Arena::keep(Derivation{
+      kind, value.number, value.derivation, nullptr, name, definition, {}, false, isGlobal});
+  return value;
+}
+
+void HostRecorder::noteIndex(const Value &value, const clang::Expr &) {
+  if (value.derivation && !value.number.has(trait::Unreadable))
+    tailUses->push_back(value.derivation);
+}
+
+void HostRecorder::noteRemainder(const Value &, const Value &, const Value &result) {
+  tailUses->push_back(result.derivation);
+}
+
+void HostRecorder::noteLoopStart(const Derivation &start) { tailUses->push_back(&start); }
+
+void HostRecorder::noteInterval(int start, int end) {
+  // A read from a discarded round of a loop no longer has its position.
+  const auto isRead = [&](size_t position) {
+    return position < timeline.events.size() &&
+           timeline.events[position].kind == HostEvent::Kind::ReadClock;
+  };
+  if (!isRead(start) || !isRead(end))
+    return;
+  HostEvent &interval = addEvent(HostEvent::Kind::Interval, nullptr);
+  interval.start = start;
+  interval.end = end;
+}
+
+Checkpoint HostRecorder::checkpoint() const {
+  Checkpoint sizes;
+  forEachList(timeline, [&](const auto &list) { sizes.push_back(list.size()); });
+  sizes.append({endings.size(), gridCalls.size(), found.size()});
+  return sizes;
+}
+
+void HostRecorder::rollBack(const Checkpoint &to) {
+  const size_t *size = to.begin();
+  forEachList(timeline, [&](auto &list) { list.resize(*size++); });
+  endings.resize(*size++);
+  gridCalls.resize(*size++);
+  found.resize(*size);
+}
+
+void HostRecorder::restrictSince(const Checkpoint &since, Expr condition) {
+  for (const FoundLaunch &each : llvm::drop_begin(found, since.back()))
+    each.launch->condition = each.launch->condition && condition;
+}
+
+} // namespace dcu

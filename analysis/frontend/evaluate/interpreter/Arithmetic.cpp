@@ -1,0 +1,410 @@
+// An unsigned value that wraps below zero stays negative here, and is wrapped only where that
+// shows: in comparisons and divisions. So `int x = threadIdx.x - 1` stays linear.
+
+#include "analysis/frontend/evaluate/interpreter/Arithmetic.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+using Step = Derivation::Kind;
+
+/// A 32-bit multiplier this large is meant to wrap: it belongs to a hash.
+constexpr int64_t HashMultiplier = int64_t{1} << 26;
+
+/// Sizes are taken to be non-negative; positions and constants may be below zero.
+Expr isWrapped(Expr value) {
+  return value.isConstant() || value.has(trait::Varying | trait::HostCounter) ? value < 0 : Expr(0);
+}
+
+Expr unsignedLess(Expr a, Expr b) {
+  const Expr aWrapped = isWrapped(a);
+  const Expr bWrapped = isWrapped(b);
+  return (!aWrapped && bWrapped) || (a < b && (!aWrapped || bWrapped));
+}
+
+Expr asUnsigned(Expr value, unsigned bits) {
+  const Expr wrapped = isWrapped(value);
+  if (wrapped.is(0))
+    return value;
+  return select(wrapped,
+                bits <= 32 ? value + (int64_t{1} << bits)
+                           : makeUnknown(originHere(Reason::Wraps), {value}),
+                value);
+}
+
+Expr compare(clang::BinaryOperatorKind op, Expr a, Expr b, bool isUnsigned) {
+  const auto less = [&](Expr x, Expr y) { return isUnsigned ? unsignedLess(x, y) : x < y; };
+  // `a <= b` is `a < b + 1`, which keeps the parts of a guard as conjuncts.
+  const auto atMost = [&](Expr x, Expr y) { return less(x, y + 1); };
+  switch (op) {
+  case clang::BO_LT:
+    return less(a, b);
+  case clang::BO_GT:
+    return isWrapped(b).is(0) ? !atMost(a, b) : less(b, a);
+  case clang::BO_LE:
+    return isWrapped(b).is(0) ? atMost(a, b) : !less(b, a);
+  case clang::BO_GE:
+    return !less(a, b);
+  case clang::BO_EQ:
+    return equal(a, b);
+  case clang::BO_NE:
+    return !equal(a, b);
+  default:
+    return makeUnknown(originHere(Reason::NotModelled, clang::BinaryOperator::getOpcodeStr(op)),
+                       {a, b});
+  }
+}
+
+Step stepOf(clang::BinaryOperatorKind op, Expr right) {
+  switch (op) {
+  case clang::BO_Add:
+    return Step::Add;
+  case clang::BO_Sub:
+    return Step::Subtract;
+  case clang::BO_Mul:
+  case clang::BO_Shl:
+    return Step::Multiply;
+  case clang::BO_Div:
+  case clang::BO_Shr:
+    return Step::Divide;
+  case clang::BO_Rem:
+    return Step::Remainder;
+  case clang::BO_And:
+    return right.constant().value_or(0) > 0 && llvm::isPowerOf2_64(right.constantPart() + 1)
+               ? Step::Remainder
+               : Step::Other;
+  default:
+    return Step::Other;
+  }
+}
+
+Expr apply(clang::BinaryOperatorKind op, Expr a, Expr b) {
+  switch (op) {
+  case clang::BO_Add:
+    return a + b;
+  case clang::BO_Sub:
+    return a - b;
+  case clang::BO_Mul:
+    return a * b;
+  case clang::BO_Div:
+    return a / b;
+  case clang::BO_Rem:
+    return a % b;
+  case clang::BO_Shl:
+    return a << b;
+  case clang::BO_Shr:
+    return a >> b;
+  case clang::BO_And:
+    return a & b;
+  case clang::BO_Or:
+    return a | b;
+  case clang::BO_Xor:
+    return a ^ b;
+  default:
+    return makeUnknown(originHere(Reason::NotModelled, clang::BinaryOperator::getOpcodeStr(op)),
+                       {a, b});
+  }
+}
+
+/// A constant as a type of `bits` holds it. One that an `int` could hold stays as it is in an
+/// `unsigned`.
+Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned) {
+  if (!value.isConstant() || bits >= 64)
+    return value;
+  const int64_t number = value.constantPart();
+  if (!isUnsigned)
+    return llvm::SignExtend64(number, bits);
+  if (bits == 32 && number < 0 && llvm::isInt<32>(number))
+    return value;
+  return static_cast<int64_t>(number & llvm::maskTrailingOnes<uint64_t>(bits));
+}
+
+/// A coordinate that is kept in a `short` fits it, if the grid's size is left to the caller.
+bool isShortPosition(Expr value, unsigned bits) {
+  return bits == 16 && value.has(trait::Block) && !value.has(trait::Unreadable) &&
+         value.range().high >= LargestInput / 64;
+}
+
+Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
+
+std::string grouped(const clang::Expr &expr, llvm::StringRef text) {
+  const clang::Expr *inner = expr.IgnoreImpCasts();
+  const bool isOneToken = llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+  // A macro may hide an operator that binds more loosely than the one put around it.
+  const bool hasOperator = llvm::isa<clang::BinaryOperator, clang::ConditionalOperator>(inner);
+  return hasOperator && (!isOneToken || inner->getExprLoc().isMacroID()) ? ("(" + text + ")").str()
+                                                                         : text.str();
+}
+
+} // namespace
+
+Value Arithmetic::derived(Step kind, Expr number, const Value &left, const Value &right) const {
+  Value result = Value::integer(number);
+  result.marks = jointMarks(left.marks, right.marks);
+  const auto of = [](const Value &part) {
+    return part.is(Kind::Undefined) ? nullptr : derivationOf(part);
+  };
+  if (!machine.onDevice)
+    result.derivation = Arena::keep(Derivation{kind, number, of(left), of(right)});
+  return result;
+}
+
+Expr Arithmetic::truth(const Value &value) {
+  if (value.is(Kind::Address) || value.is(Kind::Function))
+    return 1;
+  if (!value.is(Kind::Pointer))
+    return truthOf(value.is(Kind::Real) ? value.number : value.asInteger());
+  if (!value.buffer || value.buffer->kind != Buffer::Kind::Unseen)
+    return value.buffer ? 1 : 0;
+  Expr &known = isNonNull[value.buffer];
+  if (!known.exists())
+    known =
+        truthOf(makeUnknown(originHere(Reason::UnknownPointer, "whether it is null"), {}, {0, 1}));
+  return known;
+}
+
+Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const Value &right,
+                         clang::QualType type, const clang::Expr &at) {
+  const bool isComparison = clang::BinaryOperator::isComparisonOp(op);
+  Value result;
+  if (!elementTypeOf(type).isNull() || (!type.isNull() && type->isNullPtrType())) {
+    result = pointerArithmetic(op, left, right, type);
+  } else if (left.is(Kind::Integer) && right.is(Kind::Integer)) {
+    result = integerArithmetic(op, left, right, type, at);
+    machine.work += !isComparison && result.number.has(trait::Loaded);
+  } else if (isExact(left) && isExact(right)) {
+    result = realArithmetic(op, left, right, at);
+  } else {
+    machine.work += !isComparison;
+    const Expr dependency = jointDependency(left.number, right.number);
+    const Origin *origin = jointOrigin(left, right, Reason::NotModelled);
+    result = isComparison ? Value::integer(truthOf(makeUnknown(origin, {dependency}, {0, 1})))
+                          : Value::opaque(origin, dependency);
+  }
+  result.marks = marksAfter(op, left, right);
+  if (op == clang::BO_Mul && isInteger(type) && context.getIntWidth(type) == 32)
+    result.marks.narrowedAt = &at;
+  return result;
+}
+
+Marks Arithmetic::marksAfter(clang::BinaryOperatorKind op, const Value &left, const Value &right) {
+  if (clang::BinaryOperator::isComparisonOp(op))
+    return {.fromArgument = left.marks.fromArgument || right.marks.fromArgument};
+  Marks subtracted = right.marks;
+  if (op == clang::BO_Sub)
+    subtracted.clockSign = static_cast<int8_t>(-subtracted.clockSign);
+  Marks marks = jointMarks(left.marks, subtracted);
+  if (!clang::BinaryOperator::isBitwiseOp(op))
+    marks.ballot = -1;
+  if (clang::BinaryOperator::isAdditiveOp(op) && left.marks.holdsClock() &&
+      subtracted.holdsClock() && left.marks.clockSign != subtracted.clockSign &&
+      left.marks.clockRead != subtracted.clockRead) {
+    const auto [start, end] = std::minmax(left.marks.clockRead, subtracted.clockRead);
+    effects.noteInterval(start, end);
+    marks.clockRead = -1;
+    marks.clockSign = 1;
+  }
+  return marks;
+}
+
+Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &left,
+                                    const Value &right, clang::QualType type,
+                                    const clang::Expr &at) {
+  const unsigned bits = isInteger(type) ? std::max(context.getIntWidth(type), 32U) : 64;
+  const bool isUnsigned = isInteger(type) && type->isUnsignedIntegerOrEnumerationType() &&
+                          context.getIntWidth(type) >= 32;
+  Expr a = left.number;
+  Expr b = right.number;
+  const Step step = stepOf(op, b);
+  if (isUnsigned && bits == 32 && clang::BinaryOperator::isEqualityOp(op) && a.isConstant() &&
+      b.isConstant())
+    return Value::integer(compare(op, asUnsigned(a, bits), asUnsigned(b, bits), false));
+  if (clang::BinaryOperator::isComparisonOp(op))
+    return Value::integer(compare(op, a, b, isUnsigned));
+  if (isUnsigned && (step == Step::Divide || op == clang::BO_Rem))
+    a = asUnsigned(a, bits);
+
+  Expr number = wrapConstant(apply(op, a, b), bits, isUnsigned);
+  // A shift divides or multiplies by a power of two, and a low mask takes a remainder.
+  Value operand = right;
+  if (clang::BinaryOperator::isShiftOp(op) || (op == clang::BO_And && step == Step::Remainder))
+    operand = Value::integer(op == clang::BO_And ? b + 1 : Expr(1) << b);
+  const auto isHashFactor = [](Expr factor) {
+    return std::abs(factor.constant().value_or(0)) >= HashMultiplier;
+  };
+  if (step == Step::Multiply && bits == 32 && number.has(trait::Varying) &&
+      (isHashFactor(a) || isHashFactor(operand.number)))
+    number = makeUnknown(originHere(Reason::Wraps), {number}, valuesOf(context, type));
+
+  Value result = derived(step, number, left, operand);
+  if (result.derivation) {
+    auto *derivation = const_cast<Derivation *>(result.derivation);
+    derivation->isWide = bits == 64;
+    if (step == Step::Divide) {
+      derivation->place = machine.siteOf(at.getSourceRange())->place;
+      derivation->roundedUp = roundedUpText(at, operand.number);
+    }
+  }
+  if (op == clang::BO_Shl && bits == 32 && a.isConstant())
+    effects.noteNarrowShift(b, at);
+  if (step == Step::Remainder)
+    effects.noteRemainder(left, operand, result);
+  return result;
+}
+
+llvm::StringRef Arithmetic::roundedUpText(const clang::Expr &division, Expr divisor) const {
+  const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(&division);
+  if (!binary || binary->isAssignmentOp() || !frame->isUserCode ||
+      binary->getOperatorLoc().isMacroID() || binary->getRHS()->HasSideEffects(context))
+    return {};
+  const llvm::StringRef left = index.textOf(binary->getLHS()->getSourceRange());
+  const llvm::StringRef right = index.textOf(binary->getRHS()->getSourceRange());
+  const bool isShift = binary->getOpcode() == clang::BO_Shr;
+  if (left.empty() || right.empty() || left.contains('\n') || right.contains('\n'))
+    return {};
+  const std::string piece = grouped(*binary->getRHS(), right);
+  std::string bias = (isShift ? "(1 << " + piece + ")" : piece) + " - 1";
+  if (divisor.isConstant() && llvm::all_of(right, llvm::isDigit))
+    bias = std::to_string(divisor.constantPart() - 1);
+  const auto *inner = llvm::dyn_cast<clang::BinaryOperator>(binary->getLHS()->IgnoreImpCasts());
+  const std::string dividend =
+      inner && inner->isMultiplicativeOp() ? left.str() : grouped(*binary->getLHS(), left);
+  return *Arena::keep("(" + dividend + " + " + bias + (isShift ? ") >> " : ") / ") + piece);
+}
+
+Value Arithmetic::realArithmetic(clang::BinaryOperatorKind op, const Value &left,
+                                 const Value &right, const clang::Expr &at) {
+  const Expr a = left.number * denominatorOf(right);
+  const Expr b = right.number * denominatorOf(left);
+  const Expr common = denominatorOf(left) * denominatorOf(right);
+  if (clang::BinaryOperator::isComparisonOp(op))
+    return Value::integer(compare(op, a, b, false));
+  Value result;
+  if (clang::BinaryOperator::isAdditiveOp(op))
+    result = Value::real(apply(op, a, b), common);
+  else if (op == clang::BO_Mul)
+    result = Value::real(left.number * right.number, common);
+  else if (op == clang::BO_Div && !b.is(0) && b.range().high > 0)
+    result = Value::real(a, b);
+  else
+    result =
+        Value::opaque(originHere(Reason::RealNumber), jointDependency(left.number, right.number));
+  // A real that is not divided last is in lowest terms; a quotient keeps its operands as written.
+  if (result.is(Kind::Real) && op != clang::BO_Div && result.denominator.isConstant())
+    if (const std::optional<Expr> whole = exactQuotient(result.number, result.denominator))
+      result = Value::real(*whole, 1);
+  if (result.is(Kind::Real)) {
+    // Until it is rounded, a real only remembers its operands and where it was divided.
+    Derivation step{Step::Other, result.number, left.derivation, right.derivation};
+    step.place = left.derivation ? left.derivation->place : nullptr;
+    if (op == clang::BO_Div)
+      step.place = machine.siteOf(at.getSourceRange())->place;
+    result.derivation = Arena::keep(step);
+  }
+  return result;
+}
+
+Value Arithmetic::roundReal(const Value &real, Step direction) const {
+  const Expr denominator = denominatorOf(real);
+  if (denominator.is(1)) {
+    Value whole = real;
+    whole.kind = Kind::Integer;
+    whole.denominator = {};
+    return whole;
+  }
+  Expr bias = 0;
+  if (direction != Step::Divide)
+    bias = direction == Step::DivideUp ? denominator - 1 : denominator / 2;
+  Value dividend = Value::integer(real.number);
+  const Derivation *operand = real.derivation ? real.derivation->left : nullptr;
+  if (operand && operand->value == real.number)
+    dividend.derivation = operand;
+  Value result =
+      derived(direction, (real.number + bias) / denominator, dividend, Value::integer(denominator));
+  if (result.derivation && real.derivation)
+    const_cast<Derivation *>(result.derivation)->place = real.derivation->place;
+  result.marks = real.marks;
+  return result;
+}
+
+Expr Arithmetic::isNonNullPointer(const Value &pointer) {
+  // Whether a pointer is null does not depend on the offsets that were added to it.
+  return truth(!machine.onDevice && pointer.is(Kind::Opaque) ? Value::opaque(pointer.origin)
+                                                             : pointer);
+}
+
+Value Arithmetic::pointerArithmetic(clang::BinaryOperatorKind op, const Value &left,
+                                    const Value &right, clang::QualType type) {
+  const clang::QualType element = elementTypeOf(type);
+  if (right.is(Kind::Integer) && clang::BinaryOperator::isAdditiveOp(op))
+    return memory.advance(left, op == clang::BO_Add ? right : Value::integer(-right.number),
+                          element);
+  if (clang::BinaryOperator::isEqualityOp(op) && (left.isNull() || right.isNull())) {
+    const Expr nonNull = isNonNullPointer(left.isNull() ? right : left);
+    return Value::integer(op == clang::BO_NE ? nonNull : !nonNull);
+  }
+  const auto combine = [&](Expr a, Expr b, int64_t unit) {
+    return Value::integer(op == clang::BO_Sub ? (a - b) / unit : compare(op, a, b, false));
+  };
+  if (left.pointsIntoBuffer() && left.buffer == right.buffer)
+    return combine(left.number, right.number, sizeOf(context, element).value_or(0));
+  if (left.is(Kind::Address) && right.is(Kind::Address) && left.location->isElement() &&
+      right.location->isElement() && left.location->cell == right.location->cell)
+    return combine(left.location->key.index, right.location->key.index, 1);
+  if (op == clang::BO_Add)
+    return memory.advance(left, right, element);
+  // The end of what a library kept of an array, less its start.
+  if (op == clang::BO_Sub && left.pointsIntoBuffer() && left.buffer->isCallers() &&
+      left.number.is(0) && right.pointsIntoBuffer())
+    return memory.fromData(context.getPointerDiffType(), originHere(Reason::UnknownPointer));
+  return Value::opaque(jointOrigin(left, right, Reason::UnknownPointer),
+                       jointDependency(left.number, right.number));
+}
+
+Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
+                          const clang::Expr &at) {
+  if (to.isNull() || to->isDependentType() || from == to)
+    return value;
+  const Marks marks = value.marks;
+  if (to->isBooleanType()) {
+    value = Value::integer(from->isPointerType() ? isNonNullPointer(value) : truth(value));
+    value.marks.fromArgument = marks.fromArgument;
+    return value;
+  }
+  if (to->isRealFloatingType()) {
+    if (machine.onDevice || !isExact(value))
+      value = Value::opaque(value.originOr(Reason::RealNumber), value.number);
+    else if (value.is(Kind::Integer))
+      value = {Kind::Real, value.number, 1, value.derivation};
+  } else if (isInteger(to)) {
+    const unsigned bits = context.getIntWidth(to);
+    const Interval range = valuesOf(context, to);
+    if (value.is(Kind::Real))
+      value = roundReal(value, Step::Divide);
+    if (!value.is(Kind::Integer)) {
+      const bool isAddress =
+          value.is(Kind::Pointer) || (!machine.onDevice && from->isPointerType());
+      value = Value::integer(makeUnknown(value.originOr(Reason::UnknownPointer),
+                                         {isAddress ? Expr() : value.number}, range));
+    } else if (value.number.isConstant()) {
+      if (isInteger(from) && from->isUnsignedIntegerType() && context.getIntWidth(from) == 32)
+        value.number = asUnsigned(value.number, 32);
+      value.number = wrapConstant(value.number, bits, to->isUnsignedIntegerOrEnumerationType());
+    } else if (bits < 32 && !value.number.range().within(range) &&
+               !isShortPosition(value.number, bits) &&
+               value.number.has(trait::Varying | trait::Unreadable)) {
+      value = Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, range));
+    }
+  } else if (isExact(value)) {
+    value = Value::opaque(originHere(Reason::UnknownPointer), value.number);
+  }
+  value.marks = marks;
+  if (isInteger(from) && isInteger(to))
+    effects.noteConversion(value, from, to, at);
+  return value;
+}
+
+} // namespace dcu

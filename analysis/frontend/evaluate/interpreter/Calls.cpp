@@ -1,0 +1,320 @@
+// Calls: modelled if the callee is known by name, else inlined, else opaque.
+
+#include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+using llvm::dyn_cast;
+
+bool isDefaultedAssignment(const clang::CXXMethodDecl &method, bool isUser) {
+  return (method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator()) &&
+         (!isUser || !method.isUserProvided());
+}
+
+/// The one kernel that a name in an uninstantiated template can mean.
+const clang::FunctionDecl *onlyKernel(const clang::OverloadExpr &name, unsigned argumentCount) {
+  const clang::FunctionDecl *only = nullptr;
+  for (const clang::NamedDecl *candidate : name.decls()) {
+    const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction();
+    if (!function || !isKernel(*function) || function->getNumParams() != argumentCount)
+      continue;
+    if (only)
+      return nullptr;
+    only = function;
+  }
+  return only;
+}
+
+} // namespace
+
+Call::Operand Interpreter::operandFor(const clang::Expr *expr, clang::QualType parameter) {
+  const clang::QualType type = parameter.isNull() ? expr->getType() : parameter;
+  const bool byReference = !type.isNull() && type->isReferenceType();
+  const bool refers = byReference || (!type.isNull() && type->isPointerType());
+  return {expr, byReference ? addressOf(expr) : evaluate(expr), byReference,
+          refers && !type->getPointeeType().isConstQualified()};
+}
+
+Value Interpreter::evaluateDependentOperator(const clang::CXXOperatorCallExpr &expr) {
+  const clang::OverloadedOperatorKind op = expr.getOperator();
+  if (op == clang::OO_Call || op == clang::OO_Arrow || op == clang::OO_Subscript)
+    return evaluateUnread(expr);
+  const bool isPostfix =
+      expr.getNumArgs() == 2 && (op == clang::OO_PlusPlus || op == clang::OO_MinusMinus);
+  if (expr.getNumArgs() == 1 || isPostfix)
+    return evaluateUnary(clang::UnaryOperator::getOverloadedOpcode(op, isPostfix), expr.getArg(0),
+                         expr);
+  return evaluateBinary(clang::BinaryOperator::getOverloadedOpcode(op), expr.getArg(0),
+                        expr.getArg(1), expr);
+}
+
+Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionDecl *callee) {
+  Call call{.expr = &expr, .callee = callee, .name = callee ? nameOf(*callee) : ""};
+  llvm::ArrayRef<const clang::Expr *> arguments(expr.getArgs(), expr.getNumArgs());
+  const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
+  if (method && method->isImplicitObjectMemberFunction()) {
+    const auto *member = dyn_cast<clang::CXXMemberCallExpr>(&expr);
+    const clang::Expr *object = member ? member->getImplicitObjectArgument() : nullptr;
+    if (llvm::isa<clang::CXXOperatorCallExpr>(expr))
+      object = arguments.consume_front();
+    if (object)
+      call.self = {object,
+                   object->getType()->isPointerType() ? evaluate(object) : addressOf(object),
+                   /*byReference=*/true, !method->isConst()};
+  } else if (method && llvm::isa<clang::CXXOperatorCallExpr>(expr)) {
+    arguments = arguments.drop_front();
+  }
+  for (const auto [position, argument] : llvm::enumerate(arguments)) {
+    const bool declared = callee && position < callee->getNumParams();
+    call.arguments.push_back(operandFor(
+        argument, declared ? callee->getParamDecl(position)->getType() : clang::QualType()));
+  }
+  return call;
+}
+
+void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
+  if (machine.onDevice)
+    return;
+  Value kernels;
+  if (const auto *name = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParens())) {
+    const clang::FunctionDecl *kernel = onlyKernel(*name, expr.getNumArgs());
+    kernels = kernel ? Value::function({{1, kernel}})
+                     : Value::opaque(originHere(Reason::NotInstantiated));
+  } else {
+    kernels = evaluate(expr.getCallee());
+  }
+  const auto configured = [&](unsigned position) {
+    const clang::CallExpr *config = expr.getConfig();
+    return config && position < config->getNumArgs() ? evaluate(config->getArg(position)) : Value{};
+  };
+  const LaunchShape shape{kernels, configured(0), configured(1), configured(2), configured(3)};
+  llvm::SmallVector<Value, 8> arguments;
+  for (const clang::Expr *written : expr.arguments())
+    arguments.push_back(evaluate(written));
+  models.launch(expr, shape, arguments);
+}
+
+Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
+  if (const auto *kernelCall = dyn_cast<clang::CUDAKernelCallExpr>(&expr)) {
+    evaluateLaunch(*kernelCall);
+    return {};
+  }
+  const clang::FunctionDecl *callee = expr.getDirectCallee();
+  if (const auto *op = dyn_cast<clang::CXXOperatorCallExpr>(&expr); op && !callee)
+    return evaluateDependentOperator(*op);
+  const auto *unresolved = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParenImpCasts());
+  if (!callee && !unresolved)
+    if (const Value pointer = evaluate(expr.getCallee());
+        pointer.is(Kind::Function) && pointer.callees->size() == 1)
+      callee = pointer.callees->front().function;
+  // In a template, a name with one meaning is as good as resolved.
+  if (unresolved && unresolved->getNumDecls() == 1 &&
+      llvm::isa<clang::UnresolvedLookupExpr>(unresolved))
+    callee = unresolved->decls_begin()->getUnderlyingDecl()->getAsFunction();
+
+  Call call = gatherCall(expr, callee);
+  if (unresolved && unresolved->getName().isIdentifier()) {
+    call.name = unresolved->getName().getAsIdentifierInfo()->getName();
+    call.qualifiedName = index.qualifiedNameOf(*unresolved);
+  }
+  const Value result = dispatch(call);
+  const bool isAddress = callee && callee->getReturnType()->isReferenceType();
+  return expr.isTypeDependent() && isAddress
+             ? machine.unknownOf({}, originHere(Reason::NotInstantiated))
+             : result;
+}
+
+const clang::FunctionDecl *Interpreter::inlinableDefinition(Call &call) {
+  const clang::FunctionDecl *callee =
+      call.isVirtual() ? index.soleImplementation(*llvm::cast<clang::CXXMethodDecl>(call.callee))
+                       : call.callee;
+  const clang::FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
+  if (!definition || !definition->getBody() ||
+      !(index.isUser(*definition) || index.isBundled(*definition)))
+    return nullptr;
+  const auto objection = [&]() -> const Origin * {
+    if (definition->isInvalidDecl())
+      return originHere(Reason::DidNotCompile, call.name);
+    if (machine.ranOutOfSteps())
+      return machine.step();
+    if (const Origin *over = Budget::check(Limit::CallDepth, frame->depth + 1))
+      return over;
+    for (const Frame *active = frame; active; active = active->caller)
+      if (active->function == definition)
+        return originHere(Reason::NotModelled, "recursion");
+    return side.objectionTo(call, *definition);
+  };
+  call.notFollowed = objection();
+  return call.notFollowed ? nullptr : definition;
+}
+
+Value Interpreter::dispatch(Call &call) {
+  if (state.isDead())
+    return Value::opaque(originHere(Reason::NotModelled, "unreachable code"));
+  if (call.callee)
+    call.qualifiedName = index.qualifiedNameOf(*call.callee);
+  const bool isUser = call.callee && index.isUser(*call.callee);
+  const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
+  if (method && call.self && isDefaultedAssignment(*method, isUser)) {
+    memory.store(call.self->value, memory.valueOf(call.arguments.front()),
+                 method->getFunctionObjectParameterType(), *call.self->expr);
+    return call.self->value;
+  }
+  if (!isUser)
+    return callLibrary(call);
+  if (const clang::FunctionDecl *definition = inlinableDefinition(call))
+    return inlineCall(call, *definition);
+  // Programs declare runtime and clock functions themselves when a header is not to hand.
+  if (!call.callee->hasBody())
+    if (const std::optional<Value> result = models.call(call))
+      return *result;
+  return opaque.call(call);
+}
+
+Value Interpreter::callLibrary(Call &call) {
+  if (const std::optional<Value> result = standard.call(call))
+    return *result;
+
+  // The access to `x[i]` in `x[i] + y` is reported there, not somewhere inside the operator.
+  struct Copy {
+    Call::Operand original;
+    Value address;
+  };
+  llvm::SmallVector<Copy, 2> copies;
+  const auto copyIn = [&](Call::Operand &operand) {
+    if (!machine.onDevice || !operand.byReference || !operand.value.pointsIntoBuffer() ||
+        typeOf(*operand.expr)->isArrayType() || typeOf(*operand.expr)->isPointerType())
+      return;
+    const bool isOverwritten = operand.isWritable && call.callee &&
+                               call.callee->getOverloadedOperator() == clang::OO_Equal;
+    const Value address = memory.newVariable(isOverwritten ? Value{} : memory.valueOf(operand));
+    if (operand.isWritable)
+      copies.push_back({operand, address});
+    operand.value = address;
+  };
+  if (call.self)
+    copyIn(*call.self);
+  llvm::for_each(call.arguments, copyIn);
+
+  std::optional<Value> result = models.call(call);
+
+  if (!result) {
+    const clang::FunctionDecl *definition = inlinableDefinition(call);
+    result = definition ? inlineCall(call, *definition) : opaque.call(call);
+  }
+  for (const auto &[original, address] : copies) {
+    const clang::QualType type = typeOf(*original.expr);
+    if (call.callee && call.callee->isOverloadedOperator())
+      memory.store(original.value, memory.load(address, type, *original.expr), type,
+                   *original.expr);
+  }
+  return *result;
+}
+
+void Interpreter::bindCaptures(const clang::CXXRecordDecl &closure, const clang::Expr &at) {
+  llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> fields;
+  clang::FieldDecl *selfField = nullptr;
+  closure.getCaptureFields(fields, selfField);
+  const Value object = frame->self;
+  const auto captured = [&](const clang::FieldDecl &field, bool isIndirect) {
+    const Value address = memory.fieldAddress(object, field, at);
+    return isIndirect ? memory.load(address, field.getType(), at) : address;
+  };
+  for (const clang::LambdaCapture &capture : closure.captures())
+    if (const clang::FieldDecl *field =
+            capture.capturesVariable() ? fields.lookup(capture.getCapturedVar()) : nullptr)
+      frame->variables[capture.getCapturedVar()] =
+          captured(*field, field->getType()->isReferenceType());
+  if (selfField)
+    frame->self = captured(*selfField, selfField->getType()->isPointerType());
+}
+
+void Interpreter::bindParameters(const Call &call, const clang::FunctionDecl &definition) {
+  for (const auto [position, parameter] : llvm::enumerate(definition.parameters())) {
+    const llvm::StringRef name = nameOf(*parameter);
+    const clang::QualType type = parameter->getType();
+    Value address;
+    if (position >= call.arguments.size() || parameter->isInvalidDecl() ||
+        parameter->isParameterPack()) {
+      address = memory.newVariable(
+          machine.unknownOf(
+              type.getNonReferenceType(),
+              originHere(parameter->isInvalidDecl() ? Reason::DidNotCompile : Reason::NotModelled,
+                         name)),
+          name);
+    } else if (const Call::Operand &operand = call.arguments[position];
+               operand.byReference && type->isReferenceType()) {
+      address = operand.value;
+    } else {
+      address = memory.newVariable(effects.named(memory.valueOf(operand), name, nullptr), name);
+    }
+    frame->variables[parameter] = address;
+  }
+}
+
+Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &definition) {
+  const size_t stackSize = state.stackSize();
+  const Expr path = state.path;
+  Frame callee{.function = &definition,
+               .caller = frame,
+               .depth = frame->depth + 1,
+               .isUserCode = index.isUser(definition),
+               .self = call.self ? call.self->value : Value{}};
+  callee.callSite = call.expr
+                        ? machine.siteOf(call.expr->getSourceRange(), definition.getNameAsString())
+                        : call.site;
+  const llvm::SaveAndRestore inCallee(frame, &callee);
+  const unsigned jumpsBefore = machine.jumps;
+  entered.insert(&definition);
+
+  bindParameters(call, definition);
+  const auto *method = dyn_cast<clang::CXXMethodDecl>(&definition);
+  if (method && method->getParent()->isLambda() && call.expr)
+    bindCaptures(*method->getParent(), *call.expr);
+  if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&definition))
+    runInitializers(*constructor);
+  execute(definition.getBody());
+
+  Value result;
+  for (Exit &exit : llvm::reverse(callee.returns)) {
+    const Expr returnedHere = exit.state.join(state);
+    result = state.isDead() ? exit.result : merge(returnedHere, exit.result, result);
+    state = std::move(exit.state);
+  }
+  // Every way out of the callee leads back here, but for those that end the thread.
+  if (machine.jumps == jumpsBefore + callee.ownJumps && !state.isDead())
+    state.path = path;
+  machine.jumps -= callee.ownJumps;
+  // A reference to a temporary of the callee stands for a value that a library would have kept.
+  const bool dangles = result.is(Kind::Address) && definition.getReturnType()->isReferenceType() &&
+                       result.location->cell >= static_cast<int>(stackSize);
+  const Value referent = dangles ? state.read(context, *result.location, {}) : Value{};
+  state.popTo(stackSize);
+  if (dangles)
+    return memory.newVariable(referent);
+  if (!result.is(Kind::Undefined) || definition.getReturnType()->isVoidType())
+    return result;
+  return machine.unknownOf(definition.getReturnType(), machine.ranOutOfSteps()
+                                                           ? machine.step()
+                                                           : originHere(Reason::Uninitialized));
+}
+
+std::optional<Value> Interpreter::callBack(const Value &callable, Call call) {
+  if (callable.is(Kind::Function) && callable.callees->size() == 1) {
+    call.callee = callable.callees->front().function;
+    call.self.reset();
+  } else if (callable.is(Kind::Record) && callable.aggregate->closure) {
+    call.callee = callable.aggregate->closure->getLambdaCallOperator();
+    call.self = {call.expr, memory.newVariable(callable), /*byReference=*/true};
+  } else {
+    return std::nullopt;
+  }
+  const clang::FunctionDecl *definition = inlinableDefinition(call);
+  return definition ? std::optional(inlineCall(call, *definition)) : std::nullopt;
+}
+
+} // namespace dcu

@@ -1,0 +1,474 @@
+// Evaluation of expressions, by their syntax.
+
+#include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+
+#include "analysis/frontend/evaluate/source/LibraryNames.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace dcu {
+namespace {
+
+using clang::Stmt;
+using llvm::cast;
+using llvm::dyn_cast;
+using Kind = Value::Kind;
+
+/// The expression that `expr` only wraps.
+const clang::Expr *unwrap(const clang::Expr *expr) {
+  while (true) {
+    const clang::Expr *inner = expr->IgnoreParens();
+    if (const auto *full = dyn_cast<clang::FullExpr>(inner))
+      inner = full->getSubExpr();
+    else if (const auto *bound = dyn_cast<clang::CXXBindTemporaryExpr>(inner))
+      inner = bound->getSubExpr();
+    else if (const auto *argument = dyn_cast<clang::CXXDefaultArgExpr>(inner))
+      inner = argument->getExpr();
+    else if (const auto *member = dyn_cast<clang::CXXDefaultInitExpr>(inner))
+      inner = member->getExpr();
+    else if (const auto *parameter = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(inner))
+      inner = parameter->getReplacement();
+    else if (const auto *rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(inner))
+      inner = rewritten->getSemanticForm();
+    else if (const auto *opaque = dyn_cast<clang::OpaqueValueExpr>(inner))
+      inner = opaque->getSourceExpr();
+    if (!inner || inner == expr)
+      return expr;
+    expr = inner;
+  }
+}
+
+/// Clang does not work out value categories in a template, so go by the form there.
+bool isLValue(const clang::Expr &expr) {
+  if (!expr.isTypeDependent())
+    return expr.isGLValue();
+  if (const auto *unary = dyn_cast<clang::UnaryOperator>(&expr))
+    return unary->getOpcode() == clang::UO_Deref;
+  return llvm::isa<clang::DeclRefExpr, clang::ArraySubscriptExpr, clang::MemberExpr>(expr);
+}
+
+/// Why an expression that has no rule of its own is unknown.
+const Origin *originOfUnread(const clang::Expr &expr) {
+  return expr.isInstantiationDependent() ? originHere(Reason::NotInstantiated)
+                                         : originHere(Reason::NotModelled, expr.getStmtClassName());
+}
+
+} // namespace
+
+const Origin *Interpreter::overBudget() {
+  if (const Origin *over = machine.step())
+    return over;
+  const Origin *over = Budget::check(Limit::ExpressionDepth, expressionDepth);
+  return over ? machine.skip(over) : nullptr;
+}
+
+Value Interpreter::evaluate(const clang::Expr *expr) {
+  if (!expr)
+    return Value::opaque(originHere(Reason::DidNotCompile), machine.anyThread);
+  expr = unwrap(expr);
+  const llvm::SaveAndRestore depth(expressionDepth, expressionDepth + 1);
+  const llvm::SaveAndRestore<const Stmt *> here(frame->node, expr);
+  if (const Origin *over = overBudget())
+    return machine.unknownOf(expr->getType(), over);
+  if (const std::optional<Value> builtin = models.builtinValue(*expr))
+    return *builtin;
+  if (!isLValue(*expr))
+    return evaluateRValue(*expr);
+  if (const auto *choice = dyn_cast<clang::ConditionalOperator>(expr))
+    return evaluateChoice(*choice, /*wantAddress=*/false);
+  const Value address = evaluateLValue(*expr);
+  const clang::QualType type = typeOf(*expr);
+  if (type->isFunctionType())
+    return address;
+  return type->isArrayType() ? memory.decay(address, type) : memory.load(address, type, *expr);
+}
+
+Value Interpreter::addressOf(const clang::Expr *expr) {
+  expr = unwrap(expr);
+  const llvm::SaveAndRestore depth(expressionDepth, expressionDepth + 1);
+  const llvm::SaveAndRestore<const Stmt *> here(frame->node, expr);
+  if (const Origin *over = overBudget())
+    return Value::opaque(over, machine.anyThread);
+  if (const std::optional<Value> builtin = models.builtinValue(*expr))
+    return memory.newVariable(*builtin);
+  return isLValue(*expr) ? evaluateLValue(*expr) : memory.newVariable(evaluateRValue(*expr));
+}
+
+Expr Interpreter::conditionOf(const clang::Expr *expr, Marks *marks) {
+  const Value value = evaluate(expr);
+  if (marks)
+    *marks = value.marks;
+  return side.settle(arithmetic.truth(value));
+}
+
+Value Interpreter::evaluateLValue(const clang::Expr &expr) {
+  if (const auto *reference = dyn_cast<clang::DeclRefExpr>(&expr))
+    return declarationAddress(*reference->getDecl());
+  if (const auto *member = dyn_cast<clang::MemberExpr>(&expr))
+    return memberAddress(*member);
+  if (const auto *subscript = dyn_cast<clang::ArraySubscriptExpr>(&expr))
+    return expr.isTypeDependent() ? elementAddress(subscript->getLHS(), subscript->getRHS())
+                                  : elementAddress(subscript->getBase(), subscript->getIdx());
+  if (const auto *temporary = dyn_cast<clang::MaterializeTemporaryExpr>(&expr))
+    return memory.newVariable(evaluate(temporary->getSubExpr()));
+  if (const auto *literal = dyn_cast<clang::CompoundLiteralExpr>(&expr))
+    return memory.newVariable(evaluate(literal->getInitializer()));
+  if (const auto *call = dyn_cast<clang::CallExpr>(&expr))
+    return evaluateCall(*call);
+  if (const auto *choice = dyn_cast<clang::ConditionalOperator>(&expr))
+    return evaluateChoice(*choice, /*wantAddress=*/true);
+  if (const auto *conversion = dyn_cast<clang::CastExpr>(&expr)) {
+    const Value address = addressOf(conversion->getSubExpr());
+    return conversion->getCastKind() == clang::CK_LValueBitCast
+               ? memory.reinterpret(address, conversion->getSubExpr()->getType(), expr.getType())
+               : address;
+  }
+  if (const auto *unary = dyn_cast<clang::UnaryOperator>(&expr)) {
+    Value before;
+    if (unary->isIncrementDecrementOp())
+      return increment(unary->getSubExpr(), unary->isIncrementOp() ? 1 : -1, expr, before);
+    if (unary->getOpcode() == clang::UO_Deref)
+      return evaluate(unary->getSubExpr());
+  }
+  if (const auto *binary = dyn_cast<clang::BinaryOperator>(&expr)) {
+    if (binary->isAssignmentOp())
+      return assign(binary->getOpcode(), binary->getLHS(), binary->getRHS(), expr);
+    if (binary->isCommaOp()) {
+      execute(binary->getLHS());
+      return addressOf(binary->getRHS());
+    }
+  }
+  if (const auto *list = dyn_cast<clang::InitListExpr>(&expr); list && list->getNumInits() == 1)
+    return addressOf(list->getInit(0));
+  if (llvm::isa<clang::StringLiteral, clang::PredefinedExpr>(expr))
+    return Value::opaque(originHere(Reason::UnknownPointer, "a string literal"));
+  return memory.newVariable(evaluateUnread(expr));
+}
+
+Value Interpreter::evaluateRValue(const clang::Expr &expr) {
+  if (const auto *conversion = dyn_cast<clang::CastExpr>(&expr))
+    return evaluateCast(*conversion);
+  if (const auto *binary = dyn_cast<clang::BinaryOperator>(&expr))
+    return evaluateBinary(binary->getOpcode(), binary->getLHS(), binary->getRHS(), expr);
+  if (const auto *call = dyn_cast<clang::CallExpr>(&expr))
+    return evaluateCall(*call);
+  if (const auto *construction = dyn_cast<clang::CXXConstructExpr>(&expr))
+    return construct(*construction);
+  switch (expr.getStmtClass()) {
+  case Stmt::UnaryOperatorClass:
+    return evaluateUnary(cast<clang::UnaryOperator>(expr).getOpcode(),
+                         cast<clang::UnaryOperator>(expr).getSubExpr(), expr);
+  case Stmt::ConditionalOperatorClass:
+    return evaluateChoice(cast<clang::ConditionalOperator>(expr), /*wantAddress=*/false);
+  case Stmt::DeclRefExprClass:
+  case Stmt::MemberExprClass: {
+    // Enumerators, template parameters, static methods, and fields of a temporary.
+    const Value address = evaluateLValue(expr);
+    return address.is(Kind::Function) ? address : memory.load(address, expr.getType(), expr);
+  }
+  case Stmt::CXXThisExprClass:
+    return frame->self;
+  case Stmt::InitListExprClass:
+    return evaluateList(cast<clang::InitListExpr>(expr).inits(), expr.getType());
+  case Stmt::CXXParenListInitExprClass:
+    return evaluateList(cast<clang::CXXParenListInitExpr>(expr).getInitExprs(), expr.getType());
+  case Stmt::CXXUnresolvedConstructExprClass: {
+    const auto arguments = cast<clang::CXXUnresolvedConstructExpr>(expr).arguments();
+    return evaluateList({arguments.begin(), arguments.end()}, expr.getType());
+  }
+  case Stmt::CompoundLiteralExprClass:
+    return evaluate(cast<clang::CompoundLiteralExpr>(expr).getInitializer());
+  case Stmt::CXXStdInitializerListExprClass:
+    return memory.load(addressOf(cast<clang::CXXStdInitializerListExpr>(expr).getSubExpr()), {},
+                       expr);
+  case Stmt::ImplicitValueInitExprClass:
+  case Stmt::CXXScalarValueInitExprClass:
+    return freshValue(context, expr.getType(), Supply::zero());
+  case Stmt::LambdaExprClass:
+    return evaluateLambda(cast<clang::LambdaExpr>(expr));
+  case Stmt::CXXNewExprClass:
+    return evaluateNew(cast<clang::CXXNewExpr>(expr));
+  case Stmt::StmtExprClass:
+    return executeBlock(*cast<clang::StmtExpr>(expr).getSubStmt());
+  case Stmt::PseudoObjectExprClass:
+    return evaluate(cast<clang::PseudoObjectExpr>(expr).getResultExpr());
+  case Stmt::CXXThrowExprClass:
+    effects.abortPath();
+    return {};
+  default:
+    return evaluateLiteral(expr);
+  }
+}
+
+Value Interpreter::evaluateLiteral(const clang::Expr &expr) {
+  if (llvm::isa<clang::CXXNullPtrLiteralExpr>(expr))
+    return Value::pointer(nullptr);
+  if (const auto *literal = dyn_cast<clang::FloatingLiteral>(&expr)) {
+    // As the decimal fraction that it was written as.
+    const double value = literal->getValueAsApproximateDouble();
+    const double tolerance = literal->getType() == context.FloatTy ? 1e-7 : 1e-15;
+    for (int64_t scale = 1; !machine.onDevice && scale <= LargestInput; scale *= 10)
+      if (const double scaled = value * static_cast<double>(scale);
+          scaled < LargestWideInput && std::abs(scaled - std::round(scaled)) <= scaled * tolerance)
+        return Value::real(static_cast<int64_t>(std::llround(scaled)), scale);
+    return Value::opaque(originHere(Reason::RealNumber));
+  }
+  const auto *trait = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expr);
+  if (trait && trait->getKind() == clang::UETT_SizeOf) {
+    const std::optional<int64_t> bytes =
+        sizeOf(context, trait->getTypeOfArgument().getNonReferenceType());
+    return bytes && !trait->isValueDependent()
+               ? arithmetic.derived(Derivation::Kind::SizeOf, *bytes, {}, {})
+               : machine.unknownOf(expr.getType(), originOfUnread(expr));
+  }
+  clang::Expr::EvalResult result;
+  if (expr.isValueDependent() || !isInteger(expr.getType()) || !expr.EvaluateAsInt(result, context))
+    return evaluateUnread(expr);
+  const Value value = Value::constant(result.Val.getInt());
+
+  // A literal that is the whole of a macro goes by the macro's name.
+  const clang::SourceManager &sources = context.getSourceManager();
+  clang::SourceLocation location = expr.getBeginLoc();
+  while (sources.isMacroArgExpansion(location))
+    location = sources.getImmediateSpellingLoc(location);
+  if (!location.isMacroID() || !frame->isUserCode)
+    return value;
+  const clang::CharSourceRange use = sources.getImmediateExpansionRange(location);
+  const clang::SourceLocation definition = sources.getSpellingLoc(location);
+  if (use.getBegin() != use.getEnd() || !isUserCode(sources, definition))
+    return value;
+  const Place *place = index.placeOf(definition);
+  const auto hasSiblings = [&](clang::SourceLocation token) {
+    const char *text = sources.getCharacterData(token);
+    const llvm::StringRef line(text - (place->column - 1),
+                               place->column - 1 + std::strcspn(text, "\r\n/"));
+    return line.find_first_of("+*<-,?") != llvm::StringRef::npos;
+  };
+  if (hasSiblings(definition))
+    return value;
+  return effects.named(
+      value, clang::Lexer::getImmediateMacroName(location, sources, context.getLangOpts()), place);
+}
+
+Value Interpreter::evaluateUnread(const clang::Expr &expr) {
+  const bool isError = llvm::isa<clang::RecoveryExpr>(expr);
+  Call call{.expr = &expr,
+            .notFollowed = isError ? markUnread(expr.getSourceRange()) : originOfUnread(expr)};
+  if (!llvm::isa<clang::UnaryExprOrTypeTraitExpr, clang::CXXNoexceptExpr, clang::CXXTypeidExpr>(
+          expr))
+    for (const Stmt *child : expr.children())
+      if (const auto *operand = llvm::dyn_cast_or_null<clang::Expr>(child))
+        call.arguments.push_back(operandFor(operand, {}));
+  if (isError) {
+    if (const auto *callee = call.arguments.empty()
+                                 ? nullptr
+                                 : dyn_cast<clang::OverloadExpr>(call.arguments.front().expr);
+        callee && callee->getName().isIdentifier()) {
+      call.name = callee->getName().getAsIdentifierInfo()->getName();
+      call.qualifiedName = index.qualifiedNameOf(*callee);
+    }
+    // The header of a clock, such as MPI's, may be missing.
+    if (const auto reading = isClockFunction(call.qualifiedName) ? models.call(call) : std::nullopt)
+      return *reading;
+    return opaque.call(call);
+  }
+  Expr dependency;
+  for (const Call::Operand &operand : call.arguments)
+    dependency = jointDependency(dependency, memory.valueOf(operand).number);
+  return machine.unknownOf(expr.getType(), call.notFollowed, dependency);
+}
+
+std::optional<Value> Interpreter::evaluateByteAddress(const clang::Expr &integer) {
+  const clang::Expr *bare = integer.IgnoreParens();
+  if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(bare)) {
+    if (conversion->getCastKind() != clang::CK_PointerToIntegral)
+      return std::nullopt;
+    const Value pointer = evaluate(conversion->getSubExpr());
+    return pointer.pointsIntoBuffer() ? pointer
+                                      : Value::opaque(pointer.originOr(Reason::UnknownPointer));
+  }
+  const auto *sum = llvm::dyn_cast<clang::BinaryOperator>(bare);
+  const std::optional<Value> start =
+      sum && sum->isAdditiveOp() ? evaluateByteAddress(*sum->getLHS()) : std::nullopt;
+  if (!start)
+    return std::nullopt;
+  return arithmetic.pointerArithmetic(sum->getOpcode(), *start, evaluate(sum->getRHS()),
+                                      context.getPointerType(context.CharTy));
+}
+
+Value Interpreter::evaluateCast(const clang::CastExpr &conversion) {
+  const clang::Expr *operand = conversion.getSubExpr();
+  switch (conversion.getCastKind()) {
+  case clang::CK_ToVoid:
+    execute(operand);
+    return {};
+  case clang::CK_NullToPointer:
+    return Value::pointer(nullptr);
+  case clang::CK_ArrayToPointerDecay:
+    return memory.decay(addressOf(operand), operand->getType());
+  case clang::CK_BitCast:
+    return memory.reinterpret(evaluate(operand), elementTypeOf(operand->getType()),
+                              elementTypeOf(conversion.getType()));
+  case clang::CK_IntegralToPointer:
+    if (const std::optional<Value> address = evaluateByteAddress(*operand))
+      return *address;
+    return arithmetic.convert(evaluate(operand), operand->getType(), conversion.getType(),
+                              conversion);
+  case clang::CK_LValueToRValue:
+  case clang::CK_NoOp:
+  case clang::CK_FunctionToPointerDecay:
+  case clang::CK_ConstructorConversion:
+  case clang::CK_UserDefinedConversion:
+  case clang::CK_DerivedToBase:
+  case clang::CK_UncheckedDerivedToBase:
+  case clang::CK_BaseToDerived:
+  case clang::CK_AddressSpaceConversion:
+    return evaluate(operand);
+  default:
+    return arithmetic.convert(evaluate(operand), operand->getType(), conversion.getType(),
+                              conversion);
+  }
+}
+
+Value Interpreter::evaluateUnary(clang::UnaryOperatorKind op, const clang::Expr *operand,
+                                 const clang::Expr &at) {
+  if (op == clang::UO_AddrOf)
+    return addressOf(operand);
+  if (clang::UnaryOperator::isIncrementDecrementOp(op)) {
+    Value before;
+    const Value address =
+        increment(operand, clang::UnaryOperator::isIncrementOp(op) ? 1 : -1, at, before);
+    return clang::UnaryOperator::isPostfix(op) ? before
+                                               : memory.load(address, typeOf(*operand), at);
+  }
+  const Value value = evaluate(operand);
+  if (op == clang::UO_Deref)
+    return memory.load(value, elementTypeOf(typeOf(*operand)), at);
+  if (op == clang::UO_Minus || op == clang::UO_Not)
+    return arithmetic.binary(clang::BO_Sub, Value::integer(op == clang::UO_Not ? -1 : 0), value,
+                             at.getType(), at);
+  if (op != clang::UO_LNot)
+    return op == clang::UO_Plus ? value
+                                : machine.unknownOf(at.getType(), originOfUnread(at), value.number);
+  Value negated = Value::integer(!arithmetic.truth(value));
+  negated.marks.fromArgument = value.marks.fromArgument;
+  return negated;
+}
+
+Value Interpreter::evaluateBinary(clang::BinaryOperatorKind op, const clang::Expr *left,
+                                  const clang::Expr *right, const clang::Expr &at) {
+  if (clang::BinaryOperator::isAssignmentOp(op)) {
+    const Value address = assign(op, left, right, at);
+    return address.is(Kind::Address) ? memory.load(address, typeOf(*left), at)
+                                     : machine.unknownOf(at.getType(), originOfUnread(at));
+  }
+  if (clang::BinaryOperator::isLogicalOp(op))
+    return evaluateLogical(op == clang::BO_LAnd, left, right);
+  if (op == clang::BO_Comma) {
+    execute(left);
+    return evaluate(right);
+  }
+  const Value a = evaluate(left);
+  const Value b = evaluate(right);
+  if (!elementTypeOf(typeOf(*left)).isNull()) {
+    if (b.is(Kind::Integer))
+      effects.noteIndex(b, *right);
+    return arithmetic.binary(op, a, b, typeOf(*left), at);
+  }
+  if (op == clang::BO_Add && !elementTypeOf(typeOf(*right)).isNull())
+    return arithmetic.binary(op, b, a, typeOf(*right), at);
+  return arithmetic.binary(op, a, b, left->getType(), at);
+}
+
+Value Interpreter::evaluateLogical(bool isAnd, const clang::Expr *left, const clang::Expr *right) {
+  Marks leftMarks;
+  Marks rightMarks;
+  const Expr first = conditionOf(left, &leftMarks);
+  Expr second = isAnd ? 0 : 1;
+  const auto evaluateRight = [&] {
+    second = conditionOf(right, &rightMarks);
+    return Value{};
+  };
+  fork(isAnd ? first : !first, evaluateRight, [] { return Value{}; });
+  Value result = Value::integer(isAnd ? first && second : first || second);
+  result.marks.fromArgument = leftMarks.fromArgument || rightMarks.fromArgument;
+  return result;
+}
+
+Value Interpreter::evaluateChoice(const clang::ConditionalOperator &choice, bool wantAddress) {
+  const auto arm = [&](const clang::Expr *expr) {
+    return [=, this] { return wantAddress ? addressOf(expr) : evaluate(expr); };
+  };
+  const Expr condition = conditionOf(choice.getCond());
+  const clang::QualType type = choice.getType();
+  if (wantAddress && !condition.isConstant() && type.isConstQualified() && !type->isArrayType())
+    return memory.newVariable(evaluateChoice(choice, /*wantAddress=*/false));
+  const Value result = fork(condition, arm(choice.getTrueExpr()), arm(choice.getFalseExpr()));
+  // `n < 256 ? n : 256` is a clamp even when `n` is a constant.
+  const auto *test = dyn_cast<clang::BinaryOperator>(choice.getCond()->IgnoreParenImpCasts());
+  const auto isTested = [&](const clang::Expr *expr) {
+    llvm::FoldingSetNodeID profiles[3];
+    const clang::Expr *parts[] = {expr, test->getLHS(), test->getRHS()};
+    for (size_t part = 0; part < 3; ++part)
+      parts[part]->IgnoreParenImpCasts()->Profile(profiles[part], context, /*Canonical=*/true);
+    return profiles[0] == profiles[1] || profiles[0] == profiles[2];
+  };
+  if (!machine.onDevice && result.is(Kind::Integer) && test && test->isRelationalOp() &&
+      (isTested(choice.getTrueExpr()) || isTested(choice.getFalseExpr())))
+    return arithmetic.derived(Derivation::Kind::Clamp, result.number, result, {});
+  return result;
+}
+
+Value Interpreter::assign(clang::BinaryOperatorKind op, const clang::Expr *left,
+                          const clang::Expr *right, const clang::Expr &at) {
+  Value value = evaluate(right);
+  const Value address = addressOf(left);
+  const clang::QualType type = typeOf(*left);
+  if (op != clang::BO_Assign) {
+    const auto *compound = dyn_cast<clang::CompoundAssignOperator>(&at);
+    const clang::QualType computation =
+        compound && !at.isTypeDependent() ? compound->getComputationLHSType() : type;
+    const Value before =
+        arithmetic.convert(memory.load(address, type, *left), type, computation, at);
+    value =
+        arithmetic.convert(arithmetic.binary(clang::BinaryOperator::getOpForCompoundAssignment(op),
+                                             before, value, computation, at),
+                           computation, type, at);
+  }
+  memory.store(address, value, type, *left);
+  return address;
+}
+
+Value Interpreter::increment(const clang::Expr *operand, int amount, const clang::Expr &at,
+                             Value &before) {
+  const Value address = addressOf(operand);
+  const clang::QualType type = typeOf(*operand);
+  before = memory.load(address, type, *operand);
+  memory.store(address, arithmetic.binary(clang::BO_Add, before, Value::integer(amount), type, at),
+               type, *operand);
+  return address;
+}
+
+Value Interpreter::elementAddress(const clang::Expr *base, const clang::Expr *subscript) {
+  const Value pointer = evaluate(base);
+  const Value count = evaluate(subscript);
+  effects.noteIndex(count, *subscript);
+  return memory.advance(pointer, count, elementTypeOf(typeOf(*base)));
+}
+
+Value Interpreter::memberAddress(const clang::MemberExpr &member) {
+  const auto *field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
+  if (!field)
+    return declarationAddress(*member.getMemberDecl());
+  const Value object = member.isArrow() ? evaluate(member.getBase()) : addressOf(member.getBase());
+  const Value address = memory.fieldAddress(object, *field, member);
+  return field->getType()->isReferenceType() ? memory.load(address, field->getType(), member)
+                                             : address;
+}
+
+} // namespace dcu

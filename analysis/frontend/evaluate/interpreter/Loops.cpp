@@ -1,0 +1,442 @@
+// Execution of loops. A short loop with constant bounds is unrolled. Any other runs once, for an
+// iteration `k`: regularly updated variables get their closed form in `k`, and whatever else the
+// loop changes is unknown.
+
+#include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+#include "analysis/frontend/evaluate/interpreter/LoopShape.h"
+#include "analysis/frontend/evaluate/interpreter/Widening.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+/// `k != n` holds again after `n`, but a loop that tests it does not get there.
+Expr monotonic(Expr condition, Expr counter) {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
+  for (Expr &part : parts) {
+    // An unsigned counter that is tested for `> 0` would pass again once it has wrapped.
+    if (part.op() == Op::Or && !part.has(trait::Unreadable) && mentions(part, counter)) {
+      llvm::SmallVector<Expr, 4> fromStart;
+      for (const Expr alternative : part.operands())
+        fromStart.push_back(alternative && Substitution(counter, 0)(alternative));
+      part = anyOf(fromStart);
+    }
+    if (part.op() != Op::IsNonZero || !mentions(part, counter))
+      continue;
+    const Expr distance = part.operand(0);
+    const Expr step = coefficientOf(distance, counter);
+    if (step.is(0) || mentions(distance - step * counter, counter))
+      part = part && truthOf(makeUnknown(originHere(Reason::LoopCarried), {part}));
+    else
+      part = step.range().low >= 0 ? distance < 0 : distance > 0;
+  }
+  return allOf(parts);
+}
+
+/// The least `counter` for which `condition` fails, if that has a closed form.
+std::optional<Expr> tripCount(Expr condition, Expr counter) {
+  std::optional<Expr> least;
+  for (const Expr part : conjunctsOf(condition)) {
+    if (part.op() != Op::IsNegative)
+      return std::nullopt;
+    const Expr step = coefficientOf(part.operand(0), counter);
+    const Expr start = part.operand(0) - step * counter;
+    if (step.range().low < 0 || step.is(0) || mentions(start, counter))
+      return std::nullopt;
+    const Expr trips = maximum(0, (step - 1 - start) / step);
+    least = least ? minimum(*least, trips) : trips;
+  }
+  return least;
+}
+
+} // namespace
+
+class Interpreter::LoopRunner {
+public:
+  LoopRunner(Interpreter &interpreter, const LoopShape &shape)
+      : interpreter(interpreter), machine(interpreter.machine), effects(interpreter.effects),
+        state(interpreter.state), frame(*interpreter.frame), shape(shape), entryPath(state.path),
+        jumpsBefore(machine.jumps) {}
+
+  void run() {
+    const llvm::SaveAndRestore inLoop(frame.breaks, &exits);
+    if (!unroll())
+      runForAnyIteration();
+    for (const State &exit : llvm::reverse(exits)) {
+      State joined = exit;
+      joined.join(state);
+      state = std::move(joined);
+    }
+    forgetJumps(exits.size());
+    if (machine.jumps == jumpsBefore && !state.isDead())
+      state.path = entryPath;
+  }
+
+private:
+  struct Induction {
+    const clang::VarDecl *variable;
+    const Location *location;
+    Value start;
+    /// The update's amount before the first iteration.
+    Value firstAmount;
+  };
+
+  void forgetJumps(size_t count) {
+    machine.jumps -= count;
+    frame.ownJumps -= count;
+  }
+
+  Expr test() {
+    interpreter.execute(shape.conditionVariable);
+    if (shape.condition)
+      return interpreter.conditionOf(shape.condition);
+    return shape.elementVariable ? truthOf(makeUnknown(widening.origin, {machine.anyThread}))
+                                 : Expr(1);
+  }
+
+  void runBody() {
+    const size_t stackSize = state.stackSize();
+    const Expr path = state.path;
+    const size_t declared = frame.declared.size();
+    const unsigned jumps = machine.jumps;
+    std::vector<State> continues;
+    const llvm::SaveAndRestore inBody(frame.continues, &continues);
+    const llvm::SaveAndRestore<const clang::Stmt *> unbraced(frame.statement, nullptr);
+    interpreter.execute(shape.elementVariable);
+    interpreter.execute(shape.body);
+    for (const State &continuing : continues)
+      state.join(continuing);
+    forgetJumps(continues.size());
+    if (machine.jumps == jumps && !state.isDead())
+      state.path = path;
+    interpreter.endScope(declared);
+    interpreter.execute(shape.increment);
+    state.popTo(stackSize);
+  }
+
+  /// Runs `probe` and undoes all that it did.
+  void dryRun(llvm::function_ref<void()> probe) {
+    const llvm::SaveAndRestore keptState(state);
+    const Checkpoint checkpoint = effects.checkpoint();
+    probe();
+    effects.rollBack(checkpoint);
+  }
+
+  /// The trips that the regular updates alone would give, if they are few.
+  std::optional<unsigned> constantTrips() {
+    const bool doubles = llvm::any_of(shape.assigned, [](const auto &assigned) {
+      return assigned.second && assigned.second->isGeometric() &&
+             isInteger(assigned.first->getType());
+    });
+    const Limit straight = machine.onDevice ? Limit::UnrolledTrips : Limit::UnrolledHostTrips;
+    const unsigned limit = std::min(Budget::of(doubles ? Limit::UnrolledDoublings : straight),
+                                    Budget::of(Limit::UnrolledCopies) / interpreter.unrolling);
+    std::optional<unsigned> trips;
+    dryRun([&] {
+      for (unsigned trip = 0; trip <= std::max(limit, 1U); ++trip) {
+        const Expr condition = shape.testsAfterBody && trip == 0 ? Expr(1) : test();
+        if (!condition.is(1)) {
+          trips = condition.is(0) ? std::optional(trip) : std::nullopt;
+          return;
+        }
+        for (const auto &[variable, update] : shape.assigned) {
+          const Value address = frame.variables.lookup(variable);
+          if (update && address.is(Kind::Address) && isSimple(update->amount) &&
+              !isInCondition(update->whole))
+            interpreter.execute(update->whole);
+          else if (!update || !isInCondition(update->whole))
+            interpreter.memory.forget(address, widening.origin);
+        }
+      }
+    });
+    return trips;
+  }
+
+  bool isInCondition(const clang::Expr *update) const {
+    return shape.condition && contains(shape.condition, update);
+  }
+
+  static bool contains(const clang::Stmt *node, const clang::Stmt *part) {
+    return node == part || (node && llvm::any_of(node->children(), [&](const clang::Stmt *child) {
+                              return contains(child, part);
+                            }));
+  }
+
+  /// Whether `node` can be evaluated outside the body: it changes nothing, and uses no variable
+  /// that the body declares.
+  bool isSimple(const clang::Stmt *node) const {
+    if (!node)
+      return true;
+    if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(node)) {
+      const auto *variable = llvm::dyn_cast<clang::VarDecl>(reference->getDecl());
+      return !variable || !variable->isLocalVarDecl() || frame.variables.contains(variable) ||
+             variable->isUsableInConstantExpressions(interpreter.context);
+    }
+    const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(node);
+    const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(node);
+    if ((unary && unary->isIncrementDecrementOp()) || (binary && binary->isAssignmentOp()))
+      return false;
+    return llvm::all_of(node->children(),
+                        [&](const clang::Stmt *child) { return isSimple(child); });
+  }
+
+  /// Returns whether the loop has ended.
+  bool unroll() {
+    // Once many steps are spent, the rest go further on loops that run once.
+    const std::optional<unsigned> trips = machine.isLate() ? std::nullopt : constantTrips();
+    if (!trips)
+      return false;
+    const llvm::SaveAndRestore copies(interpreter.unrolling,
+                                      interpreter.unrolling * std::max(*trips, 1U));
+    for (unsigned trip = 0; !state.isDead() && !machine.ranOutOfSteps(); ++trip) {
+      const Expr condition = shape.testsAfterBody && trip == 0 ? Expr(1) : test();
+      if (condition.is(0))
+        return true;
+      // The body changed the bound in a way that its syntax did not show.
+      if (!condition.is(1) || trip == *trips)
+        return false;
+      runBody();
+    }
+    return true;
+  }
+
+  Value amountOf(const LoopShape::Update &update) {
+    Value amount = update.amount ? Value{} : Value::integer(1);
+    if (update.amount && isSimple(update.amount))
+      dryRun([&] { amount = interpreter.evaluate(update.amount); });
+    return amount;
+  }
+
+  /// The value after `counter` updates, if the update is the same in every iteration.
+  std::optional<Value> closedForm(const Induction &induction, const LoopShape::Update &update) {
+    const Value amount = amountOf(update);
+    const auto isNew = [&](Expr symbol) { return symbol.id() >= widening.firstNewId; };
+    if (!amount.is(Kind::Integer) ||
+        llvm::any_of(symbolsIn(amount.number, trait::Unreadable), isNew) ||
+        (!machine.onDevice && amount.number != induction.firstAmount.number))
+      return std::nullopt;
+    const Value &start = induction.start;
+    Value value = Value::integer(amount.number * counter * (update.op == clang::BO_Sub ? -1 : 1));
+    if (!update.isGeometric() && (start.is(Kind::Pointer) || start.is(Kind::Address)))
+      return interpreter.memory.advance(start, value, elementTypeOf(induction.variable->getType()));
+    if (!start.is(Kind::Integer))
+      return std::nullopt;
+    value.marks = jointMarks(start.marks, amount.marks);
+    if (!update.isGeometric()) {
+      value.number = start.number + value.number;
+      return value;
+    }
+    int64_t bits = amount.number.constant().value_or(0);
+    if (!clang::BinaryOperator::isShiftOp(update.op))
+      bits = llvm::isPowerOf2_64(bits) ? llvm::Log2_64(bits) : 0;
+    if (bits <= 0)
+      return std::nullopt;
+    const bool grows = update.op == clang::BO_Mul || update.op == clang::BO_Shl;
+    value.number = grows ? start.number << counter * bits : start.number >> counter * bits;
+    withinWidth = withinWidth && counter * bits < std::numeric_limits<int32_t>::digits;
+    return value;
+  }
+
+  /// Turns the state before the loop into that at the top of iteration `counter`.
+  void generalize() {
+    std::vector<Induction> candidates;
+    for (const auto &[variable, update] : shape.assigned)
+      if (const Value address = frame.variables.lookup(variable);
+          update && address.is(Kind::Address) && !address.location->parent)
+        candidates.push_back({variable, address.location, state.cell(address.location->cell),
+                              machine.onDevice ? Value{} : amountOf(*update)});
+    for (const auto &[variable, update] : shape.assigned) {
+      const Value address = frame.variables.lookup(variable);
+      if (!address.is(Kind::Address) || address.location->parent)
+        continue;
+      const Value start = state.cell(address.location->cell);
+      // Pointers that are swapped keep their offsets, which widening finds out.
+      if (!start.is(Kind::Undefined) && !start.is(Kind::Record) &&
+          (update || !start.is(Kind::Pointer)))
+        state.setCell(address.location->cell, widening.unknownLike(start));
+    }
+    std::vector<std::pair<int, Value>> forms;
+    for (const Induction &induction : candidates) {
+      if (induction.start.derivation)
+        effects.noteLoopStart(*induction.start.derivation);
+      if (const std::optional<Value> form =
+              closedForm(induction, *shape.assigned.lookup(induction.variable)))
+        forms.emplace_back(induction.location->cell, *form);
+    }
+    for (const auto &[cell, form] : forms) {
+      state.setCell(cell, form);
+      inductionCells.push_back(cell);
+    }
+  }
+
+  void runForAnyIteration() {
+    counter = makeSymbol(
+        {.kind = machine.onDevice ? Symbol::Kind::DeviceCounter : Symbol::Kind::HostCounter,
+         .range = {0, machine.onDevice ? LargestInput : LargestWideInput}});
+    widening.firstNewId = counter.id();
+    const State entry = state;
+    const size_t earlierExits = exits.size();
+    const size_t earlierReturns = frame.returns.size();
+    const unsigned earlierJumps = machine.jumps;
+    const unsigned earlierOwnJumps = frame.ownJumps;
+    generalize();
+    const Checkpoint checkpoint = effects.checkpoint();
+
+    State head = state;
+    State finished = state;
+    Expr condition;
+    for (unsigned round = 1;; ++round) {
+      condition = runIteration(finished);
+      if (state.isDead() || !widenHead(entry, head))
+        break;
+      // The last round took for fixed something that the loop changes.
+      if (const Origin *over = Budget::check(Limit::WideningRounds, round + 1)) {
+        machine.skip(over);
+        break;
+      }
+      effects.rollBack(checkpoint);
+      exits.erase(exits.begin() + earlierExits, exits.end());
+      frame.returns.erase(frame.returns.begin() + earlierReturns, frame.returns.end());
+      machine.jumps = earlierJumps;
+      frame.ownJumps = earlierOwnJumps;
+      state = head;
+    }
+    const bool onlyByCondition =
+        machine.jumps == earlierJumps && !shape.testsAfterBody && !state.isDead();
+    if (!onlyByCondition || testHasEffects) {
+      // An iteration runs only if the one before it came to its end.
+      const Expr repeated = monotonic(assuming(entry.path, state.path), counter);
+      effects.restrictSince(checkpoint,
+                            equal(counter, 0) || Substitution(counter, counter - 1)(repeated));
+    }
+    effects.noteLoop(counter, checkpoint);
+    widening.trips = onlyByCondition ? tripCount(condition, counter) : std::nullopt;
+    widening.hasRunTimeBound =
+        condition.has(trait::Input) && !testsDivisibility(condition, trait::Unknown);
+    widening.isDrivenByData =
+        !machine.onDevice && !condition.has(trait::HostCounter | trait::Unreadable) &&
+        llvm::all_of(inputsIn(condition), [](Expr input) { return input.range().high == 1; }) &&
+        !condition.isConstant();
+    carryOver(entry, head, finished);
+    for (size_t exit = earlierExits; exit < exits.size(); ++exit)
+      finished.join(exits[exit]);
+    forgetJumps(exits.size() - earlierExits);
+    exits.erase(exits.begin() + earlierExits, exits.end());
+    finish(
+        entry, std::move(finished),
+        widening.trips.value_or(widening.isDrivenByData
+                                    ? makeInput({})
+                                    : makeUnknown(widening.origin, {condition}, {0, LargestInput})),
+        earlierReturns, frame.ownJumps != earlierOwnJumps);
+  }
+
+  /// Leaves the state at the end of the iteration, and `finished` where the test fails.
+  Expr runIteration(State &finished) {
+    ++machine.work;
+    if (shape.testsAfterBody)
+      runBody();
+    const Checkpoint beforeTest = effects.checkpoint();
+    const Expr raw = state.isDead() ? Expr(0) : test();
+    testHasEffects = effects.checkpoint() != beforeTest;
+    Expr condition = monotonic(raw, counter);
+    finished = state;
+    finished.path = state.path && !raw;
+    // A condition such as `i >= low && i < high` can fail at first and hold later.
+    const Expr atStart = shape.testsAfterBody || condition.has(trait::Unreadable)
+                             ? Expr(1)
+                             : Substitution(counter, 0)(condition);
+    const bool isImplied = tripCount(condition, counter).has_value();
+    state.path = state.path && condition && (isImplied ? Expr(1) : atStart) && withinWidth;
+    if (!shape.testsAfterBody)
+      runBody();
+    return condition;
+  }
+
+  /// Returns whether the iteration changed something that `head` held fixed.
+  bool widenHead(const State &entry, State &head) {
+    bool widened = false;
+    for (const int cell : head.cellsChangedIn(state)) {
+      if (llvm::is_contained(inductionCells, cell))
+        continue;
+      std::optional<Value> wider = widening.widen(head.cell(cell), state.cell(cell));
+      if (!wider)
+        wider = widening.asInput(entry.cell(cell), head.cell(cell), state.cell(cell));
+      if (wider) {
+        head.setCell(cell, *wider);
+        widened = true;
+      }
+    }
+    return widened;
+  }
+
+  void carryOver(const State &entry, const State &head, State &finished) const {
+    if (state.isDead() || finished.isDead() || shape.testsAfterBody)
+      return;
+    for (const int cell : head.cellsChangedIn(state))
+      if (!llvm::is_contained(inductionCells, cell) && isSame(head.cell(cell), finished.cell(cell)))
+        finished.setCell(cell,
+                         widening.afterLoop(entry.cell(cell), head.cell(cell), state.cell(cell)));
+  }
+
+  /// Takes the counter out of all that outlives the loop.
+  void finish(const State &entry, State finished, Expr trips, size_t earlierReturns,
+              bool mayJumpOut) {
+    const auto close = [&](State &leaving, Substitution &last) {
+      for (const int cell : entry.cellsChangedIn(leaving))
+        leaving.setCell(cell, mapNumbers(leaving.cell(cell), [&](Expr e) { return last(e); }));
+    };
+    const Expr anyTrip = makeUnknown(widening.origin, {machine.anyThread}, {0, LargestInput});
+    const Expr ranToEnd =
+        mayJumpOut ? interpreter.side.settle(
+                         truthOf(makeUnknown(widening.origin, {machine.anyThread}, {0, 1})))
+                   : 1;
+    Substitution atSomeTrip(counter, anyTrip);
+    for (Exit &exit : llvm::drop_begin(frame.returns, earlierReturns)) {
+      close(exit.state, atSomeTrip);
+      exit.result = mapNumbers(exit.result, [&](Expr number) { return atSomeTrip(number); });
+      exit.state.path = atSomeTrip(exit.state.path) && !ranToEnd;
+    }
+    Substitution atEnd(counter, trips);
+    close(finished, atEnd);
+    if (!finished.isDead())
+      finished.path = entry.path && ranToEnd;
+    finished.popTo(entry.stackSize());
+    state = std::move(finished);
+  }
+
+  Interpreter &interpreter;
+  Machine &machine;
+  Effects &effects;
+  State &state;
+  Frame &frame;
+  const LoopShape &shape;
+  const Expr entryPath;
+  const unsigned jumpsBefore;
+  std::vector<State> exits;
+  Expr counter;
+  /// Keeps doubling variables inside 32 bits.
+  Expr withinWidth = 1;
+  bool testHasEffects = false;
+  Widening widening{interpreter.context, originHere(Reason::LoopCarried), machine.anyThread};
+  llvm::SmallVector<int, 4> inductionCells;
+};
+
+void Interpreter::executeLoop(const clang::Stmt &loop) {
+  const LoopShape *&known = loopShapes[&loop];
+  if (!known)
+    known = Arena::keep(shapeOf(loop));
+  const LoopShape &shape = *known;
+  const size_t stackSize = state.stackSize();
+  const size_t declared = frame->declared.size();
+  for (const clang::Stmt *step : shape.setUp)
+    execute(step);
+  if (!state.isDead())
+    LoopRunner(*this, shape).run();
+  endScope(declared);
+  state.popTo(stackSize);
+}
+
+} // namespace dcu

@@ -1,0 +1,335 @@
+// Execution of statements other than loops.
+
+#include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace dcu {
+namespace {
+
+using clang::Stmt;
+using llvm::cast;
+using llvm::dyn_cast;
+
+/// The statement that `statement` only annotates.
+const Stmt *bare(const Stmt *statement) {
+  while (const auto *attributed = llvm::dyn_cast_or_null<clang::AttributedStmt>(statement))
+    statement = attributed->getSubStmt();
+  return statement;
+}
+
+/// The `if` of an `else if`, with or without braces around it.
+const clang::IfStmt *chainedIf(const Stmt *elseBranch) {
+  const auto *block = llvm::dyn_cast_or_null<clang::CompoundStmt>(elseBranch);
+  return llvm::dyn_cast_or_null<clang::IfStmt>(block && block->size() == 1 ? block->body_front()
+                                                                           : elseBranch);
+}
+
+bool endsInJump(const Stmt *statement) {
+  if (const auto *block = dyn_cast<clang::CompoundStmt>(statement))
+    return !block->body_empty() && endsInJump(block->body_back());
+  return llvm::isa<clang::ReturnStmt, clang::ContinueStmt>(statement);
+}
+
+Expr matches(const clang::ASTContext &context, const clang::CaseStmt &label, Expr value) {
+  const auto constant = [&](const clang::Expr *expr) {
+    clang::Expr::EvalResult result;
+    return !expr->isValueDependent() && expr->EvaluateAsInt(result, context)
+               ? Value::constant(result.Val.getInt()).number
+               : makeUnknown(originHere(Reason::NotInstantiated));
+  };
+  const Expr low = constant(label.getLHS());
+  return label.getRHS() ? value >= low && value <= constant(label.getRHS()) : equal(value, low);
+}
+
+} // namespace
+
+void Interpreter::jumpTo(std::vector<State> *destination) {
+  if (destination)
+    destination->push_back(state);
+  machine.leave();
+}
+
+Value Interpreter::fork(Expr condition, llvm::function_ref<Value()> whenTrue,
+                        llvm::function_ref<Value()> whenFalse) {
+  const Expr path = state.path;
+  const Expr truePath = path && condition;
+  const Expr falsePath = path && !condition;
+  if (truePath.is(0) || falsePath.is(0))
+    return truePath.is(0) ? whenFalse() : whenTrue();
+
+  const unsigned jumpsBefore = machine.jumps;
+  State other = state;
+  state.path = truePath;
+  const Value first = whenTrue();
+  std::swap(state, other);
+  // Temporaries of the two sides must not share cells.
+  state.popTo(std::max(state.stackSize(), other.stackSize()));
+  state.path = falsePath;
+  const Value second = whenFalse();
+
+  Value result = other.isDead() ? second : first;
+  if (!other.isDead() && !state.isDead())
+    result = merge(condition, first, second);
+  other.join(state);
+  state = std::move(other);
+  if (machine.jumps == jumpsBefore && !state.isDead())
+    state.path = path;
+  return result;
+}
+
+void Interpreter::execute(const Stmt *statement) {
+  statement = bare(statement);
+  if (!statement || (state.isDead() && !llvm::isa<clang::LabelStmt>(statement)) ||
+      machine.ranOutOfSteps())
+    return;
+  if (const auto *expr = dyn_cast<clang::Expr>(statement)) {
+    // A discarded lvalue, such as the result of an assignment, is not read.
+    if (expr->isGLValue() && !expr->isTypeDependent())
+      addressOf(expr);
+    else
+      evaluate(expr);
+    return;
+  }
+  const llvm::SaveAndRestore here(frame->node, statement);
+  switch (statement->getStmtClass()) {
+  case Stmt::CompoundStmtClass:
+    executeBlock(*cast<clang::CompoundStmt>(statement));
+    break;
+  case Stmt::DeclStmtClass:
+    for (const clang::Decl *declaration : cast<clang::DeclStmt>(statement)->decls())
+      if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
+        declare(*variable);
+    effects.noteDeclaration(*cast<clang::DeclStmt>(statement));
+    break;
+  case Stmt::IfStmtClass: {
+    std::optional<Branch> branch;
+    executeIf(*cast<clang::IfStmt>(statement), branch);
+    if (branch)
+      effects.noteBranch(*branch);
+    break;
+  }
+  case Stmt::SwitchStmtClass:
+    executeSwitch(*cast<clang::SwitchStmt>(statement));
+    break;
+  case Stmt::ForStmtClass:
+  case Stmt::WhileStmtClass:
+  case Stmt::DoStmtClass:
+  case Stmt::CXXForRangeStmtClass:
+    executeLoop(*statement);
+    break;
+  case Stmt::ReturnStmtClass:
+    executeReturn(*cast<clang::ReturnStmt>(statement));
+    break;
+  case Stmt::BreakStmtClass:
+    jumpTo(frame->breaks);
+    break;
+  case Stmt::ContinueStmtClass:
+    jumpTo(frame->continues);
+    break;
+  case Stmt::GotoStmtClass:
+    jumpTo(&frame->gotos[cast<clang::GotoStmt>(statement)->getLabel()]);
+    break;
+  case Stmt::LabelStmtClass:
+    for (const State &arriving :
+         std::exchange(frame->gotos[cast<clang::LabelStmt>(statement)->getDecl()], {}))
+      state.join(arriving);
+    execute(cast<clang::LabelStmt>(statement)->getSubStmt());
+    break;
+  case Stmt::CaseStmtClass:
+  case Stmt::DefaultStmtClass:
+    execute(cast<clang::SwitchCase>(statement)->getSubStmt());
+    break;
+  case Stmt::CXXTryStmtClass:
+    execute(cast<clang::CXXTryStmt>(statement)->getTryBlock());
+    break;
+  case Stmt::GCCAsmStmtClass:
+    executeAssembly(*cast<clang::GCCAsmStmt>(statement));
+    break;
+  default:
+    break;
+  }
+}
+
+Value Interpreter::executeBlock(const clang::CompoundStmt &block) {
+  const size_t stackSize = state.stackSize();
+  const size_t declared = frame->declared.size();
+  const llvm::SaveAndRestore outerStatement(frame->statement);
+  // After `if (c) { ...; return; }` the rest of the block is the other arm.
+  std::vector<Branch> open;
+  clang::SourceLocation previousEnd = block.getLBracLoc();
+  const auto skipUnreadUpTo = [&](clang::SourceLocation next) {
+    if (!index.hasErrors() || state.isDead())
+      return;
+    if (const llvm::StringRef text = index.erroneousTextBetween(previousEnd, next); !text.empty())
+      skipUnreadText(text, previousEnd);
+  };
+
+  Value last;
+  for (const Stmt *statement : block.body()) {
+    if (index.hasErrors()) {
+      skipUnreadUpTo(statement->getBeginLoc());
+      previousEnd = statement->getEndLoc();
+    }
+    const auto *expr = dyn_cast<clang::Expr>(statement);
+    frame->statement = expr ? expr->IgnoreImplicit() : statement;
+    const auto *guard = dyn_cast<clang::IfStmt>(statement);
+    std::optional<Branch> branch;
+    if (guard && !guard->getElse() && endsInJump(guard->getThen()) && !state.isDead())
+      executeIf(*guard, branch);
+    else if (expr && statement == block.body_back() && !expr->isGLValue() && !state.isDead())
+      last = evaluate(expr);
+    else
+      execute(statement);
+    if (branch && branch->arms.size() == 2) {
+      branch->arms.back().work -= machine.work;
+      branch->arms.back().constantStores -= machine.constantStores;
+      open.push_back(std::move(*branch));
+    }
+  }
+  skipUnreadUpTo(block.getRBracLoc());
+  for (Branch &branch : open) {
+    branch.arms.back().work += machine.work;
+    branch.arms.back().constantStores += machine.constantStores;
+    effects.noteBranch(branch);
+  }
+  endScope(declared);
+  state.popTo(stackSize);
+  return last;
+}
+
+Branch::Arm Interpreter::measureArm(Expr condition, llvm::function_ref<void()> run) {
+  const unsigned workBefore = machine.work;
+  const unsigned storesBefore = machine.constantStores;
+  run();
+  return {condition, machine.work - workBefore, machine.constantStores - storesBefore};
+}
+
+void Interpreter::executeIf(const clang::IfStmt &statement, std::optional<Branch> &branch) {
+  execute(statement.getInit());
+  execute(statement.getConditionVariableDeclStmt());
+  if (!statement.getCond())
+    return;
+  Marks marks;
+  const Expr condition = conditionOf(statement.getCond(), &marks);
+  const llvm::SaveAndRestore<const Stmt *> unbraced(frame->statement, nullptr);
+  // Uniform conditions at the head of a chain do not belong to the branch that splits a wave.
+  if (!branch && machine.onDevice && condition.has(trait::Thread))
+    branch = Branch{{machine.siteOf({statement.getIfLoc(), statement.getRParenLoc()}), state.path}};
+  const bool isRecorded = branch.has_value();
+  Expr remaining = 1;
+  if (isRecorded) {
+    branch->usesArgument |= marks.fromArgument;
+    for (const Branch::Arm &arm : branch->arms)
+      remaining = remaining && !arm.condition;
+  }
+  const auto runArm = [&](Expr taken, const Stmt *body) {
+    const Branch::Arm arm = measureArm(remaining && taken, [&] { execute(body); });
+    if (isRecorded)
+      branch->arms.push_back(arm);
+    return Value{};
+  };
+  const auto runElse = [&] {
+    const clang::IfStmt *next = chainedIf(statement.getElse());
+    if (!next || state.isDead())
+      return runArm(!condition, statement.getElse());
+    executeIf(*next, branch);
+    return Value{};
+  };
+  fork(condition, [&] { return runArm(condition, statement.getThen()); }, runElse);
+}
+
+void Interpreter::executeSwitch(const clang::SwitchStmt &statement) {
+  execute(statement.getInit());
+  execute(statement.getConditionVariableDeclStmt());
+  const Value subject = evaluate(statement.getCond());
+  const Expr value = subject.asInteger();
+  llvm::SmallDenseMap<const clang::SwitchCase *, Expr> conditions;
+  Expr noMatch = 1;
+  bool hasDefault = false;
+  for (const clang::SwitchCase *label = statement.getSwitchCaseList(); label;
+       label = label->getNextSwitchCase()) {
+    const auto *valued = dyn_cast<clang::CaseStmt>(label);
+    hasDefault |= !valued;
+    if (valued)
+      noMatch = noMatch && !(conditions[label] = side.settle(matches(context, *valued, value)));
+  }
+
+  const State entry = state;
+  const size_t declared = frame->declared.size();
+  const unsigned jumpsBefore = machine.jumps;
+  const auto enter = [&](Expr condition) {
+    State arriving = entry;
+    arriving.path = entry.path && condition;
+    arriving.join(state);
+    state = std::move(arriving);
+  };
+  Branch branch{{machine.siteOf({statement.getSwitchLoc(), statement.getRParenLoc()}), entry.path}};
+  branch.usesArgument = subject.marks.fromArgument;
+  std::vector<State> breaks;
+  const llvm::SaveAndRestore inSwitch(frame->breaks, &breaks);
+  const llvm::SaveAndRestore outerStatement(frame->statement);
+  const Stmt *body = statement.getBody();
+  const auto *block = llvm::dyn_cast_or_null<clang::CompoundStmt>(body);
+  state.path = 0;
+  for (const Stmt *part : block ? llvm::ArrayRef<const Stmt *>(block->body_begin(), block->size())
+                                : llvm::ArrayRef(body)) {
+    Expr labels = 0;
+    for (; llvm::isa_and_present<clang::SwitchCase>(part);
+         part = cast<clang::SwitchCase>(part)->getSubStmt())
+      labels = labels || conditions.lookup_or(cast<clang::SwitchCase>(part), noMatch);
+    if (!labels.is(0)) {
+      enter(labels);
+      branch.arms.push_back({labels});
+    }
+    frame->statement = part;
+    const Branch::Arm done = measureArm(1, [&] { execute(part); });
+    if (!branch.arms.empty()) {
+      branch.arms.back().work += done.work;
+      branch.arms.back().constantStores += done.constantStores;
+    }
+  }
+  for (const State &leaving : llvm::reverse(breaks)) {
+    State joined = leaving;
+    joined.join(state);
+    state = std::move(joined);
+  }
+  if (!hasDefault) {
+    State unmatched = entry;
+    unmatched.path = entry.path && noMatch;
+    state.join(unmatched);
+    branch.arms.push_back({noMatch});
+  }
+  machine.jumps -= breaks.size();
+  frame->ownJumps -= breaks.size();
+  if (machine.jumps == jumpsBefore && !state.isDead())
+    state.path = entry.path;
+  endScope(declared);
+  state.popTo(entry.stackSize());
+  if (value.has(trait::Thread))
+    effects.noteBranch(branch);
+}
+
+void Interpreter::executeAssembly(const clang::GCCAsmStmt &statement) {
+  const Origin *origin = originHere(Reason::InlineAssembly);
+  for (const clang::Expr *input : statement.inputs())
+    execute(input);
+  for (const clang::Expr *output : statement.outputs())
+    memory.store(addressOf(output), machine.unknownOf(output->getType(), origin), output->getType(),
+                 *output);
+  models.noteOpaque({.notFollowed = origin});
+}
+
+void Interpreter::executeReturn(const clang::ReturnStmt &statement) {
+  Value result;
+  if (const clang::Expr *expr = statement.getRetValue(); expr && frame->function)
+    result = initialValue(expr, frame->function->getReturnType());
+  destroyDownTo(0);
+  if (state.isDead())
+    return;
+  frame->returns.push_back({state, result});
+  machine.leave();
+}
+
+} // namespace dcu

@@ -1,0 +1,182 @@
+// Variables: declaring and finding them, and what unread text may do to them.
+
+#include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+/// Whether the variable at `tokens[position]` may be changed there.
+bool isWrittenAt(llvm::ArrayRef<clang::Token> tokens, size_t position) {
+  using namespace clang::tok;
+  return (position > 0 &&
+          tokens[position - 1].isOneOf(amp, plusplus, minusminus, greatergreater)) ||
+         (position + 1 < tokens.size() &&
+          tokens[position + 1].isOneOf(clang::tok::equal, plusequal, minusequal, starequal,
+                                       slashequal, percentequal, ampequal, pipeequal, lesslessequal,
+                                       greatergreaterequal, plusplus, minusminus, period));
+}
+
+} // namespace
+
+Interpreter::Interpreter(const Tools &tools, CallModels &models, Side &side)
+    : Part(tools.machine), memory(tools.memory), arithmetic(tools.arithmetic),
+      effects(tools.effects), models(models), side(side), standard(tools), opaque(tools, models) {
+  machine.callBack = [this](const Value &callable, Call call) {
+    return callBack(callable, std::move(call));
+  };
+}
+
+Value Interpreter::declarationAddress(const clang::ValueDecl &declaration) {
+  if (const auto local = frame->variables.find(&declaration); local != frame->variables.end())
+    return local->second;
+  if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
+    return Value::function({{1, function}});
+  if (const auto *binding = llvm::dyn_cast<clang::BindingDecl>(&declaration))
+    return binding->getBinding()
+               ? addressOf(binding->getBinding())
+               : Value::opaque(originHere(Reason::NotInstantiated), machine.anyThread);
+
+  const clang::Decl *canonical = declaration.getCanonicalDecl();
+  if (const auto known = statics.find(canonical); known != statics.end())
+    return known->second;
+  // An initializer that names its own variable finds this.
+  statics[canonical] = Value::opaque(originHere(Reason::Uninitialized));
+  const llvm::StringRef name = nameOf(declaration);
+  Value address;
+  const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+  if (const auto *enumerator = llvm::dyn_cast<clang::EnumConstantDecl>(&declaration);
+      enumerator && !enumerator->getDeclContext()->isDependentContext())
+    address = memory.newStatic(effects.named(Value::constant(enumerator->getInitVal()), name,
+                                             index.placeOf(declaration.getLocation())),
+                               name);
+  else if (const auto constant = variable ? constantValue(*variable) : std::nullopt)
+    address = memory.newStatic(*constant, name);
+  else if (variable && variable->hasGlobalStorage() && !variable->isInvalidDecl())
+    address = side.staticAddress(*variable);
+  else
+    address = memory.newStatic(
+        freshValue(context, declaration.getType(),
+                   Supply::unknown(originHere(declaration.isInvalidDecl() ? Reason::DidNotCompile
+                                                                          : Reason::NotInstantiated,
+                                              name))),
+        name);
+  return statics[canonical] = address;
+}
+
+std::optional<Value> Interpreter::constantValue(const clang::VarDecl &variable) {
+  const clang::QualType type = variable.getType();
+  const clang::VarDecl *definition = nullptr;
+  const clang::Expr *initializer = variable.getAnyInitializer(definition);
+  if (!initializer || variable.isInvalidDecl() || !type.isConstant(context) ||
+      llvm::isa<clang::ParmVarDecl>(variable) || (machine.onDevice && type->isArrayType()))
+    return std::nullopt;
+  const bool isUser = index.isUser(variable);
+  std::optional<Value> value;
+  if (isInteger(type) && !initializer->isValueDependent())
+    if (const clang::APValue *folded = definition->evaluateValue(); folded && folded->isInt())
+      value = Value::constant(folded->getInt());
+  if (!value || (isUser && !machine.onDevice)) {
+    // The host wants to know how a constant was computed, as it may be a grid size.
+    Frame own{.isUserCode = isUser};
+    const llvm::SaveAndRestore inOwnFrame(frame, &own);
+    const llvm::SaveAndRestore onEveryPath(state.path, Expr(1));
+    const Value computed = initialValue(initializer, type);
+    if (!value || (computed.is(Kind::Integer) && computed.number.isConstant()))
+      value = computed;
+  }
+  return isUser ? effects.named(*value, nameOf(variable), index.placeOf(variable.getLocation()))
+                : *value;
+}
+
+void Interpreter::declare(const clang::VarDecl &variable) {
+  if (variable.hasGlobalStorage() || variable.hasAttr<clang::CUDASharedAttr>())
+    return;
+  const clang::QualType type = variable.getType();
+  const llvm::StringRef name = nameOf(variable);
+  Value address;
+  if (variable.isInvalidDecl()) {
+    const Origin *unread = markUnread(variable.getSourceRange());
+    if (variable.getInit())
+      evaluate(variable.getInit());
+    address = memory.newVariable(Value::opaque(unread, machine.anyThread), name);
+  } else if (type->isReferenceType()) {
+    address = variable.getInit()
+                  ? addressOf(variable.getInit())
+                  : Value::opaque(originHere(Reason::Uninitialized), machine.anyThread);
+  } else {
+    const Value value = variable.getInit() ? initialValue(variable.getInit(), type) : Value{};
+    address = memory.newVariable(effects.named(value, name, nullptr), name);
+  }
+  frame->declared.push_back(&variable);
+  frame->variables[&variable] = address;
+  if (const auto *decomposition = llvm::dyn_cast<clang::DecompositionDecl>(&variable))
+    for (const clang::BindingDecl *binding : decomposition->flat_bindings())
+      if (const clang::VarDecl *holder = binding->getHoldingVar())
+        declare(*holder);
+}
+
+void Interpreter::destroyDownTo(size_t count) {
+  for (size_t left = frame->declared.size(); left > count && !state.isDead(); --left) {
+    const clang::VarDecl &variable = *frame->declared[left - 1];
+    const clang::CXXRecordDecl *record = variable.getType()->getAsCXXRecordDecl();
+    if (!record || !record->hasDefinition() || !record->hasNonTrivialDestructor() ||
+        variable.isNRVOVariable() || !index.isUser(*record))
+      continue;
+    Call call{.expr = variable.getInit(),
+              .callee = record->getDestructor(),
+              .self = Call::Operand{variable.getInit(), frame->variables.lookup(&variable), true}};
+    const llvm::SaveAndRestore<const clang::Stmt *> noStatement(frame->statement, nullptr);
+    if (call.expr && call.callee)
+      dispatch(call);
+  }
+}
+
+void Interpreter::endScope(size_t count) {
+  destroyDownTo(count);
+  for (const clang::VarDecl *variable : llvm::drop_begin(frame->declared, count))
+    frame->variables.erase(variable);
+  frame->declared.resize(count);
+}
+
+const Origin *Interpreter::markUnread(clang::SourceRange range) {
+  return machine.skip(originAt(machine.siteOf(range), Reason::DidNotCompile));
+}
+
+void Interpreter::skipUnreadText(llvm::StringRef text, clang::SourceLocation at) {
+  const Origin *unread = markUnread(at);
+  const std::string terminated = text.str();
+  clang::Lexer lexer({}, context.getLangOpts(), terminated.data(), terminated.data(),
+                     terminated.data() + terminated.size());
+  std::vector<clang::Token> tokens;
+  for (bool done = false; !done;)
+    done = lexer.LexFromRawLexer(tokens.emplace_back());
+
+  llvm::SmallVector<Expr, 4> touched{machine.anyThread};
+  for (size_t position = 0; position < tokens.size(); ++position) {
+    if (!tokens[position].is(clang::tok::raw_identifier))
+      continue;
+    // Of several variables with one name, the one that was declared last is in scope.
+    const Value *address = nullptr;
+    for (const auto &[declaration, candidate] : frame->variables)
+      if (nameOf(*declaration) == tokens[position].getRawIdentifier() &&
+          candidate.is(Kind::Address) &&
+          (!address || candidate.location->cell > address->location->cell))
+        address = &candidate;
+    if (!address)
+      continue;
+    if (const Value value = state.read(context, *address->location, {}); value.is(Kind::Integer))
+      touched.push_back(value.number);
+    if (isWrittenAt(tokens, position))
+      memory.forget(*address, unread);
+  }
+  models.noteOpaque({.notFollowed = unread});
+  effects.mayHaveStopped(unread, touched);
+}
+
+} // namespace dcu

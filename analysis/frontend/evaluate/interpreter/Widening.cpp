@@ -1,0 +1,173 @@
+#include "analysis/frontend/evaluate/interpreter/Widening.h"
+
+#include "analysis/model/ExprWalk.h"
+#include "clang/AST/Decl.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+bool isUnknown(const Value &value) {
+  return value.is(Kind::Opaque) || (value.number.exists() && value.number.has(trait::Unknown));
+}
+
+bool isPlainInput(Expr value) { return value.symbol() && value.traits() == trait::Input; }
+
+/// Whether `value` is `before` or one more, whichever way its choices go.
+bool countsUp(Expr value, Expr before) {
+  if (value.op() == Op::Select)
+    return countsUp(value.operand(1), before) && countsUp(value.operand(2), before);
+  return value == before || value == before + 1;
+}
+
+/// An input from inside the loop that `value` is on some paths, if on all others it is constant or
+/// still `before`.
+std::optional<Expr> inputAssigned(Expr value, Expr before, unsigned firstNewId) {
+  std::optional<Expr> input;
+  for (const Expr choice : choicesOf(value)) {
+    if (isPlainInput(choice) && choice.id() >= firstNewId)
+      input = choice;
+    else if (choice != before && !choice.isConstant())
+      return std::nullopt;
+  }
+  return input;
+}
+
+/// Whether `value` is the sum or the product of `before` and an input from inside the loop.
+bool accumulatesInput(Expr value, Expr before, unsigned firstNewId) {
+  return llvm::any_of(std::array{value - before, exactQuotient(value, before).value_or(0)},
+                      [&](Expr step) { return isPlainInput(step) && step.id() >= firstNewId; });
+}
+
+} // namespace
+
+Value Widening::unknownLike(const Value &value) const {
+  const Expr dependency = jointDependency(value.number, anyThread);
+  Value unknown = Value::opaque(origin, dependency);
+  if (value.is(Kind::Integer))
+    unknown = Value::integer(makeUnknown(origin, {dependency}));
+  if (value.pointsIntoBuffer())
+    unknown = Value::pointer(value.buffer, makeUnknown(origin, {dependency}));
+  unknown.marks = value.marks;
+  return unknown;
+}
+
+std::optional<Value> Widening::widen(const Value &head, const Value &next) const {
+  if (head.is(Kind::Undefined) || next.is(Kind::Undefined) || isSame(head, next))
+    return std::nullopt;
+  if (head.is(Kind::Record) && next.is(Kind::Record))
+    return widenRecord(head, next);
+  if (head.pointsIntoBuffer() && head.buffer != next.buffer) {
+    const Value either = merge(truthOf(makeUnknown(origin)), head, next);
+    return either.is(Kind::Pointer) && head.number == next.number
+               ? std::nullopt
+               : std::optional(Value::opaque(origin, anyThread));
+  }
+  const bool sameNumber = head.kind == next.kind && head.number == next.number &&
+                          head.denominator == next.denominator && head.number.exists() &&
+                          !head.isNull();
+  return isUnknown(head) || sameNumber || llvm::is_contained(inputs, head.number)
+             ? std::nullopt
+             : std::optional(unknownLike(head));
+}
+
+std::optional<Value> Widening::widenRecord(const Value &head, const Value &next) const {
+  const Supply *supply = head.aggregate->supply;
+  const auto isTracked = [&](const Supply *any) {
+    return any && (any->kind == Supply::Kind::Zero || any->kind == Supply::Kind::Input);
+  };
+  // Data that is filled again is still data.
+  if (isFilledWithInput(head) && isFilledWithInput(next))
+    return std::nullopt;
+  if (supply != next.aggregate->supply && (isTracked(supply) || !head.aggregate->members.empty()) &&
+      (supply || next.aggregate->supply)) {
+    Value unknown = Value::opaque(origin, anyThread);
+    unknown.marks = head.marks;
+    return unknown;
+  }
+  std::optional<Value> widened;
+  for (const auto &[key, member] : next.aggregate->members) {
+    const auto &members = head.aggregate->members;
+    const bool isWritten = llvm::is_contained(llvm::make_first_range(members), key);
+    std::optional<Value> wider;
+    if (key.field || isWritten)
+      wider =
+          widen(memberOf(context, head, key, key.field ? key.field->getType() : clang::QualType()),
+                member);
+    else if (isTracked(supply))
+      wider = Value::opaque(origin, anyThread);
+    if (wider)
+      widened = withMember(widened.value_or(head), key, *wider);
+  }
+  return widened;
+}
+
+std::optional<Value> Widening::asInput(const Value &before, const Value &head, const Value &next) {
+  if (anyThread.exists() || head.kind != next.kind || head.kind != before.kind)
+    return std::nullopt;
+  if (head.is(Kind::Record)) {
+    std::optional<Value> record;
+    for (const auto &[key, member] : next.aggregate->members) {
+      if (!key.field)
+        continue;
+      const clang::QualType type = key.field->getType();
+      if (const std::optional<Value> input = asInput(memberOf(context, before, key, type),
+                                                     memberOf(context, head, key, type), member))
+        record = withMember(record.value_or(head), key, *input);
+    }
+    return record;
+  }
+  if (!head.is(Kind::Integer) || !isUnknown(head) || before.number.has(trait::Unreadable))
+    return std::nullopt;
+  const std::optional<Expr> assigned = inputAssigned(next.number, head.number, firstNewId);
+  if (!assigned)
+    return std::nullopt;
+  return Value::integer(
+      inputs.emplace_back(makeSymbol({.kind = Symbol::Kind::Input,
+
+                                      .range = assigned->range(),
+                                      .typical = before.number.constant(),
+                                      .isCounted = assigned->symbol()->isCounted})));
+}
+
+Expr Widening::totalAfterLoop(Expr before, Expr head, Expr next) const {
+  if (next == head || !head.symbol() || !head.has(trait::Unknown))
+    return head;
+  if (trips && (next - head).isConstant())
+    return before + (next - head) * *trips;
+  // The number of records in a file, or of elements that pass a test, or the product of a shape.
+  const bool dependsOnData = isDrivenByData ||
+                             (next.op() == Op::Select && next.operand(0).has(trait::Input)) ||
+                             (!trips && hasRunTimeBound);
+  const bool isCount = dependsOnData && before.isConstant() && countsUp(next, head);
+  const bool isTotal = (before.is(0) || before.is(1)) && accumulatesInput(next, head, firstNewId);
+  return isCount || isTotal ? makeCount() : head;
+}
+
+Value Widening::afterLoop(const Value &before, const Value &head, const Value &next) const {
+  if (head.is(Kind::Undefined))
+    return next;
+  if (head.is(Kind::Record) && next.is(Kind::Record) && before.is(Kind::Record)) {
+    Value record = head;
+    for (const auto &[key, member] : next.aggregate->members) {
+      const clang::QualType type = key.field ? key.field->getType() : clang::QualType();
+      if (key.field || key.index.isConstant())
+        record = withMember(record, key,
+                            afterLoop(memberOf(context, before, key, type),
+                                      memberOf(context, head, key, type), member));
+      else
+        return Value::opaque(origin, anyThread);
+    }
+    return record;
+  }
+  Value value = head;
+  if (!anyThread.exists() && head.is(Kind::Integer) && next.is(Kind::Integer) &&
+      before.is(Kind::Integer))
+    value.number = totalAfterLoop(before.number, head.number, next.number);
+  if (next.marks.holdsClock())
+    value.marks = next.marks;
+  return value;
+}
+
+} // namespace dcu

@@ -1,0 +1,132 @@
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+
+#include "analysis/frontend/evaluate/source/Types.h"
+#include "analysis/model/Arena.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/LambdaCapture.h"
+
+namespace dcu {
+namespace {
+
+struct Member {
+  Key key;
+  clang::QualType type;
+  std::string name;
+};
+
+void collectFields(const clang::CXXRecordDecl &record, std::vector<Member> &members) {
+  if (!record.hasDefinition() || record.isUnion())
+    return;
+  for (const clang::CXXBaseSpecifier &base : record.bases())
+    if (const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl())
+      collectFields(*inherited, members);
+  for (const clang::FieldDecl *field : record.fields()) {
+    std::string name = nameOf(*field).str();
+    if (record.isLambda() && field->getFieldIndex() < record.capture_size()) {
+      const clang::LambdaCapture *capture = record.getCapture(field->getFieldIndex());
+      name = capture->capturesVariable() ? nameOf(*capture->getCapturedVar()) : "this";
+    }
+    members.push_back({{field}, field->getType(), std::move(name)});
+  }
+}
+
+std::vector<Member> membersOf(const clang::ASTContext &context, clang::QualType type) {
+  std::vector<Member> members;
+  if (const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl())
+    collectFields(*record, members);
+  if (const clang::ConstantArrayType *array = context.getAsConstantArrayType(type))
+    for (int64_t index = 0;
+         index < array->getSExtSize() && !Budget::check(Limit::PassedElements, index + 1); ++index)
+      members.push_back({{nullptr, index}, array->getElementType(), std::to_string(index)});
+  return members;
+}
+
+int64_t pointeeBytes(const clang::ASTContext &context, clang::QualType type) {
+  const clang::QualType element = elementTypeOf(type);
+  return element.isNull() || element->isVoidType() ? 0 : sizeOf(context, element).value_or(0);
+}
+
+} // namespace
+
+Argument toArgument(const clang::ASTContext &context, const Value &value, clang::QualType type,
+                    std::string name, llvm::function_ref<Value(const Location &)> pointerTo) {
+  Argument argument{.name = std::move(name), .number = {value.number, value.derivation}};
+  switch (value.kind) {
+  case Value::Kind::Integer:
+    argument.kind = Argument::Kind::Integer;
+    argument.elementBytes = sizeOf(context, type).value_or(0);
+    break;
+  case Value::Kind::Real:
+    if (value.number.isConstant() && value.denominator.isConstant()) {
+      argument.kind = Argument::Kind::Real;
+      argument.real = static_cast<double>(value.number.constantPart()) /
+                      static_cast<double>(value.denominator.constantPart());
+    }
+    break;
+  case Value::Kind::Address:
+    return toArgument(context, pointerTo(*value.location), type, argument.name, pointerTo);
+  case Value::Kind::Pointer:
+    argument.kind = Argument::Kind::Pointer;
+    argument.buffer = value.buffer;
+    argument.elementBytes = pointeeBytes(context, type);
+    break;
+  case Value::Kind::Record:
+    argument.kind = Argument::Kind::Record;
+    for (const Member &member : membersOf(context, type))
+      argument.fields.push_back(toArgument(context,
+                                           memberOf(context, value, member.key, member.type),
+                                           member.type, member.name, pointerTo));
+    break;
+  default:
+    break;
+  }
+  if (argument.kind != Argument::Kind::Unknown)
+    return argument;
+  argument.origin = value.originOr(Reason::NotModelled);
+  if (type->isPointerType() && !type->isFunctionPointerType()) {
+    const int64_t bytes = pointeeBytes(context, type);
+    argument.kind = Argument::Kind::Pointer;
+    argument.number = {0};
+    argument.buffer = Arena::keep(Buffer{.name = argument.name,
+                                         .elementBytes = bytes,
+                                         .origin = std::exchange(argument.origin, nullptr)});
+    argument.elementBytes = bytes;
+  }
+  return argument;
+}
+
+void fitToParameter(Argument &argument, const clang::ParmVarDecl &parameter) {
+  const clang::ASTContext &context = parameter.getASTContext();
+  const clang::QualType type = parameter.getType();
+  argument.name = nameOf(parameter);
+  if (argument.elementBytes == 0 && (type->isPointerType() || isInteger(type)))
+    argument = toArgument(context, fromArgument(context, argument, type), type, argument.name,
+                          [](const Location &) { return Value{}; });
+}
+
+Value fromArgument(const clang::ASTContext &context, const Argument &argument,
+                   clang::QualType type) {
+  const Reason reason =
+      argument.kind == Argument::Kind::Real ? Reason::RealNumber : Reason::NotModelled;
+  Supply unknown = Supply::unknown(
+      argument.origin ? argument.origin : originHere(reason, argument.name), argument.number.value);
+  unknown.fromArgument = true;
+  Value value = freshValue(context, type, unknown);
+  if (argument.kind == Argument::Kind::Integer && (isInteger(type) || type->isDependentType()))
+    value = Value::integer(argument.number.value);
+  if (argument.kind == Argument::Kind::Pointer && !type->isRecordType())
+    value = Value::pointer(argument.buffer, argument.number.value);
+  if (argument.kind == Argument::Kind::Record) {
+    Aggregate record{.supply = Arena::keep(unknown)};
+    for (const auto [member, field] : llvm::zip(membersOf(context, type), argument.fields))
+      record.members.emplace_back(member.key, fromArgument(context, field, member.type));
+    value = Value::record(std::move(record));
+  }
+  value.derivation = argument.number.derivation;
+  value.marks.fromArgument = true;
+  return value;
+}
+
+} // namespace dcu

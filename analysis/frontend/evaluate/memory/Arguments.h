@@ -1,0 +1,21 @@
+#pragma once
+
+// Kernel arguments cross from one syntax tree to another (the device pass, another file), so they
+// travel as model values that name fields instead of pointing at declarations.
+
+#include "analysis/frontend/evaluate/memory/Value.h"
+#include "analysis/model/Launch.h"
+
+namespace dcu {
+
+/// `pointerTo` gives the buffer and offset for the address of a host variable.
+Argument toArgument(const clang::ASTContext &context, const Value &value, clang::QualType type,
+                    std::string name, llvm::function_ref<Value(const Location &)> pointerTo);
+
+Value fromArgument(const clang::ASTContext &context, const Argument &argument,
+                   clang::QualType type);
+
+/// Completes an argument from another file, which may not have seen the parameter's name or type.
+void fitToParameter(Argument &argument, const clang::ParmVarDecl &parameter);
+
+} // namespace dcu

@@ -1,0 +1,204 @@
+#include "analysis/frontend/evaluate/memory/Memory.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+bool fitsType(const Value &value, clang::QualType type) {
+  if (type.isNull() || type->isDependentType())
+    return !value.is(Kind::Undefined);
+  if (isInteger(type))
+    return value.is(Kind::Integer);
+  // Durations and time points are held as their count.
+  if (type->isRecordType() || type->isArrayType())
+    return true;
+  return !value.is(Kind::Undefined) && !value.is(Kind::Record) && !value.is(Kind::Integer);
+}
+
+bool isInArray(const Location *location) {
+  for (; location; location = location->parent)
+    if (location->isElement())
+      return true;
+  return false;
+}
+
+} // namespace
+
+Value Memory::unknownRead(const Value &known, Reason reason, clang::QualType type,
+                          const clang::Expr &at) {
+  const Origin *origin = known.originOr(reason);
+  const clang::Expr *read = at.IgnoreParenImpCasts();
+  const auto *element = llvm::dyn_cast<clang::ArraySubscriptExpr>(read);
+  const auto *member =
+      llvm::dyn_cast<clang::MemberExpr>(element ? element->getBase()->IgnoreParenImpCasts() : read);
+  if (machine.onDevice || !member || !isInteger(type) ||
+      !llvm::isa<clang::FieldDecl>(member->getMemberDecl()) || member->getType()->isPointerType())
+    return machine.unknownOf(type, origin, known.number);
+  const llvm::StringRef text = index.textOf(read->getSourceRange());
+  const auto fresh = [&] {
+    const llvm::StringRef name =
+        text.contains(nameOf(*member->getMemberDecl())) ? text : nameOf(*member->getMemberDecl());
+    return makeSymbol({.kind = Symbol::Kind::Lost,
+                       .name = name.str(),
+                       .range = valuesOf(context, type),
+                       .origin = origin});
+  };
+  if (text.empty() || read->HasSideEffects(context))
+    return Value::integer(fresh());
+  Expr &field = lostFields[{frame->callSite, text}];
+  if (!field.exists())
+    field = fresh();
+  return Value::integer(field);
+}
+
+Value Memory::newVariable(const Value &value, llvm::StringRef name) {
+  return Value::address(Arena::keep(Location{.cell = state.pushCell(value), .name = name}));
+}
+
+Value Memory::newStatic(const Value &value, llvm::StringRef name) {
+  machine.initialStatics.push_back(value);
+  return Value::address(Arena::keep(
+      Location{.cell = -static_cast<int>(machine.initialStatics.size()), .name = name}));
+}
+
+Value Memory::load(const Value &address, clang::QualType type, const clang::Expr &at) {
+  if (address.pointsIntoBuffer())
+    return loadFromBuffer(address, type, at);
+  if (!address.is(Kind::Address))
+    return unknownRead(address, Reason::UnknownPointer, type, at);
+  effects.noteArrayAccess(*address.location, /*isWrite=*/false, at);
+  const Value value = state.read(context, *address.location, type);
+  if (fitsType(value, type) && !(value.is(Kind::Opaque) && address.location->parent))
+    return value;
+  if (isInteger(type) && isFilledWithInput(value)) {
+    const Value number = freshValue(context, type, Supply::input(address.location->name.str()));
+    state.write(context, *address.location, number);
+    return number;
+  }
+  Value unknown = unknownRead(value, Reason::NotModelled, type, at);
+  unknown.marks = value.marks;
+  // A second read of the variable has to give the same.
+  if (!address.location->parent && unknown.is(Kind::Integer))
+    state.setCell(address.location->cell, unknown);
+  return unknown;
+}
+
+void Memory::store(const Value &address, const Value &value, clang::QualType type,
+                   const clang::Expr &at) {
+  lostFields.clear();
+  if (address.pointsIntoBuffer()) {
+    storeToBuffer(address, value, type, at);
+    return;
+  }
+  if (!address.is(Kind::Address)) {
+    ++machine.work;
+    return;
+  }
+  const Location &location = *address.location;
+  effects.noteArrayAccess(location, /*isWrite=*/true, at);
+  // Arrays of reals hold data. They read as unknown whether or not it is kept.
+  if (!type.isNull() && type->isFloatingType() && !value.marks.holdsClock() &&
+      isInArray(&location)) {
+    const Value known = state.read(context, location, type);
+    if (!known.is(Kind::Real) && !known.marks.holdsClock())
+      return;
+  }
+  // The sides of a `dim3` or an `int2` go by the name of the whole.
+  const bool isSide = !machine.onDevice && location.key.field && location.name.size() == 1 &&
+                      !location.parent->name.empty();
+  const llvm::StringRef name =
+      isSide ? *Arena::keep((location.parent->name + "." + location.name).str()) : location.name;
+  state.write(context, location, effects.named(value, name, nullptr));
+}
+
+Value Memory::fieldAddress(const Value &object, const clang::FieldDecl &field,
+                           const clang::Expr &at) {
+  if (object.is(Kind::Address))
+    return Value::address(object.location->field(&field));
+  return object.pointsIntoBuffer()
+             ? fieldInBuffer(object, field, at)
+             : Value::opaque(object.originOr(Reason::UnknownPointer), object.number);
+}
+
+void Memory::forget(const Value &pointer, const Origin *origin) {
+  lostFields.clear();
+  if (pointer.pointsIntoBuffer())
+    forgetBuffer(*pointer.buffer, origin);
+  if (!pointer.is(Kind::Address))
+    return;
+  const Location *location = pointer.location;
+  while (location->isElement())
+    location = location->parent;
+  const Value before = state.read(context, *location, {});
+  // Numbers may have been adjusted, which is unknown. A blank object was filled, which is data.
+  const bool isFilled = !machine.onDevice && before.is(Kind::Record) &&
+                        !before.aggregate->closure && !holdsIntegers(before);
+  state.write(context, *location,
+              isFilled ? freshValue(context, {}, Supply::input(location->name.str()))
+                       : Value::opaque(origin, jointDependency(before.number, machine.anyThread)));
+}
+
+Value Memory::valueOf(const Call::Operand &operand) {
+  if (!operand.byReference || operand.value.is(Kind::Function))
+    return operand.value;
+  const clang::QualType type = typeOf(*operand.expr);
+  if (type->isArrayType())
+    return decay(operand.value, type);
+  return load(operand.value, type, *operand.expr);
+}
+
+Value Memory::resultOf(const Call &call, const Value &value) {
+  return call.expr->isGLValue() && !call.expr->isTypeDependent() ? newVariable(value) : value;
+}
+
+Value Memory::advance(const Value &pointer, const Value &count, clang::QualType element) {
+  const std::optional<int64_t> bytes = sizeOf(context, element);
+  if (pointer.pointsIntoBuffer()) {
+    const Expr distance = count.asInteger();
+    Value moved = pointer;
+    moved.number =
+        pointer.number +
+        (bytes ? distance * *bytes
+               : makeUnknown(originHere(Reason::NotModelled, "an incomplete type"), {distance}));
+    if (count.derivation)
+      moved.derivation = count.derivation;
+    return moved;
+  }
+  if (pointer.is(Kind::Address)) {
+    if (count.is(Kind::Integer) && count.number.is(0))
+      return pointer;
+    const Location &from = *pointer.location;
+    if (from.isElement() && bytes == from.elementBytes)
+      return Value::address(
+          from.parent->element(from.key.index + count.asInteger(), from.length, *bytes));
+    // Past the end of a lone object: a struct that is used as an array.
+    forget(from.parent ? Value::address(from.parent) : pointer, originHere(Reason::UnknownPointer));
+  }
+  return Value::opaque(pointer.originOr(Reason::UnknownPointer),
+                       jointDependency(pointer.number, count.number));
+}
+
+Value Memory::decay(const Value &array, clang::QualType type) {
+  if (!array.is(Kind::Address))
+    return array;
+  const clang::ConstantArrayType *fixed = context.getAsConstantArrayType(type);
+  return Value::address(array.location->element(0, fixed ? fixed->getSExtSize() : 0,
+                                                sizeOf(context, elementTypeOf(type)).value_or(0)));
+}
+
+Value Memory::reinterpret(const Value &pointer, clang::QualType from, clang::QualType to) {
+  if (!pointer.is(Kind::Address) || from.isNull() || to.isNull() || from->isVoidType() ||
+      to->isVoidType() || (from->isPointerType() && to->isPointerType()) ||
+      (isInteger(from) == isInteger(to) && from->isRecordType() == to->isRecordType() &&
+       sizeOf(context, from) == sizeOf(context, to)))
+    return pointer;
+  // Bytes that are read into an integer, as `file.read((char *)&n, 4)` does, keep its address.
+  if (to->isCharType() && !machine.onDevice)
+    return pointer;
+  const Origin *origin = originHere(Reason::UnknownPointer, "a cast of a variable's address");
+  forget(pointer, origin);
+  return Value::opaque(origin, machine.anyThread);
+}
+
+} // namespace dcu

@@ -1,0 +1,57 @@
+#pragma once
+
+// Objects and the pointers to them. Variables live in the machine's `State` and are the same on
+// both sides. What a buffer holds is left to a subclass: the host follows it, and a kernel records
+// each access to it.
+
+#include "analysis/frontend/evaluate/Effects.h"
+#include "analysis/frontend/evaluate/Machine.h"
+
+namespace dcu {
+
+class Memory : protected Part {
+public:
+  Memory(Machine &machine, Effects &effects) : Part(machine), effects(effects) {}
+  virtual ~Memory() = default;
+
+  Value newVariable(const Value &value, llvm::StringRef name = {});
+  Value newStatic(const Value &value, llvm::StringRef name);
+
+  Value load(const Value &address, clang::QualType type, const clang::Expr &at);
+  void store(const Value &address, const Value &value, clang::QualType type, const clang::Expr &at);
+  /// Makes what `pointer` points to unknown.
+  void forget(const Value &pointer, const Origin *origin);
+  /// The operand's value, loaded if it is passed by reference.
+  Value valueOf(const Call::Operand &operand);
+  /// `value` as `call` yields it: a call that returns a reference yields an address.
+  Value resultOf(const Call &call, const Value &value);
+
+  Value fieldAddress(const Value &object, const clang::FieldDecl &field, const clang::Expr &at);
+  Value advance(const Value &pointer, const Value &count, clang::QualType element);
+  Value decay(const Value &array, clang::QualType type);
+  Value reinterpret(const Value &pointer, clang::QualType from, clang::QualType to);
+
+  /// A value of `type` that the program's data decides, such as a count of lines in a file.
+  virtual Value fromData(clang::QualType type, const Origin *origin, Expr dependency = {}) {
+    return machine.unknownOf(type, origin, dependency);
+  }
+  virtual void forgetBuffer(const Buffer &buffer, const Origin *origin) = 0;
+
+protected:
+  virtual Value loadFromBuffer(const Value &pointer, clang::QualType type,
+                               const clang::Expr &at) = 0;
+  virtual void storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
+                             const clang::Expr &at) = 0;
+  virtual Value fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
+                              const clang::Expr &at) = 0;
+
+private:
+  /// What a read at `at` gives where only `known` is there, or points there.
+  Value unknownRead(const Value &known, Reason reason, clang::QualType type, const clang::Expr &at);
+
+  Effects &effects;
+  /// By call and source text, so that a second read gives the same until something is written.
+  llvm::DenseMap<std::pair<const Site *, llvm::StringRef>, Expr> lostFields;
+};
+
+} // namespace dcu

@@ -1,0 +1,94 @@
+#include "analysis/frontend/evaluate/memory/State.h"
+
+#include "clang/AST/Decl.h"
+
+namespace dcu {
+namespace {
+
+int staticCell(size_t position) { return -1 - static_cast<int>(position); }
+
+/// A short condition that holds on `path` and not on `other`, given that one of them holds.
+Expr distinguishing(Expr path, Expr other) {
+  const llvm::SmallVector<Expr, 8> others = conjunctsOf(other);
+  llvm::SmallVector<Expr, 8> own = conjunctsOf(path);
+  llvm::erase_if(own, [&](Expr part) { return llvm::is_contained(others, part); });
+  for (const Expr part : own)
+    if (llvm::is_contained(others, !part))
+      return part;
+  return allOf(own);
+}
+
+} // namespace
+
+int State::pushCell(const Value &value) {
+  stack.push_back(value);
+  return static_cast<int>(stack.size()) - 1;
+}
+
+void State::popTo(size_t size) { stack.resize(size); }
+
+const Value &State::cell(int index) const {
+  static const Value Gone;
+  if (index >= 0)
+    return static_cast<size_t>(index) < stack.size() ? stack[index] : Gone;
+  const size_t position = -1 - index;
+  return position < statics.size() ? statics[position] : (*initialStatics)[position];
+}
+
+void State::setCell(int index, const Value &value) {
+  if (index >= 0) {
+    if (static_cast<size_t>(index) < stack.size())
+      stack[index] = value;
+    return;
+  }
+  const size_t position = -1 - index;
+  while (statics.size() <= position)
+    statics.push_back((*initialStatics)[statics.size()]);
+  statics[position] = value;
+}
+
+llvm::SmallVector<int, 8> State::cellsChangedIn(const State &other) const {
+  llvm::SmallVector<int, 8> changed;
+  const int first = staticCell(std::max(statics.size(), other.statics.size())) + 1;
+  const auto end = static_cast<int>(std::min(stack.size(), other.stack.size()));
+  for (int index = first; index < end; ++index)
+    if (!isSame(cell(index), other.cell(index)))
+      changed.push_back(index);
+  return changed;
+}
+
+Value State::read(const clang::ASTContext &context, const Location &location,
+                  clang::QualType type) const {
+  if (!location.parent)
+    return cell(location.cell);
+  const Value whole = read(context, *location.parent, clang::QualType());
+  return memberOf(context, whole, location.key,
+                  location.key.field ? location.key.field->getType() : type);
+}
+
+void State::write(const clang::ASTContext &context, const Location &location, const Value &value) {
+  if (!location.parent) {
+    setCell(location.cell, value);
+    return;
+  }
+  const Value whole = read(context, *location.parent, clang::QualType());
+  write(context, *location.parent, withMember(whole, location.key, value));
+}
+
+Expr State::join(const State &other) {
+  if (other.isDead())
+    return 1;
+  if (isDead()) {
+    *this = other;
+    return 0;
+  }
+  const Expr ours = distinguishing(path, other.path);
+  for (const int index : cellsChangedIn(other))
+    setCell(index, merge(ours, cell(index), other.cell(index)));
+  for (size_t index = stack.size(); index < other.stack.size(); ++index)
+    stack.push_back(other.stack[index]);
+  path = path || other.path;
+  return ours;
+}
+
+} // namespace dcu

@@ -1,0 +1,365 @@
+#include "analysis/frontend/evaluate/memory/Value.h"
+
+#include "analysis/frontend/evaluate/source/Types.h"
+#include "analysis/model/Arena.h"
+#include "analysis/model/ExprWalk.h"
+
+#include "clang/AST/Decl.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+Value anyElement() {
+  return Value::opaque(originHere(Reason::NotModelled, "an element of an array"));
+}
+
+const Value *findMember(const std::vector<std::pair<Key, Value>> &members, Key key) {
+  for (const auto &member : members)
+    if (member.first == key)
+      return &member.second;
+  return nullptr;
+}
+
+std::string memberName(const Supply &supply, Key key) {
+  if (!key.field)
+    return key.index.is(0)
+               ? supply.name
+               : supply.name + "[" + (key.index.isConstant() ? toString(key.index) : "...") + "]";
+  const std::string field = nameOf(*key.field).str();
+  return supply.name.empty() || field.empty() ? supply.name + field : supply.name + "." + field;
+}
+
+bool mayHoldSizes(const clang::ASTContext &context, clang::QualType type) {
+  return type.isNull() || type->isRecordType() || type->isArrayType() ||
+         (isInteger(type) && context.getIntWidth(type) >= 32);
+}
+
+Expr freshInteger(Interval range, const Supply &supply) {
+  if (supply.kind == Supply::Kind::Zero)
+    return 0;
+  if (supply.kind == Supply::Kind::Input)
+    return makeInput(
+        supply.name,
+        {0, range.high > UINT32_MAX ? LargestWideInput : std::min(range.high, LargestInput)});
+  Symbol symbol{
+      .kind = Symbol::Kind::Unknown, .name = supply.name, .range = range, .origin = supply.origin};
+  if (supply.kind == Supply::Kind::Loaded)
+    symbol.kind = Symbol::Kind::Loaded;
+  if (supply.dependency.exists())
+    symbol.sources.push_back(supply.dependency);
+  return makeSymbol(std::move(symbol));
+}
+
+/// Whether all that was written to some element of an array is what a read of it would give anyway.
+bool hasOnlyLostPointers(const Value &element) {
+  if (!element.is(Kind::Record) || !element.aggregate->supply ||
+      !element.aggregate->supply->isAnyElement)
+    return false;
+  return llvm::all_of(element.aggregate->members, [](const auto &member) {
+    const clang::FieldDecl *field = member.first.field;
+    return field && member.second.is(Kind::Opaque) &&
+           field->getType()->getBaseElementTypeUnsafe()->isPointerType();
+  });
+}
+
+bool isSameLocation(const Location *a, const Location *b) {
+  if (a == b || !a || !b)
+    return a == b;
+  return a->cell == b->cell && a->key == b->key && isSameLocation(a->parent, b->parent);
+}
+
+Value mergeRecords(Expr condition, const Value &a, const Value &b) {
+  Aggregate merged{.supply = a.aggregate->supply, .closure = a.aggregate->closure};
+  if (const Supply *other = b.aggregate->supply; merged.supply != other) {
+    const bool sameKind = merged.supply && other && merged.supply->kind == other->kind;
+    merged.supply = sameKind ? Arena::keep(other->renamed(other->name)) : nullptr;
+    if (merged.supply)
+      merged.supply->fromArgument = false;
+  }
+  const auto side = [](const Value &record, Key key) {
+    if (key.field)
+      return memberOf(key.field->getASTContext(), record, key, key.field->getType());
+    const Value *element = findMember(record.aggregate->members, key);
+    if (element)
+      return *element;
+    return record.aggregate->supply || !key.index.isConstant() ? anyElement() : Value{};
+  };
+  for (const Value *record : {&a, &b})
+    for (const auto &[key, member] : record->aggregate->members)
+      if (!findMember(merged.members, key))
+        merged.members.emplace_back(key, merge(condition, side(a, key), side(b, key)));
+  return Value::record(std::move(merged));
+}
+
+Value mergePointers(Expr condition, const Value &a, const Value &b) {
+  if (a.isNull() || b.isNull())
+    return a.isNull() ? b : a;
+  // Double buffers take turns, and either stands for both.
+  const bool interchangeable = a.buffer->kind == b.buffer->kind && a.buffer->bytes.exists() &&
+                               a.buffer->bytes == b.buffer->bytes && !a.buffer->isShared();
+  // One of two objects of the caller's is as free as either.
+  const auto isCallersStart = [](const Value &pointer) {
+    return pointer.buffer->isCallers() && pointer.number.is(0) && !pointer.marks.fromArgument;
+  };
+  if (a.buffer != b.buffer && isCallersStart(a) && isCallersStart(b) &&
+      !condition.has(trait::Varying | trait::Unreadable))
+    return Value::pointer(
+        Arena::keep(Buffer{.elementBytes = a.buffer->elementBytes, .isEither = true}));
+  if (a.buffer != b.buffer && !interchangeable)
+    return Value::opaque(originHere(Reason::UnknownPointer), condition);
+  return Value::pointer(a.buffer, select(condition, a.number, b.number));
+}
+
+Value mergeFunctions(Expr condition, const Value &a, const Value &b) {
+  std::vector<Callee> callees;
+  const auto add = [&](llvm::ArrayRef<Callee> side, Expr taken) {
+    // The latest ones stay. A null function stands for the others.
+    for (const Callee &callee : side.take_front(Budget::of(Limit::Callees)))
+      callees.push_back({taken && callee.condition, callee.function});
+    if (Budget::check(Limit::Callees, side.size()))
+      callees.push_back({taken, nullptr});
+  };
+  add(*a.callees, condition);
+  add(*b.callees, !condition);
+  return Value::function(std::move(callees));
+}
+
+Value mergeIntegers(Expr condition, const Value &a, const Value &b) {
+  const Expr number = select(condition, a.number, b.number);
+  const Origin *over = Budget::check(Limit::MergedWeight, number.get()->weight);
+  Value merged = Value::integer(over ? makeUnknown(over, {number}) : number);
+  if (a.derivation || b.derivation)
+    merged.derivation = Arena::keep(
+        Derivation{Derivation::Kind::Choice, merged.number, derivationOf(a), derivationOf(b)});
+  return merged;
+}
+
+Value mergeDifferent(Expr condition, const Value &a, const Value &b) {
+  if (a.kind == b.kind) {
+    if (a.is(Kind::Integer))
+      return mergeIntegers(condition, a, b);
+    if (a.is(Kind::Record))
+      return mergeRecords(condition, a, b);
+    if (a.is(Kind::Pointer))
+      return mergePointers(condition, a, b);
+    if (a.is(Kind::Function))
+      return mergeFunctions(condition, a, b);
+  }
+  if (a.isNull() || b.isNull())
+    return a.isNull() ? b : a;
+  return Value::opaque(jointOrigin(a, b, Reason::NotModelled),
+                       jointDependency(condition, jointDependency(a.number, b.number)));
+}
+
+} // namespace
+
+const Location *Location::field(const clang::FieldDecl *declaration) const {
+  return Arena::keep(Location{this, {declaration, {}}, cell, nameOf(*declaration)});
+}
+
+const Location *Location::element(Expr index, int64_t count, int64_t bytes) const {
+  return Arena::keep(Location{this, {nullptr, index}, cell, name, count, bytes});
+}
+
+Value Value::constant(const llvm::APSInt &number) {
+  constexpr int64_t Huge = Interval::Infinity / 2;
+  return integer(std::clamp(number.extOrTrunc(64).getSExtValue(), -Huge, Huge));
+}
+
+Value Value::record(Aggregate aggregate) {
+  return {.kind = Kind::Record, .aggregate = Arena::keep(std::move(aggregate))};
+}
+
+Value Value::function(std::vector<Callee> callees) {
+  return {.kind = Kind::Function, .callees = Arena::keep(std::move(callees))};
+}
+
+Expr Value::asInteger() const {
+  return is(Kind::Integer) ? number : makeUnknown(originOr(Reason::NotModelled), {number});
+}
+
+const Origin *Value::originOr(Reason reason) const { return jointOrigin(*this, *this, reason); }
+
+Supply Supply::renamed(std::string newName) const {
+  Supply same(kind, origin, std::move(newName), dependency);
+  same.fromArgument = fromArgument;
+  same.isAnyElement = isAnyElement;
+  return same;
+}
+
+const Origin *jointOrigin(const Value &a, const Value &b, Reason reason) {
+  for (const Value *value : {&a, &b}) {
+    const Supply *supply = value->aggregate ? value->aggregate->supply : nullptr;
+    if (const Origin *own = supply ? supply->origin : value->origin)
+      return own;
+  }
+  if (a.is(Kind::Undefined) || b.is(Kind::Undefined))
+    reason = Reason::Uninitialized;
+  else if (a.is(Kind::Real) || b.is(Kind::Real))
+    reason = Reason::RealNumber;
+  return originHere(reason);
+}
+
+Value freshValue(const clang::ASTContext &context, clang::QualType type, Supply supply) {
+  Value value;
+  const bool fromArgument = supply.fromArgument;
+  if (type.isNull() || type->isRecordType() || type->isArrayType()) {
+    value = Value::record({.supply = Arena::keep(std::move(supply))});
+  } else if (isInteger(type)) {
+    value = Value::integer(freshInteger(valuesOf(context, type), supply));
+  } else if (supply.kind == Supply::Kind::Zero && type->isPointerType()) {
+    value = Value::pointer(nullptr);
+  } else if (supply.kind == Supply::Kind::Input &&
+             (type->isReferenceType() || type->isObjectPointerType() ||
+              type->isVoidPointerType())) {
+    const clang::QualType element = type->getPointeeType();
+    const int64_t bytes = element->isVoidType() ? 0 : sizeOf(context, element).value_or(0);
+    value = Value::pointer(Arena::keep(Buffer{.name = supply.name, .elementBytes = bytes}));
+  } else if (supply.origin) {
+    value = Value::opaque(supply.origin, supply.dependency);
+  } else {
+    value = Value::opaque(originHere(type->isDependentType()  ? Reason::NotInstantiated
+                                     : type->isFloatingType() ? Reason::RealNumber
+                                                              : Reason::UnknownPointer));
+  }
+  value.marks.fromArgument = fromArgument;
+  return value;
+}
+
+Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
+               clang::QualType type) {
+  if (!record.is(Kind::Record))
+    return record.is(Kind::Undefined)
+               ? record
+               : Value::opaque(record.originOr(Reason::NotModelled), record.number);
+  if (const Value *written = findMember(record.aggregate->members, key))
+    return *written;
+  Supply *supply = record.aggregate->supply;
+  const bool isAtAnyIndex = !key.field && !key.index.isConstant();
+  if (isAtAnyIndex && (!supply || !record.aggregate->members.empty()))
+    return anyElement();
+  if (!supply)
+    return {};
+  if (const Value *supplied = findMember(supply->supplied, key))
+    return *supplied;
+  const bool isAnyInput =
+      supply->kind == Supply::Kind::Input && (isAtAnyIndex || supply->isAnyElement);
+  if (isAnyInput && !mayHoldSizes(context, type))
+    return anyElement();
+  if (const Origin *over =
+          isAnyInput ? Budget::check(Limit::TrackedElements, supply->supplied.size() + 1) : nullptr)
+    return Value::opaque(over);
+  Supply part = supply->renamed(memberName(*supply, key));
+  part.isAnyElement = isAnyInput;
+  Value fresh = freshValue(context, type, std::move(part));
+  if (key.field && supply->kind == Supply::Kind::Unknown && !supply->dependency.exists() &&
+      fresh.is(Kind::Integer))
+    fresh.number = makeSymbol({.kind = Symbol::Kind::Lost,
+                               .name = memberName(*supply, key),
+                               .range = fresh.number.range(),
+                               .origin = supply->origin});
+  supply->supplied.emplace_back(key, fresh);
+  return fresh;
+}
+
+Value withMember(const Value &record, Key key, const Value &member) {
+  if (!key.field && !key.index.isConstant() && record.is(Kind::Record) &&
+      hasOnlyLostPointers(member))
+    return record;
+  Aggregate updated = record.is(Kind::Record) ? *record.aggregate : Aggregate{};
+  const Origin *othersUnknown = record.origin;
+  if (key.field ? key.field->getParent()->isUnion() : !key.index.isConstant())
+    othersUnknown =
+        originHere(Reason::NotModelled, key.field ? "a union" : "an element of an array");
+  else if (!key.field && !othersUnknown)
+    othersUnknown = Budget::check(Limit::TrackedElements, updated.members.size() + 1);
+  if (othersUnknown)
+    updated = {.supply = Arena::keep(Supply::unknown(othersUnknown))};
+  llvm::erase_if(updated.members, [&](const auto &other) {
+    return other.first == key || (!other.first.field && !other.first.index.isConstant());
+  });
+  updated.members.emplace_back(key, member);
+  return Value::record(std::move(updated));
+}
+
+bool isFilledWithInput(const Value &value) {
+  const Aggregate *parts = value.aggregate;
+  return parts && parts->members.empty() && parts->supply &&
+         parts->supply->kind == Supply::Kind::Input;
+}
+
+bool holdsIntegers(const Value &value) {
+  if (value.is(Kind::Record))
+    return llvm::any_of(llvm::make_second_range(value.aggregate->members), holdsIntegers);
+  return value.is(Kind::Integer) && !value.number.is(0);
+}
+
+Value fieldNamed(const Value &record, llvm::StringRef name) {
+  if (record.is(Kind::Record))
+    for (const auto &[key, member] : record.aggregate->members)
+      if (key.field && nameOf(*key.field) == name)
+        return member;
+  return {};
+}
+
+Expr jointDependency(Expr a, Expr b) {
+  if (!a.exists() || (b.exists() && (a.traits() & ~b.traits()) == 0))
+    return b;
+  if (!b.exists() || (b.traits() & ~a.traits()) == 0)
+    return a;
+  return makeUnknown(originHere(Reason::Dependency), {a, b});
+}
+
+Marks jointMarks(const Marks &a, const Marks &b) {
+  Marks joint = a.clockRead >= b.clockRead ? a : b;
+  joint.ballot = std::max(a.ballot, b.ballot);
+  joint.fromArgument = a.fromArgument || b.fromArgument;
+  joint.constant = a.constant ? a.constant : b.constant;
+  joint.narrowedAt = a.narrowedAt ? a.narrowedAt : b.narrowedAt;
+  return joint;
+}
+
+const Derivation *derivationOf(const Value &value) {
+  return value.derivation ? value.derivation
+                          : Arena::keep(Derivation{Derivation::Kind::Leaf, value.asInteger()});
+}
+
+bool isSame(const Value &a, const Value &b) {
+  return a.kind == b.kind && a.number == b.number && a.denominator == b.denominator &&
+         a.buffer == b.buffer && a.aggregate == b.aggregate && a.callees == b.callees &&
+         a.marks.clockRead == b.marks.clockRead && isSameLocation(a.location, b.location);
+}
+
+Value merge(Expr condition, const Value &whenTrue, const Value &whenFalse) {
+  if (whenFalse.is(Kind::Undefined) || isSame(whenTrue, whenFalse))
+    return whenTrue;
+  if (whenTrue.is(Kind::Undefined))
+    return whenFalse;
+  Value merged = mergeDifferent(condition, whenTrue, whenFalse);
+  merged.marks = jointMarks(whenTrue.marks, whenFalse.marks);
+  return merged;
+}
+
+Value mapNumbers(const Value &value, llvm::function_ref<Expr(Expr)> map) {
+  Value mapped = value;
+  if (value.number.exists())
+    mapped.number = map(value.number);
+  if (value.denominator.exists())
+    mapped.denominator = map(value.denominator);
+  if (mapped.number != value.number)
+    mapped.derivation = nullptr;
+  if (value.is(Kind::Address) && value.location->isElement() &&
+      map(value.location->key.index) != value.location->key.index)
+    return Value::opaque(originHere(Reason::LoopCarried));
+  if (value.is(Kind::Record)) {
+    Aggregate aggregate = *value.aggregate;
+    for (auto &member : aggregate.members)
+      member.second = mapNumbers(member.second, map);
+    mapped.aggregate = Arena::keep(std::move(aggregate));
+  }
+  return mapped;
+}
+
+} // namespace dcu

@@ -1,0 +1,217 @@
+#include "analysis/frontend/evaluate/models/Containers.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+constexpr llvm::StringLiteral Vectors = "std::vector thrust::{device,host}_vector";
+
+// A vector is a record of these two, with elements from 0 up only if it was built from a list.
+Key sizeKey() { return {nullptr, -1}; }
+Key dataKey() { return {nullptr, -2}; }
+
+clang::QualType templateType(clang::QualType type, unsigned position) {
+  const auto *specialization =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!specialization || specialization->getTemplateArgs().size() <= position)
+    return {};
+  const clang::TemplateArgument &argument = specialization->getTemplateArgs()[position];
+  return argument.getKind() == clang::TemplateArgument::Type ? argument.getAsType()
+                                                             : clang::QualType();
+}
+
+clang::QualType objectType(const Call &call) {
+  const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();
+  return type->isPointerType() ? type->getPointeeType() : type;
+}
+
+Value writtenMember(const Value &record, Key key) {
+  if (record.is(Kind::Record))
+    for (const auto &member : record.aggregate->members)
+      if (member.first == key)
+        return member.second;
+  return {};
+}
+
+} // namespace
+
+Value Containers::vectorOf(clang::QualType type, const Value &size, const clang::Expr &at) {
+  Buffer buffer{.elementBytes = sizeOf(context, templateType(type, 0)).value_or(0),
+                .site = machine.siteOf(at.getSourceRange())};
+  // Thrust copies the elements that the host asks for, so both sides can reach them.
+  if (className(type) == "device_vector")
+    buffer.kind = Buffer::Kind::Managed;
+  else if (className(templateType(type, 1)) == "allocator")
+    buffer.kind = Buffer::Kind::Pageable;
+  // An empty vector keeps its buffer as it grows, so that buffer has no size.
+  if (buffer.kind != Buffer::Kind::Unseen && buffer.elementBytes > 0 && !size.asInteger().is(0))
+    buffer.bytes = size.asInteger() * buffer.elementBytes;
+  return Value::record(
+      {.members = {{sizeKey(), size}, {dataKey(), Value::pointer(Arena::keep(buffer))}}});
+}
+
+std::optional<Value> Containers::construct(const Call &call, clang::QualType type) {
+  static const NameSet Names(Vectors);
+  if (!Names.contains(index.qualifiedNameOf(type)))
+    return std::nullopt;
+  if (call.arguments.empty())
+    return vectorOf(type, Value::integer(0), *call.expr);
+  const Value first = argument(call, 0);
+  if (className(call.arguments.front().expr->getType()) == "initializer_list" &&
+      first.is(Kind::Record)) {
+    const auto length = static_cast<int64_t>(first.aggregate->members.size());
+    const Value vector = vectorOf(type, Value::integer(length), *call.expr);
+    const clang::QualType element = templateType(type, 0);
+    for (const auto &[key, item] : first.aggregate->members)
+      if (isInteger(element) && className(type) == "vector")
+        memory.store(
+            memory.advance(writtenMember(vector, dataKey()), Value::integer(key.index), element),
+            item, element, *call.expr);
+    return vector;
+  }
+  const Value size = first.is(Kind::Integer) ? first : writtenMember(first, sizeKey());
+  return vectorOf(type, size.is(Kind::Integer) ? size : Value::integer(makeUnknown(originOf(call))),
+                  *call.expr);
+}
+
+std::optional<Value> Containers::callVector(const Call &call, const Value &vector) {
+  const clang::QualType type = objectType(call);
+  const llvm::StringRef name = call.name;
+  if ((name == "resize" || name == "assign") && !call.arguments.empty()) {
+    const Value size = memory.valueOf(call.arguments.front());
+    memory.store(call.self->value, vectorOf(type, Value::integer(size.asInteger()), *call.expr), {},
+                 *call.expr);
+    return Value{};
+  }
+  if (llvm::is_contained<llvm::StringRef>({"push_back", "emplace_back", "insert"}, name)) {
+    const Value size = writtenMember(vector, sizeKey());
+    const bool growsByOne = name != "insert" && size.is(Kind::Integer);
+    Value data = writtenMember(vector, dataKey());
+    const clang::QualType element = templateType(type, 0);
+    if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() &&
+        isInteger(element) && call.arguments.size() == 1)
+      memory.store(memory.advance(data, size, element), memory.valueOf(call.arguments.front()),
+                   element, *call.expr);
+    else
+      data = Value::opaque(originOf(call));
+    memory.store(
+        call.self->value,
+        Value::record(
+            {.members = {{sizeKey(), Value::integer(growsByOne ? size.number + 1
+                                                               : makeUnknown(originOf(call)))},
+                         {dataKey(), data}}}),
+        {}, *call.expr);
+    return memory.resultOf(call, unknownResult(call));
+  }
+  if (name == "reserve" || name == "shrink_to_fit")
+    return Value{};
+
+  Value size = writtenMember(vector, sizeKey());
+  Value data = writtenMember(vector, dataKey());
+  if (Supply *supply = vector.is(Kind::Record) ? vector.aggregate->supply : nullptr;
+      supply && supply->kind == Supply::Kind::Input) {
+    Value &whole = supply->methodResults["vector"];
+    if (whole.is(Kind::Undefined))
+      whole = vectorOf(type, Value::integer(makeInput(supply->name + ".size()")), *call.expr);
+    size = writtenMember(whole, sizeKey());
+    data = writtenMember(whole, dataKey());
+  }
+  if (name == "size" || name == "empty") {
+    const Value count =
+        size.is(Kind::Integer) ? size : machine.unknownOf(context.getSizeType(), originOf(call));
+    return name == "size" ? count : Value::integer(!count.number);
+  }
+  if (name == "data")
+    return data.is(Kind::Pointer) ? data : Value::opaque(originOf(call));
+  const bool isSubscript = call.callee->getOverloadedOperator() == clang::OO_Subscript;
+  if (isSubscript || name == "at" || name == "front")
+    return memory.advance(
+        data, name == "front" ? Value::integer(0) : memory.valueOf(call.arguments.front()),
+        templateType(type, 0));
+  if (name == "begin" || name == "end" || name == "back") {
+    memory.forget(data, originOf(call));
+    return memory.resultOf(call, unknownResult(call));
+  }
+  return std::nullopt;
+}
+
+std::optional<Value> Containers::callAccessor(const Call &call, const Value &object) {
+  Supply *supply = object.is(Kind::Record) ? object.aggregate->supply : nullptr;
+  const clang::QualType type = call.expr->getType();
+  const bool isSubscript = call.callee->getOverloadedOperator() == clang::OO_Subscript;
+  if (!supply || supply->kind != Supply::Kind::Input || call.self->isWritable ||
+      type->isVoidType() || (call.callee->hasBody() && index.isBundled(*call.callee)))
+    return std::nullopt;
+  // A position in a file is a number in a wrapper.
+  if (llvm::isa<clang::CXXConversionDecl>(call.callee) && className(objectType(call)) == "fpos")
+    return memory.fromData(type, originOf(call));
+  if (call.name.empty() && !isSubscript)
+    return std::nullopt;
+  std::string question = isSubscript ? "[" : "." + call.name.str() + "(";
+  for (const Call::Operand &argument : call.arguments) {
+    const Value value = memory.valueOf(argument);
+    if (!value.is(Kind::Integer))
+      return std::nullopt;
+    question += toString(value.number);
+  }
+  question += isSubscript ? "]" : ")";
+  Value &answer = supply->methodResults[question + type.getAsString()];
+  if (answer.is(Kind::Undefined))
+    answer = freshValue(context, type,
+                        Supply::input(supply->name.empty() ? "" : supply->name + question));
+  return memory.resultOf(call, answer);
+}
+
+std::optional<Value> Containers::callArray(const Call &call, const Value &) {
+  const clang::RecordDecl &record = *objectType(call)->getAsRecordDecl();
+  const clang::FieldDecl *elements = record.field_empty() ? nullptr : *record.field_begin();
+  const clang::ConstantArrayType *array =
+      elements ? context.getAsConstantArrayType(elements->getType()) : nullptr;
+  if (!array)
+    return std::nullopt;
+  if (call.name == "size")
+    return Value::integer(array->getSExtSize());
+  const Value first = memory.decay(memory.fieldAddress(call.self->value, *elements, *call.expr),
+                                   elements->getType());
+  if (call.callee->getOverloadedOperator() == clang::OO_Subscript || call.name == "at")
+    return memory.advance(first, argument(call, 0), array->getElementType());
+  if (isOneOf(call.name, {"data", "begin", "end"}))
+    return memory.advance(first, Value::integer(call.name == "end" ? array->getSExtSize() : 0),
+                          array->getElementType());
+  return std::nullopt;
+}
+
+std::optional<Value> Containers::callFunction(const Call &call, const Value &function) {
+  return call.callee->getOverloadedOperator() == clang::OO_Call ? machine.callBack(function, call)
+                                                                : callWrapper(call, function);
+}
+
+std::optional<Value> Containers::callWrapper(const Call &call, const Value &) {
+  if (call.callee->getOverloadedOperator() != clang::OO_Equal)
+    return std::nullopt;
+  memory.store(call.self->value, argument(call, 0), {}, *call.expr);
+  return call.self->value;
+}
+
+std::optional<Value> Containers::callMethod(const Call &call) {
+  static const NameTable<Result (Containers::*)(const Call &, const Value &)> Classes{
+      {Vectors, &Containers::callVector},
+      {"{std,cuda::std}::array", &Containers::callArray},
+      {"std::function", &Containers::callFunction},
+      {"std::chrono::duration", &Containers::callWrapper}};
+  if (!call.callee || llvm::isa<clang::CXXConstructorDecl>(call.callee))
+    return std::nullopt;
+  const clang::QualType type = objectType(call);
+  const Value object = memory.load(call.self->value, type, *call.self->expr);
+  if (const auto *model = Classes.find(index.qualifiedNameOf(type)))
+    return (this->**model)(call, object);
+  // A smart pointer is held as the pointer itself.
+  const clang::OverloadedOperatorKind op = call.callee->getOverloadedOperator();
+  if (object.is(Kind::Pointer) &&
+      (call.name == "get" || op == clang::OO_Arrow || op == clang::OO_Star))
+    return object;
+  return callAccessor(call, object);
+}
+
+} // namespace dcu

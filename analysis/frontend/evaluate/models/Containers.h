@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/models/CallModels.h"
+
+namespace dcu {
+
+/// Objects of library classes on the host. Their code is not evaluated: vectors, arrays, smart
+/// pointers and function wrappers are modelled, and any other object answers each question with an
+/// input.
+class Containers : public ModelFamily {
+public:
+  using ModelFamily::ModelFamily;
+
+  Result construct(const Call &call, clang::QualType type);
+  Result callMethod(const Call &call);
+
+private:
+  Value vectorOf(clang::QualType type, const Value &size, const clang::Expr &at);
+  Result callVector(const Call &call, const Value &vector);
+  Result callArray(const Call &call, const Value &array);
+  Result callFunction(const Call &call, const Value &function);
+  Result callWrapper(const Call &call, const Value &wrapped);
+  Result callAccessor(const Call &call, const Value &object);
+};
+
+} // namespace dcu

@@ -1,0 +1,271 @@
+#include "analysis/frontend/evaluate/models/DeviceBuiltins.h"
+
+#include "analysis/frontend/evaluate/models/StandardLibrary.h"
+
+namespace dcu {
+namespace {
+
+using llvm::dyn_cast;
+using WaveKind = WaveOperation::Kind;
+
+std::optional<unsigned> axisNamed(llvm::StringRef name) {
+  const size_t axis =
+      name.size() == 1 ? llvm::StringRef("xyz").find(name[0]) : llvm::StringRef::npos;
+  return axis == llvm::StringRef::npos ? std::nullopt : std::optional<unsigned>(axis);
+}
+
+/// The name of the library's global variable that `expr` is; else empty.
+llvm::StringRef builtinVariable(const SourceIndex &index, const clang::Expr *expr) {
+  if (const auto *opaque = dyn_cast<clang::OpaqueValueExpr>(expr))
+    expr = opaque->getSourceExpr();
+  const auto *reference = dyn_cast<clang::DeclRefExpr>(expr->IgnoreParenImpCasts());
+  const auto *variable = reference ? dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
+  return variable && variable->isFileVarDecl() && !index.isUser(*variable) ? nameOf(*variable) : "";
+}
+
+/// The object in `&object`; null for any other operand.
+const clang::Expr *addressedObject(const Call::Operand &operand) {
+  const auto *unary = dyn_cast<clang::UnaryOperator>(operand.expr->IgnoreParenCasts());
+  return unary && unary->getOpcode() == clang::UO_AddrOf ? unary->getSubExpr() : nullptr;
+}
+
+clang::QualType pointeeOfFirst(const Call &call) {
+  return elementTypeOf(typeOf(*call.arguments.front().expr));
+}
+
+const clang::Expr &accessedObject(const Call &call) {
+  const clang::Expr *object = addressedObject(call.arguments.front());
+  return object ? *object : *call.expr;
+}
+
+} // namespace
+
+std::optional<Expr> DeviceBuiltins::position(llvm::StringRef variable, unsigned axis) {
+  if (variable == "threadIdx")
+    return run.threadIndex[axis];
+  if (variable == "blockIdx")
+    return run.blockIndex[axis];
+  if (variable == "blockDim")
+    return launched.block[axis].value;
+  if (variable != "gridDim")
+    return std::nullopt;
+  run.readsGridSize |= trait::block(axis);
+  return launched.grid[axis].value;
+}
+
+std::optional<Value> DeviceBuiltins::builtinValue(const clang::Expr &expr) {
+  const clang::Expr *base = nullptr;
+  const clang::NamedDecl *member = nullptr;
+  if (const auto *field = dyn_cast<clang::MemberExpr>(&expr)) {
+    base = field->getBase();
+    member = field->getMemberDecl();
+  } else if (const auto *pseudo = dyn_cast<clang::PseudoObjectExpr>(&expr)) {
+    return builtinValue(*pseudo->getSyntacticForm()->IgnoreParens());
+  } else if (const auto *property = dyn_cast<clang::MSPropertyRefExpr>(&expr)) {
+    base = property->getBaseExpr();
+    member = property->getPropertyDecl();
+  } else if (llvm::isa<clang::DeclRefExpr>(expr)) {
+    const llvm::StringRef variable = builtinVariable(index, &expr);
+    if (variable == "warpSize") {
+      if (!run.readsWarpSize && frame->isUserCode)
+        run.readsWarpSize = machine.siteOf(expr.getSourceRange());
+      return Value::integer(int64_t{machine.target.wavefront});
+    }
+    if (variable.empty() || !expr.getType()->isRecordType() || !position(variable, 0))
+      return std::nullopt;
+    return dim3Of(expr.getType(),
+                  {Value::integer(*position(variable, 0)), Value::integer(*position(variable, 1)),
+                   Value::integer(*position(variable, 2))});
+  }
+  const std::optional<unsigned> axis = member ? axisNamed(nameOf(*member)) : std::nullopt;
+  const std::optional<Expr> value =
+      axis ? position(builtinVariable(index, base), *axis) : std::nullopt;
+  return value ? std::optional(Value::integer(*value)) : std::nullopt;
+}
+
+DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
+  static const NameTable<Result (DeviceBuiltins::*)(const Call &)> Models{
+      {"__syncthreads{,_count,_and,_or} __builtin_amdgcn_s_barrier", &DeviceBuiltins::barrier},
+      {"printf", &DeviceBuiltins::print},
+      {"__trap __builtin_trap", &DeviceBuiltins::trap},
+      {"__builtin_amdgcn_wavefrontsize", &DeviceBuiltins::waveSize},
+      {"__lane_id", &DeviceBuiltins::laneId},
+      {"__ld{g,ca,cg,cs,cv,lu} __builtin_nontemporal_load", &DeviceBuiltins::loadThrough},
+      {"__st{wb,cg,cs,wt}", &DeviceBuiltins::storeThrough},
+      {"atomic{Add,Sub,Exch,Min,Max,And,Or,Xor,Inc,Dec,CAS}{,_block,_system} atomicAddNoRet "
+       "{safe,unsafe}Atomic{Add,Min,Max} gpuAtomic{Add,AddNoReturn,Min,Max,Mul} "
+       "__hip_atomic_{load,store,exchange,compare_exchange_weak,compare_exchange_strong} "
+       "__hip_atomic_fetch_{add,sub,and,or,xor,min,max}",
+       &DeviceBuiltins::atomic},
+      {"{hip,cu,roc}rand{,4,_init,_poisson,_poisson4,_discrete} "
+       "{hip,cu,roc}rand_{uniform,normal,log_normal}{,2,4}{,_double}",
+       &DeviceBuiltins::stepGenerator},
+      {"surf1Dwrite", &DeviceBuiltins::writeSurface<1>},
+      {"surf2Dwrite", &DeviceBuiltins::writeSurface<2>},
+      {"surf3Dwrite", &DeviceBuiltins::writeSurface<3>}};
+  if (const auto *model = Models.find(call.qualifiedName))
+    return (this->**model)(call);
+  // Real SDK headers wrap `threadIdx.x` and its kind in objects that convert to their value.
+  if (llvm::isa_and_present<clang::CXXConversionDecl>(call.callee) && call.self &&
+      call.self->value.is(Value::Kind::Address)) {
+    const Value object = state.read(context, *call.self->value.location, {});
+    if (object.is(Value::Kind::Integer) && isInteger(call.expr->getType()))
+      return object;
+  }
+  if (const Result result = callPosition(call))
+    return result;
+  return callAcrossLanes(call);
+}
+
+void DeviceBuiltins::noteOpaque(const Call &call) {
+  static const NameSet Waits(
+      "__grid_sync __barrier{,_sync,_sync_count} __work_group_barrier __nvvm_{bar,barrier}_sync "
+      "__builtin_amdgcn_s_barrier_{signal,wait} {hip,cuda}DeviceSynchronize "
+      "cudaGridDependencySynchronize __pipeline_memcpy_async");
+  const clang::FunctionDecl *callee = call.callee;
+  // A library's own classes and namespaces, such as a block reduction, have barriers inside.
+  const bool isPlainLibraryFunction =
+      callee && !index.isUser(*callee) && !call.self && !Waits.contains(call.qualifiedName) &&
+      (callee->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+       callee->isInStdNamespace());
+  if (!isPlainLibraryFunction && !(callee && callee->isOverloadedOperator()) &&
+      !llvm::isa_and_present<clang::CXXConversionDecl, clang::CXXConstructorDecl>(callee))
+    recorder.recordOpaqueCall();
+}
+
+DeviceBuiltins::Result DeviceBuiltins::callPosition(const Call &call) {
+  static const NameTable<llvm::StringRef> Variables{
+      {"__ockl_get_local_id __builtin_amdgcn_workitem_id_{x,y,z}", "threadIdx"},
+      {"__ockl_get_group_id __builtin_amdgcn_workgroup_id_{x,y,z}", "blockIdx"},
+      {"__ockl_get_local_size", "blockDim"},
+      {"__ockl_get_num_groups", "gridDim"}};
+  const llvm::StringRef *variable = Variables.find(call.qualifiedName);
+  if (!variable)
+    return std::nullopt;
+  const std::optional<int64_t> axis = call.arguments.empty()
+                                          ? axisNamed(call.name.take_back()).value_or(0)
+                                          : argument(call, 0).asInteger().constant();
+  if (!axis || *axis < 0 || *axis > 2)
+    return std::nullopt;
+  return Value::integer(*position(*variable, *axis));
+}
+
+DeviceBuiltins::Result DeviceBuiltins::waveSize(const Call &) {
+  return Value::integer(int64_t{machine.target.wavefront});
+}
+
+DeviceBuiltins::Result DeviceBuiltins::laneId(const Call &) {
+  return Value::integer(launched.rankOf(run.threadIndex) % int64_t{machine.target.wavefront});
+}
+
+DeviceBuiltins::Result DeviceBuiltins::barrier(const Call &call) {
+  recorder.recordBarrier(*call.expr);
+  return freshValue(context, call.expr->getType(),
+                    Supply::unknown(originOf(call, Reason::OtherThread)));
+}
+
+DeviceBuiltins::Result DeviceBuiltins::print(const Call &call) {
+  run.prints = run.prints ? run.prints : machine.siteOf(call.expr->getSourceRange());
+  return unknownResult(call);
+}
+
+DeviceBuiltins::Result DeviceBuiltins::trap(const Call &) {
+  recorder.abortPath();
+  return Value{};
+}
+
+DeviceBuiltins::Result DeviceBuiltins::loadThrough(const Call &call) {
+  if (call.arguments.empty())
+    return std::nullopt;
+  return memory.load(argument(call, 0), pointeeOfFirst(call), accessedObject(call));
+}
+
+DeviceBuiltins::Result DeviceBuiltins::storeThrough(const Call &call) {
+  if (call.arguments.size() != 2)
+    return std::nullopt;
+  memory.store(argument(call, 0), argument(call, 1), pointeeOfFirst(call), accessedObject(call));
+  return Value{};
+}
+
+DeviceBuiltins::Result DeviceBuiltins::atomic(const Call &call) {
+  if (call.arguments.empty())
+    return std::nullopt;
+  const Value pointer = argument(call, 0);
+  ++machine.work;
+  if (pointer.pointsIntoBuffer()) {
+    Access &access = recorder.recordAccess(pointer, pointeeOfFirst(call), accessedObject(call));
+    access.isWrite = access.isAtomic = true;
+  }
+  if (pointer.is(Value::Kind::Address))
+    recorder.noteArrayAccess(*pointer.location, /*isWrite=*/true, accessedObject(call));
+  memory.forget(pointer, originOf(call, Reason::OtherThread));
+  return unknownResult(call, Reason::OtherThread);
+}
+
+/// A random number generator steps the state that it is given. The rest of the call is opaque.
+DeviceBuiltins::Result DeviceBuiltins::stepGenerator(const Call &call) {
+  for (const Call::Operand &operand : call.arguments)
+    if (const clang::Expr *generator = addressedObject(operand);
+        generator && operand.value.pointsIntoBuffer())
+      recorder.recordAccess(operand.value, generator->getType(), *generator).isWrite = true;
+  return std::nullopt;
+}
+
+template <size_t Axes> DeviceBuiltins::Result DeviceBuiltins::writeSurface(const Call &call) {
+  // Past the edge it traps, unless a boundary mode follows the coordinates.
+  if (call.arguments.size() != 2 + Axes)
+    return std::nullopt;
+  constexpr int64_t LongestSide = 1 << 17;
+  Expr offset = 0;
+  for (const Call::Operand &coordinate :
+       llvm::reverse(llvm::ArrayRef(call.arguments).take_back(Axes)))
+    offset = offset * LongestSide + memory.valueOf(coordinate).asInteger();
+  const llvm::StringRef name = index.textOf(call.arguments[1].expr->getSourceRange());
+  const Buffer *&surface = surfaces[name];
+  if (!surface)
+    surface = Arena::keep(Buffer{Buffer::Kind::Surface, name.str()});
+  recorder
+      .recordAccess(Value::pointer(surface, offset), call.arguments.front().expr->getType(),
+                    *call.expr)
+      .isWrite = true;
+  return std::nullopt;
+}
+
+std::optional<Value> DeviceBuiltins::callAcrossLanes(const Call &call) {
+  static const NameTable<WaveKind> Kinds{
+      {"__ballot __activemask", WaveKind::Ballot},
+      {"__{any,all,match_any,match_all} __reduce_{add,min,max,and,or,xor}", WaveKind::Vote},
+      {"__shfl", WaveKind::Shuffle},
+      {"__shfl_up", WaveKind::ShuffleUp},
+      {"__shfl_down", WaveKind::ShuffleDown},
+      {"__shfl_xor", WaveKind::ShuffleXor},
+      {"__syncwarp __builtin_amdgcn_wave_barrier", WaveKind::Sync}};
+  // Each has a twin that takes a mask first.
+  llvm::StringRef name = call.qualifiedName;
+  llvm::ArrayRef<Call::Operand> arguments = call.arguments;
+  const bool hasMask = name.consume_back("_sync");
+  const WaveKind *kind = Kinds.find(name);
+  if (!kind || (hasMask && arguments.empty()))
+    return std::nullopt;
+  WaveOperation operation{recorder.operationAt(*call.expr), *kind};
+  if (hasMask)
+    operation.mask = memory.valueOf(arguments.consume_front()).asInteger();
+  if (*kind >= WaveKind::Shuffle && *kind <= WaveKind::ShuffleXor && arguments.size() >= 2) {
+    const Value lane = memory.valueOf(arguments[1]);
+    operation.lane = lane.asInteger();
+    operation.constant = lane.marks.constant;
+    if (arguments.size() > 2 && !llvm::isa<clang::CXXDefaultArgExpr>(arguments[2].expr))
+      operation.width = memory.valueOf(arguments[2]).asInteger();
+  }
+  if (name == "__ballot" && !arguments.empty())
+    operation.vote = arithmetic.truth(memory.valueOf(arguments.front()));
+  operation.isInLibrary = !frame->isUserCode;
+  run.waveOperations.push_back(operation);
+  ++machine.work;
+  Value result = unknownResult(call, Reason::OtherThread);
+  if (*kind == WaveKind::Ballot)
+    result.marks.ballot = static_cast<int>(run.waveOperations.size()) - 1;
+  return result;
+}
+
+} // namespace dcu

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/device/KernelRecorder.h"
+#include "analysis/frontend/evaluate/models/CallModels.h"
+#include "analysis/model/Launch.h"
+
+namespace dcu {
+
+/// The built-in variables and functions of device code.
+class DeviceBuiltins : public CallModels, private ModelFamily {
+public:
+  DeviceBuiltins(const Tools &tools, KernelRecorder &recorder, const Launch &launched)
+      : ModelFamily(tools), recorder(recorder), run(recorder.run), launched(launched) {}
+
+  std::optional<Value> call(const Call &call) override;
+  std::optional<Value> builtinValue(const clang::Expr &expr) override;
+  void noteOpaque(const Call &call) override;
+
+private:
+  std::optional<Expr> position(llvm::StringRef variable, unsigned axis);
+  Result callPosition(const Call &call);
+  Result callAcrossLanes(const Call &call);
+  Result waveSize(const Call &call);
+  Result laneId(const Call &call);
+  Result barrier(const Call &call);
+  Result print(const Call &call);
+  Result trap(const Call &call);
+  Result loadThrough(const Call &call);
+  Result storeThrough(const Call &call);
+  Result atomic(const Call &call);
+  Result stepGenerator(const Call &call);
+  template <size_t Axes> Result writeSurface(const Call &call);
+
+  KernelRecorder &recorder;
+  KernelRun &run;
+  const Launch &launched;
+  llvm::StringMap<const Buffer *> surfaces;
+};
+
+} // namespace dcu

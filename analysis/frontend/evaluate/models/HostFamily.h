@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/host/HostMemory.h"
+#include "analysis/frontend/evaluate/models/CallModels.h"
+
+namespace dcu {
+
+/// A family of models that allocate, or put events on the host's timeline.
+class HostFamily : public ModelFamily {
+public:
+  HostFamily(const Tools &tools, HostRecorder &recorder) : ModelFamily(tools), recorder(recorder) {}
+
+protected:
+  /// Makes a buffer, and stores its address through the first argument.
+  void allocate(const Call &call, Buffer::Kind kind, const Value &bytes);
+
+  HostRecorder &recorder;
+};
+
+/// The type that a pointer argument points to as the user wrote it, before casts to `void`.
+clang::QualType writtenPointee(const Call::Operand &operand);
+Handle handleOf(const Value &value);
+
+} // namespace dcu

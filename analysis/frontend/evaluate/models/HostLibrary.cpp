@@ -1,0 +1,124 @@
+#include "analysis/frontend/evaluate/models/HostLibrary.h"
+
+#include "analysis/frontend/evaluate/source/LibraryNames.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+} // namespace
+
+HostLibrary::Result HostLibrary::call(const Call &call) {
+  static const NameTable<Result (HostLibrary::*)(const Call &)> Models{
+      {"ato{i,l,ll} strto{l,ul,ll,ull} std::sto{i,l,ul,ll,ull} strlen ftell{,o} lseek rand random "
+       "{std,std::experimental,boost}::filesystem::file_size",
+       &HostLibrary::inputInteger},
+      {"atof strto{d,f} std::sto{d,f}", &HostLibrary::inputReal},
+      {"{,f,s}scanf", &HostLibrary::scan},
+      {"{,std::,std::basic_istream::}operator>>", &HostLibrary::extract},
+      {"{,f}read std::basic_istream::read", &HostLibrary::read},
+      {"{,f}write", &HostLibrary::write},
+      {"malloc calloc aligned_alloc memalign", &HostLibrary::allocateBytes},
+      {"posix_memalign", &HostLibrary::allocateAligned},
+      {"free", &HostLibrary::release}};
+  if (isClockFunction(call.qualifiedName))
+    return readClock(call);
+  const auto *model = Models.find(call.qualifiedName);
+  return model ? (this->**model)(call) : std::nullopt;
+}
+
+Value HostLibrary::readClock(const Call &call) {
+  const Marks marks{.clockRead = static_cast<int>(recorder.timeline.events.size())};
+  recorder.addEvent(HostEvent::Kind::ReadClock, call.expr);
+  const auto reading = [&](clang::QualType type) {
+    Value value =
+        isInteger(type) ? machine.unknownOf(type, originOf(call)) : Value::opaque(originOf(call));
+    value.marks = marks;
+    return value;
+  };
+  for (const Call::Operand &operand : call.arguments) {
+    const clang::QualType type = elementTypeOf(operand.expr->getType());
+    if (!operand.isWritable || operand.value.isNull() || type.isNull())
+      continue;
+    const clang::RecordDecl *record = type->getAsRecordDecl();
+    if (!record) {
+      memory.store(operand.value, reading(type), type, *operand.expr);
+      continue;
+    }
+    for (const clang::FieldDecl *field : record->fields())
+      memory.store(memory.fieldAddress(operand.value, *field, *operand.expr),
+                   reading(field->getType()), field->getType(), *operand.expr);
+  }
+  const bool returnsStatus = isOneOf(call.name, {"gettimeofday", "clock_gettime"});
+  return returnsStatus ? Value::integer(0) : reading(call.expr->getType());
+}
+
+HostLibrary::Result HostLibrary::inputInteger(const Call &) {
+  return Value::integer(makeInput({}));
+}
+
+HostLibrary::Result HostLibrary::inputReal(const Call &) { return Value::real(makeInput({}), 1); }
+
+void HostLibrary::fillArguments(const Call &call, bool asBytes) {
+  for (const Call::Operand &operand : call.arguments) {
+    const clang::QualType written = operand.expr->IgnoreParenCasts()->getType();
+    const clang::QualType type = operand.byReference ? written : elementTypeOf(written);
+    if (!operand.isWritable)
+      continue;
+    if (operand.value.is(Kind::Address) && isInteger(type) && !written->isArrayType()) {
+      memory.store(operand.value, Value::integer(makeInput({})), type, *operand.expr);
+    } else if (operand.value.is(Kind::Address) && asBytes) {
+      // The object's type may be hidden behind `void *`, so it becomes data of any type.
+      const Location *whole = operand.value.location;
+      while (whole->isElement())
+        whole = whole->parent;
+      state.write(context, *whole, freshValue(context, {}, Supply::input(whole->name.str())));
+    } else {
+      memory.forget(operand.value, originOf(call));
+    }
+  }
+}
+
+HostLibrary::Result HostLibrary::scan(const Call &call) {
+  fillArguments(call, /*asBytes=*/false);
+  return unknownResult(call);
+}
+
+HostLibrary::Result HostLibrary::extract(const Call &call) {
+  fillArguments(call, /*asBytes=*/false);
+  return Value::opaque(originOf(call));
+}
+
+HostLibrary::Result HostLibrary::read(const Call &call) {
+  fillArguments(call, /*asBytes=*/true);
+  if (call.arguments.size() < 3)
+    return unknownResult(call);
+  // All or nothing, so that a test of the count casts no doubt on the size.
+  return Value::integer(select(truthOf(makeInput({}, {0, 1})), argument(call, 2).asInteger(), 0));
+}
+
+HostLibrary::Result HostLibrary::write(const Call &call) {
+  return call.arguments.size() >= 3 && isInteger(call.expr->getType()) ? Result(argument(call, 2))
+                                                                       : std::nullopt;
+}
+
+HostLibrary::Result HostLibrary::allocateBytes(const Call &call) {
+  if (call.arguments.empty())
+    return std::nullopt;
+  Expr bytes = memory.valueOf(call.arguments.back()).asInteger();
+  if (call.name == "calloc")
+    bytes = bytes * argument(call, 0).asInteger();
+  return Value::pointer(Arena::keep(Buffer{.kind = Buffer::Kind::Pageable,
+                                           .bytes = bytes,
+                                           .site = machine.siteOf(call.expr->getSourceRange())}));
+}
+
+HostLibrary::Result HostLibrary::allocateAligned(const Call &call) {
+  allocate(call, Buffer::Kind::Pageable, argument(call, 2));
+  return Value::integer(0);
+}
+
+HostLibrary::Result HostLibrary::release(const Call &) { return Value{}; }
+
+} // namespace dcu

@@ -1,0 +1,84 @@
+#include "analysis/frontend/evaluate/models/HostModels.h"
+
+#include "analysis/frontend/evaluate/source/LibraryNames.h"
+#include "analysis/frontend/parse/KernelKey.h"
+
+namespace dcu {
+
+std::optional<Value> HostModels::call(const Call &call) {
+  const bool isUser = call.callee && index.isUser(*call.callee);
+  if (const llvm::StringRef name = runtimeName(call.qualifiedName); !name.empty()) {
+    if (runtime.call(call, name) || launches.call(call, name))
+      return runtime.statusOf(call, name);
+    // The prefix alone does not make the user's own function one of the runtime's.
+    if (isUser)
+      return std::nullopt;
+    for (const Call::Operand &operand : call.arguments)
+      if (operand.isWritable && operand.value.is(Value::Kind::Address))
+        memory.forget(operand.value, originOf(call));
+    if (mayWait(call) || isLaunchFunction(call.qualifiedName))
+      recorder.addEvent(HostEvent::Kind::Opaque, call.expr);
+    return runtime.statusOf(call, name);
+  }
+  if (const Result result = library.call(call))
+    return result;
+  return call.self && !isUser ? containers.callMethod(call) : std::nullopt;
+}
+
+bool HostModels::mayWait(const Call &call) {
+  static const NameSet Waits(
+      // These wait for other threads, and so for their work on the device.
+      "std::{,j}thread::join std::{__basic_future,condition_variable}::wait pthread_join wait "
+      "std::function::operator() {hip,cu}CtxSynchronize cu{Stream,Event}Synchronize "
+      "{c10,at,torch}::{cuda,hip}::{,CUDAStream::,HIPStream::,CUDAEvent::}synchronize "
+      "{c10,at}::{cuda,hip}::{device,stream}_synchronize "
+      "{hip,cuda}{Free{,Mipmapped}Array,ArrayDestroy,LaunchHostFunc,StreamAddCallback} "
+      "{hip,cuda}{LaunchKernelExC,LaunchCooperativeKernelMultiDevice,DevicePrimaryCtxReset} "
+      "hip{ExtLaunchKernel,ExtModuleLaunchKernel,ModuleLaunchCooperativeKernel} "
+      "hipStreamWaitValue{32,64} {hip,cuda}WaitExternalSemaphoresAsync "
+      // A resource that is unmapped goes to a graphics library, which may wait for the work on it.
+      "{hip,cuda}{GraphicsUnmapResources,MemUnmap}");
+  if (Waits.contains(call.qualifiedName))
+    return true;
+  if (!runtimeName(call.qualifiedName).empty() && !(call.callee && index.isUser(*call.callee)))
+    return false;
+  if (!call.callee)
+    return true;
+  if (index.isUser(*call.callee)) {
+    const clang::FunctionDecl *definition = call.callee->getDefinition();
+    return !definition || !definition->getBody() || call.callee->isVirtualAsWritten() ||
+           index.summaryOf(*definition).usesRuntime || index.summaryOf(*definition).hasOtherEffects;
+  }
+  const auto isNumber = [](const Call::Operand &operand) {
+    return operand.expr->getType()->isArithmeticType();
+  };
+  return !call.name.empty() && index.isBundled(*call.callee) &&
+         !llvm::all_of(call.arguments, isNumber);
+}
+
+void HostModels::noteOpaque(const Call &call) {
+  // Given the host's own memory, a library works on the host or waits.
+  const auto isOnHost = [](const Call::Operand &operand) {
+    return operand.value.pointsIntoBuffer() && operand.value.buffer->kind == Buffer::Kind::Pageable;
+  };
+  const clang::FunctionDecl *callee = call.callee;
+  if (call.notFollowed && callee && callee->hasBody())
+    recorder.unfollowed.push_back({callee->getDefinition(), call.notFollowed});
+  if (queuesDeviceWork(call.qualifiedName) && !(callee && callee->hasBody()) &&
+      llvm::none_of(call.arguments, isOnHost)) {
+    HostEvent &event = recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr);
+    event.stream.isKnown = false;
+    event.callee = call.name.str();
+  } else if (callee && index.isUser(*callee) && !callee->getDefinition() &&
+             callee->isExternallyVisible() && !callee->isDependentContext() && !state.isDead()) {
+    launches.noteCallWithGrid(call);
+    HostEvent &event = recorder.addEvent(HostEvent::Kind::Opaque, call.expr);
+    event.stream.isKnown = false;
+    event.callee = callee->getNameAsString();
+    event.calleeKey = kernelKey(*callee);
+  } else if (mayWait(call)) {
+    recorder.addEvent(HostEvent::Kind::Opaque, nullptr);
+  }
+}
+
+} // namespace dcu

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/models/Containers.h"
+#include "analysis/frontend/evaluate/models/HostLibrary.h"
+#include "analysis/frontend/evaluate/models/Launches.h"
+#include "analysis/frontend/evaluate/models/RuntimeCalls.h"
+
+namespace dcu {
+
+/// The families of models that host code uses.
+class HostModels : public CallModels, private HostFamily {
+public:
+  HostModels(const Tools &tools, HostRecorder &recorder)
+      : HostFamily(tools, recorder), containers(tools), library(tools, recorder),
+        runtime(tools, recorder), launches(tools, recorder) {}
+
+  std::optional<Value> call(const Call &call) override;
+  std::optional<Value> construct(const Call &call, clang::QualType type) override {
+    return containers.construct(call, type);
+  }
+  void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
+              llvm::ArrayRef<Value> arguments) override {
+    launches.launch(expr, shape, arguments);
+  }
+  void noteOpaque(const Call &call) override;
+  bool asksForWaveSize() const { return runtime.asksForWaveSize(); }
+
+private:
+  bool mayWait(const Call &call);
+
+  Containers containers;
+  HostLibrary library;
+  RuntimeCalls runtime;
+  Launches launches;
+};
+
+} // namespace dcu

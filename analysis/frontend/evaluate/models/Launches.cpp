@@ -1,0 +1,198 @@
+#include "analysis/frontend/evaluate/models/Launches.h"
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/parse/KernelKey.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+Argument untypedArgument(const Value &value) {
+  if (!value.is(Kind::Integer) && !value.is(Kind::Pointer))
+    return {.origin = value.originOr(Reason::NotModelled)};
+  return {.kind = value.is(Kind::Integer) ? Argument::Kind::Integer : Argument::Kind::Pointer,
+          .number = {value.number, value.derivation},
+          .buffer = value.buffer};
+}
+
+std::array<Quantity, 3> dimensionsOf(const Value &dim3) {
+  if (dim3.is(Kind::Integer))
+    return {Quantity{dim3.number, dim3.derivation}, {1}, {1}};
+  std::array<Quantity, 3> dimensions;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const llvm::StringRef name = llvm::StringRef("xyz").substr(axis, 1);
+    Value size = fieldNamed(dim3, name);
+    // A `dim3` that the caller chose has been given no fields yet.
+    Supply *supply = dim3.is(Kind::Record) ? dim3.aggregate->supply : nullptr;
+    if (size.is(Kind::Undefined) && supply)
+      for (const auto &[key, supplied] : supply->supplied)
+        if (key.field && nameOf(*key.field) == name)
+          size = supplied;
+    dimensions[axis] = {size.asInteger(), size.derivation};
+  }
+  return dimensions;
+}
+
+} // namespace
+
+bool Launches::call(const Call &call, llvm::StringRef name) {
+  static const NameTable<bool (Launches::*)(const Call &)> Models{
+      {"ModuleGetFunction", &Launches::getModuleFunction},
+      {"ModuleLaunchKernel", &Launches::launchFromModule},
+      {"Launch{,Cooperative}Kernel", &Launches::launchWithList},
+      {"LaunchKernelEx", &Launches::launchWithConfiguration}};
+  const auto *model = Models.find(name);
+  return model && (this->**model)(call);
+}
+
+void Launches::launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
+                      llvm::ArrayRef<Value> arguments) {
+  // A buffer from a `void **` allocator learns its element type here.
+  for (const auto [written, value] : llvm::zip(expr.arguments(), arguments)) {
+    const clang::QualType element = elementTypeOf(written->IgnoreParenCasts()->getType());
+    if (value.pointsIntoBuffer() && value.buffer->elementBytes == 0 && !element.isNull() &&
+        !element->isVoidType())
+      const_cast<Buffer *>(value.buffer)->elementBytes = sizeOf(context, element).value_or(0);
+  }
+  recordLaunch(expr, shape, [&](unsigned position, clang::QualType) {
+    return position < arguments.size() ? arguments[position] : Value{};
+  });
+}
+
+bool Launches::getModuleFunction(const Call &call) {
+  const auto *literal =
+      call.arguments.size() == 3
+          ? llvm::dyn_cast<clang::StringLiteral>(call.arguments[2].expr->IgnoreParenCasts())
+          : nullptr;
+  if (literal && literal->isOrdinary())
+    output(call, 0,
+           Value::pointer(
+               Arena::keep(Buffer{Buffer::Kind::ModuleFunction, literal->getString().str()})));
+  return literal != nullptr;
+}
+
+bool Launches::launchFromModule(const Call &call) {
+  const Buffer *kernel = argument(call, 0).buffer;
+  const Value list = argument(call, 9);
+  if (!kernel || kernel->kind != Buffer::Kind::ModuleFunction || !list.is(Kind::Address) ||
+      !list.location->isElement())
+    return false;
+  Launch launch{.site = machine.siteOf(call.expr->getSourceRange()),
+                .kernelName = kernel->name,
+                .kernelKey = kernel->name,
+                .sharedBytes = argument(call, 7).asInteger(),
+                .condition = recorder.conditionHere(),
+                .tailUses = recorder.tailUses};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    launch.grid[axis] = dimensionsOf(argument(call, 1 + axis)).front();
+    launch.block[axis] = dimensionsOf(argument(call, 4 + axis)).front();
+  }
+  // The parameters' types are known only to the file that defines the kernel.
+  for (int64_t position = 0; position < list.location->length; ++position) {
+    const Value entry = state.read(context, *list.location->parent->element(position), {});
+    const Value value =
+        entry.is(Kind::Address) ? state.read(context, *entry.location, {}) : Value{};
+    launch.arguments.push_back(untypedArgument(value));
+  }
+  recorder.found.push_back({Arena::keep(std::move(launch)), nullptr});
+  noteLaunch(*recorder.found.back().launch, *call.expr, argument(call, 8));
+  return true;
+}
+
+bool Launches::launchWithList(const Call &call) {
+  const Value list = argument(call, 3);
+  recordLaunch(*call.expr,
+               {argument(call, 0), argument(call, 1), argument(call, 2), argument(call, 4),
+                argument(call, 5)},
+               [&](unsigned position, clang::QualType type) {
+                 const clang::QualType slot = context.VoidPtrTy;
+                 const Value entry = memory.advance(list, Value::integer(int64_t{position}), slot);
+                 return memory.load(memory.load(entry, slot, *call.expr), type, *call.expr);
+               });
+  return true;
+}
+
+bool Launches::launchWithConfiguration(const Call &call) {
+  if (call.arguments.size() < 2)
+    return false;
+  const Value config = memory.load(argument(call, 0), {}, *call.expr);
+  recordLaunch(*call.expr,
+               {argument(call, 1), fieldNamed(config, "gridDim"), fieldNamed(config, "blockDim"),
+                fieldNamed(config, "dynamicSmemBytes"), fieldNamed(config, "stream")},
+               [&](unsigned position, clang::QualType) { return argument(call, position + 2); });
+  return true;
+}
+
+Argument Launches::argumentFor(const clang::ParmVarDecl &parameter, const Value &value) {
+  return toArgument(context, value, parameter.getType().getNonReferenceType(),
+                    nameOf(parameter).str(), pointerTo);
+}
+
+void Launches::noteCallWithGrid(const Call &call) {
+  const auto holdsRounding = [&](const Call::Operand &operand) {
+    const Value value = memory.valueOf(operand);
+    return !roundingsIn(value.derivation).empty() || className(typeOf(*operand.expr)) == "dim3";
+  };
+  const auto isByValue = [](const Call::Operand &operand) {
+    return !operand.byReference || !operand.value.pointsIntoBuffer();
+  };
+  if (call.self || !llvm::all_of(call.arguments, isByValue) ||
+      llvm::none_of(call.arguments, holdsRounding))
+    return;
+  Launch launch{.site = machine.siteOf(call.expr->getSourceRange(), call.name),
+                .kernelName = call.name.str(),
+                .kernelKey = kernelKey(*call.callee),
+                .condition = recorder.conditionHere(),
+                .tailUses = recorder.tailUses};
+  for (const auto [parameter, operand] : llvm::zip(call.callee->parameters(), call.arguments))
+    launch.arguments.push_back(argumentFor(*parameter, memory.valueOf(operand)));
+  recorder.gridCalls.push_back(Arena::keep(std::move(launch)));
+}
+
+void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
+                            llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt) {
+  if (state.isDead())
+    return;
+  const Launch common{.site = machine.siteOf(at.getSourceRange()),
+                      .grid = dimensionsOf(shape.grid),
+                      .block = dimensionsOf(shape.block),
+                      .sharedBytes = shape.sharedBytes.is(Kind::Undefined)
+                                         ? Expr(0)
+                                         : shape.sharedBytes.asInteger(),
+                      .condition = recorder.conditionHere(),
+                      .tailUses = recorder.tailUses};
+  const Launch *first = nullptr;
+  for (const Callee &callee :
+       shape.kernels.callees ? *shape.kernels.callees : std::vector<Callee>{{1, nullptr}}) {
+    Launch *launch = Arena::keep(common);
+    launch->condition = launch->condition && callee.condition;
+    if (const clang::FunctionDecl *kernel = callee.function) {
+      kernel = kernel->getDefinition() ? kernel->getDefinition() : kernel;
+      launch->kernelName = kernel->getNameAsString();
+      launch->kernelKey = kernelKey(*kernel);
+      for (const auto [position, parameter] : llvm::enumerate(kernel->parameters()))
+        launch->arguments.push_back(
+            argumentFor(*parameter, argumentAt(position, parameter->getType())));
+    } else {
+      launch->notFollowed = shape.kernels.callees ? Budget::exhaust(Limit::Callees)
+                                                  : shape.kernels.originOr(Reason::UnknownPointer);
+    }
+    recorder.found.push_back({launch, callee.function});
+    first = first ? first : launch;
+  }
+  noteLaunch(*first, at, shape.stream);
+}
+
+void Launches::noteLaunch(const Launch &launch, const clang::Expr &at, const Value &stream) {
+  launch.forEachArgument([&](const Argument &passed, const std::string &) {
+    if (passed.buffer && passed.buffer->kind != Buffer::Kind::Device)
+      memory.forgetBuffer(*passed.buffer, originHere(Reason::LoadedIndex));
+    if (passed.number.derivation)
+      recorder.tailUses->push_back(passed.number.derivation);
+  });
+  HostEvent &event = recorder.addEvent(HostEvent::Kind::Launch, &at);
+  event.launch = &launch;
+  event.stream = handleOf(stream);
+}
+
+} // namespace dcu

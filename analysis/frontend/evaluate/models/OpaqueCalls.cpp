@@ -1,0 +1,135 @@
+#include "analysis/frontend/evaluate/models/OpaqueCalls.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+/// `value` is what the operand is, or what it refers to.
+bool mayHoldSize(const Call::Operand &operand, const Value &value) {
+  if (value.is(Kind::Integer))
+    return !(operand.isWritable && (value.number.is(0) || value.number.has(trait::Unknown)));
+  const bool isText = isOneOf(className(operand.expr->getType()),
+                              {"basic_string", "basic_string_view", "basic_stringstream",
+                               "basic_istringstream", "basic_ostringstream"});
+  return value.is(Kind::Real) || (value.is(Kind::Record) && !isText &&
+                                  !(operand.isWritable && value.aggregate->members.empty()));
+}
+
+bool isFile(const Call::Operand &operand) {
+  const clang::QualType type = typeOf(*operand.expr);
+  const llvm::StringRef name = className(type->isPointerType() ? type->getPointeeType() : type);
+  return isOneOf(name, {"_IO_FILE", "basic_istream", "basic_ifstream"});
+}
+
+/// Whether a library's result is the number of elements that pass some test.
+bool countsElements(const Call &call, bool isGivenFoundPosition) {
+  static const NameSet Distances("{std,thrust}::distance");
+  static const NameSet Counts("{std,thrust}::count{,_if}");
+  const bool subtracts = Distances.contains(call.qualifiedName) ||
+                         call.callee->getOverloadedOperator() == clang::OO_Minus;
+  return (subtracts && isGivenFoundPosition) || Counts.contains(call.qualifiedName);
+}
+
+} // namespace
+
+Value OpaqueCalls::call(const Call &call) {
+  const Origin *origin =
+      originOf(call, call.expr->isTypeDependent() && !call.callee ? Reason::NotInstantiated
+                                                                  : Reason::CallOutOfView);
+  const bool isLibrary = call.callee && !index.isUser(*call.callee);
+  Expr dependency;
+  Marks marks;
+  llvm::SmallVector<Expr, 4> integers;
+  bool isGivenSizes = call.self.has_value();
+  bool isGivenData = false;
+  const auto use = [&](const Call::Operand &operand) {
+    // Reading a buffer here would invent an access.
+    const Value value = operand.value.is(Kind::Pointer) ? operand.value : memory.valueOf(operand);
+    marks = jointMarks(marks, value.marks);
+    if (value.is(Kind::Integer))
+      integers.push_back(value.number);
+    isGivenSizes |= mayHoldSize(operand, value);
+    isGivenData |= value.is(Kind::Record) && value.aggregate->supply &&
+                   value.aggregate->supply->kind == Supply::Kind::Input;
+    if (machine.onDevice || (!isLibrary && !value.is(Kind::Pointer)))
+      dependency = jointDependency(dependency, value.number);
+    if (value.is(Kind::Record) && value.aggregate->closure && !machine.onDevice)
+      machine.callBack(value, {.expr = call.expr});
+    if (operand.isWritable)
+      forgetWhatIsWritten(call, operand, origin);
+  };
+  if (call.self)
+    use(*call.self);
+  llvm::for_each(call.arguments, use);
+  ++machine.work;
+  models.noteOpaque(call);
+  if (call.callee && call.callee->isNoReturn())
+    effects.abortPath();
+  else if (!isLibrary && call.expr == frame->statement)
+    doubtArguments(call, integers, origin);
+
+  // A function of another file that is given a file, or no size that it could round, reads input.
+  const bool readsInput = call.callee && !isLibrary && !call.callee->hasBody() &&
+                          (!isGivenSizes || llvm::any_of(call.arguments, isFile));
+  if (readsInput)
+    fillOutputs(call, origin);
+  const clang::QualType type = call.expr->getType();
+  if (type.isNull() || type->isVoidType())
+    return {};
+  Value result = machine.unknownOf(type, origin, dependency);
+  if (readsInput || (isLibrary && (type->isRecordType() || type->isPointerType() ||
+                                   countsElements(call, isGivenData))))
+    result = memory.fromData(type, origin, dependency);
+  // A library function of uniform arguments is uniform, unless it is one that is modelled.
+  if (isLibrary && machine.onDevice && dependency.exists() && !call.self)
+    result = freshValue(context, type, Supply::unknown(origin, dependency));
+  result.marks = {.clockRead = marks.clockRead, .fromArgument = marks.fromArgument};
+  return memory.resultOf(call, result);
+}
+
+void OpaqueCalls::forgetWhatIsWritten(const Call &call, const Call::Operand &operand,
+                                      const Origin *origin) {
+  const clang::FunctionDecl *skipped =
+      call.callee && index.isUser(*call.callee) && !call.isVirtual() ? call.callee->getDefinition()
+                                                                     : nullptr;
+  const clang::QualType type = typeOf(*operand.expr);
+  const clang::CXXRecordDecl *record =
+      type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl();
+  const auto isWritten = [&](const clang::FieldDecl *field) {
+    return index.mayWrite(*skipped, *field);
+  };
+  const bool isOneObject = operand.value.is(Kind::Address) && !operand.value.location->isElement();
+  // A function that names none of the fields may still assign the whole.
+  if (!skipped || !skipped->getBody() || llvm::isa<clang::CXXConstructorDecl>(skipped) ||
+      !isOneObject || !record || !record->hasDefinition() || record->isUnion() ||
+      record->getNumBases() > 0 ||
+      !holdsIntegers(state.read(context, *operand.value.location, {})) ||
+      llvm::none_of(record->fields(), isWritten)) {
+    memory.forget(operand.value, origin);
+    return;
+  }
+  for (const clang::FieldDecl *field : record->fields())
+    if (isWritten(field))
+      memory.forget(Value::address(operand.value.location->field(field)), origin);
+}
+
+void OpaqueCalls::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers,
+                                 const Origin *origin) {
+  if (call.callee && integers.size() != call.arguments.size())
+    llvm::erase_if(integers, [](Expr integer) { return !integer.isCondition(); });
+  if (!integers.empty() && !(call.callee && call.callee->hasBody()))
+    effects.mayHaveStopped(origin, integers);
+}
+
+void OpaqueCalls::fillOutputs(const Call &call, const Origin *origin) {
+  for (const Call::Operand &operand : call.arguments) {
+    const clang::QualType passed = typeOf(*operand.expr);
+    const clang::QualType type = operand.byReference ? passed : elementTypeOf(passed);
+    if (operand.isWritable && operand.value.is(Kind::Address) &&
+        !operand.value.location->isElement() && !type.isNull() && !type->isPointerType())
+      memory.store(operand.value, memory.fromData(type, origin), type, *operand.expr);
+  }
+}
+
+} // namespace dcu

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/models/CallModels.h"
+
+namespace dcu {
+
+/// What is assumed of a call that is neither modelled nor followed.
+class OpaqueCalls : public ModelFamily {
+public:
+  OpaqueCalls(const Tools &tools, CallModels &models)
+      : ModelFamily(tools), effects(tools.effects), models(models) {}
+
+  Value call(const Call &call);
+
+private:
+  /// Of a struct that a skipped function is given, only the fields that it writes become unknown.
+  void forgetWhatIsWritten(const Call &call, const Call::Operand &operand, const Origin *origin);
+  /// A statement such as `require(n % 64 == 0)` may be a check that stops the program.
+  void doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers,
+                      const Origin *origin);
+  void fillOutputs(const Call &call, const Origin *origin);
+
+  Effects &effects;
+  CallModels &models;
+};
+
+} // namespace dcu

@@ -1,0 +1,248 @@
+#include "analysis/frontend/evaluate/models/RuntimeCalls.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+using Direction = Transfer::Direction;
+using Event = HostEvent::Kind;
+
+constexpr int64_t NonBlockingFlag = 1;
+
+Expr deviceProperty(llvm::StringRef name, int64_t typical) {
+  return makeSymbol({.kind = Symbol::Kind::DeviceProperty,
+                     .name = name.str(),
+                     .range = {1, LargestInput},
+                     .typical = typical});
+}
+
+} // namespace
+
+struct RuntimeCalls::TransferForm {
+  bool isFill = false;
+  bool isAsync = false;
+  /// Its first arguments are where to, where from or what, and how many bytes.
+  bool isLinear = false;
+  /// The direction that its name gives.
+  std::optional<Direction> direction;
+};
+
+bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
+  static const NameTable<void (RuntimeCalls::*)(const Call &)> Models{
+      {"Malloc{,Async,FromPoolAsync}", &RuntimeCalls::allocateMemory<Buffer::Kind::Device>},
+      {"MallocManaged ExtMallocWithFlags", &RuntimeCalls::allocateMemory<Buffer::Kind::Managed>},
+      {"HostMalloc MallocHost HostAlloc", &RuntimeCalls::allocateMemory<Buffer::Kind::Pinned>},
+      {"MallocPitch", &RuntimeCalls::allocatePitched},
+      {"HostRegister", &RuntimeCalls::registerHostMemory},
+      {"Free HostFree FreeHost", &RuntimeCalls::release},
+      {"FreeAsync", &RuntimeCalls::releaseInOrder},
+      {"StreamCreate{,WithFlags,WithPriority}", &RuntimeCalls::createStream},
+      {"EventCreate{,WithFlags}", &RuntimeCalls::createEvent},
+      {"GetDeviceProperties{,_v2,R0600}", &RuntimeCalls::getProperties},
+      {"DeviceGetAttribute", &RuntimeCalls::getAttribute},
+      {"OccupancyMaxPotentialBlockSize{,VariableSMem}{,WithFlags}", &RuntimeCalls::getBlockSize},
+      {"OccupancyMaxActiveBlocksPerMultiprocessor{,WithFlags}", &RuntimeCalls::getActiveBlocks}};
+  // A query is there to be polled until the work has ended.
+  static const NameTable<Event> Orderings{
+      {"{Device,Thread}Synchronize DeviceReset", Event::WaitForDevice},
+      {"Stream{Synchronize,Query,Destroy}", Event::WaitForStream},
+      {"Event{Synchronize,Query}", Event::WaitForEvent},
+      {"EventRecord{,WithFlags}", Event::RecordEvent},
+      {"StreamWaitEvent", Event::StreamWaitsForEvent},
+      {"StreamBeginCapture", Event::BeginCapture},
+      {"StreamEndCapture", Event::EndCapture},
+      {"EventElapsedTime", Event::ElapsedTime},
+      {"GraphLaunch", Event::Launch},
+      {"{Get,PeekAt}LastError", Event::CheckError}};
+  static const NameTable<TransferForm> Transfers{
+      {"Memcpy{,WithStream}", {.isLinear = true}},
+      {"MemcpyAsync", {.isAsync = true, .isLinear = true}},
+      {"MemcpyHtoD", {.isLinear = true, .direction = Direction::HostToDevice}},
+      {"MemcpyDtoH", {.isLinear = true, .direction = Direction::DeviceToHost}},
+      {"MemcpyDtoD", {.isLinear = true, .direction = Direction::DeviceToDevice}},
+      {"MemcpyHtoDAsync",
+       {.isAsync = true, .isLinear = true, .direction = Direction::HostToDevice}},
+      {"MemcpyDtoHAsync",
+       {.isAsync = true, .isLinear = true, .direction = Direction::DeviceToHost}},
+      {"MemcpyDtoDAsync",
+       {.isAsync = true, .isLinear = true, .direction = Direction::DeviceToDevice}},
+      {"Memcpy{,2D}{To,From,ArrayTo}Array Memcpy{2D,3D,Param2D,Peer,3DPeer,ToSymbol,FromSymbol}",
+       {}},
+      {"Memcpy{,2D}{To,From}ArrayAsync Memcpy{2D,3D,Param2D,Peer,3DPeer,ToSymbol,FromSymbol}Async",
+       {.isAsync = true}},
+      {"Memset{,Async}", {.isFill = true, .isLinear = true}},
+      {"Memset{2D,3D,D8,D16,D32}{,Async}", {.isFill = true}}};
+  if (const auto *model = Models.find(name))
+    (this->**model)(call);
+  else if (const Event *kind = Orderings.find(name))
+    order(call, *kind);
+  else if (const TransferForm *form = Transfers.find(name))
+    transfer(call, *form);
+  else
+    return false;
+  return true;
+}
+
+Value RuntimeCalls::statusOf(const Call &call, llvm::StringRef name) {
+  // A program learns from this whether the device has the shared memory that it asks for.
+  if (name == "FuncSetAttribute")
+    return Value::integer(
+        makeSymbol({.kind = Symbol::Kind::DeviceProperty, .range = {0, 1}, .typical = 0}));
+  const clang::QualType type = call.expr->getType();
+  const bool returnsStatus = type->isEnumeralType() || type->isDependentType();
+  return returnsStatus && !isOneOf(name, {"StreamQuery", "EventQuery"}) ? Value::integer(0)
+                                                                        : unknownResult(call);
+}
+
+template <Buffer::Kind Kind> void RuntimeCalls::allocateMemory(const Call &call) {
+  allocate(call, Kind, argument(call, 1));
+}
+
+void RuntimeCalls::allocatePitched(const Call &call) {
+  const Expr pitch = makeUnknown(originOf(call), {argument(call, 2).number}, {0, LargestInput});
+  allocate(call, Buffer::Kind::Device, Value::integer(pitch * argument(call, 3).asInteger()));
+  output(call, 1, Value::integer(pitch));
+}
+
+void RuntimeCalls::registerHostMemory(const Call &call) {
+  recorder.timeline.registersHostMemory = true;
+  if (const Value pointer = argument(call, 0); pointer.pointsIntoBuffer())
+    const_cast<Buffer *>(pointer.buffer)->kind = Buffer::Kind::Pinned;
+}
+
+void RuntimeCalls::release(const Call &call) {
+  if (!argument(call, 0).isNull())
+    recorder.addEvent(Event::WaitForDevice, call.expr).isIncidental = true;
+}
+
+void RuntimeCalls::releaseInOrder(const Call &) {}
+
+void RuntimeCalls::createStream(const Call &call) {
+  const bool blocks = !argument(call, 1).asInteger().is(NonBlockingFlag);
+  allocate(call, blocks ? Buffer::Kind::Stream : Buffer::Kind::NonBlockingStream, {});
+}
+
+void RuntimeCalls::createEvent(const Call &call) { allocate(call, Buffer::Kind::Event, {}); }
+
+void RuntimeCalls::order(const Call &call, Event kind) {
+  const Handle first = handleOf(argument(call, 0));
+  const Handle second = handleOf(argument(call, 1));
+  const Handle third = handleOf(argument(call, 2));
+  HostEvent &event = recorder.addEvent(kind, call.expr);
+  event.stream = kind == Event::RecordEvent || kind == Event::Launch ? second : first;
+  event.event = kind == Event::StreamWaitsForEvent || kind == Event::ElapsedTime ? second : first;
+  event.endEvent = third;
+  if (kind == Event::ElapsedTime)
+    memory.forget(argument(call, 0), originOf(call));
+}
+
+Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
+  Value pointer = argument(call, position);
+  if (pointer.is(Kind::Address))
+    pointer = pointerTo(*pointer.location);
+  if (!pointer.pointsIntoBuffer())
+    return {};
+  const clang::QualType element = writtenPointee(call.arguments[position]);
+  const bool isTyped = !element.isNull() && !element->isVoidType();
+  return {pointer.buffer, pointer.number, isTyped ? sizeOf(context, element).value_or(0) : 0};
+}
+
+void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
+  const bool isFill = form.isFill;
+  const bool streamIsLast =
+      (form.isAsync || form.isLinear) &&
+      call.arguments.size() > (form.isLinear && !isFill && !form.direction ? 4U : 3U);
+  const Handle stream = streamIsLast ? handleOf(memory.valueOf(call.arguments.back())) : Handle{};
+
+  Transfer transfer{machine.siteOf(call.expr->getSourceRange()), recorder.conditionHere()};
+  if (form.isLinear && call.arguments.size() >= 3) {
+    transfer.destination = transferEnd(call, 0);
+    transfer.source = isFill ? Transfer::End{} : transferEnd(call, 1);
+    const Value bytes = argument(call, 2);
+    transfer.bytes = {bytes.asInteger(), bytes.derivation};
+    const int64_t kind = argument(call, 3).asInteger().constant().value_or(-1);
+    if (!isFill && kind >= 0 && kind < static_cast<int64_t>(Direction::Default))
+      transfer.direction = static_cast<Direction>(kind);
+    transfer.direction = form.direction.value_or(transfer.direction);
+    recorder.timeline.transfers.push_back(transfer);
+  }
+  const Value destination = argument(call, 0);
+  memory.forget(destination, originOf(call));
+  if (isFill || call.arguments.empty())
+    return;
+  // A count that a kernel worked out is as free as the data that it was counted in.
+  if (const clang::QualType type = writtenPointee(call.arguments.front());
+      destination.is(Kind::Address) && !destination.location->isElement() && isInteger(type))
+    output(call, 0, memory.fromData(type, originOf(call)));
+
+  const auto is = [](const Transfer::End &end, Buffer::Kind kind) {
+    return end.buffer && end.buffer->kind == kind;
+  };
+  const bool staysOnDevice =
+      transfer.direction == Direction::DeviceToDevice ||
+      (is(transfer.source, Buffer::Kind::Device) && is(transfer.destination, Buffer::Kind::Device));
+  const bool isPinned =
+      is(transfer.source, Buffer::Kind::Pinned) || is(transfer.destination, Buffer::Kind::Pinned);
+  const bool returnsAtOnce = staysOnDevice || (form.isAsync && isPinned);
+  HostEvent &event =
+      recorder.addEvent(returnsAtOnce ? Event::AsyncCopy : Event::WaitForStream, call.expr);
+  event.stream = stream;
+  event.isIncidental = true;
+}
+
+Value RuntimeCalls::property(llvm::StringRef name) {
+  // With a value that is typical of the devices in use, for witnesses.
+  static const NameTable<int64_t> Sizes{
+      {"multiProcessorCount hipDeviceAttributeMultiprocessorCount cudaDevAttrMultiProcessorCount",
+       64},
+      {"{max,hipDeviceAttributeMax,cudaDevAttrMax}ThreadsPerMultiProcessor", 2048},
+      {"maxThreadsPerBlock "
+       "{hipDeviceAttribute,cudaDevAttr}Max{ThreadsPerBlock,BlockDimX,BlockDimY,BlockDimZ}",
+       1024},
+      {"sharedMemPer{Block,BlockOptin,Multiprocessor} maxTexture1D{,Linear} "
+       "max{SharedMemory,Blocks}PerMultiProcessor "
+       "{hipDeviceAttribute,cudaDevAttr}{AsyncEngineCount,L2CacheSize,MaxRegistersPerBlock} "
+       "{hipDeviceAttribute,cudaDevAttr}Max{GridDimX,GridDimY,GridDimZ} "
+       "{hipDeviceAttribute,cudaDevAttr}MaxSharedMemoryPer{Block,BlockOptin,Multiprocessor} "
+       "{hipDeviceAttribute,cudaDevAttr}MaxBlocksPerMulti{p,P}rocessor",
+       65536}};
+  if (isOneOf(name, {"warpSize", "hipDeviceAttributeWarpSize", "cudaDevAttrWarpSize"})) {
+    hasAskedForWaveSize = true;
+    return Value::integer(int64_t{machine.target.wavefront});
+  }
+  Value &known = deviceProperties[name];
+  if (const int64_t *typical = Sizes.find(name); typical && known.is(Kind::Undefined))
+    known = Value::integer(deviceProperty(name, *typical));
+  return known;
+}
+
+void RuntimeCalls::getProperties(const Call &call) {
+  const clang::QualType type =
+      call.arguments.empty() ? clang::QualType() : writtenPointee(call.arguments.front());
+  Aggregate properties{.supply = Arena::keep(Supply::unknown(originOf(call)))};
+  if (const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl())
+    for (const clang::FieldDecl *field : record->fields())
+      if (const Value size = property(nameOf(*field)); size.is(Kind::Integer))
+        properties.members.emplace_back(Key{field}, size);
+  output(call, 0, Value::record(std::move(properties)));
+}
+
+void RuntimeCalls::getAttribute(const Call &call) {
+  const auto *attribute =
+      call.arguments.size() < 2
+          ? nullptr
+          : llvm::dyn_cast<clang::DeclRefExpr>(call.arguments[1].expr->IgnoreParenImpCasts());
+  const Value size = attribute ? property(nameOf(*attribute->getDecl())) : Value{};
+  output(call, 0, size.is(Kind::Integer) ? size : Value::integer(makeUnknown(originOf(call))));
+}
+
+void RuntimeCalls::getBlockSize(const Call &call) {
+  output(call, 0, Value::integer(deviceProperty({}, 128)));
+  output(call, 1, Value::integer(deviceProperty({}, 256)));
+}
+
+void RuntimeCalls::getActiveBlocks(const Call &call) {
+  output(call, 0, Value::integer(deviceProperty({}, 4)));
+}
+
+} // namespace dcu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/models/HostFamily.h"
+
+namespace dcu {
+
+/// The HIP and CUDA runtimes but for launches, by their `runtimeName`. Calls succeed.
+class RuntimeCalls : public HostFamily {
+public:
+  using HostFamily::HostFamily;
+
+  /// Returns false if there is no model of `name`.
+  bool call(const Call &call, llvm::StringRef name);
+  /// What any function of the runtime returns.
+  Value statusOf(const Call &call, llvm::StringRef name);
+  bool asksForWaveSize() const { return hasAskedForWaveSize; }
+
+  /// How a copy or a fill is spelled.
+  struct TransferForm;
+
+private:
+  template <Buffer::Kind Kind> void allocateMemory(const Call &call);
+  void allocatePitched(const Call &call);
+  void registerHostMemory(const Call &call);
+  void release(const Call &call);
+  void releaseInOrder(const Call &call);
+  void createStream(const Call &call);
+  void createEvent(const Call &call);
+  void order(const Call &call, HostEvent::Kind kind);
+  void transfer(const Call &call, const TransferForm &form);
+  Transfer::End transferEnd(const Call &call, size_t position);
+  void getProperties(const Call &call);
+  void getAttribute(const Call &call);
+  void getBlockSize(const Call &call);
+  void getActiveBlocks(const Call &call);
+  /// Undefined unless `name` is that of a property or attribute that sizes launches.
+  Value property(llvm::StringRef name);
+
+  llvm::StringMap<Value> deviceProperties;
+  bool hasAskedForWaveSize = false;
+};
+
+} // namespace dcu

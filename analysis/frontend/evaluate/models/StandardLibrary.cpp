@@ -1,0 +1,280 @@
+#include "analysis/frontend/evaluate/models/StandardLibrary.h"
+
+#include <cmath>
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+using Step = Derivation::Kind;
+
+enum class Math { Up, Down, Nearest, Sqrt, Log2, Abs, Pow, Min, Max, Product, HighProduct, Clamp };
+
+const Math *mathNamed(llvm::StringRef name) {
+  static const NameTable<Math> Functions{
+      {"{,std::,__builtin_}ceil{,f,l}", Math::Up},
+      {"{,std::,__builtin_}{floor,trunc}{,f,l}", Math::Down},
+      {"{,std::,__builtin_}{round,lround,llround,rint,nearbyint}{,f}", Math::Nearest},
+      {"{,std::,__builtin_}sqrt{,f}", Math::Sqrt},
+      {"{,std::,__builtin_}log2{,f}", Math::Log2},
+      {"{,std::,cuda::std::,__builtin_}{,l,ll}abs", Math::Abs},
+      {"{,std::,__builtin_}pow{,f}", Math::Pow},
+      {"{,u,ll,ull}min {std,cuda::std,thrust}::min {,std::,__builtin_}fmin{,f}", Math::Min},
+      {"{,u,ll,ull}max {std,cuda::std,thrust}::max {,std::,__builtin_}fmax{,f}", Math::Max},
+      {"__{,u}mul24", Math::Product},
+      {"__umulhi", Math::HighProduct},
+      {"{std,cuda::std}::clamp", Math::Clamp}};
+  return Functions.find(name);
+}
+
+size_t arityOf(Math math) {
+  if (math == Math::Clamp)
+    return 3;
+  return math >= Math::Pow ? 2 : 1;
+}
+
+std::optional<double> asDouble(const Value &value) {
+  if (!isExact(value) || !value.number.isConstant() ||
+      (value.is(Kind::Real) && !value.denominator.isConstant()))
+    return std::nullopt;
+  return static_cast<double>(value.number.constantPart()) /
+         static_cast<double>(value.is(Kind::Real) ? value.denominator.constantPart() : 1);
+}
+
+/// `sqrt`, `log2` or `pow` of constants, where the result is a whole number.
+std::optional<int64_t> foldWhole(Math math, llvm::ArrayRef<Value> operands) {
+  const std::optional<double> first = asDouble(operands.front());
+  const std::optional<double> last = asDouble(operands.back());
+  if (!first || !last)
+    return std::nullopt;
+  const double result = math == Math::Pow    ? std::pow(*first, *last)
+                        : math == Math::Sqrt ? std::sqrt(*first)
+                                             : std::log2(*first);
+  if (!(std::abs(result) < LargestInput * 1e3) || result != std::floor(result))
+    return std::nullopt;
+  return static_cast<int64_t>(result);
+}
+
+bool isInChrono(const clang::DeclContext *scope) {
+  for (; scope; scope = scope->getParent())
+    if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(scope))
+      if (nameOf(*space) == "chrono")
+        return true;
+  return false;
+}
+
+} // namespace
+
+Value dim3Of(clang::QualType type, llvm::ArrayRef<Value> sizes) {
+  if (sizes.size() == 1 && sizes.front().is(Kind::Record))
+    return sizes.front();
+  Aggregate dim3;
+  for (const clang::FieldDecl *field : type->getAsRecordDecl()->fields()) {
+    const size_t axis = dim3.members.size();
+    dim3.members.emplace_back(Key{field}, axis < sizes.size() ? sizes[axis] : Value::integer(1));
+  }
+  return Value::record(std::move(dim3));
+}
+
+StandardLibrary::Result StandardLibrary::call(const Call &call) {
+  static const NameTable<Result (StandardLibrary::*)(const Call &)> Models{
+      {"{std,cuda::std}::{move,forward,addressof,__addressof,as_const,launder} "
+       "__builtin_{addressof,launder}",
+       &StandardLibrary::passReference},
+      {"__builtin_{expect,assume_aligned,amdgcn_readfirstlane} std::assume_aligned "
+       "thrust::{raw,device}_pointer_cast",
+       &StandardLibrary::passValue},
+      {"{std,cuda::std,thrust}::swap", &StandardLibrary::swap},
+      {"difftime", &StandardLibrary::subtract},
+      {"{std,cuda::std,thrust}::make_{pair,tuple}", &StandardLibrary::makeTuple},
+      {"std::get", &StandardLibrary::getFromTuple},
+      {"std::type_info::operator{==,!=}", &StandardLibrary::compareTypeIds}};
+  if (call.callee && isInChrono(call.callee->getDeclContext()))
+    return callChrono(call);
+  if (call.arguments.empty())
+    return callConstant(call);
+  if (const auto *model = Models.find(call.qualifiedName))
+    return (this->**model)(call);
+  const Result result = callMath(call);
+  return result ? Result(memory.resultOf(call, *result)) : std::nullopt;
+}
+
+StandardLibrary::Result StandardLibrary::construct(const Call &call, clang::QualType type) {
+  enum class Shape { Dim3, Pair, Tuple, Wrapper };
+  static const NameTable<Shape> Classes{{"dim3", Shape::Dim3},
+                                        {"{std,cuda::std,thrust}::pair", Shape::Pair},
+                                        {"{std,cuda::std,thrust}::tuple", Shape::Tuple},
+                                        {"std::{function,unique_ptr,shared_ptr} "
+                                         "std::chrono::{duration,time_point} thrust::device_ptr",
+                                         Shape::Wrapper}};
+  const Shape *shape = Classes.find(index.qualifiedNameOf(type));
+  if (!shape)
+    return std::nullopt;
+  llvm::SmallVector<Value, 3> values;
+  for (const Call::Operand &argument : call.arguments)
+    values.push_back(memory.valueOf(argument));
+  if (*shape == Shape::Dim3)
+    return dim3Of(type, values);
+  if (*shape == Shape::Wrapper)
+    return values.empty() ? Value{} : values.front();
+  if (values.size() == 1 && values.front().is(Kind::Record))
+    return values.front();
+  Aggregate parts;
+  auto field = type->getAsRecordDecl()->field_begin();
+  for (const Value &part : values)
+    parts.members.emplace_back(*shape == Shape::Pair && parts.members.size() < 2
+                                   ? Key{*field++}
+                                   : Key{nullptr, static_cast<int64_t>(parts.members.size())},
+                               part);
+  return Value::record(std::move(parts));
+}
+
+/// `numeric_limits<int>::max()` and the like.
+StandardLibrary::Result StandardLibrary::callConstant(const Call &call) {
+  clang::Expr::EvalResult result;
+  if (!call.self && call.callee && call.callee->isConstexpr() && isInteger(call.expr->getType()) &&
+      !call.expr->isValueDependent() && call.expr->EvaluateAsInt(result, context))
+    return memory.resultOf(call, Value::constant(result.Val.getInt()));
+  return std::nullopt;
+}
+
+StandardLibrary::Result StandardLibrary::passReference(const Call &call) {
+  return call.arguments.size() == 1 ? Result(call.arguments.front().value) : std::nullopt;
+}
+
+StandardLibrary::Result StandardLibrary::passValue(const Call &call) { return argument(call, 0); }
+
+StandardLibrary::Result StandardLibrary::swap(const Call &call) {
+  const Call::Operand &first = call.arguments.front();
+  const Call::Operand &second = call.arguments.back();
+  if (call.arguments.size() != 2 || !first.byReference)
+    return std::nullopt;
+  const Value kept = memory.valueOf(first);
+  memory.store(first.value, memory.valueOf(second), typeOf(*first.expr), *first.expr);
+  memory.store(second.value, kept, typeOf(*second.expr), *second.expr);
+  return Value{};
+}
+
+StandardLibrary::Result StandardLibrary::subtract(const Call &call) {
+  return arithmetic.binary(clang::BO_Sub, argument(call, 0), argument(call, 1),
+                           call.arguments.front().expr->getType(), *call.expr);
+}
+
+StandardLibrary::Result StandardLibrary::makeTuple(const Call &call) {
+  return construct(call, call.expr->getType());
+}
+
+StandardLibrary::Result StandardLibrary::getFromTuple(const Call &call) {
+  const Call::Operand &tuple = call.arguments.front();
+  const clang::TemplateArgumentList *arguments =
+      call.callee ? call.callee->getTemplateSpecializationArgs() : nullptr;
+  const llvm::StringRef name = index.qualifiedNameOf(tuple.expr->getType());
+  if (!tuple.value.is(Kind::Address) || !arguments ||
+      arguments->get(0).getKind() != clang::TemplateArgument::Integral || name == "std::array")
+    return std::nullopt;
+  const int64_t position = arguments->get(0).getAsIntegral().getExtValue();
+  if (name != "std::pair")
+    return Value::address(tuple.value.location->element(position));
+  const clang::RecordDecl *pair = tuple.expr->getType()->getAsRecordDecl();
+  return Value::address(tuple.value.location->field(*std::next(pair->field_begin(), position)));
+}
+
+/// Templates choose a branch by `typeid(A) == typeid(B)`.
+StandardLibrary::Result StandardLibrary::compareTypeIds(const Call &call) {
+  const auto *a = call.self
+                      ? llvm::dyn_cast<clang::CXXTypeidExpr>(call.self->expr->IgnoreParenImpCasts())
+                      : nullptr;
+  const auto *b =
+      llvm::dyn_cast<clang::CXXTypeidExpr>(call.arguments.front().expr->IgnoreParenImpCasts());
+  if (!a || !b || !a->isTypeOperand() || !b->isTypeOperand() || a->isValueDependent() ||
+      b->isValueDependent())
+    return std::nullopt;
+  const bool isSame = context.hasSameType(a->getTypeOperand(context), b->getTypeOperand(context));
+  return Value::integer(
+      isSame == (call.callee->getOverloadedOperator() == clang::OO_EqualEqual) ? 1 : 0);
+}
+
+std::optional<Value> StandardLibrary::callMath(const Call &call) {
+  const Math *found = mathNamed(call.qualifiedName);
+  if (!found || call.arguments.size() != arityOf(*found))
+    return std::nullopt;
+  const Math math = *found;
+
+  const clang::QualType type = call.expr->getType();
+  llvm::SmallVector<Value, 3> operands;
+  Expr dependency;
+  for (const Call::Operand &argument : call.arguments) {
+    Value operand = memory.valueOf(argument);
+    if (operand.is(Kind::Real) && operand.denominator.is(1))
+      operand = arithmetic.roundReal(operand, Step::Divide);
+    dependency = jointDependency(dependency, operand.number);
+    operands.push_back(operand);
+  }
+  const auto typed = [&](const Value &value) {
+    return arithmetic.convert(value, context.LongLongTy, type, *call.expr);
+  };
+  const Value &a = operands.front();
+  const Value &b = operands.back();
+  if (math <= Math::Nearest && isExact(a)) {
+    const Step direction = math == Math::Up ? Step::DivideUp : Step::Divide;
+    return typed(
+        arithmetic.roundReal(a, math == Math::Nearest ? Step::DivideToNearest : direction));
+  }
+  if (math == Math::Sqrt || math == Math::Log2 || math == Math::Pow) {
+    if (const std::optional<int64_t> whole = foldWhole(math, operands))
+      return typed(Value::integer(*whole));
+    if (math == Math::Pow && asDouble(a) == 2 && b.is(Kind::Integer))
+      return typed(Value::integer(Expr(1) << b.number));
+  } else if (math > Math::Nearest &&
+             llvm::all_of(operands, [](const Value &v) { return v.is(Kind::Integer); })) {
+    if (math == Math::HighProduct)
+      return typed(arithmetic.derived(Step::Other, a.number * b.number >> 32, a, b));
+    if (math == Math::Product)
+      return typed(arithmetic.derived(Step::Multiply, a.number * b.number, a, b));
+    if (math == Math::Abs)
+      return typed(arithmetic.derived(Step::Other, maximum(a.number, -a.number), a, {}));
+    // An unsigned operand that wrapped is the larger one.
+    const bool mayWrap = isInteger(type) && type->isUnsignedIntegerType() && math != Math::Clamp &&
+                         a.number.has(trait::Varying) + b.number.has(trait::Varying) > 0;
+    const Expr swapped = mayWrap ? !equal(a.number < 0, b.number < 0) : Expr(0);
+    const Expr least = minimum(a.number, b.number);
+    const Expr most = maximum(a.number, b.number);
+    Expr number = math == Math::Min ? select(swapped, most, least) : select(swapped, least, most);
+    if (math == Math::Clamp)
+      number = minimum(maximum(a.number, operands[1].number), b.number);
+    return typed(arithmetic.derived(Step::Clamp, number, a, b));
+  }
+  ++machine.work;
+  Value result =
+      freshValue(context, type, Supply::unknown(jointOrigin(a, b, Reason::RealNumber), dependency));
+  result.marks.fromArgument = a.marks.fromArgument || b.marks.fromArgument;
+  return result;
+}
+
+std::optional<Value> StandardLibrary::callChrono(const Call &call) {
+
+  const clang::OverloadedOperatorKind op = call.callee->getOverloadedOperator();
+  // A clock is read on the timeline, which only the host has.
+  if (op == clang::OO_Equal || call.name == "now")
+    return std::nullopt;
+  llvm::SmallVector<Value, 2> operands;
+  if (call.self)
+    operands.push_back(memory.valueOf(*call.self));
+  for (const Call::Operand &argument : call.arguments)
+    operands.push_back(memory.valueOf(argument));
+
+  Value result = machine.unknownOf(
+      isInteger(call.expr->getType()) ? call.expr->getType() : clang::QualType(), originOf(call));
+  const bool subtracts = op == clang::OO_Minus || op == clang::OO_MinusEqual;
+  if (operands.size() == 2)
+    result.marks =
+        arithmetic.marksAfter(subtracts ? clang::BO_Sub : clang::BO_Add, operands[0], operands[1]);
+  else if (operands.size() == 1)
+    result.marks = operands.front().marks;
+  if (call.self && call.self->isWritable && call.expr->isGLValue())
+    memory.store(call.self->value, result, {}, *call.expr);
+  return memory.resultOf(call, result);
+}
+
+} // namespace dcu

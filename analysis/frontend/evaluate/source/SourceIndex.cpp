@@ -1,0 +1,368 @@
+#include "analysis/frontend/evaluate/source/SourceIndex.h"
+
+#include "analysis/frontend/evaluate/source/Types.h"
+#include "analysis/model/Arena.h"
+
+#include "analysis/frontend/evaluate/source/LibraryNames.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+namespace dcu {
+namespace {
+
+constexpr unsigned SizeCap = 1U << 24;
+
+/// The object of which `node` only reads the whole or a field; null if it does anything else.
+const clang::Expr *objectRead(const clang::Stmt &node) {
+  const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&node);
+  if (!cast || !(cast->getCastKind() == clang::CK_LValueToRValue ||
+                 (cast->getCastKind() == clang::CK_NoOp && cast->getType().isConstQualified())))
+    return nullptr;
+  const clang::Expr *object = cast->getSubExpr()->IgnoreParens();
+  while (const auto *member = llvm::dyn_cast<clang::MemberExpr>(object))
+    object = member->getBase()->IgnoreParens();
+  return object;
+}
+
+} // namespace
+
+bool isKernel(const clang::FunctionDecl &function) {
+  return function.hasAttr<clang::CUDAGlobalAttr>();
+}
+
+SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass) {
+  for (const clang::SourceLocation error : pass.errors)
+    errors.push_back(context().getSourceManager().getDecomposedExpansionLoc(error));
+  llvm::sort(errors);
+  for (const clang::Decl *declaration : pass.declarations)
+    collect(*declaration);
+  llvm::DenseSet<const clang::FunctionDecl *> seen;
+  llvm::erase_if(definitions, [&](const auto *function) { return !seen.insert(function).second; });
+  for (const clang::FunctionDecl *function : definitions)
+    summaryOf(*function);
+}
+
+void SourceIndex::collect(const clang::Decl &declaration) {
+  const auto collectTemplate = [&](const auto &pattern) {
+    bool instantiated = false;
+    for (const auto *specialization : pattern.specializations()) {
+      const size_t before = definitions.size();
+      collect(*specialization);
+      instantiated |= definitions.size() > before;
+    }
+    if (!instantiated)
+      collect(*pattern.getTemplatedDecl());
+  };
+  if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+    const clang::FunctionDecl *definition = function->getDefinition();
+    if (definition && definition->getBody() && !definition->isImplicit() && isUser(*definition))
+      definitions.push_back(definition);
+    if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function))
+      noteOverrides(*method, *method);
+  } else if (const auto *pattern = llvm::dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
+    collectTemplate(*pattern);
+  } else if (const auto *classes = llvm::dyn_cast<clang::ClassTemplateDecl>(&declaration)) {
+    collectTemplate(*classes);
+  } else if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
+    // Tables of kernels name them outside any function.
+    Body unused;
+    llvm::SmallVector<const clang::Stmt *, 16> pending{variable->getInit()};
+    while (!pending.empty())
+      if (const clang::Stmt *node = pending.pop_back_val())
+        scan(*node, unused, pending);
+  } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(
+                 declaration)) {
+    for (const clang::Decl *member : llvm::cast<clang::DeclContext>(declaration).decls())
+      if (!member->isImplicit())
+        collect(*member);
+  }
+}
+
+void SourceIndex::noteOverrides(const clang::CXXMethodDecl &overrider,
+                                const clang::CXXMethodDecl &method) {
+  if (overrider.isPureVirtual())
+    return;
+  for (const clang::CXXMethodDecl *overridden : method.overridden_methods()) {
+    overriders[overridden->getCanonicalDecl()].insert(overrider.getCanonicalDecl());
+    noteOverrides(overrider, *overridden);
+  }
+}
+
+const clang::FunctionDecl *
+SourceIndex::soleImplementation(const clang::CXXMethodDecl &method) const {
+  const auto found = overriders.find(method.getCanonicalDecl());
+  if (found == overriders.end())
+    return method.isPureVirtual() ? nullptr : &method;
+  return method.isPureVirtual() && found->second.size() == 1 ? found->second.front() : nullptr;
+}
+
+llvm::ArrayRef<const clang::FunctionDecl *>
+SourceIndex::writersOf(const clang::ValueDecl &variable) const {
+  const auto found = writers.find(variable.getCanonicalDecl());
+  return found == writers.end() ? llvm::ArrayRef<const clang::FunctionDecl *>()
+                                : found->second.getArrayRef();
+}
+
+const llvm::SetVector<const clang::FunctionDecl *> &
+SourceIndex::reachedFrom(const clang::FunctionDecl &function) {
+  auto &reached = bodyOf(function).reached;
+  if (reached.insert(&function))
+    for (size_t next = 0; next < reached.size(); ++next)
+      reached.insert_range(bodyOf(*reached[next]).callees);
+  return reached;
+}
+
+std::vector<const clang::FunctionDecl *>
+SourceIndex::kernelsNamedBy(const clang::FunctionDecl &function) {
+  std::vector<const clang::FunctionDecl *> kernels;
+  for (const clang::FunctionDecl *reached : reachedFrom(function))
+    llvm::append_range(kernels, bodyOf(*reached).kernels);
+  return kernels;
+}
+
+bool SourceIndex::mayWrite(const clang::FunctionDecl &function, const clang::FieldDecl &field) {
+  const auto &reached = reachedFrom(function);
+  return llvm::any_of(writersOf(field),
+                      [&](const clang::FunctionDecl *writer) { return reached.contains(writer); });
+}
+
+SourceIndex::Body &SourceIndex::bodyOf(const clang::FunctionDecl &definition) {
+  if (Body *known = bodies.lookup(&definition))
+    return *known;
+  Body &body = bodyStorage.emplace_back();
+  bodies[&definition] = &body;
+  body.function = &definition;
+  llvm::SmallVector<const clang::Stmt *, 64> pending{definition.getBody()};
+  if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&definition))
+    for (const clang::CXXCtorInitializer *initializer : constructor->inits())
+      pending.push_back(initializer->getInit());
+  while (!pending.empty())
+    if (const clang::Stmt *node = pending.pop_back_val())
+      scan(*node, body, pending);
+  return body;
+}
+
+void SourceIndex::scan(const clang::Stmt &node, Body &body,
+                       llvm::SmallVectorImpl<const clang::Stmt *> &pending) {
+  ++body.own.size;
+  if (const clang::Expr *object = objectRead(node)) {
+    const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(object);
+    if (!reference || !llvm::isa<clang::VarDecl>(reference->getDecl()))
+      pending.push_back(object);
+    return;
+  }
+  if (const auto *launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&node)) {
+    body.own.launches = true;
+    launchedNames.insert(launch->getCallee()->IgnoreParenImpCasts());
+  }
+  body.own.hasOtherEffects |= llvm::isa<clang::CXXThrowExpr, clang::RecoveryExpr>(node);
+  if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(&node)) {
+    noteUse(*reference->getDecl(), body);
+    if (const clang::FunctionDecl *function = reference->getDecl()->getAsFunction();
+        function && isKernel(*function) && !launchedNames.contains(reference))
+      addressedKernels.insert(function->getCanonicalDecl());
+  } else if (const auto *member = llvm::dyn_cast<clang::MemberExpr>(&node)) {
+    noteUse(*member->getMemberDecl(), body);
+  } else if (const auto *construction = llvm::dyn_cast<clang::CXXConstructExpr>(&node)) {
+    noteUse(*construction->getConstructor(), body);
+    if (const auto *destructor = construction->getConstructor()->getParent()->getDestructor())
+      noteUse(*destructor, body);
+  } else if (const auto *overloads = llvm::dyn_cast<clang::OverloadExpr>(&node)) {
+    for (const clang::NamedDecl *candidate : overloads->decls())
+      if (const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction())
+        noteUse(*function, body);
+    const llvm::StringRef name = qualifiedNameOf(*overloads);
+    body.own.readsClock |= isClockFunction(name);
+    body.own.usesRuntime |= queuesDeviceWork(name);
+  } else if (const auto *defaulted = llvm::dyn_cast<clang::CXXDefaultInitExpr>(&node)) {
+    pending.push_back(defaulted->getExpr());
+  }
+  llvm::append_range(pending, node.children());
+}
+
+void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
+  if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&used)) {
+    if (variable->hasGlobalStorage() && !variable->getType().isConstQualified() &&
+        isUser(*variable)) {
+      writers[variable->getCanonicalDecl()].insert(body.function);
+      body.own.hasOtherEffects = true;
+    }
+    return;
+  }
+  if (const auto *field = llvm::dyn_cast<clang::FieldDecl>(&used); field)
+    writers[field->getCanonicalDecl()].insert(body.function);
+  const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&used);
+  if (!function)
+    return;
+  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function);
+      method && method->isPureVirtual() && soleImplementation(*method))
+    function = soleImplementation(*method);
+  if (isKernel(*function)) {
+    kernelsNamed.insert(function->getCanonicalDecl());
+    body.kernels.insert(function);
+    return;
+  }
+  const clang::FunctionDecl *definition = function->getDefinition();
+  if (definition && definition->getBody() && (isUser(*definition) || isBundled(*definition))) {
+    body.callees.insert(definition);
+    called.insert(definition);
+    return;
+  }
+  const llvm::StringRef name = qualifiedNameOf(*function);
+  // Clang itself turns `<<<>>>` into these.
+  if (!isOneOf(name, {"hipConfigureCall", "cudaConfigureCall"})) {
+    callsHip |= name.starts_with("hip");
+    callsCuda |= name.starts_with("cuda");
+  }
+  body.own.launches |= isLaunchFunction(name);
+  body.own.usesRuntime |= !runtimeName(name).empty() || queuesDeviceWork(name);
+  body.own.readsClock |= isClockFunction(name);
+  body.own.hasOtherEffects |= function->isNoReturn() || isBundled(*function) ||
+                              (isUser(*function) && !function->isImplicit());
+}
+
+FunctionSummary SourceIndex::summaryOf(const clang::FunctionDecl &function) {
+  Body &body = bodyOf(function);
+  if (body.whole)
+    return *body.whole;
+  // A recursive call sees what has been gathered so far.
+  FunctionSummary &whole = body.whole.emplace(body.own);
+  for (const clang::FunctionDecl *callee : body.callees) {
+    const FunctionSummary part = summaryOf(*callee);
+    whole.launches |= part.launches;
+    whole.usesRuntime |= part.usesRuntime;
+    whole.readsClock |= part.readsClock;
+    whole.hasOtherEffects |= part.hasOtherEffects;
+    whole.size = std::min(whole.size + part.size, SizeCap);
+  }
+  return whole;
+}
+
+bool SourceIndex::admits(const clang::FunctionDecl &function) {
+  const clang::FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+  // A generic launcher is instantiated once for each kernel, and each of those matters.
+  const bool takesKernel =
+      llvm::any_of(function.parameters(), [](const clang::ParmVarDecl *parameter) {
+        const clang::QualType type = parameter->getType().getNonReferenceType();
+        const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+        return type->isFunctionPointerType() || type->isFunctionType() ||
+               (record && record->isLambda());
+      });
+  if (!pattern || takesKernel || !summaryOf(function).launches)
+    return true;
+  auto &instantiations = admitted[pattern];
+  if (instantiations.size() < Budget::of(Limit::Instantiations))
+    instantiations.insert(&function);
+  return instantiations.contains(&function);
+}
+
+bool SourceIndex::isCalled(const clang::FunctionDecl &function) const {
+  return called.contains(&function);
+}
+
+llvm::StringRef SourceIndex::qualifiedNameOf(const clang::NamedDecl &declaration) {
+  if (const auto known = qualifiedNames.find(&declaration); known != qualifiedNames.end())
+    return known->second;
+  std::string name = declaration.getDeclName().getAsString();
+  // A C function is the same one in whichever namespace it is declared.
+  const clang::FunctionDecl *function = declaration.getAsFunction();
+  for (const clang::DeclContext *scope =
+           function && function->isExternC() ? nullptr : declaration.getDeclContext();
+       scope; scope = scope->getParent())
+    if (const auto *owner = llvm::dyn_cast<clang::NamedDecl>(scope);
+        owner && !scope->isInlineNamespace()) {
+      name = qualifiedNameOf(*owner).str() + "::" + name;
+      break;
+    }
+  return qualifiedNames[&declaration] = *Arena::keep(std::move(name));
+}
+
+llvm::StringRef SourceIndex::qualifiedNameOf(clang::QualType type) {
+  const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl();
+  return record ? qualifiedNameOf(*record) : "";
+}
+
+llvm::StringRef SourceIndex::qualifiedNameOf(const clang::OverloadExpr &name) {
+  for (const clang::NamedDecl *candidate : name.decls())
+    if (!isUser(*candidate->getUnderlyingDecl()))
+      return qualifiedNameOf(*candidate->getUnderlyingDecl());
+  return name.getName().isIdentifier() ? name.getName().getAsIdentifierInfo()->getName() : "";
+}
+
+bool SourceIndex::isUser(const clang::Decl &declaration) const {
+  const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+  if (function && function->getBuiltinID() != 0 && !function->hasBody())
+    return false;
+  return declaration.getLocation().isValid() &&
+         isUserCode(context().getSourceManager(), declaration.getLocation());
+}
+
+bool SourceIndex::isBundled(const clang::Decl &declaration) const {
+  return declaration.getLocation().isValid() &&
+         isBundledCode(context().getSourceManager(), declaration.getLocation());
+}
+
+const Place *SourceIndex::placeOf(clang::SourceRange range) {
+  const Place *&place = places[range];
+  if (!place)
+    place = Arena::keep(dcu::placeOf(context(), range));
+  return place;
+}
+
+llvm::StringRef SourceIndex::textOf(clang::SourceRange range) const {
+  return clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(range),
+                                     context().getSourceManager(), context().getLangOpts());
+}
+
+llvm::StringRef SourceIndex::separatorFor(clang::SourceLocation start) const {
+  const clang::SourceManager &sources = context().getSourceManager();
+  const llvm::StringRef indentation = clang::Lexer::getIndentationForLine(start, sources);
+  if (indentation.size() + 1 != sources.getSpellingColumnNumber(start))
+    return " ";
+  return *Arena::keep("\n" + indentation.str());
+}
+
+unsigned SourceIndex::trailingCommentLength(clang::SourceLocation last) const {
+  const auto [file, offset] = context().getSourceManager().getDecomposedLoc(last);
+  const llvm::StringRef rest =
+      context().getSourceManager().getBufferData(file).substr(offset + 1).take_until([](char c) {
+        return c == '\r' || c == '\n';
+      });
+  return rest.ltrim().starts_with("//") && !rest.ends_with("\\") ? rest.size() : 0;
+}
+
+bool SourceIndex::isGlobalName(llvm::StringRef name) const {
+  const clang::IdentifierInfo &identifier = context().Idents.get(name);
+  return identifier.hadMacroDefinition() ||
+         !context().getTranslationUnitDecl()->noload_lookup(&identifier).empty();
+}
+
+bool SourceIndex::usesCudaNames() const {
+  if (callsHip || callsCuda)
+    return !callsHip;
+  const clang::SourceManager &sources = context().getSourceManager();
+  const clang::FileID main = sources.getMainFileID();
+  const llvm::StringRef text = sources.getBufferData(main);
+  return !text.contains("<hip/") && !text.contains("\"hip/") &&
+         !sources.getFilename(sources.getLocForStartOfFile(main)).ends_with_insensitive(".hip");
+}
+
+llvm::StringRef SourceIndex::erroneousTextBetween(clang::SourceLocation after,
+                                                  clang::SourceLocation before) const {
+  const clang::SourceManager &sources = context().getSourceManager();
+  if (after.isInvalid() || before.isInvalid())
+    return {};
+  const clang::FileIDAndOffset from =
+      sources.getDecomposedLoc(sources.getExpansionRange(after).getEnd());
+  const clang::FileIDAndOffset to = sources.getDecomposedExpansionLoc(before);
+  const auto error = llvm::upper_bound(errors, from);
+  if (from.first != to.first || error == errors.end() || *error >= to)
+    return {};
+  return sources.getBufferData(from.first).slice(from.second + 1, to.second);
+}
+
+} // namespace dcu

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "analysis/frontend/parse/Parse.h"
+
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <deque>
+
+namespace dcu {
+
+/// What a function does, with all that it calls.
+struct FunctionSummary {
+  bool launches = false;
+  /// Calls the GPU runtime, or a library that queues work on the device.
+  bool usesRuntime = false;
+  bool readsClock = false;
+  /// Ends the program, writes a global, or calls code that is not in view.
+  bool hasOtherEffects = false;
+  /// Syntax nodes, up to a cap.
+  unsigned size = 0;
+};
+
+/// One cheap walk over the user's functions in one pass, and answers about their source.
+class SourceIndex {
+public:
+  explicit SourceIndex(const ParsedPass &pass);
+
+  clang::ASTContext &context() const { return *pass.context; }
+
+  /// Definitions in source order. A template stands as its instantiations, or else as its pattern.
+  llvm::ArrayRef<const clang::FunctionDecl *> functions() const { return definitions; }
+  bool isCalled(const clang::FunctionDecl &function) const;
+  /// The kernels that any code names, launched or not.
+  llvm::ArrayRef<const clang::FunctionDecl *> namedKernels() const {
+    return kernelsNamed.getArrayRef();
+  }
+  /// Those that some code names other than to launch them with `<<<>>>`.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernelsAddressed() const {
+    return addressedKernels.getArrayRef();
+  }
+  /// The functions that do more with a global or a field than read it. Null stands for the
+  /// initializer of a global.
+  llvm::ArrayRef<const clang::FunctionDecl *> writersOf(const clang::ValueDecl &variable) const;
+  bool mayChange(const clang::VarDecl &global) const { return !writersOf(global).empty(); }
+  /// Whether `function`, or one that it calls, is among the field's writers.
+  bool mayWrite(const clang::FunctionDecl &function, const clang::FieldDecl &field);
+  /// What a virtual call of `method` reaches, if this file has just one candidate; else null.
+  const clang::FunctionDecl *soleImplementation(const clang::CXXMethodDecl &method) const;
+  /// The kernels that `function`, or one that it calls, names.
+  std::vector<const clang::FunctionDecl *> kernelsNamedBy(const clang::FunctionDecl &function);
+  FunctionSummary summaryOf(const clang::FunctionDecl &function);
+
+  /// Whether to evaluate `function`. Of a template that launches, only the first few
+  /// instantiations that are asked for are: dispatch over types and tile sizes makes hundreds.
+  bool admits(const clang::FunctionDecl &function);
+
+  /// `std::vector::size`: with no template arguments, and no namespace that is inline.
+  llvm::StringRef qualifiedNameOf(const clang::NamedDecl &declaration);
+  /// That of a class; empty for other types.
+  llvm::StringRef qualifiedNameOf(clang::QualType type);
+  /// That of the library's function which an unresolved name may mean; else the name itself.
+  llvm::StringRef qualifiedNameOf(const clang::OverloadExpr &name);
+  bool isUser(const clang::Decl &declaration) const;
+  bool isBundled(const clang::Decl &declaration) const;
+  const Place *placeOf(clang::SourceRange range);
+  /// The text of `range`; empty if a macro makes part of it.
+  llvm::StringRef textOf(clang::SourceRange range) const;
+  /// The text strictly between two tokens, if the compiler reported an error there.
+  llvm::StringRef erroneousTextBetween(clang::SourceLocation after,
+                                       clang::SourceLocation before) const;
+  /// A line end and the indentation of the statement at `start`, or a space if it shares its line.
+  llvm::StringRef separatorFor(clang::SourceLocation start) const;
+  /// The length of a `//` comment that follows the token at `last`, with the blanks before it.
+  unsigned trailingCommentLength(clang::SourceLocation last) const;
+  /// Whether `name` is a macro or is declared in the global namespace.
+  bool isGlobalName(llvm::StringRef name) const;
+  /// Whether the user's code calls the runtime by its CUDA names, or has no sign of HIP.
+  bool usesCudaNames() const;
+  bool hasErrors() const { return !errors.empty(); }
+
+private:
+  struct Body {
+    FunctionSummary own;
+    llvm::SmallSetVector<const clang::FunctionDecl *, 4> callees;
+    llvm::SmallSetVector<const clang::FunctionDecl *, 2> kernels;
+    std::optional<FunctionSummary> whole;
+    /// Itself and all that it calls; empty until asked for.
+    llvm::SetVector<const clang::FunctionDecl *> reached;
+    const clang::FunctionDecl *function = nullptr;
+  };
+
+  void collect(const clang::Decl &declaration);
+  void noteOverrides(const clang::CXXMethodDecl &overrider, const clang::CXXMethodDecl &method);
+  Body &bodyOf(const clang::FunctionDecl &definition);
+  const llvm::SetVector<const clang::FunctionDecl *> &
+  reachedFrom(const clang::FunctionDecl &function);
+  void scan(const clang::Stmt &node, Body &body,
+            llvm::SmallVectorImpl<const clang::Stmt *> &pending);
+  void noteUse(const clang::NamedDecl &used, Body &body);
+
+  const ParsedPass &pass;
+  std::vector<const clang::FunctionDecl *> definitions;
+  std::deque<Body> bodyStorage;
+  llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
+  llvm::DenseMap<const clang::Decl *, llvm::DenseSet<const clang::Decl *>> admitted;
+  llvm::DenseSet<const clang::Decl *> called;
+
+  using Functions = llvm::SmallSetVector<const clang::FunctionDecl *, 2>;
+  llvm::DenseMap<const clang::Decl *, Functions> writers;
+  llvm::DenseMap<const clang::FunctionDecl *, Functions> overriders;
+  llvm::SetVector<const clang::FunctionDecl *> kernelsNamed;
+  llvm::SetVector<const clang::FunctionDecl *> addressedKernels;
+  llvm::DenseSet<const clang::Expr *> launchedNames;
+  llvm::DenseMap<clang::SourceRange, const Place *> places;
+  llvm::DenseMap<const clang::Decl *, llvm::StringRef> qualifiedNames;
+  std::vector<clang::FileIDAndOffset> errors;
+  bool callsHip = false;
+  bool callsCuda = false;
+};
+
+bool isKernel(const clang::FunctionDecl &function);
+
+} // namespace dcu

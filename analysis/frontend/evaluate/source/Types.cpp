@@ -1,0 +1,78 @@
+#include "analysis/frontend/evaluate/source/Types.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
+
+namespace dcu {
+
+std::optional<int64_t> sizeOf(const clang::ASTContext &context, clang::QualType type) {
+  constexpr int64_t TemplateParameterBytes = 4;
+  if (type.isNull() || type->containsErrors() || type->isUndeducedType() ||
+      (type->isPlaceholderType() && !type->isDependentType()))
+    return std::nullopt;
+  if (type->isVoidType() || type->isFunctionType())
+    return 1;
+  if (type->isPointerType())
+    return context.getTypeSizeInChars(context.VoidPtrTy).getQuantity();
+  if (type->isArrayType()) {
+    const clang::ConstantArrayType *array = context.getAsConstantArrayType(type);
+    const std::optional<int64_t> element =
+        array ? sizeOf(context, array->getElementType()) : std::nullopt;
+    return element ? std::optional(*element * array->getSExtSize()) : std::nullopt;
+  }
+  if (type->isDependentType())
+    return TemplateParameterBytes;
+  const clang::TagDecl *tag = type->getAsTagDecl();
+  // A type from a missing header is read as an empty struct.
+  const auto *record = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(tag);
+  if (record && record->hasDefinition() && record->isEmpty())
+    return std::nullopt;
+  if (type->isIncompleteType() || (tag && tag->isInvalidDecl()))
+    return std::nullopt;
+  return context.getTypeSizeInChars(type).getQuantity();
+}
+
+clang::QualType elementTypeOf(clang::QualType type) {
+  if (type.isNull())
+    return {};
+  if (const clang::ArrayType *array = type->getAsArrayTypeUnsafe())
+    return array->getElementType();
+  return type->isPointerType() ? type->getPointeeType() : clang::QualType();
+}
+
+clang::QualType typeOf(const clang::Expr &expr) {
+  const clang::Expr *inner = expr.IgnoreParens();
+  clang::QualType element;
+  if (inner->isTypeDependent()) {
+    if (const auto *subscript = llvm::dyn_cast<clang::ArraySubscriptExpr>(inner))
+      element = elementTypeOf(typeOf(*subscript->getLHS()));
+    if (const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(inner);
+        unary && unary->getOpcode() == clang::UO_Deref)
+      element = elementTypeOf(typeOf(*unary->getSubExpr()));
+  }
+  return element.isNull() ? inner->getType() : element;
+}
+
+bool isInteger(clang::QualType type) {
+  return !type.isNull() && !type->isDependentType() && type->isIntegralOrEnumerationType();
+}
+
+Interval valuesOf(const clang::ASTContext &context, clang::QualType type) {
+  constexpr unsigned WidestReasoned = 40;
+  const unsigned bits = std::min(context.getIntWidth(type), WidestReasoned);
+  if (type->isUnsignedIntegerOrEnumerationType())
+    return {0, (int64_t{1} << bits) - 1};
+  return {-(int64_t{1} << (bits - 1)), (int64_t{1} << (bits - 1)) - 1};
+}
+
+llvm::StringRef className(clang::QualType type) {
+  const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl();
+  return record ? nameOf(*record) : "";
+}
+
+llvm::StringRef nameOf(const clang::NamedDecl &declaration) {
+  return declaration.getIdentifier() ? declaration.getName() : "";
+}
+
+} // namespace dcu

@@ -1,0 +1,62 @@
+#include "analysis/model/Reason.h"
+
+#include "analysis/model/Arena.h"
+
+namespace dcu {
+namespace {
+thread_local OriginScope *innermost = nullptr;
+} // namespace
+
+llvm::StringRef nameOf(Reason reason) {
+  switch (reason) {
+  case Reason::LoadedIndex:
+    return "loaded-index";
+  case Reason::CallOutOfView:
+    return "call-out-of-view";
+  case Reason::DidNotCompile:
+    return "did-not-compile";
+  case Reason::Budget:
+    return "budget";
+  case Reason::LoopCarried:
+    return "loop-carried";
+  case Reason::RealNumber:
+    return "real-number";
+  case Reason::UnknownPointer:
+    return "unknown-pointer";
+  case Reason::InlineAssembly:
+    return "inline-assembly";
+  case Reason::OtherThread:
+    return "other-thread";
+  case Reason::Wraps:
+    return "wraps";
+  case Reason::Uninitialized:
+    return "uninitialized";
+  case Reason::SetElsewhere:
+    return "set-elsewhere";
+  case Reason::NotInstantiated:
+    return "not-instantiated";
+  case Reason::NoLaunch:
+    return "no-launch";
+  case Reason::NotModelled:
+  case Reason::Dependency:
+    break;
+  }
+  return "not-modelled";
+}
+
+OriginScope::OriginScope(std::function<const Site *()> locate)
+    : locate(std::move(locate)), outer(std::exchange(innermost, this)) {}
+
+OriginScope::~OriginScope() { innermost = outer; }
+
+const Site *OriginScope::here() { return innermost ? innermost->locate() : nullptr; }
+
+const Origin *originAt(const Site *site, Reason reason, llvm::StringRef detail) {
+  return Arena::keep(Origin{reason, site, detail.str()});
+}
+
+const Origin *originHere(Reason reason, llvm::StringRef detail) {
+  return originAt(OriginScope::here(), reason, detail);
+}
+
+} // namespace dcu
