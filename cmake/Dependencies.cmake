@@ -3,8 +3,8 @@ find_library(CLANG_CPP_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} REQUIRED)
 find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 find_package(Threads REQUIRED)
-# Part of glibc, but a library of its own on conda-forge.
-find_package(Iconv REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 # The shared libraries link in a second; the static ones take a minute.
 add_library(dcu::llvm INTERFACE IMPORTED)

@@ -29,7 +29,6 @@ int main(int argc, char **argv) {
     fail("find its own folder");
   const char *root = dirname(dirname(self));
   setenv("DCU_LINT_SYSROOT", inside(root, "sysroot"), 1);
-  setenv("GCONV_PATH", inside(root, "lib/gconv"), 1);
   // A library that the host preloads was built for the host's C library.
   unsetenv("LD_PRELOAD");
 

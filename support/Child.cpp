@@ -1,5 +1,7 @@
 #include "support/Child.h"
 
+#include "support/Signals.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
@@ -17,6 +19,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <thread>
 #include <ucontext.h>
 #include <unistd.h>
 #include <vector>
@@ -31,6 +34,8 @@ constexpr size_t StackGuardBytes = size_t{1} << 20;
 constexpr std::chrono::milliseconds WatchInterval{50};
 /// A longer gap between two looks at a child means that the user had suspended us.
 constexpr double LongestGapSeconds = 1;
+/// For a child to finish a file, or to stop a program that it runs.
+constexpr std::chrono::seconds GracePeriod{8};
 /// The last byte that a child sends. Without it, the child ended before its work did.
 constexpr char ResultMark = 'R';
 constexpr char ExceptionMark = 'E';
@@ -64,6 +69,8 @@ std::string markedOutcome(llvm::function_ref<std::string()> work) {
 
 [[noreturn]] void becomeChild(int pipe, llvm::function_ref<std::string()> work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGTERM, SIG_DFL);
+  stopDeferringSignals();
   const rlimit noCoreFile{};
   setrlimit(RLIMIT_CORE, &noCoreFile);
   dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -118,6 +125,17 @@ struct Child {
     return status;
   }
 
+  /// For a child that was asked to end.
+  void awaitEnd() const {
+    close(pipe);
+    const Clock::time_point deadline = Clock::now() + GracePeriod;
+    while (waitpid(process, nullptr, WNOHANG) == 0) {
+      if (Clock::now() > deadline)
+        kill(process, SIGKILL);
+      std::this_thread::sleep_for(WatchInterval / 10);
+    }
+  }
+
   llvm::Expected<std::string> finish() {
     const int status = reap();
     if (WIFSIGNALED(status))
@@ -138,8 +156,8 @@ struct Child {
     llvm::Error exceeded = watch(limits);
     if (!exceeded)
       return std::nullopt;
-    kill(process, SIGKILL);
-    reap();
+    kill(process, SIGTERM);
+    awaitEnd();
     return llvm::Expected<std::string>(std::move(exceeded));
   }
 };
@@ -180,8 +198,10 @@ void runInChildren(size_t count, unsigned jobs, const ChildLimits &limits,
   std::signal(SIGCHLD, SIG_DFL);
   llvm::outs().flush();
   std::fflush(nullptr);
+  const DeferredSignals deferred;
   std::vector<Child> running;
-  for (size_t next = 0; next < count || !running.empty();) {
+  size_t next = 0;
+  while ((next < count || !running.empty()) && !isInterrupted()) {
     for (; next < count && running.size() < std::max(jobs, 1U); ++next) {
       llvm::Expected<Child> child = start(next, work);
       if (child) {
@@ -203,6 +223,14 @@ void runInChildren(size_t count, unsigned jobs, const ChildLimits &limits,
       }
     }
   }
+  for (const Child &child : running)
+    kill(child.process, SIGTERM);
+  for (const Child &child : running) {
+    child.awaitEnd();
+    done(child.task, llvm::createStringError("was interrupted"));
+  }
+  for (; next < count; ++next)
+    done(next, llvm::createStringError("was interrupted"));
 }
 
 llvm::Expected<std::string> runInChild(const ChildLimits &limits,

@@ -2,6 +2,7 @@
 
 // Runs work in forked children, so that a crash, a hang or a memory blow-up costs one task.
 // A child starts as a copy of the caller, which must have no other threads running.
+// A signal that ends the caller first ends the children, and waits for them.
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"

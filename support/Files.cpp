@@ -1,5 +1,8 @@
 #include "support/Files.h"
 
+#include "support/Overlay.h"
+#include "support/Signals.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -29,6 +32,7 @@ std::error_code writeAll(int descriptor, llvm::StringRef bytes) {
 
 std::error_code writeThenRename(const std::string &path, llvm::StringRef bytes,
                                 const fs::file_status &old) {
+  const DeferredSignals deferred;
   // Only the name is a pattern: a '%' in the folder's path must stay as it is.
   llvm::SmallString<32> name;
   fs::createUniquePath(".dcu-lint-%%%%%%%%%%%%.tmp", name, /*MakeAbsolute=*/false);
@@ -71,7 +75,11 @@ std::string absolutePath(llvm::StringRef path, llvm::StringRef base) {
 
 std::string realPath(llvm::StringRef path) {
   llvm::SmallString<256> result;
-  return fs::real_path(path, result) ? absolutePath(path) : std::string(result);
+  if (!fs::real_path(path, result))
+    return std::string(result);
+  const std::string whole = absolutePath(path);
+  const llvm::StringRef folder = llvm::sys::path::parent_path(whole);
+  return folder.empty() ? whole : absolutePath(llvm::sys::path::filename(whole), realPath(folder));
 }
 
 std::optional<llvm::StringRef> pathInside(llvm::StringRef path, llvm::StringRef folder) {
@@ -82,22 +90,76 @@ std::optional<llvm::StringRef> pathInside(llvm::StringRef path, llvm::StringRef 
 
 std::optional<std::string> findFolderWith(llvm::StringRef name, llvm::StringRef folder) {
   for (; !folder.empty(); folder = llvm::sys::path::parent_path(folder))
-    if (fs::exists(folder + "/" + name))
+    if (pathExists((folder + "/" + name).str()))
       return folder.str();
   return std::nullopt;
 }
 
-llvm::Expected<std::string> readFile(llvm::StringRef path) {
+FileKind kindOf(llvm::StringRef path) {
+  const std::optional<std::string> *overlaid = Overlay::find(path);
+  if (overlaid && *overlaid)
+    return FileKind::Regular;
+  fs::file_status status;
+  if (overlaid || fs::status(path, status))
+    return Overlay::namesIn(path).empty() ? FileKind::Missing : FileKind::Folder;
+  if (fs::is_directory(status))
+    return FileKind::Folder;
+  return fs::is_regular_file(status) ? FileKind::Regular : FileKind::Other;
+}
+
+llvm::Expected<std::vector<FolderEntry>> listFolder(llvm::StringRef folder) {
+  std::map<std::string, bool> isFolder;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
+       !error && entry != end; entry.increment(error)) {
+    // Some file systems give no type in a listing.
+    const bool isKnown = entry->type() != fs::file_type::type_unknown;
+    isFolder[entry->path()] = (isKnown ? entry->type() : fs::get_file_type(entry->path(), false)) ==
+                              fs::file_type::directory_file;
+  }
+  const std::vector<std::string> overlaid = Overlay::namesIn(folder);
+  if (error && overlaid.empty())
+    return llvm::errorCodeToError(error);
+  for (const std::string &name : overlaid) {
+    llvm::SmallString<256> path(folder);
+    llvm::sys::path::append(path, name);
+    if (const FileKind kind = kindOf(path); kind == FileKind::Missing)
+      isFolder.erase(std::string(path));
+    else
+      isFolder[std::string(path)] = kind == FileKind::Folder;
+  }
+  std::vector<FolderEntry> entries;
+  entries.reserve(isFolder.size());
+  for (const auto &[path, kind] : isFolder)
+    entries.push_back({path, kind});
+  return entries;
+}
+
+llvm::Expected<std::string> readBytes(llvm::StringRef path, uint64_t limit) {
+  if (const std::optional<std::string> *bytes = Overlay::find(path)) {
+    if (!*bytes)
+      return llvm::errorCodeToError(std::make_error_code(std::errc::no_such_file_or_directory));
+    return **bytes;
+  }
   fs::file_status status;
   if (const std::error_code error = fs::status(path, status))
-    return fileError("read", path, error.message());
+    return llvm::errorCodeToError(error);
   if (!fs::is_regular_file(status))
-    return fileError("read", path, "not a regular file");
+    return llvm::createStringError("not a regular file");
+  if (status.getSize() > limit)
+    return llvm::createStringError("larger than the limit of " + llvm::Twine(limit >> 20) + " MiB");
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                             /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
   if (!buffer)
-    return fileError("read", path, buffer.getError().message());
+    return llvm::errorCodeToError(buffer.getError());
   return (*buffer)->getBuffer().str();
+}
+
+llvm::Expected<std::string> readFile(llvm::StringRef path) {
+  llvm::Expected<std::string> bytes = readBytes(path, UINT64_MAX);
+  if (!bytes)
+    return fileError("read", path, toString(bytes.takeError()));
+  return bytes;
 }
 
 llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes) {
@@ -112,7 +174,7 @@ llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes) {
 
 bool modifiedSince(llvm::StringRef path, llvm::sys::TimePoint<> start) {
   fs::file_status status;
-  if (fs::status(path, status))
+  if (Overlay::find(path) || fs::status(path, status))
     return false;
   const llvm::sys::TimePoint<> written = status.getLastModificationTime();
   return written >= start && written <= std::chrono::system_clock::now() + ClockSkew;

@@ -3,12 +3,13 @@
 #include "runtime-verify/device/Bundle.h"
 #include "runtime-verify/device/Results.h"
 #include "support/Files.h"
+#include "support/Signals.h"
+#include "support/Subprocess.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 namespace dcu {
 namespace {
@@ -23,14 +24,24 @@ constexpr const char *DeviceCheck = "0";
 
 class DeviceBackend final : public Backend {
 public:
-  DeviceBackend(Toolkit toolkit, std::vector<std::string> launcher, std::string bundle)
-      : toolkit(toolkit), launcher(std::move(launcher)), bundle(std::move(bundle)) {}
+  DeviceBackend(Toolkit toolkit, std::vector<std::string> launcher)
+      : toolkit(toolkit), launcher(std::move(launcher)) {}
 
-  ~DeviceBackend() override { std::ignore = fs::remove_directories(bundle); }
+  ~DeviceBackend() override {
+    if (!bundle.empty())
+      std::ignore = fs::remove_directories(bundle);
+  }
 
   StringRef name() const override { return nameOf(toolkit); }
 
   llvm::Error open(const CompileOptions &compile) {
+    // A compute node shares the working folder, but has a /tmp of its own.
+    const std::string prefix =
+        launcher.empty() ? "dcu-lint-verify" : absolutePath(".dcu-lint-verify");
+    llvm::SmallString<128> created;
+    if (const std::error_code error = fs::createUniqueDirectory(prefix, created))
+      return llvm::createStringError("no folder to work in can be made: " + error.message());
+    bundle = created.str();
     const std::string folder = bundle + "/" + DeviceCheck;
     if (llvm::Error error = writeHarness(bundle))
       return error;
@@ -61,7 +72,7 @@ public:
 
 private:
   /// Two kernels on the device at once would spoil each other's times.
-  llvm::Error runAlone(StringRef number) const {
+  llvm::Error runAlone(const std::string &number) const {
     std::error_code error;
     llvm::raw_fd_ostream turn(bundle + "/turn", error, fs::OF_Append);
     if (error)
@@ -72,24 +83,21 @@ private:
   }
 
   /// The script's own failures are in the results.
-  llvm::Error runScript(llvm::ArrayRef<StringRef> options,
+  llvm::Error runScript(llvm::ArrayRef<std::string> options,
                         llvm::ArrayRef<std::string> prefix) const {
-    const std::string script = bundle + "/run.sh";
-    std::vector<StringRef> words{"sh", script, "--backend", name()};
-    llvm::append_range(words, options);
-    words.emplace_back("--");
-    llvm::append_range(words, prefix);
-    const std::optional<StringRef> nowhere[] = {"", "", ""};
-    std::string problem;
-    if (llvm::sys::ExecuteAndWait("/bin/sh", words, std::nullopt, nowhere, LongestStepSeconds, 0,
-                                  &problem) < 0)
-      return llvm::createStringError("sh: " + problem);
-    return llvm::Error::success();
+    Subprocess command{.words = {"/bin/sh", bundle + "/run.sh", "--backend", name().str()},
+                       .seconds = LongestStepSeconds};
+    llvm::append_range(command.words, options);
+    command.words.emplace_back("--");
+    llvm::append_range(command.words, prefix);
+    return runSubprocess(command).takeError();
   }
 
+  /// A signal waits until the bundle is removed.
+  const DeferredSignals deferred;
   const Toolkit toolkit;
   const std::vector<std::string> launcher;
-  const std::string bundle;
+  std::string bundle;
   std::string architecture;
   unsigned runs = 0;
 };
@@ -105,13 +113,7 @@ bool hasDriver(Toolkit toolkit) {
 llvm::Expected<std::unique_ptr<Backend>> makeDeviceBackend(Toolkit toolkit,
                                                            const CompileOptions &compile,
                                                            std::vector<std::string> launcher) {
-  // A compute node shares the working folder, but has a /tmp of its own.
-  const std::string prefix =
-      launcher.empty() ? "dcu-lint-verify" : absolutePath(".dcu-lint-verify");
-  llvm::SmallString<128> bundle;
-  if (const std::error_code error = fs::createUniqueDirectory(prefix, bundle))
-    return llvm::createStringError("no folder to work in can be made: " + error.message());
-  auto backend = std::make_unique<DeviceBackend>(toolkit, std::move(launcher), bundle.str().str());
+  auto backend = std::make_unique<DeviceBackend>(toolkit, std::move(launcher));
   if (llvm::Error error = backend->open(compile))
     return error;
   return backend;

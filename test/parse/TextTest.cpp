@@ -25,7 +25,8 @@ TEST_F(Text, DecodesEachEncoding) {
   EXPECT_EQ(decoded("i\0n\0t\0"s).text, "int");
   EXPECT_EQ(decoded("// \xD6\xD0\xCE\xC4\r\n").text, "// 中文\r\n");
   EXPECT_EQ(decoded("// caf\xE9 noir").text, "// café noir");
-  EXPECT_EQ(decoded("// M\xFCller, Gr\xF6\xDFt").text, "// Müller, Größt");
+  EXPECT_EQ(decoded("// M\xFCller, Gr\xF6\xDFt, \xE0 la").text, "// Müller, Größt, à la");
+  EXPECT_TRUE(has(decoded(std::string(9000, ' ') + "a *= 2; // \xB3\xCB\n").text, "// 乘\n"));
 }
 
 TEST_F(Text, EncodesWhateverItDecodedBackToTheSameBytes) {

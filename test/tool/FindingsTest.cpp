@@ -66,10 +66,8 @@ TEST_F(Usage, VerdictsReachTheReport) {
     llvm::Expected<LintResult> result = lint();
     if (result)
       result->findings[0].verification =
-          Verification{"confirmed", options.verify.backend,
-                       "cpu",       "ran over",
-                       {"a size"},  llvm::json::Object{{"threads", 240}},
-                       {"[##..]"}};
+          Verification{"confirmed", options.verify.backend,      "cpu",     "ran over",
+                       {"a size"},  {{"threads", int64_t{240}}}, {"[##..]"}};
     return result;
   };
   EXPECT_EQ(run({"verify", "--backend", "sim", "a.hip"}), 1);

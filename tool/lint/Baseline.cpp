@@ -1,6 +1,8 @@
 #include "tool/lint/Baseline.h"
 
+#include "analysis/frontend/parse/SourceText.h"
 #include "support/Files.h"
+#include "support/Json.h"
 #include "tool/lint/Paths.h"
 
 #include "llvm/Support/Path.h"
@@ -8,38 +10,32 @@
 namespace dcu {
 namespace {
 
-namespace json = llvm::json;
-
 constexpr int64_t FormatVersion = 1;
-constexpr llvm::StringLiteral VersionKey = "dcu-lint-baseline";
+constexpr const char *VersionKey = "dcu-lint-baseline";
 
 struct Entry {
-  Identity identity;
+  std::string file;
+  std::string check;
+  std::string kernel;
+  std::string code;
   int64_t count = 0;
 };
+DCU_FIELDS(Entry, file, check, kernel, code, count)
 
-bool fromJSON(const json::Value &value, Entry &entry, json::Path where) {
-  json::ObjectMapper object(value, where);
-  return object && object.map("file", entry.identity.file) &&
-         object.map("check", entry.identity.check) && object.map("kernel", entry.identity.kernel) &&
-         object.map("code", entry.identity.code) && object.map("count", entry.count);
-}
-
-llvm::Expected<std::vector<Entry>> parseEntries(llvm::StringRef text) {
-  llvm::Expected<json::Value> value = json::parse(text);
-  if (!value)
-    return value.takeError();
-  json::Path::Root root("the file");
-  json::ObjectMapper object(*value, root);
+llvm::Expected<std::vector<Entry>> parseEntries(llvm::StringRef bytes) {
+  llvm::Expected<SourceText> source = decodeSource(bytes);
+  llvm::Expected<Json> json = source ? parseJson(source->text) : source.takeError();
+  if (!json)
+    return json.takeError();
   int64_t version = 0;
-  if (!object || !object.map(VersionKey, version))
-    return root.getError();
+  if (llvm::Error error = catchJsonFault([&] { readField(*json, VersionKey, version); }))
+    return error;
   if (version != FormatVersion)
     return llvm::createStringError("it has version " + llvm::Twine(version) +
                                    ", and this dcu-lint reads " + llvm::Twine(FormatVersion));
   std::vector<Entry> entries;
-  if (!object.map("findings", entries))
-    return root.getError();
+  if (llvm::Error error = catchJsonFault([&] { readField(*json, "findings", entries); }))
+    return error;
   return entries;
 }
 
@@ -58,28 +54,17 @@ llvm::Error Baseline::load() {
   if (!entries)
     return llvm::createStringError(path + " is not a baseline: " + toString(entries.takeError()));
   for (const Entry &entry : *entries)
-    counts[entry.identity] += entry.count;
+    counts[{entry.file, entry.check, entry.kernel, entry.code}] += entry.count;
   return llvm::Error::success();
 }
 
 llvm::Error Baseline::save() const {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  json::OStream out(stream, /*IndentSize=*/2);
-  out.object([&] {
-    out.attribute(VersionKey, FormatVersion);
-    out.attributeArray("findings", [&] {
-      for (const auto &entry : counts)
-        out.object([&] {
-          out.attribute("file", entry.first.file);
-          out.attribute("check", entry.first.check);
-          out.attribute("kernel", entry.first.kernel);
-          out.attribute("code", entry.first.code);
-          out.attribute("count", entry.second);
-        });
-    });
-  });
-  return replaceFile(path, text + "\n");
+  std::vector<Entry> entries;
+  entries.reserve(counts.size());
+  for (const auto &[identity, count] : counts)
+    entries.push_back({identity.file, identity.check, identity.kernel, identity.code, count});
+  return replaceFile(path,
+                     printJson(OrderedJson{{VersionKey, FormatVersion}, {"findings", entries}}));
 }
 
 Identity Baseline::identify(const Finding &finding, Sources &sources) const {

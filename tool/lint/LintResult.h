@@ -2,10 +2,10 @@
 
 #include "engine/Engine.h"
 
-#include "llvm/Support/JSON.h"
-
+#include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace dcu {
@@ -19,7 +19,7 @@ struct Verification {
   /// One line: what was observed, or why nothing was.
   std::string reason;
   std::vector<std::string> assumptions;
-  llvm::json::Object evidence;
+  std::map<std::string, std::variant<bool, int64_t, double, std::string>> evidence;
   /// Lines for the text report only, such as a lane mask. The report indents them.
   std::vector<std::string> drawing;
 };

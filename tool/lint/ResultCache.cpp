@@ -50,13 +50,11 @@ std::string runContext() {
 }
 
 std::string listing(const std::string &folder) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error))
-    names.push_back(entry->path());
-  llvm::sort(names);
-  return llvm::join(names, "\n");
+  std::string paths;
+  if (const auto entries = llvm::expectedToOptional(listFolder(folder)))
+    for (const FolderEntry &entry : *entries)
+      paths += entry.path + '\n';
+  return paths;
 }
 
 } // namespace
@@ -78,7 +76,7 @@ uint64_t ResultCache::contentHash(const std::string &path) {
     return entry->second;
   if (const auto bytes = llvm::expectedToOptional(readFile(path)))
     entry->second = llvm::xxh3_64bits(*bytes);
-  else if (fs::is_directory(path))
+  else if (kindOf(path) == FileKind::Folder)
     entry->second = llvm::xxh3_64bits(listing(path));
   return entry->second;
 }
@@ -93,7 +91,7 @@ std::optional<FileReport> ResultCache::find(const AnalysisRequest &request) {
   for (const auto &[path, hash] : llvm::zip(entry.report.filesRead, entry.contents))
     if (contentHash(path) != hash)
       return std::nullopt;
-  if (llvm::any_of(entry.report.filesAbsent, [](const auto &path) { return fs::exists(path); }))
+  if (llvm::any_of(entry.report.filesAbsent, pathExists))
     return std::nullopt;
   return std::move(entry.report);
 }

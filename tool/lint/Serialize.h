@@ -1,7 +1,6 @@
 #pragma once
 
-// Bytes for workers' answers and for the cache. Only the same build of dcu-lint reads them. They
-// are not JSON, because a path need not be UTF-8.
+// Bytes for workers' answers and for the cache. Only the same build of dcu-lint reads them.
 
 #include "engine/Engine.h"
 

@@ -27,9 +27,9 @@ bool startsMain(llvm::StringRef line) {
 
 Outline outlineOf(llvm::StringRef file) {
   Outline outline;
-  const SourceText source = llvm::expectedToOptional(readSource(file)).value_or(SourceText());
-  for (llvm::StringRef line : llvm::split(source.text, '\n')) {
-    line = line.ltrim();
+  const std::string text = searchableText(file);
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    line = line.ltrim(" \t\xEF\xBB\xBF");
     outline.hasMain |= startsMain(line);
     if (!line.consume_front("#"))
       continue;
@@ -37,7 +37,7 @@ Outline outlineOf(llvm::StringRef file) {
     if (!line.consume_front("include"))
       continue;
     line = line.ltrim().substr(1);
-    outline.includes.emplace_back(line.take_front(line.find_first_of("\">")));
+    outline.includes.push_back(decodeText(line.take_front(line.find_first_of("\">"))).text);
   }
   return outline;
 }

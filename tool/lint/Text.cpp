@@ -2,7 +2,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/JSON.h"
+
+#include <unicode/unistr.h>
 
 namespace dcu {
 namespace {
@@ -16,7 +17,10 @@ bool isControl(llvm::UTF32 code) {
 } // namespace
 
 std::string validUtf8(llvm::StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string valid;
+  icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())})
+      .toUTF8String(valid);
+  return valid;
 }
 
 std::string printable(llvm::StringRef text) {

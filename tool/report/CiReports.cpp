@@ -1,8 +1,9 @@
 // GitHub's workflow commands and GitLab's Code Quality report.
 
+#include "support/Json.h"
 #include "tool/lint/Digest.h"
 #include "tool/lint/Paths.h"
-#include "tool/report/JsonWriter.h"
+#include "tool/lint/Text.h"
 #include "tool/report/Report.h"
 
 namespace dcu {
@@ -61,22 +62,15 @@ Severity severityOf(FileStatus status) {
   return status == FileStatus::Failed ? Severity::Error : Severity::Warning;
 }
 
-void writeIssue(JsonWriter &json, Severity severity, const Place &place, llvm::StringRef check,
-                llvm::StringRef description, llvm::StringRef fingerprint) {
-  constexpr llvm::StringLiteral Severities[] = {"info", "major", "critical"};
-  json.object([&] {
-    json.text("description", description);
-    json.text("check_name", check);
-    json.text("fingerprint", fingerprint);
-    json.text("severity", Severities[static_cast<size_t>(severity)]);
-    json.attributeObject("location", [&] {
-      json.text("path", repositoryPath(place.file));
-      json.attributeObject("lines", [&] {
-        json.attribute("begin", place.line);
-        json.attribute("end", withEnd(place).endLine);
-      });
-    });
-  });
+OrderedJson issueOf(Severity severity, const Place &place, const std::string &check,
+                    const std::string &description, const std::string &fingerprint) {
+  constexpr const char *Severities[] = {"info", "major", "critical"};
+  const OrderedJson lines = {{"begin", place.line}, {"end", withEnd(place).endLine}};
+  return {{"description", description},
+          {"check_name", check},
+          {"fingerprint", fingerprint},
+          {"severity", Severities[static_cast<size_t>(severity)]},
+          {"location", {{"path", repositoryPath(place.file)}, {"lines", lines}}}};
 }
 
 } // namespace
@@ -92,18 +86,17 @@ void writeGithub(const Report &report, llvm::raw_ostream &out) {
 }
 
 void writeGitlab(const Report &report, llvm::raw_ostream &out) {
-  JsonWriter json(out);
-  json.array([&] {
-    for (const ReportedFinding &reported : report.result.findings)
-      writeIssue(json, reported.finding.severity, reported.finding.place, reported.finding.check,
-                 withNotes(reported, "; "), reported.fingerprint);
-    for (const LintedFile &file : report.result.files)
-      if (file.report.status != FileStatus::Analyzed)
-        writeIssue(json, severityOf(file.report.status), {.file = file.request.path, .line = 1},
-                   UnreadFile, problemOf(file.report),
-                   digest({UnreadFile, repositoryPath(file.request.path)}));
-  });
-  out << '\n';
+  OrderedJson issues = OrderedJson::array();
+  for (const ReportedFinding &reported : report.result.findings)
+    issues.push_back(issueOf(reported.finding.severity, reported.finding.place,
+                             reported.finding.check, withNotes(reported, "; "),
+                             reported.fingerprint));
+  for (const LintedFile &file : report.result.files)
+    if (file.report.status != FileStatus::Analyzed)
+      issues.push_back(issueOf(
+          severityOf(file.report.status), {.file = file.request.path, .line = 1}, UnreadFile.str(),
+          problemOf(file.report), digest({UnreadFile, repositoryPath(file.request.path)})));
+  out << printJson(issues);
 }
 
 } // namespace dcu

@@ -1,101 +1,109 @@
+#include "tool/lint/Text.h"
 #include "tool/options/Names.h"
-#include "tool/report/JsonWriter.h"
+#include "tool/report/JsonParts.h"
 #include "tool/report/Report.h"
 
-#include "llvm/ADT/StringSet.h"
+#include <cmath>
 
 namespace dcu {
 namespace {
 
 constexpr int SchemaVersion = 1;
+/// Up to here, a double holds every whole number.
+constexpr double LargestExactWhole = 0x1p53;
 
-void writeTarget(const Target &target, JsonWriter &json) {
-  json.attributeObject("target", [&] {
-    json.text("name", target.name);
-    json.attribute("wavefront", target.wavefront);
-  });
+OrderedJson targetJson(const Target &target) {
+  return {{"name", target.name}, {"wavefront", target.wavefront}};
 }
 
-void writeFile(const LintedFile &file, JsonWriter &json) {
-  json.text("path", file.name);
-  json.text("status", statusName(file.report.status));
-  json.attribute("kernels", file.report.kernels);
-  json.attribute("launches", file.report.launches);
-  json.attribute("lost_launches", file.report.lostLaunches);
-  json.attribute("undecided", file.report.undecided);
-  json.texts("reasons", file.report.reasons);
-  writeTarget(targetOf(file), json);
+OrderedJson fileJson(const LintedFile &file) {
+  return {{"path", file.name},
+          {"status", statusName(file.report.status).str()},
+          {"kernels", file.report.kernels},
+          {"launches", file.report.launches},
+          {"lost_launches", file.report.lostLaunches},
+          {"undecided", file.report.undecided},
+          {"reasons", file.report.reasons},
+          {"target", targetJson(targetOf(file))}};
 }
 
-void writePlace(const Report &report, const Place &given, JsonWriter &json) {
+OrderedJson placeJson(const Report &report, const Place &given) {
   const Place place = withEnd(given);
-  json.text("file", report.name(place.file));
-  json.attribute("line", place.line);
-  json.attribute("column", place.column);
-  json.attribute("end_line", place.endLine);
-  json.attribute("end_column", place.endColumn);
+  return {{"file", report.name(place.file)},
+          {"line", place.line},
+          {"column", place.column},
+          {"end_line", place.endLine},
+          {"end_column", place.endColumn}};
 }
 
-void writeFinding(const Report &report, const ReportedFinding &reported, JsonWriter &json) {
+OrderedJson fixJson(const Report &report, const Fix &fix) {
+  const auto editJson = [&](const Edit &edit) {
+    OrderedJson json = placeJson(report, edit.place);
+    json["text"] = edit.text;
+    return json;
+  };
+  return {{"message", fix.message}, {"edits", listOf(fix.edits, editJson)}};
+}
+
+OrderedJson findingJson(const Report &report, const ReportedFinding &reported) {
   const Finding &finding = reported.finding;
-  json.text("check", finding.check);
-  json.text("severity", severityName(finding.severity));
-  json.text("confidence", confidenceName(finding.confidence));
-  json.text("message", finding.message);
-  json.text("explanation", finding.explanation);
-  json.text("advice", finding.advice);
-  writePlace(report, finding.place, json);
-  json.text("kernel", finding.kernel);
-  json.text("fingerprint", reported.fingerprint);
-  writeWitness(finding.witness, json);
-  json.objects("notes", finding.notes, [&](const Note &note) {
-    writePlace(report, note.place.valid() ? note.place : finding.place, json);
-    json.text("message", note.message);
+  OrderedJson json = {{"check", finding.check},
+                      {"severity", severityName(finding.severity).str()},
+                      {"confidence", confidenceName(finding.confidence).str()},
+                      {"message", finding.message},
+                      {"explanation", finding.explanation},
+                      {"advice", finding.advice}};
+  json.update(placeJson(report, finding.place));
+  json["kernel"] = finding.kernel;
+  json["fingerprint"] = reported.fingerprint;
+  json["witness"] = witnessJson(finding.witness);
+  json["notes"] = listOf(finding.notes, [&](const Note &note) {
+    OrderedJson entry = placeJson(report, note.place.valid() ? note.place : finding.place);
+    entry["message"] = note.message;
+    return entry;
   });
-  json.objects("fixes", finding.fixes, [&](const Fix &fix) {
-    json.text("message", fix.message);
-    json.objects("edits", fix.edits, [&](const Edit &edit) {
-      writePlace(report, edit.place, json);
-      json.text("text", edit.text);
-    });
-  });
+  json["fixes"] = listOf(finding.fixes, [&](const Fix &fix) { return fixJson(report, fix); });
   if (reported.verification)
-    writeVerification(*reported.verification, json);
+    json["verification"] = verificationJson(*reported.verification);
+  return json;
+}
+
+OrderedJson figureJson(const auto &figure) { return figure; }
+
+/// A whole number is written without a fraction.
+OrderedJson figureJson(double figure) {
+  if (std::trunc(figure) == figure && std::abs(figure) <= LargestExactWhole)
+    return static_cast<int64_t>(figure);
+  return figure;
 }
 
 } // namespace
 
-void writeWitness(const Witness &witness, JsonWriter &json) {
-  llvm::StringSet<> written;
-  json.attributeObject("witness", [&] {
-    for (const auto &[name, value] : witness)
-      if (written.insert(name).second)
-        json.attribute(validUtf8(name), value);
-  });
+OrderedJson witnessJson(const Witness &witness) {
+  OrderedJson json = OrderedJson::object();
+  for (const auto &[name, value] : witness)
+    json.emplace(validUtf8(name), value);
+  return json;
 }
 
-void writeVerification(const Verification &verification, JsonWriter &json) {
-  json.attributeObject("verification", [&] {
-    json.text("verdict", verification.verdict);
-    json.text("backend", verification.backend);
-    json.text("device", verification.device);
-    json.text("reason", verification.reason);
-    json.texts("assumptions", verification.assumptions);
-    json.attribute("evidence", llvm::json::Object(verification.evidence));
-  });
+OrderedJson verificationJson(const Verification &verification) {
+  OrderedJson evidence = OrderedJson::object();
+  for (const auto &[name, figure] : verification.evidence)
+    evidence[name] = std::visit([](const auto &value) { return figureJson(value); }, figure);
+  return {{"verdict", verification.verdict},         {"backend", verification.backend},
+          {"device", verification.device},           {"reason", verification.reason},
+          {"assumptions", verification.assumptions}, {"evidence", evidence}};
 }
 
 void writeJson(const Report &report, llvm::raw_ostream &out) {
-  JsonWriter json(out);
-  json.object([&] {
-    json.attribute("schema", SchemaVersion);
-    json.text("version", toolVersion());
-    writeTarget(report.target, json);
-    json.objects("files", report.result.files, [&](auto &file) { writeFile(file, json); });
-    json.objects("findings", report.result.findings,
-                 [&](auto &reported) { writeFinding(report, reported, json); });
+  OrderedJson json = {{"schema", SchemaVersion},
+                      {"version", toolVersion().str()},
+                      {"target", targetJson(report.target)}};
+  json["files"] = listOf(report.result.files, fileJson);
+  json["findings"] = listOf(report.result.findings, [&](const ReportedFinding &reported) {
+    return findingJson(report, reported);
   });
-  out << '\n';
+  out << printJson(json);
 }
 
 } // namespace dcu

@@ -3,7 +3,7 @@
 #include "tool/lint/Paths.h"
 #include "tool/options/Names.h"
 #include "tool/report/CheckPages.h"
-#include "tool/report/JsonWriter.h"
+#include "tool/report/JsonParts.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,7 +12,7 @@
 namespace dcu {
 namespace {
 
-constexpr llvm::StringLiteral SchemaUri =
+constexpr const char *SchemaUri =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 std::string percentEncoded(llvm::StringRef path) {
@@ -40,130 +40,112 @@ std::string escapedMessage(llvm::StringRef text) {
   return escaped;
 }
 
+OrderedJson messageOf(llvm::StringRef text) { return {{"text", escapedMessage(text)}}; }
+
+OrderedJson ruleOf(const CheckInfo &check) {
+  const std::string page = checkPage(check).str();
+  return {{"id", std::string(check.name)},
+          {"shortDescription", messageOf(check.summary)},
+          {"fullDescription", messageOf(check.summary)},
+          {"help", {{"text", page}, {"markdown", page}}}};
+}
+
+OrderedJson artifactOf(const std::string &file) {
+  const std::string path = repositoryPath(file);
+  if (path.starts_with("/"))
+    return {{"uri", "file://" + percentEncoded(path)}};
+  return {{"uri", percentEncoded(path)}, {"uriBaseId", "%SRCROOT%"}};
+}
+
 class SarifWriter {
 public:
-  SarifWriter(const Report &report, llvm::raw_ostream &out) : report(report), json(out) {}
+  explicit SarifWriter(const Report &report) : report(report) {}
 
-  void write() {
-    json.object([&] {
-      json.text("$schema", SchemaUri);
-      json.text("version", "2.1.0");
-      json.attributeArray("runs", [&] { json.object([&] { writeRun(); }); });
-    });
+  OrderedJson run() const {
+    const OrderedJson driver = {{"name", "dcu-lint"},
+                                {"semanticVersion", toolVersion().str()},
+                                {"rules", listOf(checkCatalog(), ruleOf)}};
+    return {{"tool", {{"driver", driver}}},
+            {"invocations", OrderedJson::array({invocation()})},
+            {"columnKind", "utf16CodeUnits"},
+            {"results", listOf(report.result.findings, [&](auto &one) { return resultOf(one); })}};
   }
 
 private:
-  void writeRun() {
-    json.attributeObject("tool", [&] { json.attributeObject("driver", [&] { writeDriver(); }); });
-    json.attributeArray("invocations", [&] { json.object([&] { writeInvocation(); }); });
-    json.text("columnKind", "utf16CodeUnits");
-    json.objects("results", report.result.findings, [&](auto &one) { writeResult(one); });
-  }
-
-  void writeDriver() {
-    json.text("name", "dcu-lint");
-    json.text("semanticVersion", toolVersion());
-    json.objects("rules", checkCatalog(), [&](const CheckInfo &check) {
-      json.text("id", check.name);
-      writeMessage("shortDescription", check.summary);
-      writeMessage("fullDescription", check.summary);
-      json.attributeObject("help", [&] {
-        json.text("text", checkPage(check));
-        json.text("markdown", checkPage(check));
-      });
-    });
-  }
-
-  void writeInvocation() {
+  OrderedJson invocation() const {
     const auto troubled = llvm::make_filter_range(report.result.files, [](const LintedFile &file) {
       return file.report.status != FileStatus::Analyzed;
     });
     const auto failed = [](auto &file) { return file.report.status == FileStatus::Failed; };
-    json.attribute("executionSuccessful", llvm::none_of(troubled, failed));
-    json.objects("toolExecutionNotifications", troubled, [&](const LintedFile &file) {
-      json.text("level", failed(file) ? "error" : "warning");
-      writeMessage("message", problemOf(file.report));
-      writeLocations({.file = file.request.path});
-    });
+    const auto notification = [&](const LintedFile &file) -> OrderedJson {
+      return {{"level", failed(file) ? "error" : "warning"},
+              {"message", messageOf(problemOf(file.report))},
+              {"locations", locationsOf({.file = file.request.path})}};
+    };
+    return {{"executionSuccessful", llvm::none_of(troubled, failed)},
+            {"toolExecutionNotifications", listOf(troubled, notification)}};
   }
 
-  void writeResult(const ReportedFinding &reported) {
+  OrderedJson resultOf(const ReportedFinding &reported) const {
     const Finding &finding = reported.finding;
     const std::vector<std::string> rules = checkNames();
-    json.text("ruleId", finding.check);
-    json.attribute("ruleIndex", llvm::find(rules, finding.check) - rules.begin());
-    json.text("level", severityName(finding.severity));
-    writeMessage("message", fullMessage(reported, "\n"));
-    writeLocations(finding.place);
     int noteId = 0;
-    json.objects("relatedLocations", finding.notes, [&](const Note &note) {
-      json.attribute("id", ++noteId);
-      writePhysicalLocation(note.place.valid() ? note.place : finding.place);
-      writeMessage("message", note.message);
-    });
-    json.attributeObject("partialFingerprints",
-                         [&] { json.text("dcuLint/v1", reported.fingerprint); });
+    const auto related = [&](const Note &note) -> OrderedJson {
+      return {
+          {"id", ++noteId},
+          {"physicalLocation", physicalLocationOf(note.place.valid() ? note.place : finding.place)},
+          {"message", messageOf(note.message)}};
+    };
+    OrderedJson json = {{"ruleId", finding.check},
+                        {"ruleIndex", llvm::find(rules, finding.check) - rules.begin()},
+                        {"level", severityName(finding.severity).str()},
+                        {"message", messageOf(fullMessage(reported, "\n"))},
+                        {"locations", locationsOf(finding.place)},
+                        {"relatedLocations", listOf(finding.notes, related)},
+                        {"partialFingerprints", {{"dcuLint/v1", reported.fingerprint}}}};
     if (!finding.fixes.empty())
-      json.objects("fixes", finding.fixes, [&](const Fix &fix) { writeFix(fix); });
-    json.attributeObject("properties", [&] {
-      json.text("confidence", confidenceName(finding.confidence));
-      json.text("kernel", finding.kernel);
-      writeWitness(finding.witness, json);
-      if (reported.verification)
-        writeVerification(*reported.verification, json);
-    });
+      json["fixes"] = listOf(finding.fixes, [&](const Fix &fix) { return fixOf(fix); });
+    json["properties"] = {{"confidence", confidenceName(finding.confidence).str()},
+                          {"kernel", finding.kernel},
+                          {"witness", witnessJson(finding.witness)}};
+    if (reported.verification)
+      json["properties"]["verification"] = verificationJson(*reported.verification);
+    return json;
   }
 
-  void writeFix(const Fix &fix) {
+  OrderedJson fixOf(const Fix &fix) const {
     std::map<std::string, std::vector<Edit>> editsByFile;
     for (const Edit &edit : fix.edits)
       editsByFile[edit.place.file].push_back(edit);
-    writeMessage("description", fix.message);
-    json.objects("artifactChanges", editsByFile, [&](const auto &entry) {
-      writeArtifact(entry.first);
-      json.objects("replacements", entry.second, [&](const Edit &edit) {
-        writeRegion("deletedRegion", edit.place);
-        json.attributeObject("insertedContent", [&] {
-          json.text("text", withLineEndsAt(edit, report.source(edit.place)));
-        });
-      });
-    });
+    const auto replacement = [&](const Edit &edit) -> OrderedJson {
+      return {{"deletedRegion", regionOf(edit.place)},
+              {"insertedContent", {{"text", withLineEndsAt(edit, report.source(edit.place))}}}};
+    };
+    const auto change = [&](const auto &entry) -> OrderedJson {
+      return {{"artifactLocation", artifactOf(entry.first)},
+              {"replacements", listOf(entry.second, replacement)}};
+    };
+    return {{"description", messageOf(fix.message)},
+            {"artifactChanges", listOf(editsByFile, change)}};
   }
 
-  void writeMessage(llvm::StringRef key, llvm::StringRef text) {
-    json.attributeObject(key, [&] { json.text("text", escapedMessage(text)); });
+  OrderedJson locationsOf(const Place &place) const {
+    return OrderedJson::array({{{"physicalLocation", physicalLocationOf(place)}}});
   }
 
-  void writeLocations(const Place &place) {
-    json.attributeArray("locations", [&] { json.object([&] { writePhysicalLocation(place); }); });
+  OrderedJson physicalLocationOf(const Place &place) const {
+    OrderedJson json = {{"artifactLocation", artifactOf(place.file)}};
+    if (place.valid())
+      json["region"] = regionOf(place);
+    return json;
   }
 
-  void writePhysicalLocation(const Place &place) {
-    json.attributeObject("physicalLocation", [&] {
-      writeArtifact(place.file);
-      if (place.valid())
-        writeRegion("region", place);
-    });
-  }
-
-  void writeArtifact(const std::string &file) {
-    const std::string path = repositoryPath(file);
-    const bool outside = path.starts_with("/");
-    json.attributeObject("artifactLocation", [&] {
-      json.text("uri", (outside ? "file://" : "") + percentEncoded(path));
-      if (!outside)
-        json.text("uriBaseId", "%SRCROOT%");
-    });
-  }
-
-  void writeRegion(llvm::StringRef key, const Place &given) {
+  OrderedJson regionOf(const Place &given) const {
     const Place place = withEnd(given);
-    json.attributeObject(key, [&] {
-      json.attribute("startLine", place.line);
-      json.attribute("startColumn", utf16Column(place, place.line, place.column));
-      json.attribute("endLine", place.endLine);
-      json.attribute("endColumn", utf16Column(place, place.endLine, place.endColumn));
-    });
+    return {{"startLine", place.line},
+            {"startColumn", utf16Column(place, place.line, place.column)},
+            {"endLine", place.endLine},
+            {"endColumn", utf16Column(place, place.endLine, place.endColumn)}};
   }
 
   unsigned utf16Column(const Place &place, unsigned line, unsigned column) const {
@@ -173,14 +155,14 @@ private:
   }
 
   const Report &report;
-  JsonWriter json;
 };
 
 } // namespace
 
 void writeSarif(const Report &report, llvm::raw_ostream &out) {
-  SarifWriter(report, out).write();
-  out << '\n';
+  out << printJson(OrderedJson{{"$schema", SchemaUri},
+                               {"version", "2.1.0"},
+                               {"runs", OrderedJson::array({SarifWriter(report).run()})}});
 }
 
 } // namespace dcu

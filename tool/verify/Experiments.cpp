@@ -1,20 +1,20 @@
 #include "tool/verify/Experiments.h"
 
+#include "analysis/model/UnusedValuesError.h"
 #include "runtime-verify/extract/Prepare.h"
 #include "support/Child.h"
-#include "tool/verify/Json.h"
+#include "support/Json.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
-#include "analysis/model/UnusedValuesError.h"
 #include <cmath>
 
 namespace dcu {
-namespace {
 
-using llvm::json::Value;
+DCU_FIELDS(TaskAnswer, bytes, cause, usesValues)
+
+namespace {
 
 /// Each may hold gigabytes of buffers, and the simulator has threads of its own.
 constexpr unsigned MostAtOnce = 8;
@@ -63,7 +63,7 @@ struct Attempt {
     return unchanged;
   }
 
-  llvm::Expected<Value> run(size_t index, ExperimentTask task) {
+  llvm::Expected<std::string> run(size_t index, ExperimentTask task) {
     llvm::Expected<Question> question = questionOf(finding);
     if (!question)
       return question.takeError();
@@ -97,28 +97,25 @@ RunLimits runLimitsOf(const Options &options) {
           .threads = options.jobs};
 }
 
-llvm::Expected<std::vector<Value>> forEachExperiment(const LintResult &result,
-                                                     const Options &options, double seconds,
-                                                     ExperimentTask task) {
+llvm::Expected<std::vector<TaskAnswer>> forEachExperiment(const LintResult &result,
+                                                          const Options &options, double seconds,
+                                                          ExperimentTask task) {
   const auto work = [&](size_t index) {
     const ReportedFinding &reported = result.findings[index];
     Attempt attempt{result.files[reported.file].request, reported.finding, options.verify.values};
-    llvm::Expected<Value> answer = attempt.run(index, task);
-    Value sent = answer ? std::move(*answer) : jsonText(toString(answer.takeError()));
-    return llvm::formatv("{0}", Value(llvm::json::Array{attempt.usesValues, std::move(sent)}))
-        .str();
+    TaskAnswer answer;
+    if (llvm::Error error = attempt.run(index, task).moveInto(answer.bytes))
+      answer.cause = toString(std::move(error));
+    answer.usesValues = attempt.usesValues;
+    return pack(answer);
   };
-  std::vector<Value> answers(result.findings.size(), nullptr);
+  std::vector<TaskAnswer> answers(result.findings.size());
   bool usesValues = options.verify.values.empty() || answers.empty();
   const auto done = [&](size_t index, llvm::Expected<std::string> sent) {
-    llvm::Expected<Value> parsed = sent ? llvm::json::parse(*sent) : sent.takeError();
-    if (!parsed) {
-      answers[index] = jsonText("the run " + toString(parsed.takeError()));
-      usesValues = true;
-      return;
-    }
-    usesValues |= *(*parsed->getAsArray())[0].getAsBoolean();
-    answers[index] = std::move((*parsed->getAsArray())[1]);
+    if (llvm::Error error =
+            sent ? unpack<TaskAnswer>(*sent).moveInto(answers[index]) : sent.takeError())
+      answers[index] = {.cause = "the run " + toString(std::move(error)), .usesValues = true};
+    usesValues |= answers[index].usesValues;
   };
   runInChildren(answers.size(), std::min(options.jobs, MostAtOnce),
                 {.seconds = seconds, .megabytes = options.limits.megabytes}, work, done);
@@ -134,11 +131,8 @@ Verification toVerification(const Verdict &verdict) {
                             .reason = verdict.reason,
                             .assumptions = verdict.assumptions,
                             .drawing = verdict.drawing};
-  for (const auto &[name, figure] : verdict.evidence) {
-    const auto *text = std::get_if<std::string>(&figure);
-    verification.evidence[name] =
-        text ? jsonText(*text) : std::visit([](const auto &value) { return Value(value); }, figure);
-  }
+  for (const auto &[name, figure] : verdict.evidence)
+    verification.evidence[name] = figure;
   return verification;
 }
 

@@ -1,22 +1,21 @@
 #include "tool/verify/Manifest.h"
 
+#include "analysis/frontend/parse/SourceText.h"
 #include "runtime-verify/device/Bundle.h"
 #include "runtime-verify/device/Results.h"
 #include "runtime-verify/experiment/Judge.h"
 #include "support/Files.h"
 #include "tool/lint/Digest.h"
 #include "tool/verify/Experiments.h"
-#include "tool/verify/Json.h"
+#include "tool/verify/ManifestFormat.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 namespace dcu {
 namespace {
 
 namespace fs = llvm::sys::fs;
-namespace json = llvm::json;
 
 /// What a verdict names as its back end before any has run.
 constexpr llvm::StringLiteral NoBackend = "none";
@@ -49,13 +48,10 @@ std::string sourcesOf(const LintResult &result, const ReportedFinding &reported)
   return digest(std::vector<llvm::StringRef>(parts.begin(), parts.end()));
 }
 
-/// Empty if the manifest's entry is damaged.
-std::optional<Verification> verdictIn(const std::string &folder, const json::Value &entry) {
-  if (const std::optional<llvm::StringRef> cause = entry.getAsString())
+Verification verdictIn(const std::string &folder, const Manifest::Entry &entry) {
+  if (const auto *cause = std::get_if<std::string>(&entry))
     return inconclusive(NoBackend, *cause);
-  PreparedExperiment prepared;
-  if (!decode(entry, prepared))
-    return std::nullopt;
+  const auto &prepared = std::get<PreparedExperiment>(entry);
   const Results results(folder);
   llvm::Expected<Observation> observation = results.observation(prepared);
   Verdict verdict = observation ? judge(prepared, *observation)
@@ -93,58 +89,43 @@ llvm::Error emitBundle(const Options &options, LintResult &result) {
   for (const std::string &stale : experimentsIn(bundle))
     std::ignore = fs::remove_directories(stale);
   const auto write = [&](size_t finding,
-                         const PreparedExperiment &prepared) -> llvm::Expected<json::Value> {
+                         const PreparedExperiment &prepared) -> llvm::Expected<std::string> {
     if (llvm::Error error =
             writeExperiment(folderOf(bundle, finding), prepared, runLimitsOf(options)))
       return error;
-    return encode(prepared);
+    return packForManifest(prepared);
   };
   auto experiments = forEachExperiment(result, options, options.limits.seconds, write);
   if (!experiments)
     return experiments.takeError();
 
-  json::Array sources;
-  for (size_t index = 0; index < result.findings.size(); ++index) {
+  Manifest manifest{result};
+  for (const auto &[index, answer] : llvm::enumerate(*experiments)) {
     const std::string waiting = "not run yet: it waits in " + folderOf(bundle, index) +
                                 "; run the bundle's run.sh on a GPU node, then use --import";
-    result.findings[index].verification =
-        inconclusive(NoBackend, (*experiments)[index].getAsString().value_or(waiting));
-    sources.push_back(sourcesOf(result, result.findings[index]));
+    const bool waits = !answer.bytes.empty();
+    result.findings[index].verification = inconclusive(NoBackend, waits ? waiting : answer.cause);
+    manifest.experiments.push_back(waits ? unpackForManifest(answer.bytes) : answer.cause);
+    manifest.sources.push_back(sourcesOf(result, result.findings[index]));
   }
-  const json::Value manifest = json::Object{{"version", BundleVersion},
-                                            {"lint", encode(result)},
-                                            {"experiments", json::Array(*experiments)},
-                                            {"sources", std::move(sources)}};
-  return replaceFile(manifestIn(bundle), llvm::formatv("{0:2}\n", manifest).str());
+  return replaceFile(manifestIn(bundle), printManifest(manifest));
 }
 
 llvm::Expected<ImportedBundle> ImportedBundle::open(const std::string &folder) {
   const auto refuse = [&](const llvm::Twine &why) {
     return llvm::createStringError("--import " + folder + ": " + why);
   };
-  const std::optional<std::string> text = llvm::expectedToOptional(readFile(manifestIn(folder)));
-  if (!text)
+  const std::optional<SourceText> source = llvm::expectedToOptional(readSource(manifestIn(folder)));
+  if (!source)
     return refuse("no bundle is there (manifest.json cannot be read)");
-  const std::optional<json::Value> parsed = llvm::expectedToOptional(json::parse(*text));
-  const json::Object *manifest = parsed ? parsed->getAsObject() : nullptr;
-  const std::optional<int64_t> version = manifest ? manifest->getInteger("version") : std::nullopt;
-  if (version && version != BundleVersion)
-    return refuse(llvm::formatv("the bundle has version {0}, and this dcu-lint reads version {1}",
-                                *version, BundleVersion));
+  llvm::Expected<Manifest> manifest = parseManifest(source->text);
+  if (!manifest)
+    return refuse(toString(manifest.takeError()));
   ImportedBundle bundle;
-  json::Path::Root root;
-  const json::Array *experiments = version ? manifest->getArray("experiments") : nullptr;
-  std::vector<ReportedFinding> &findings = bundle.emitted.findings;
-  bool intact = experiments && manifest->get("lint") && manifest->get("sources") &&
-                decode(*manifest->get("lint"), bundle.emitted) &&
-                json::fromJSON(*manifest->get("sources"), bundle.sources, root) &&
-                experiments->size() == findings.size() && bundle.sources.size() == findings.size();
-  for (size_t index = 0; intact && index < findings.size(); ++index) {
-    findings[index].verification = verdictIn(folderOf(folder, index), (*experiments)[index]);
-    intact = findings[index].verification.has_value();
-  }
-  if (!intact)
-    return refuse("manifest.json is damaged");
+  bundle.emitted = std::move(manifest->lint);
+  bundle.sources = std::move(manifest->sources);
+  for (const auto &[index, entry] : llvm::enumerate(manifest->experiments))
+    bundle.emitted.findings[index].verification = verdictIn(folderOf(folder, index), entry);
   return bundle;
 }
 

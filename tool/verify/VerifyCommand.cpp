@@ -5,8 +5,8 @@
 #include "runtime-verify/experiment/Judge.h"
 #include "runtime-verify/sim/SimBackend.h"
 #include "support/Files.h"
+#include "support/Json.h"
 #include "tool/verify/Experiments.h"
-#include "tool/verify/Json.h"
 #include "tool/verify/Manifest.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -15,6 +15,9 @@
 #include "llvm/Support/StringSaver.h"
 
 namespace dcu {
+
+DCU_FIELDS(Verification, verdict, backend, device, reason, assumptions, evidence, drawing)
+
 namespace {
 
 using Lint = llvm::function_ref<llvm::Expected<LintResult>()>;
@@ -91,24 +94,24 @@ llvm::Error runExperiments(const Options &options, Backend &chosen, LintResult &
   };
   const RunLimits limits = runLimitsOf(options);
   const auto run = [&](size_t finding,
-                       const PreparedExperiment &prepared) -> llvm::Expected<llvm::json::Value> {
+                       const PreparedExperiment &prepared) -> llvm::Expected<std::string> {
     llvm::Expected<Observation> observation = backendFor(finding).run(prepared, limits);
     if (!observation)
       return observation.takeError();
-    return encode(toVerification(judge(prepared, *observation)));
+    return pack(toVerification(judge(prepared, *observation)));
   };
   // A device's steps have limits of their own, and may wait for each other and for a scheduler.
   const double seconds = chosen.name() == simulator->name()
                              ? options.limits.seconds + static_cast<double>(limits.time.count())
                              : std::numeric_limits<double>::infinity();
-  llvm::Expected<std::vector<llvm::json::Value>> answers =
+  llvm::Expected<std::vector<TaskAnswer>> answers =
       forEachExperiment(result, options, seconds, run);
   if (!answers)
     return answers.takeError();
   for (const auto [index, answer] : llvm::enumerate(*answers)) {
     Verification &verification = result.findings[index].verification.emplace();
-    if (!decode(answer, verification))
-      verification = inconclusive("", answer.getAsString().value_or(""));
+    if (llvm::errorToBool(unpack<Verification>(answer.bytes).moveInto(verification)))
+      verification = inconclusive("", answer.cause);
     verification.backend = backendFor(index).name();
   }
   return llvm::Error::success();

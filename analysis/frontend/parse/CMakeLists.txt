@@ -1,6 +1,6 @@
 dcu_library(dcu_parse dcu_model dcu_support dcu::clang)
 dcu_precompile(dcu_parse <clang/AST/ASTContext.h> <clang/Frontend/CompilerInstance.h>
-               <clang/Lex/Preprocessor.h> <llvm/Support/JSON.h>)
+               <clang/Lex/Preprocessor.h>)
 
 get_filename_component(headers ../headers ABSOLUTE)
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${headers}/*)
@@ -16,4 +16,3 @@ set_property(SOURCE SystemHeaders.cpp PROPERTY COMPILE_DEFINITIONS
   DCU_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang"
   DCU_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}"
   DCU_BUILD_INCLUDES="${build_includes}")
-target_link_libraries(dcu_parse PRIVATE Iconv::Iconv)

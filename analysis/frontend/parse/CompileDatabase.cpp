@@ -2,12 +2,14 @@
 
 #include "analysis/frontend/parse/SourceText.h"
 #include "support/Files.h"
+#include "support/Json.h"
+#include "support/Overlay.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 #include <map>
 #include <mutex>
@@ -30,18 +32,17 @@ struct Entry {
 };
 using Database = std::vector<Entry>;
 
-bool fromJSON(const llvm::json::Value &value, Entry &entry, llvm::json::Path path) {
-  llvm::json::ObjectMapper object(value, path);
-  return object && object.map("directory", entry.folder) && object.map("file", entry.file) &&
-         object.mapOptional("arguments", entry.arguments) &&
-         object.mapOptional("command", entry.command);
+void from_json(const Json &json, Entry &entry) {
+  readField(json, "directory", entry.folder);
+  readField(json, "file", entry.file);
+  entry.arguments = json.value("arguments", entry.arguments);
+  entry.command = json.value("command", entry.command);
 }
 
 llvm::Expected<Database> readDatabase(const std::string &path) {
   llvm::Expected<SourceText> source = readSource(path);
-  if (!source)
-    return source.takeError();
-  llvm::Expected<Database> database = llvm::json::parse<Database>(source->text, "entries");
+  llvm::Expected<Json> json = source ? parseJson(source->text) : source.takeError();
+  llvm::Expected<Database> database = json ? fromJson<Database>(*json) : json.takeError();
   if (!database)
     return database.takeError();
   for (Entry &entry : *database) {
@@ -59,9 +60,10 @@ llvm::Expected<const Database &> loadDatabase(const std::string &path) {
   static std::mutex mutex;
   static std::map<std::tuple<std::string, llvm::sys::TimePoint<>, uint64_t>, Database> loaded;
   llvm::sys::fs::file_status status;
-  if (const std::error_code code = llvm::sys::fs::status(path, status))
-    return llvm::errorCodeToError(code);
-  const std::tuple key(path, status.getLastModificationTime(), status.getSize());
+  std::ignore = llvm::sys::fs::status(path, status);
+  const std::optional<std::string> *overlaid = Overlay::find(path);
+  const std::tuple key(path, status.getLastModificationTime(),
+                       overlaid ? llvm::xxh3_64bits(overlaid->value_or("")) : status.getSize());
   const std::lock_guard lock(mutex);
   if (const auto known = loaded.find(key); known != loaded.end())
     return known->second;

@@ -1,19 +1,16 @@
 #include "analysis/frontend/parse/Dependencies.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "support/Files.h"
 
 namespace dcu {
 
 bool Dependencies::probe(const std::string &path) {
-  llvm::sys::fs::file_status status;
-  if (llvm::sys::fs::status(path, status)) {
+  const FileKind kind = kindOf(path);
+  if (kind == FileKind::Missing)
     absent.insert(path);
-    return false;
-  }
-  if (!llvm::sys::fs::is_regular_file(status))
-    return false;
-  read.insert(path);
-  return true;
+  if (kind == FileKind::Regular)
+    read.insert(path);
+  return kind == FileKind::Regular;
 }
 
 } // namespace dcu

@@ -1,6 +1,7 @@
 #include "analysis/frontend/parse/GpuSource.h"
 
 #include "analysis/frontend/parse/SourceText.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -57,8 +58,7 @@ int leadOfHipInNeighbours(llvm::StringRef path, llvm::StringRef text) {
   while (!(text = text.split("#include \"").second).empty()) {
     llvm::SmallString<256> header = llvm::sys::path::parent_path(path);
     llvm::sys::path::append(header, text.split('"').first);
-    if (const auto source = llvm::expectedToOptional(readSource(header)))
-      lead += leadOfHip(source->text);
+    lead += leadOfHip(searchableText(header));
   }
   return lead;
 }
@@ -77,19 +77,15 @@ bool looksLikeGpuCode(llvm::StringRef path) {
     return true;
   if (!isCodePath(path))
     return false;
-  llvm::Expected<SourceText> source = readSource(path);
-  if (!source) {
-    // A file that cannot be opened may hold kernels, and must be reported as unread.
-    bool denied = false;
-    llvm::handleAllErrors(source.takeError(), [&](const llvm::ErrorInfoBase &error) {
-      denied = error.convertToErrorCode() == std::errc::permission_denied;
-    });
-    return denied;
-  }
-  const llvm::StringRef text = source->text;
+  // A damaged file counts by what it holds, and one that cannot be opened may hold anything. Both
+  // are then reported as unread.
+  const std::string text = searchableText(path);
+  if (text.empty())
+    return kindOf(path) == FileKind::Regular && llvm::errorToBool(readSource(path).takeError());
+  const auto has = [&](llvm::StringRef word) { return llvm::StringRef(text).contains(word); };
   if (isHeaderPath(path))
-    return text.contains("__global__") || text.contains("hipLaunchKernel") || hasLaunch(text);
-  return hasLaunch(text) || llvm::any_of(GpuWords, [&](auto word) { return text.contains(word); });
+    return has("__global__") || has("hipLaunchKernel") || hasLaunch(text);
+  return hasLaunch(text) || llvm::any_of(GpuWords, has);
 }
 
 Dialect guessDialect(llvm::StringRef path, llvm::StringRef text) {

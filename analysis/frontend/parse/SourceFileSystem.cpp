@@ -90,18 +90,26 @@ llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::find(llvm::StringRef pa
 }
 
 llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::findUserFile(llvm::StringRef path) {
-  const llvm::ErrorOr<llvm::vfs::Status> onDisk = ProxyFileSystem::status(path);
-  if (!onDisk) {
+  const FileKind kind = kindOf(path);
+  if (kind == FileKind::Missing) {
     sources->noteAbsent(path);
-    return onDisk.getError();
+    return noSuchFile();
   }
-  if (onDisk->isDirectory())
-    return Entry{*onDisk, {}};
+  llvm::ErrorOr<llvm::vfs::Status> status = ProxyFileSystem::status(path);
+  // What only an overlay has must still be one file under all its names, for `#pragma once`.
+  if (!status)
+    status = llvm::vfs::Status::copyWithNewName(
+        virtualStatus(
+            realPath(path),
+            kind == FileKind::Folder ? file_type::directory_file : file_type::regular_file, 0),
+        path);
+  if (kind == FileKind::Folder)
+    return Entry{*status, {}};
   // A header that cannot be read counts as missing, which is not fatal.
   const std::optional<llvm::StringRef> text = llvm::expectedToOptional(sources->read(path));
   if (!text)
     return noSuchFile();
-  return Entry{llvm::vfs::Status::copyWithNewSize(*onDisk, text->size()), *text};
+  return Entry{llvm::vfs::Status::copyWithNewSize(*status, text->size()), *text};
 }
 
 llvm::ErrorOr<llvm::vfs::Status> SourceFileSystem::status(const llvm::Twine &path) {

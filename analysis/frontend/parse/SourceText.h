@@ -20,7 +20,10 @@ struct SourceText {
   bool hasByteOrderMark = false;
 };
 
-/// Guesses the encoding of `bytes`. Fails if they are not text.
+/// ICU tells the encoding of `bytes`, and converts them.
+SourceText decodeText(llvm::StringRef bytes);
+
+/// The same, but fails if they are not text.
 llvm::Expected<SourceText> decodeSource(llvm::StringRef bytes);
 
 /// The inverse of `decodeSource`. Fails if the encoding lacks a character of the text.
@@ -28,5 +31,9 @@ llvm::Expected<std::string> encodeSource(const SourceText &source);
 
 /// Fails, in one line without the path, if the file is missing, unreadable, binary or too large.
 llvm::Expected<SourceText> readSource(llvm::StringRef path);
+
+/// For finding ASCII words in many files: only UTF-16 is decoded, and a damaged file is not
+/// refused. Empty if the file cannot be read.
+std::string searchableText(llvm::StringRef path);
 
 } // namespace dcu

@@ -1,6 +1,7 @@
 #include "analysis/frontend/parse/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 #include <algorithm>
 
@@ -84,7 +85,8 @@ std::string respellForClang(SourceText source) {
   std::string text = std::move(source.text);
   joinChevrons(text);
   separateAsmOperands(text);
-  if (source.encoding == Encoding::Latin1)
+  const auto *start = reinterpret_cast<const llvm::UTF8 *>(text.data());
+  if (source.encoding == Encoding::Latin1 || !llvm::isLegalUTF8String(&start, start + text.size()))
     dropTrailByteBackslashes(text);
   // DOS editors end a file with Ctrl-Z.
   if (text.ends_with('\x1A'))
