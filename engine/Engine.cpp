@@ -22,7 +22,9 @@ llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, 
     report.reasons = parsed.reasons;
     report.filesRead = parsed.filesRead;
     report.filesAbsent = parsed.filesAbsent;
-    if (!parsed.lostLaunches.empty() || !parsed.lostKernels.empty())
+    report.headerSearches = parsed.headerSearches;
+    report.macroUses = parsed.macroUses;
+    if (parsed.isPartial)
       report.status = FileStatus::Partial;
     const Arena arena;
     Program program = lowerToModel(parsed, request.foreignLaunches, overrides, report);

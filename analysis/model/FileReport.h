@@ -25,6 +25,21 @@ struct ExportedFunction {
   Place unwaitedWork;
 };
 
+struct MacroUse {
+  Place use;
+  Place definition;
+
+  auto operator<=>(const MacroUse &) const = default;
+};
+
+/// A header that was looked for in every folder under `folder`.
+struct HeaderSearch {
+  std::string folder;
+  std::string name;
+
+  auto operator<=>(const HeaderSearch &) const = default;
+};
+
 /// All that the analysis of one file yields.
 struct FileReport {
   std::string path;
@@ -48,6 +63,10 @@ struct FileReport {
   /// these stay as they are.
   std::vector<std::string> filesRead;
   std::vector<std::string> filesAbsent;
+  /// What they found is in `filesRead`.
+  std::vector<HeaderSearch> headerSearches;
+  /// Those whose definitions may have suppression comments.
+  std::vector<MacroUse> macroUses;
 };
 
 /// Makes `finding` unconditional if `definer` shows that its `ifUnwaitedIn` holds.

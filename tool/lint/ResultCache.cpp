@@ -1,8 +1,9 @@
 #include "tool/lint/ResultCache.h"
 
+#include "analysis/frontend/parse/HeaderFinder.h"
 #include "support/Files.h"
+#include "support/Overlay.h"
 #include "tool/lint/Digest.h"
-#include "tool/lint/Serialize.h"
 
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,6 +22,9 @@ constexpr llvm::StringLiteral FolderName = "results-1";
 /// `llvm::pruneCache` touches only the files that start with this.
 constexpr llvm::StringLiteral EntryPrefix = "llvmcache-";
 constexpr uint64_t MostEntries = 50000;
+/// A request has an entry for each depth of overlays, so that the work tree, the index and a
+/// revision do not push each other out. Any of them serves if its files match.
+constexpr unsigned Slots = 3;
 constexpr llvm::StringLiteral IncludeVariables[] = {"CPATH", "CPLUS_INCLUDE_PATH",
                                                     "DCU_LINT_SYSROOT"};
 
@@ -49,14 +53,6 @@ std::string runContext() {
   return context;
 }
 
-std::string listing(const std::string &folder) {
-  std::string paths;
-  if (const auto entries = llvm::expectedToOptional(listFolder(folder)))
-    for (const FolderEntry &entry : *entries)
-      paths += entry.path + '\n';
-  return paths;
-}
-
 } // namespace
 
 ResultCache::ResultCache(llvm::StringRef cacheDirectory) {
@@ -66,39 +62,60 @@ ResultCache::ResultCache(llvm::StringRef cacheDirectory) {
   context = runContext();
 }
 
-std::string ResultCache::entryPath(const AnalysisRequest &request) const {
-  return (folder + "/" + EntryPrefix + digest({context, serialize(request)})).str();
+std::string ResultCache::entryPath(const AnalysisRequest &request, unsigned slot) const {
+  return (folder + "/" + EntryPrefix + digest({context, serialize(request), std::to_string(slot)}))
+      .str();
 }
 
 uint64_t ResultCache::contentHash(const std::string &path) {
-  const auto [entry, isNew] = contentHashes.try_emplace(path, 0);
-  if (!isNew)
-    return entry->second;
-  if (const auto bytes = llvm::expectedToOptional(readFile(path)))
-    entry->second = llvm::xxh3_64bits(*bytes);
-  else if (kindOf(path) == FileKind::Folder)
-    entry->second = llvm::xxh3_64bits(listing(path));
+  const auto [entry, isNew] = views[Overlay::depth()].contentHashes.try_emplace(path, 0);
+  if (isNew)
+    if (const auto bytes = llvm::expectedToOptional(readFile(path)))
+      entry->second = llvm::xxh3_64bits(*bytes);
   return entry->second;
 }
 
-std::optional<FileReport> ResultCache::find(const AnalysisRequest &request) {
-  if (folder.empty())
-    return std::nullopt;
-  const auto bytes = llvm::expectedToOptional(readFile(entryPath(request)));
-  CacheEntry entry;
-  if (!bytes || !deserialize(*bytes, entry))
-    return std::nullopt;
-  for (const auto &[path, hash] : llvm::zip(entry.report.filesRead, entry.contents))
+const std::vector<std::string> &ResultCache::filesFound(const HeaderSearch &search) {
+  View &view = views[Overlay::depth()];
+  const auto [files, isNew] = view.found.try_emplace(search);
+  if (!isNew)
+    return files->second;
+  const auto [folders, isNewFolder] = view.foldersUnder.try_emplace(search.folder);
+  if (size_t entriesSeen = 0; isNewFolder)
+    folders->second = foldersSearchedUnder(search.folder, "", entriesSeen);
+  for (const std::string &below : folders->second)
+    if (std::string path = absolutePath(search.name, below); kindOf(path) == FileKind::Regular)
+      files->second.push_back(std::move(path));
+  return files->second;
+}
+
+bool ResultCache::holds(const CacheEntry &entry) {
+  const FileReport &report = entry.report;
+  for (const auto &[path, hash] : llvm::zip(report.filesRead, entry.contents))
     if (contentHash(path) != hash)
-      return std::nullopt;
-  if (llvm::any_of(entry.report.filesAbsent, pathExists))
-    return std::nullopt;
-  return std::move(entry.report);
+      return false;
+  for (const HeaderSearch &search : report.headerSearches)
+    for (const std::string &path : filesFound(search))
+      if (!llvm::is_contained(report.filesRead, path))
+        return false;
+  return llvm::none_of(report.filesAbsent, pathExists);
+}
+
+std::optional<FileReport> ResultCache::find(const AnalysisRequest &request) {
+  for (unsigned slot = 0; slot < Slots; ++slot) {
+    const std::string path = entryPath(request, slot);
+    if (const auto known = remembered.find(path); known != remembered.end() && holds(known->second))
+      return known->second.report;
+    const auto bytes = folder.empty() ? std::nullopt : llvm::expectedToOptional(readFile(path));
+    if (CacheEntry entry; bytes && deserialize(*bytes, entry) && holds(entry))
+      return std::move(entry.report);
+  }
+  return std::nullopt;
 }
 
 void ResultCache::store(const AnalysisRequest &request, const FileReport &report) {
   // A failure may come from the machine's load, not from the file.
-  if (folder.empty() || report.status == FileStatus::Failed)
+  if (report.status == FileStatus::Failed)
     return;
   CacheEntry entry{report};
   if (!llvm::is_contained(report.filesRead, request.path))
@@ -109,8 +126,11 @@ void ResultCache::store(const AnalysisRequest &request, const FileReport &report
     if (modifiedSince(path, opened))
       return;
   }
-  if (!fs::create_directories(folder))
-    llvm::consumeError(replaceFile(entryPath(request), serialize(entry)));
+  const std::string path = entryPath(request, std::min(Overlay::depth(), Slots - 1));
+  if (folder.empty())
+    remembered[path] = std::move(entry);
+  else if (!fs::create_directories(folder))
+    llvm::consumeError(replaceFile(path, serialize(entry)));
 }
 
 void ResultCache::prune() const {

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "engine/Engine.h"
+#include "tool/lint/Serialize.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Chrono.h"
 
+#include <map>
 #include <optional>
 
 namespace dcu {
@@ -13,7 +14,7 @@ namespace dcu {
 /// checksum, so runs may share the folder. Whatever goes wrong with it is only a miss.
 class ResultCache {
 public:
-  /// With an empty `cacheDirectory`, nothing is kept.
+  /// With an empty `cacheDirectory`, reports are kept only while this lives.
   explicit ResultCache(llvm::StringRef cacheDirectory);
 
   std::optional<FileReport> find(const AnalysisRequest &request);
@@ -22,14 +23,25 @@ public:
   void prune() const;
 
 private:
-  std::string entryPath(const AnalysisRequest &request) const;
+  /// What is known of the files under one depth of overlays.
+  struct View {
+    llvm::StringMap<uint64_t> contentHashes;
+    std::map<std::string, std::vector<std::string>> foldersUnder;
+    std::map<HeaderSearch, std::vector<std::string>> found;
+  };
+
+  std::string entryPath(const AnalysisRequest &request, unsigned slot) const;
   uint64_t contentHash(const std::string &path);
+  const std::vector<std::string> &filesFound(const HeaderSearch &search);
+  bool holds(const CacheEntry &entry);
 
   std::string folder;
   /// All that shapes a report, besides the request and the files.
   std::string context;
   llvm::sys::TimePoint<> opened = std::chrono::system_clock::now();
-  llvm::StringMap<uint64_t> contentHashes;
+  std::map<unsigned, View> views;
+  /// The entries, if there is no folder.
+  llvm::StringMap<CacheEntry> remembered;
 };
 
 } // namespace dcu

@@ -14,9 +14,11 @@ DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, ad
            witness, notes, fixes, launch, unlessLaunched, ifUnwaitedIn, experiment)
 DCU_FIELDS(ExternalLaunch, kernelKey, encoded)
 DCU_FIELDS(ExportedFunction, key, unwaitedWork)
+DCU_FIELDS(MacroUse, use, definition)
+DCU_FIELDS(HeaderSearch, folder, name)
 DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, undecided, reasons, findings,
            exportedKernels, externalLaunches, exportedFunctions, launchedKernels, filesRead,
-           filesAbsent)
+           filesAbsent, headerSearches, macroUses)
 DCU_FIELDS(CacheEntry, report, contents)
 DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, chosenByUser)
 DCU_FIELDS(CompileOptions, target, flags, buildDirectory, sdkDirectory, cacheDirectory,

@@ -52,6 +52,9 @@ public:
     if (!path) {
       if (!llvm::is_contained(compilation.missingHeaders, name))
         compilation.missingHeaders.push_back(name.str());
+      // It may be installed later.
+      for (const std::string &folder : compilation.preludeFor({.useSdk = true}).libraryFolders())
+        compilation.dependencies.probe(absolutePath(name, folder));
       return;
     }
     // A directive of its own keeps `#pragma once` and the limit on include depth working.
@@ -103,7 +106,7 @@ public:
 
 Compilation::Compilation(llvm::StringRef path, const CompileOptions &options)
     : path(path), options(options), headerFinder(path, dependencies),
-      sources(std::make_unique<UserSources>(dependencies)) {}
+      sources(std::make_unique<UserSources>(dependencies, unread)) {}
 
 Compilation::~Compilation() = default;
 
@@ -114,7 +117,7 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(llvm::StringRef
   if (!text)
     return text.takeError();
   if (llvm::Error error = flagsFromDatabase(result->path, options.buildDirectory,
-                                            result->dependencies, result->reasons)
+                                            result->dependencies, result->unread)
                               .moveInto(result->flags))
     return error;
   if (llvm::Error error = findSdkHeaders(options.sdkDirectory, result->dependencies)

@@ -83,6 +83,8 @@ public:
   std::vector<std::string> missingHeaders;
   /// What else was wrong and was passed over, a line each.
   std::vector<std::string> reasons;
+  /// The files that should have shaped the parse but could not be read, a line each.
+  std::set<std::string> unread;
 
 private:
   Compilation(llvm::StringRef path, const CompileOptions &options);

@@ -89,19 +89,6 @@ std::tuple<size_t, bool, int> nearness(llvm::StringRef a, llvm::StringRef b) {
           -static_cast<int>(a.count('/'))};
 }
 
-const Entry *findEntry(const Database &database, llvm::StringRef path) {
-  const llvm::StringRef name = llvm::sys::path::filename(path);
-  const Entry *nearest = nullptr;
-  for (const Entry &entry : database) {
-    if (llvm::sys::path::filename(entry.file) == name &&
-        llvm::sys::fs::equivalent(entry.file, path))
-      return &entry;
-    if (entry.isGpu && (!nearest || nearness(entry.file, path) > nearness(nearest->file, path)))
-      nearest = &entry;
-  }
-  return nearest;
-}
-
 Flags flagsOf(const Entry &entry, Dependencies &dependencies) {
   const std::vector<std::string> words =
       entry.arguments.empty() ? splitCommand(entry.command) : entry.arguments;
@@ -116,11 +103,37 @@ Flags flagsOf(const Entry &entry, Dependencies &dependencies) {
   return flags;
 }
 
+/// How plainly a command is for a GPU. Both of a file's commands may name `k.cu`, so what the
+/// compiler and its flags say comes first.
+auto gpuRank(const Entry &entry, Dependencies &dependencies) {
+  const Flags flags = flagsOf(entry, dependencies);
+  const auto isPlainLanguage = [](llvm::StringRef word) {
+    return llvm::is_contained({"c++", "-xc++", "c", "-xc"}, word);
+  };
+  return std::tuple(llvm::none_of(flags.verbatim, isPlainLanguage),
+                    flags.dialect || flags.target || flags.cudaArchitecture, entry.isGpu);
+}
+
+const Entry *findEntry(const Database &database, llvm::StringRef path, Dependencies &dependencies) {
+  const llvm::StringRef name = llvm::sys::path::filename(path);
+  const Entry *own = nullptr;
+  const Entry *nearest = nullptr;
+  for (const Entry &entry : database) {
+    if (llvm::sys::path::filename(entry.file) == name &&
+        (entry.file == path || llvm::sys::fs::equivalent(entry.file, path)) &&
+        (!own || gpuRank(entry, dependencies) > gpuRank(*own, dependencies)))
+      own = &entry;
+    if (entry.isGpu && (!nearest || nearness(entry.file, path) > nearness(nearest->file, path)))
+      nearest = &entry;
+  }
+  // The nearest may have several commands too.
+  return own || !nearest ? own : findEntry(database, nearest->file, dependencies);
+}
+
 } // namespace
 
 llvm::Expected<Flags> flagsFromDatabase(llvm::StringRef path, llvm::StringRef buildFolder,
-                                        Dependencies &dependencies,
-                                        std::vector<std::string> &reasons) {
+                                        Dependencies &dependencies, std::set<std::string> &unread) {
   std::optional<std::string> file;
   if (buildFolder.empty()) {
     file = findDatabase(path, dependencies);
@@ -137,10 +150,10 @@ llvm::Expected<Flags> flagsFromDatabase(llvm::StringRef path, llvm::StringRef bu
     const std::string problem = *file + ": " + llvm::toString(database.takeError());
     if (!buildFolder.empty())
       return llvm::createStringError(problem);
-    reasons.push_back("ignored " + problem);
+    unread.insert("ignored " + problem);
     return Flags();
   }
-  const Entry *entry = findEntry(*database, path);
+  const Entry *entry = findEntry(*database, path, dependencies);
   return entry ? flagsOf(*entry, dependencies) : Flags();
 }
 

@@ -40,6 +40,9 @@ constexpr unsigned HarmlessErrors[] = {
 constexpr unsigned UndeclaredNameErrors[] = {
     diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest, diag::err_unknown_typename,
     diag::err_unknown_typename_suggest};
+constexpr unsigned SwallowingErrors[] = {
+    diag::err_pp_unterminated_conditional, diag::err_unterminated_block_comment,
+    diag::err_unterminated_raw_string, diag::err_unterm_macro_invoc, diag::err_conflict_marker};
 /// Their notes list candidates, which says nothing about a clash.
 constexpr unsigned NoMatchErrors[] = {
     diag::err_ovl_no_viable_function_in_call, diag::err_ovl_no_viable_member_function_in_call,
@@ -96,6 +99,8 @@ void ErrorLog::handleError(const clang::Diagnostic &info) {
     return;
   }
   lastError = id;
+  if (llvm::is_contained(SwallowingErrors, id))
+    swallowers.push_back(placed(info, message));
   if (llvm::is_contained(UndeclaredNameErrors, id))
     undeclaredNames.insert(llvm::StringRef(message).split('\'').second.split('\'').first.str());
   if (isInUserCode(info))

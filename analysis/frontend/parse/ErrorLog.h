@@ -23,6 +23,8 @@ public:
 
   /// The errors after which the tree may lack something.
   std::vector<Error> errors;
+  /// Those of them that make Clang pass over text, as an unterminated comment does.
+  std::vector<Error> swallowers;
   /// `#error` directives. They drop nothing, but show that a macro is missing.
   std::vector<Error> objections;
   /// The names that were used and never declared.

@@ -4,13 +4,10 @@
 #include "support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace dcu {
 namespace {
-
-namespace fs = llvm::sys::fs;
 
 constexpr llvm::StringLiteral UsualFolders[] = {".", "include", "inc", "common", "Common", "src"};
 constexpr llvm::StringLiteral ProjectFiles[] = {"CMakeLists.txt", "Makefile", "setup.py",
@@ -18,7 +15,6 @@ constexpr llvm::StringLiteral ProjectFiles[] = {"CMakeLists.txt", "Makefile", "s
 constexpr size_t MaxLevelsWithoutRepository = 6;
 constexpr size_t LevelsWithoutBuildFile = 3;
 constexpr size_t MaxEntriesSearched = 30000;
-constexpr size_t MaxFoldersRecorded = 100;
 
 /// Such as `/tmp` and the user's home.
 bool holdsManyProjects(llvm::StringRef folder) {
@@ -33,10 +29,11 @@ std::vector<std::string> foldersUpToRoot(llvm::StringRef file) {
   for (llvm::StringRef folder = llvm::sys::path::parent_path(file); folder.size() > 1;
        folder = llvm::sys::path::parent_path(folder)) {
     folders.push_back(folder.str());
-    if (fs::exists(folder + "/.git"))
+    if (pathExists(folders.back() + "/.git"))
       return folders;
-    if (folders.size() <= MaxLevelsWithoutRepository &&
-        llvm::any_of(ProjectFiles, [&](auto name) { return fs::exists(folder + "/" + name); }))
+    if (folders.size() <= MaxLevelsWithoutRepository && llvm::any_of(ProjectFiles, [&](auto name) {
+          return pathExists(absolutePath(name, folder));
+        }))
       outermostProject = folders.size();
   }
   // With no build file above it, a project still reaches a few levels up.
@@ -48,10 +45,8 @@ std::vector<std::string> foldersUpToRoot(llvm::StringRef file) {
 }
 
 bool haveSameContent(llvm::ArrayRef<std::string> paths) {
-  return llvm::all_equal(llvm::map_range(paths, [](const std::string &path) {
-    const llvm::ErrorOr<llvm::MD5::MD5Result> hash = fs::md5_contents(path);
-    return hash ? hash->low() : 0;
-  }));
+  return llvm::all_equal(llvm::map_range(
+      paths, [](const std::string &path) { return llvm::expectedToOptional(readFile(path)); }));
 }
 
 } // namespace
@@ -89,7 +84,7 @@ const std::vector<std::string> &HeaderFinder::likelyFolders() {
     return *likely;
   likely.emplace();
   for (const std::string &folder : projectFolders())
-    llvm::append_range(*likely, readBuildFiles(folder, dependencies).includeFolders);
+    llvm::append_range(*likely, buildFileHints(folder).includeFolders);
   for (const std::string &folder : projectFolders())
     for (const llvm::StringRef usual : UsualFolders)
       likely->push_back(absolutePath(usual, folder));
@@ -100,8 +95,11 @@ std::optional<std::string> HeaderFinder::searchProject(llvm::StringRef name) {
   for (size_t distance = 0; distance < projectFolders().size(); ++distance) {
     std::vector<std::string> folders;
     std::vector<std::string> files;
-    for (const std::string &folder : foldersAtDistance(distance))
-      if (std::string file = folder + "/" + name.str(); fs::is_regular_file(file)) {
+    const std::vector<std::string> &ring = foldersAtDistance(distance);
+    if (!ring.empty())
+      dependencies.searches.insert({ancestors[distance], name.str()});
+    for (const std::string &folder : ring)
+      if (std::string file = absolutePath(name, folder); kindOf(file) == FileKind::Regular) {
         folders.push_back(folder);
         files.push_back(std::move(file));
       }
@@ -116,23 +114,33 @@ std::optional<std::string> HeaderFinder::searchProject(llvm::StringRef name) {
 const std::vector<std::string> &HeaderFinder::foldersAtDistance(size_t distance) {
   if (distance < rings.size())
     return rings[distance];
-  std::vector<std::string> ring = {ancestors[distance]};
-  for (size_t next = 0; next < ring.size() && entriesSeen <= MaxEntriesSearched; ++next) {
-    std::error_code error;
-    for (fs::directory_iterator entry(ring[next], error, /*follow_symlinks=*/false), end;
-         !error && entry != end; entry.increment(error), ++entriesSeen)
-      if (entry->type() == fs::file_type::directory_file &&
-          !llvm::sys::path::filename(entry->path()).starts_with(".") &&
-          (distance == 0 || entry->path() != ancestors[distance - 1]))
-        ring.push_back(entry->path());
+  return rings.emplace_back(foldersSearchedUnder(
+      ancestors[distance], distance == 0 ? "" : ancestors[distance - 1], entriesSeen));
+}
+
+std::vector<std::string> foldersSearchedUnder(const std::string &top, llvm::StringRef except,
+                                              size_t &entriesSeen) {
+  std::vector<std::string> folders = {top};
+  for (size_t next = 0; next < folders.size(); ++next) {
+    const auto entries = llvm::expectedToOptional(listFolder(folders[next]));
+    entriesSeen += entries ? entries->size() : 0;
+    // Part of a listing cannot show that a header is the only one.
+    if (entriesSeen > MaxEntriesSearched)
+      return {};
+    for (const FolderEntry &entry : entries.value_or(std::vector<FolderEntry>()))
+      if (entry.isFolder && !llvm::sys::path::filename(entry.path).starts_with(".") &&
+          entry.path != except)
+        folders.push_back(entry.path);
   }
-  // Part of a listing cannot show that a header is the only one.
-  if (entriesSeen > MaxEntriesSearched)
-    ring.clear();
-  llvm::sort(ring);
-  if (ring.size() <= MaxFoldersRecorded)
-    dependencies.read.insert(ring.begin(), ring.end());
-  return rings.emplace_back(std::move(ring));
+  llvm::sort(folders);
+  return folders;
+}
+
+const Flags &HeaderFinder::buildFileHints(const std::string &folder) {
+  const auto [entry, isNew] = hints.try_emplace(folder);
+  if (isNew)
+    entry->second = readBuildFiles(folder, dependencies);
+  return entry->second;
 }
 
 } // namespace dcu

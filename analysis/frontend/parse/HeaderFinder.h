@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/frontend/parse/Dependencies.h"
+#include "analysis/frontend/parse/Flags.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -31,6 +31,9 @@ public:
   /// The main file's folder and those above it, up to the root of its project.
   llvm::ArrayRef<std::string> projectFolders();
 
+  /// What `readBuildFiles` gives, read once.
+  const Flags &buildFileHints(const std::string &folder);
+
 private:
   std::optional<std::string> search(llvm::StringRef name);
   std::optional<std::string> searchProject(llvm::StringRef name);
@@ -46,6 +49,12 @@ private:
   size_t entriesSeen = 0;
   std::map<std::string, std::optional<std::string>> answers;
   std::vector<std::string> found;
+  std::map<std::string, Flags> hints;
 };
+
+/// `top` and the folders under it, but for `except` and the hidden ones. None if that takes
+/// `entriesSeen` past the limit of a search.
+std::vector<std::string> foldersSearchedUnder(const std::string &top, llvm::StringRef except,
+                                              size_t &entriesSeen);
 
 } // namespace dcu

@@ -1,7 +1,11 @@
 #include "analysis/frontend/parse/Parse.h"
 
+#include "analysis/frontend/parse/LaunchShapes.h"
 #include "analysis/frontend/parse/Repairs.h"
+#include "analysis/frontend/parse/SwitchHint.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Path.h"
 
 namespace dcu {
@@ -10,14 +14,38 @@ namespace {
 using Tree = std::unique_ptr<SyntaxTree>;
 constexpr size_t MaxHeadersNamed = 5;
 constexpr size_t MaxMessageBytes = 160;
+constexpr llvm::StringLiteral GpuCodeWords[] = {"__global__", "threadIdx", "<<<", "LaunchKernel"};
+
+std::string describe(const Place &place) {
+  return (llvm::sys::path::filename(place.file) + ":" + llvm::Twine(place.line)).str();
+}
 
 std::string describe(const SyntaxTree &tree, const ErrorLog::Error &error) {
-  const Place place = placeOf(*tree.pass.context, error.location);
   llvm::StringRef message = error.message;
   if (message.size() > MaxMessageBytes)
     message = message.take_front(message.rfind(' ', MaxMessageBytes));
-  return (llvm::sys::path::filename(place.file) + ":" + llvm::Twine(place.line) + ": " + message)
-      .str();
+  return describe(placeOf(*tree.pass.context, error.location)) + ": " + message.str();
+}
+
+/// Clang takes a condition that does not compile for false.
+bool hidesGpuCode(const ParsedPass &pass, clang::SourceLocation error) {
+  const clang::SourceManager &sources = pass.context->getSourceManager();
+  return llvm::any_of(pass.skipped, [&](clang::SourceRange range) {
+    const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
+    const llvm::StringRef text =
+        sources.getBufferData(file).slice(begin, sources.getFileOffset(range.getEnd()));
+    return range.fullyContains(error) &&
+           llvm::any_of(GpuCodeWords, [&](auto word) { return text.contains(word); });
+  });
+}
+
+/// What was passed over although no kernel or launch may be seen to be lost.
+void addUnread(const SyntaxTree &tree, std::set<std::string> &unread) {
+  for (const ErrorLog::Error &error : tree.log.swallowers)
+    unread.insert("code is skipped after " + describe(tree, error));
+  for (const ErrorLog::Error &error : tree.log.errors)
+    if (hidesGpuCode(tree.pass, error.location))
+      unread.insert("code is skipped after " + describe(tree, error));
 }
 
 std::vector<std::string> reasonsFor(const Compilation &compilation, const SyntaxTree &tree) {
@@ -41,7 +69,7 @@ ParsedFile summarise(const Compilation &compilation, const SyntaxTree &host,
   Census::Losses losses = host.census.compareWith(host.pass);
   const bool deviceIsWorse = device && device->log.errors.size() > host.log.errors.size();
   const Dependencies &dependencies = compilation.dependencies;
-  return {
+  ParsedFile file = {
       .host = host.pass,
       .device = device ? std::optional(device->pass) : std::nullopt,
       .target = compilation.target,
@@ -51,10 +79,29 @@ ParsedFile summarise(const Compilation &compilation, const SyntaxTree &host,
       .launches = losses.launchesKept,
       .lostLaunches = std::move(losses.launches),
       .lostKernels = device ? device->census.compareWith(device->pass).kernels : losses.kernels,
-      .reasons = reasonsFor(compilation, deviceIsWorse ? *device : host),
       .filesRead = {dependencies.read.begin(), dependencies.read.end()},
       .filesAbsent = {dependencies.absent.begin(), dependencies.absent.end()},
+      .headerSearches = {dependencies.searches.begin(), dependencies.searches.end()},
+      .macroUses = host.macroUses->placed(*host.pass.context),
   };
+  std::set<std::string> unread = compilation.unread;
+  addUnread(host, unread);
+  if (device) {
+    addUnread(*device, unread);
+    llvm::append_range(file.macroUses, device->macroUses->placed(*device->pass.context));
+  }
+  if (const std::vector<Place> broken = launchesWithBrokenShapes(host.pass); !broken.empty())
+    unread.insert("the grid or block of the launch at " + describe(broken.front()) +
+                  " does not compile");
+  file.isPartial = !unread.empty() || !file.lostLaunches.empty() || !file.lostKernels.empty();
+
+  const SyntaxTree &worse = deviceIsWorse ? *device : host;
+  file.reasons = {unread.begin(), unread.end()};
+  llvm::append_range(file.reasons, reasonsFor(compilation, worse));
+  // A warning has room for the first two.
+  if (std::string hint = switchHint(worse); !hint.empty())
+    file.reasons.insert(std::next(file.reasons.begin()), std::move(hint));
+  return file;
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/frontend/parse/CompileOptions.h"
-#include "analysis/model/Place.h"
+#include "analysis/model/FileReport.h"
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -29,6 +29,8 @@ struct ParsedPass {
   std::vector<clang::Decl *> declarations;
   /// Where user code failed to compile, as file locations. Clang may have dropped the statement.
   std::vector<clang::SourceLocation> errors;
+  /// What `#if` and its like left out of user code, each from its first directive.
+  std::vector<clang::SourceRange> skipped;
   /// The user's preprocessed tokens, under `CompileOptions::keepTokens`.
   llvm::ArrayRef<clang::Token> tokens;
 };
@@ -54,10 +56,14 @@ struct ParsedFile {
   std::vector<Place> lostLaunches;
   /// Kernel definitions in the tokens that are not in the tree, or are invalid there.
   std::vector<Place> lostKernels;
+  /// Something is lost, or code that may matter was not read.
+  bool isPartial = false;
   /// What could not be read, a short line each.
   std::vector<std::string> reasons;
   std::vector<std::string> filesRead;
   std::vector<std::string> filesAbsent;
+  std::vector<HeaderSearch> headerSearches;
+  std::vector<MacroUse> macroUses;
 };
 
 /// Parses `path` and calls `use` while the trees are alive. Compile errors are not failures;

@@ -1,12 +1,11 @@
 #include "analysis/frontend/parse/Repairs.h"
 
-#include "analysis/frontend/parse/BuildFiles.h"
-
 #include "analysis/frontend/parse/Macros.h"
+#include "support/Files.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace dcu {
 namespace {
@@ -54,13 +53,20 @@ llvm::StringRef nameOf(const Flags::Macro &macro) {
   return llvm::StringRef(macro.text).take_until([](char c) { return c == '=' || c == '('; });
 }
 
-/// Returns whether `flags` had no word on the macro yet.
-bool addOnce(Flags &flags, const Flags::Macro &macro) {
-  const auto isSame = [&](const Flags::Macro &other) { return nameOf(other) == nameOf(macro); };
-  if (llvm::any_of(flags.macros, isSame))
-    return false;
-  flags.macros.push_back(macro);
-  return true;
+/// Defines those of the macros in `folders`' build files that are wanted, and that `settings` has
+/// no word on yet. Their flags are added to `added`.
+void takeMacros(Compilation &compilation, llvm::ArrayRef<std::string> folders,
+                llvm::function_ref<bool(const Flags::Macro &)> isWanted, Settings &settings,
+                std::vector<std::string> &added) {
+  for (const std::string &folder : folders) {
+    for (const Flags::Macro &macro : compilation.headerFinder.buildFileHints(folder).macros) {
+      const auto isSame = [&](const Flags::Macro &other) { return nameOf(other) == nameOf(macro); };
+      if (isWanted(macro) && llvm::none_of(settings.flags.macros, isSame)) {
+        settings.flags.macros.push_back(macro);
+        added.push_back("-D" + macro.text);
+      }
+    }
+  }
 }
 
 bool noteTaken(llvm::ArrayRef<std::string> added, Settings &settings) {
@@ -71,28 +77,27 @@ bool noteTaken(llvm::ArrayRef<std::string> added, Settings &settings) {
 
 bool addBuildFileFlags(const ErrorLog &log, Compilation &compilation, Settings &settings) {
   std::vector<std::string> added;
-  const auto isMissed = [&](llvm::StringRef name) {
+  const auto isMissed = [&](const Flags::Macro &macro) {
+    const llvm::StringRef name = nameOf(macro);
     return log.undeclaredNames.contains(name.str()) ||
            llvm::any_of(log.objections, [&](const ErrorLog::Error &objection) {
              return llvm::StringRef(objection.message).contains(name);
            });
   };
-  for (const std::string &folder : compilation.headerFinder.projectFolders()) {
-    const Flags hints = readBuildFiles(folder, compilation.dependencies);
-    // With a header missing there are many undeclared names, and a switch such as -DDEBUG is
-    // unlikely to be the cause.
-    const bool takeAll = compilation.missingHeaders.empty() &&
-                         folder == compilation.headerFinder.projectFolders().front();
+  const llvm::ArrayRef<std::string> folders = compilation.headerFinder.projectFolders();
+  // With a header missing there are many undeclared names, and a switch such as -DDEBUG is
+  // unlikely to be the cause.
+  if (compilation.missingHeaders.empty() && !folders.empty()) {
     // A project's "complex.h" is taken for the system's unless its folder comes first.
-    for (const std::string &included : takeAll ? hints.includeFolders : std::vector<std::string>())
-      if (llvm::sys::fs::is_directory(included)) {
+    for (const std::string &included :
+         compilation.headerFinder.buildFileHints(folders.front()).includeFolders)
+      if (kindOf(included) == FileKind::Folder) {
         settings.flags.includeFolders.push_back(included);
         added.push_back("-I" + included);
       }
-    for (const Flags::Macro &macro : hints.macros)
-      if ((takeAll || isMissed(nameOf(macro))) && addOnce(settings.flags, macro))
-        added.push_back("-D" + macro.text);
+    takeMacros(compilation, folders.front(), [](auto &) { return true; }, settings, added);
   }
+  takeMacros(compilation, folders, isMissed, settings, added);
   return noteTaken(added, settings);
 }
 
@@ -103,15 +108,11 @@ bool addBuildFileSwitches(const SyntaxTree &tree, Compilation &compilation, Sett
   if (!text.contains("#if"))
     return false;
   std::vector<std::string> added;
-  for (const std::string &folder : compilation.headerFinder.projectFolders()) {
-    for (const Flags::Macro &macro : readBuildFiles(folder, compilation.dependencies).macros) {
-      const bool namesGpu = llvm::any_of(GpuSwitchWords, [&](llvm::StringRef word) {
-        return nameOf(macro).contains_insensitive(word);
-      });
-      if (namesGpu && isTestedIn(text, nameOf(macro)) && addOnce(settings.flags, macro))
-        added.push_back("-D" + macro.text);
-    }
-  }
+  const auto isGpuSwitch = [&](const Flags::Macro &macro) {
+    const auto isInName = [&](auto word) { return nameOf(macro).contains_insensitive(word); };
+    return llvm::any_of(GpuSwitchWords, isInName) && isTestedIn(text, nameOf(macro));
+  };
+  takeMacros(compilation, compilation.headerFinder.projectFolders(), isGpuSwitch, settings, added);
   return noteTaken(added, settings);
 }
 
@@ -121,10 +122,10 @@ void addPlatformSwitches(Compilation &compilation) {
     return;
   Settings settings{compilation.flags, {}, compilation.reasons};
   std::vector<std::string> added;
-  for (const std::string &folder : compilation.headerFinder.projectFolders().take_front())
-    for (const Flags::Macro &macro : readBuildFiles(folder, compilation.dependencies).macros)
-      if (llvm::is_contained(PlatformSwitches, macro.text) && addOnce(settings.flags, macro))
-        added.push_back("-D" + macro.text);
+  takeMacros(
+      compilation, compilation.headerFinder.projectFolders().take_front(),
+      [](auto &macro) { return llvm::is_contained(PlatformSwitches, macro.text); }, settings,
+      added);
   if (noteTaken(added, settings)) {
     compilation.flags = settings.flags;
     compilation.reasons = settings.reasons;

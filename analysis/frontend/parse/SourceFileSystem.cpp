@@ -6,6 +6,7 @@
 #include "support/Files.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 namespace dcu {
@@ -51,6 +52,10 @@ llvm::Expected<llvm::StringRef> UserSources::read(llvm::StringRef path) {
 
 void UserSources::noteAbsent(llvm::StringRef path) {
   dependencies.absent.insert(absolutePath(path));
+}
+
+void UserSources::noteUnreadable(llvm::StringRef path, llvm::Error cause) {
+  unread.insert((llvm::sys::path::filename(path) + ": " + toString(std::move(cause))).str());
 }
 
 SourceFileSystem::SourceFileSystem(UserSources *sources, std::vector<std::string> plainFolders)
@@ -106,9 +111,11 @@ llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::findUserFile(llvm::Stri
   if (kind == FileKind::Folder)
     return Entry{*status, {}};
   // A header that cannot be read counts as missing, which is not fatal.
-  const std::optional<llvm::StringRef> text = llvm::expectedToOptional(sources->read(path));
-  if (!text)
+  llvm::Expected<llvm::StringRef> text = sources->read(path);
+  if (!text) {
+    sources->noteUnreadable(path, text.takeError());
     return noSuchFile();
+  }
   return Entry{llvm::vfs::Status::copyWithNewSize(*status, text->size()), *text};
 }
 

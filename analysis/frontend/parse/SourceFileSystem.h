@@ -14,17 +14,21 @@ namespace dcu {
 /// The user's files as Clang should see them: decoded and respelled, each read once.
 class UserSources {
 public:
-  explicit UserSources(Dependencies &dependencies) : dependencies(dependencies) {}
+  /// `unread` gets a line for each header that is there but cannot be read.
+  UserSources(Dependencies &dependencies, std::set<std::string> &unread)
+      : dependencies(dependencies), unread(unread) {}
 
   /// Fails as `readSource` does.
   llvm::Expected<llvm::StringRef> read(llvm::StringRef path);
   void noteAbsent(llvm::StringRef path);
+  void noteUnreadable(llvm::StringRef path, llvm::Error cause);
 
   /// By absolute path.
   const std::map<std::string, std::string> &texts() const { return loaded; }
 
 private:
   Dependencies &dependencies;
+  std::set<std::string> &unread;
   std::map<std::string, std::string> loaded;
 };
 

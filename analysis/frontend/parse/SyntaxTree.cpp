@@ -19,6 +19,20 @@ class ParseAction : public clang::ASTFrontendAction {
   }
 };
 
+class SkipLog : public clang::PPCallbacks {
+public:
+  SkipLog(const clang::SourceManager &sources, ParsedPass &pass) : sources(sources), pass(pass) {}
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {
+    if (isUserCode(sources, range.getBegin()))
+      pass.skipped.push_back(range);
+  }
+
+private:
+  const clang::SourceManager &sources;
+  ParsedPass &pass;
+};
+
 } // namespace
 
 llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compilation,
@@ -35,7 +49,7 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
   tree->action = std::move(action);
   compiler.createSema(clang::TU_Complete, nullptr);
   recoverFromUnknownNames(compiler.getSema());
-  tree->watchTokens(compilation.options.keepTokens);
+  tree->watchPreprocessor(compilation.options.keepTokens);
   if (llvm::Error error = tree->action->Execute())
     return error;
   if (!tree->log.limitPassed.empty())
@@ -53,10 +67,15 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
   return tree;
 }
 
-void SyntaxTree::watchTokens(bool keep) {
-  compiler->getPreprocessor().setTokenWatcher([this, keep](const clang::Token &token) {
+void SyntaxTree::watchPreprocessor(bool keepTokens) {
+  clang::Preprocessor &preprocessor = compiler->getPreprocessor();
+  auto uses = std::make_unique<MacroUses>(compiler->getSourceManager());
+  macroUses = uses.get();
+  preprocessor.addPPCallbacks(std::move(uses));
+  preprocessor.addPPCallbacks(std::make_unique<SkipLog>(compiler->getSourceManager(), pass));
+  preprocessor.setTokenWatcher([this, keepTokens](const clang::Token &token) {
     census.see(token);
-    if (keep && isUserCode(compiler->getSourceManager(), token.getLocation()))
+    if (keepTokens && isUserCode(compiler->getSourceManager(), token.getLocation()))
       tokens.push_back(token);
   });
 }

@@ -3,6 +3,7 @@
 #include "analysis/frontend/parse/Census.h"
 #include "analysis/frontend/parse/Compilation.h"
 #include "analysis/frontend/parse/ErrorLog.h"
+#include "analysis/frontend/parse/MacroUses.h"
 #include "analysis/frontend/parse/Parse.h"
 
 #include "clang/Lex/Token.h"
@@ -21,10 +22,12 @@ public:
   ParsedPass pass;
   ErrorLog log;
   Census census;
+  /// The preprocessor owns it.
+  const MacroUses *macroUses = nullptr;
 
 private:
   SyntaxTree() = default;
-  void watchTokens(bool keep);
+  void watchPreprocessor(bool keepTokens);
 
   std::vector<clang::Token> tokens;
   std::unique_ptr<clang::CompilerInstance> compiler;
