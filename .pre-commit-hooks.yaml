@@ -5,7 +5,7 @@
   description: Find bugs in HIP and CUDA kernels and in their launches.
   entry: dcu-lint --subset
   language: system
-  files: (?i)\.(hip|hiph|cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl)$
+  files: (?i)\.(hip|hiph|cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc|def)$
   # A search of a folder skips hidden files too.
   exclude: (^|/)\.
   # One run joins launches to kernels across the files, and is parallel itself.

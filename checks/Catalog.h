@@ -7,10 +7,9 @@ namespace dcu {
 
 class CheckContext;
 
-/// A check, and what users are told about it. Its page is `docs/checks/<name>.md`.
+/// What users are told about a check is its row in `docs/checks.md`, and `docs/checks/<name>.md`.
 struct CheckInfo {
   llvm::StringRef name;
-  llvm::StringRef summary;
   /// May serve several checks.
   void (*run)(CheckContext &);
 };

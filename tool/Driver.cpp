@@ -4,7 +4,9 @@
 #include "support/Files.h"
 #include "tool/Information.h"
 #include "tool/fix/FixPlan.h"
+#include "tool/lint/Git.h"
 #include "tool/lint/Lint.h"
+#include "tool/lint/Paths.h"
 #include "tool/lint/Text.h"
 #include "tool/options/CommandLine.h"
 #include "tool/report/Report.h"
@@ -30,7 +32,7 @@ llvm::Error checkOutputFile(const std::string &path) {
   namespace fs = llvm::sys::fs;
   if (path.empty() || path == "-")
     return llvm::Error::success();
-  if (isCodePath(path))
+  if (isCodePath(path) || isCodePath(realPath(path)))
     return llvm::createStringError("--output " + path + " names a source file");
   if (fs::is_directory(path))
     return llvm::createStringError("--output " + path + " names a folder");
@@ -141,6 +143,22 @@ private:
   size_t mended = 0;
 };
 
+/// Runs with the files as they are staged. With no paths given, those that a commit would change.
+llvm::Expected<ExitStatus> runStaged(Options options, const Services &services,
+                                     llvm::raw_ostream &out, llvm::raw_ostream &errors) {
+  llvm::Expected<Git> git = Git::around(options.paths.empty() ? "." : options.paths.front());
+  llvm::Expected<TreeState> index = git ? git->index() : git.takeError();
+  llvm::Expected<std::vector<std::string>> paths = index ? git->stagedPaths() : index.takeError();
+  if (!paths)
+    return llvm::createStringError("--staged: " + toString(paths.takeError()));
+  const Overlay overlay(std::move(index->files));
+  if (options.paths.empty())
+    for (const std::string &path : *paths)
+      if (kindOf(path) == FileKind::Regular)
+        options.paths.push_back(shortPath(path));
+  return Run(options, services, out, errors).execute();
+}
+
 llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> arguments,
                                     const Services &services, llvm::raw_ostream &out,
                                     llvm::raw_ostream &errors) {
@@ -148,7 +166,8 @@ llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> arguments,
   if (!options)
     return options.takeError();
   if (options->command == Command::Lint || options->command == Command::Verify)
-    return Run(*options, services, out, errors).execute();
+    return options->staged ? runStaged(*options, services, out, errors)
+                           : Run(*options, services, out, errors).execute();
   if (llvm::Error error = printInformation(*options, out))
     return error;
   return Clean;

@@ -37,7 +37,7 @@ llvm::Error listChecks(const Options &options, llvm::raw_ostream &out) {
     return settings.takeError();
   for (const CheckInfo &check : checkCatalog())
     if (llvm::is_contained(settings->checks, check.name))
-      out << llvm::left_justify(check.name, CheckColumn) << check.summary << '\n';
+      out << llvm::left_justify(check.name, CheckColumn) << checkSummary(check) << '\n';
   return llvm::Error::success();
 }
 

@@ -4,6 +4,8 @@ name: dcu-lint
 on: [push, pull_request]
 permissions:
   contents: read
+  # For the upload of SARIF; it needs `actions` in a private repository.
+  actions: read
   security-events: write
 jobs:
   lint:

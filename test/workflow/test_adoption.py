@@ -50,7 +50,7 @@ overrides:
         self.assertEqual([one for one in found if one[2] in (BOUNDS, "block-size-wavefront")],
                          [("src/a.hip", 10, "block-size-wavefront"), ("src/b.hip", 4, BOUNDS)])
 
-    def test_diff_reports_what_touches_changed_lines(self):
+    def test_diff_follows_renamed_untracked_and_awkward_files(self):
         self.git("init")
         quoted = 'src/say "核".hip'
         for name in ("src/far.hip", "src/old-name.hip", quoted):

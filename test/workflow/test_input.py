@@ -84,7 +84,10 @@ class Input(Workspace):
         self.assertNotRegex(piped.out + piped.errors, "[\033\r]")
 
     def test_every_check_explains_itself_with_its_page(self):
-        names = re.findall(r"^\S+", self.lint("--list-checks").out, re.M)
+        listed = re.findall(r"^(\S+) +(.+)", self.lint("--list-checks").out, re.M)
+        table = (SOURCE / "docs/checks.md").read_text()
+        self.assertEqual(listed, re.findall(r"^\| \[(\S+)\]\S+ \| (.+?) \|", table, re.M))
+        names = dict(listed)
         self.assertIn(BOUNDS, names)
         for name in names:
             page = (SOURCE / "docs/checks" / f"{name}.md").read_text()

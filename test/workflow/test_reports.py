@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import jsonschema
 import yaml
-from workspace import BUILD, FLOORED, OVERRUN, SOURCE, Workspace
+from workspace import BUILD, FLOORED, INCLUDE, OVERRUN, SOURCE, UNGUARDED_KERNEL, Workspace
 
 AWKWARD = "src/a,b: 100% 核.hip"
 # Before the access: 17 bytes, 11 UTF-16 units, 10 characters.
@@ -95,6 +95,16 @@ class Reports(Workspace):
                                      "col=11,endColumn=18,title=dcu-lint (missing-bounds-check)")
         self.assertIn("%0Asrc/a,b: 100%25 核.hip:10: ", message)
         self.assertRegex(unread, "^::error file=src/missing.hip,")
+
+    def test_github_gets_the_worst_first_and_hears_how_many_it_leaves_out(self):
+        self.write("src/0.hip", INCLUDE + UNGUARDED_KERNEL.replace("scale", "alone"))
+        for number in range(12):
+            self.write(f"src/{number + 1}.hip", OVERRUN)
+        *findings, notice = self.output("github").splitlines()
+        self.assertEqual([line.split()[0] for line in findings], ["::error"] * 13 + ["::warning"])
+        self.assertRegex(notice, r"^::notice title=dcu-lint::3 more .*\(3 errors\)")
+        workflow = yaml.safe_load((SOURCE / "docs/ci/github.yml").read_text())
+        self.assertEqual(workflow["permissions"]["actions"], "read")
 
     def test_gitlab_has_what_code_quality_needs(self):
         self.write("src/copy.hip", WIDE)

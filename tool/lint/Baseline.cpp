@@ -80,9 +80,9 @@ bool Baseline::take(const Finding &finding, Sources &sources) {
   return entry != counts.end() && entry->second-- > 0;
 }
 
-void Baseline::forget(llvm::function_ref<bool(const std::string &, llvm::StringRef)> isStale) {
+void Baseline::forget(llvm::function_ref<bool(const std::string &, const Identity &)> isStale) {
   std::erase_if(counts, [&](const auto &entry) {
-    return isStale(absolutePath(entry.first.file, folder), entry.first.check);
+    return isStale(absolutePath(entry.first.file, folder), entry.first);
   });
 }
 

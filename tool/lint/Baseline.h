@@ -2,6 +2,8 @@
 
 #include "tool/lint/Identity.h"
 
+#include "llvm/Support/Error.h"
+
 #include <map>
 
 namespace dcu {
@@ -19,7 +21,7 @@ public:
   /// Uses up one entry for `finding`. False if there is none left, so that the finding is new.
   bool take(const Finding &finding, Sources &sources);
   /// Drops the entries for which `isStale` holds. It gets an absolute path.
-  void forget(llvm::function_ref<bool(const std::string &file, llvm::StringRef check)> isStale);
+  void forget(llvm::function_ref<bool(const std::string &file, const Identity &)> isStale);
 
 private:
   Identity identify(const Finding &finding, Sources &sources) const;

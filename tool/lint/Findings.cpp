@@ -1,5 +1,6 @@
 #include "tool/lint/Findings.h"
 
+#include "support/Files.h"
 #include "tool/lint/Identity.h"
 #include "tool/lint/Nolint.h"
 #include "tool/lint/Paths.h"
@@ -11,95 +12,154 @@
 namespace dcu {
 namespace {
 
-using Spot = std::tuple<std::string, unsigned, unsigned, llvm::StringRef>;
+using Bearing = Candidate::Bearing;
+using Spot = std::tuple<std::string, unsigned, unsigned, std::string>;
 
 /// Findings at one spot are one. Spots sort in the order of the report.
 Spot spotOf(const Finding &finding) {
-  return {finding.place.file, finding.place.line, finding.place.column, checkFamily(finding.check)};
+  return {finding.place.file, finding.place.line, finding.place.column,
+          checkFamily(finding.check).str()};
 }
 
-auto weightOf(const Finding &finding) {
-  return std::tuple(finding.severity, finding.confidence, finding.launch.valid());
+auto weightOf(const Candidate &candidate) {
+  const Finding &finding = candidate.reported.finding;
+  return std::tuple(candidate.shown, !candidate.isOld, finding.severity, finding.confidence,
+                    finding.launch.valid());
 }
 
-class Collector {
+std::set<std::string> filesOf(const Finding &finding) {
+  std::set<std::string> files = {finding.place.file, finding.launch.file};
+  for (const Note &note : finding.notes)
+    files.insert(note.place.file);
+  files.erase("");
+  return files;
+}
+
+void renameFile(Finding &finding, const std::string &from, const std::string &to) {
+  std::vector<Place *> places = {&finding.place, &finding.launch};
+  for (Note &note : finding.notes)
+    places.push_back(&note.place);
+  for (Fix &fix : finding.fixes)
+    for (Edit &edit : fix.edits)
+      places.push_back(&edit.place);
+  for (Place *place : places)
+    if (place->file == from)
+      place->file = to;
+}
+
+bool startsIn(const Place &place, const Place &span) {
+  const std::pair start(place.line, place.column);
+  return place.file == span.file && start >= std::pair(span.line, span.column) &&
+         start < std::pair(span.endLine, span.endColumn);
+}
+
+class Gatherer {
 public:
-  Collector(LintResult &result, const Inputs &inputs, bool subset, SettingsFinder &finder,
-            Sources &sources)
-      : result(result), subset(subset), finder(finder), sources(sources) {
+  Gatherer(LintResult &result, const Inputs &inputs, SettingsFinder &finder, Sources &sources)
+      : result(result), inputs(inputs), finder(finder), sources(sources) {
     for (const LintedFile &file : result.files)
       launched.insert_range(file.report.launchedKernels);
-    for (const Input &input : inputs.files)
+    for (const Input &input : inputs.files) {
       inputsByPath[input.path] = &input;
+      inputsByRealPath[realPath(input.path)] = &input;
+    }
   }
 
-  llvm::Error collect() {
+  llvm::Expected<std::vector<Candidate>> gather() {
     for (size_t file = 0; file < result.files.size(); ++file)
       for (const Finding &finding : result.files[file].report.findings)
         if (llvm::Error error = consider(finding, file))
           return error;
-    for (auto &[spot, candidate] : kept) {
-      suppressed.erase(spot);
-      if (candidate.shown)
-        result.findings.push_back(std::move(candidate.reported));
-      else
-        ++result.hiddenNotes;
-    }
+    for (const Candidate &candidate : kept)
+      suppressed.erase(spotOf(candidate.reported.finding));
     result.suppressed = suppressed.size();
-    return llvm::Error::success();
+    return std::move(kept);
   }
 
 private:
-  struct Candidate {
-    ReportedFinding reported;
-    bool shown = false;
-  };
-
-  llvm::Error consider(const Finding &finding, size_t file) {
-    const Input &input = *inputsByPath.at(result.files[file].request.path);
-    if (restsOnNoLaunch(finding) || (input.origin == Input::Origin::Context && !isAsked(finding)))
+  llvm::Error consider(Finding finding, size_t file) {
+    const LintedFile &linted = result.files[file];
+    const Input &input = *inputsByPath.at(linted.request.path);
+    const std::optional<Bearing> bearing = bearingOf(finding, input, linted.report);
+    if (!bearing || (!finding.unlessLaunched.empty() && launched.contains(finding.unlessLaunched)))
       return llvm::Error::success();
     // A header follows the configuration above it, or else that of the file that includes it.
     llvm::Expected<Settings> own = finder.forFile(finding.place.file);
     if (!own)
       return own.takeError();
+    const bool isSilenced = isSuppressed(finding, linted.report);
+    // An excluded name may be a link to a file of the run.
+    if (const auto real = inputsByRealPath.find(realPath(finding.place.file));
+        own->excluded && real != inputsByRealPath.end()) {
+      renameFile(finding, std::string(finding.place.file), real->second->path);
+      *own = real->second->settings;
+    }
     const Settings &settings = own->configured ? *own : input.settings;
     if (own->excluded || !llvm::is_contained(settings.checks, finding.check))
       return llvm::Error::success();
-    if (isSuppressed(finding, finding.place) || isSuppressed(finding, finding.launch))
-      suppressed.insert(spotOf(finding));
-    else
-      keep(finding, file, settings);
+    if (isSilenced) {
+      if (*bearing == Bearing::Own)
+        suppressed.insert(spotOf(finding));
+      return llvm::Error::success();
+    }
+    if (const auto chosen = settings.severities.find(finding.check);
+        chosen != settings.severities.end())
+      finding.severity = chosen->second;
+    const bool shown = finding.severity != Severity::Note || settings.strict;
+    kept.push_back({.reported = {std::move(finding), file},
+                    .bearing = *bearing,
+                    .shown = shown,
+                    .baseline = settings.baseline});
     return llvm::Error::success();
   }
 
-  void keep(const Finding &finding, size_t file, const Settings &settings) {
-    Candidate candidate{{finding, file}};
-    Finding &copy = candidate.reported.finding;
-    if (const auto chosen = settings.severities.find(finding.check);
-        chosen != settings.severities.end())
-      copy.severity = chosen->second;
-    candidate.shown = copy.severity != Severity::Note || settings.strict;
-    const auto [entry, isNew] = kept.try_emplace(spotOf(finding), candidate);
-    if (!isNew && weightOf(copy) > weightOf(entry->second.reported.finding))
-      entry->second = std::move(candidate);
-  }
-
-  bool restsOnNoLaunch(const Finding &finding) const {
-    return !finding.unlessLaunched.empty() && (subset || launched.contains(finding.unlessLaunched));
-  }
-
-  /// Whether the finding has to do with a file that the user gave.
-  bool isAsked(const Finding &finding) const {
-    const auto isGiven = [&](const Place &place) {
-      const auto input = inputsByPath.find(place.file);
-      return input != inputsByPath.end() && input->second->origin != Input::Origin::Context;
+  /// None if the given files have nothing to do with it.
+  std::optional<Bearing> bearingOf(const Finding &finding, const Input &input,
+                                   const FileReport &report) const {
+    if (!inputs.isSubset && input.origin != Input::Origin::Context)
+      return Bearing::Own;
+    const auto isGiven = [&](const std::string &path) {
+      return inputs.given.contains(realPath(path));
     };
-    return isGiven(finding.place) ||
-           llvm::any_of(finding.notes, [&](const Note &note) { return isGiven(note.place); });
+    const auto isGivenGpuCode = [&](const std::string &path) {
+      return isGiven(path) && inputs.tree.isGpuCode(path);
+    };
+    const auto isInView = [&](const std::string &path) {
+      return path == input.path || (isGiven(path) && isGiven(input.path)) ||
+             llvm::is_contained(report.filesRead, path);
+    };
+    const std::set<std::string> files = filesOf(finding);
+    // The launch may be in a file that is not written yet.
+    if (!finding.unlessLaunched.empty())
+      return Bearing::Remote;
+    if (input.origin != Input::Origin::Context || llvm::any_of(files, isGivenGpuCode))
+      return llvm::all_of(files, isInView) ? Bearing::Own : Bearing::Shared;
+    // A header without GPU code holds sizes and switches, which findings do not point at.
+    const auto isGivenSetting = [&](const std::string &path) {
+      return isGiven(path) && !isGivenGpuCode(path);
+    };
+    const auto readsSetting = [&](const LintedFile &reader) {
+      return (&reader.report == &report || files.contains(reader.request.path)) &&
+             llvm::any_of(reader.report.filesRead, isGivenSetting);
+    };
+    return llvm::any_of(result.files, readsSetting) ? Bearing::Shared : Bearing::Remote;
   }
 
-  bool isSuppressed(const Finding &finding, const Place &place) {
+  /// At the finding, at its launch, or at the definition of a macro that either is in.
+  bool isSuppressed(const Finding &finding, const FileReport &report) {
+    bool isFound = false;
+    for (const Place &place : {finding.place, finding.launch}) {
+      isFound = isFound || isSuppressedAt(finding, place);
+      for (const LintedFile &reader : result.files)
+        if (&reader.report == &report || reader.request.path == place.file)
+          for (const MacroUse &macro : reader.report.macroUses)
+            isFound = isFound ||
+                      (startsIn(place, macro.use) && isSuppressedAt(finding, macro.definition));
+    }
+    return isFound;
+  }
+
+  bool isSuppressedAt(const Finding &finding, const Place &place) {
     if (!place.valid())
       return false;
     const auto [entry, isNew] = comments.try_emplace(place.file, sources.get(place.file).text);
@@ -111,24 +171,42 @@ private:
   }
 
   LintResult &result;
-  bool subset;
+  const Inputs &inputs;
   SettingsFinder &finder;
   Sources &sources;
   llvm::StringSet<> launched;
   std::map<std::string, const Input *> inputsByPath;
+  std::map<std::string, const Input *> inputsByRealPath;
   std::map<std::string, NolintComments> comments;
-  std::map<Spot, Candidate> kept;
+  std::vector<Candidate> kept;
   std::set<Spot> suppressed;
 };
 
 } // namespace
 
-llvm::Error collectFindings(LintResult &result, const Inputs &inputs, bool subset,
-                            SettingsFinder &settings, Sources &sources) {
-  if (llvm::Error error = Collector(result, inputs, subset, settings, sources).collect())
-    return error;
-  assignFingerprints(result.findings, sources);
-  return llvm::Error::success();
+llvm::Expected<std::vector<Candidate>> gatherCandidates(LintResult &result, const Inputs &inputs,
+                                                        SettingsFinder &settings,
+                                                        Sources &sources) {
+  return Gatherer(result, inputs, settings, sources).gather();
+}
+
+void mergeCandidates(std::vector<Candidate> &candidates, LintResult &result, Sources &sources) {
+  std::map<Spot, Candidate> worst;
+  for (Candidate &candidate : candidates) {
+    const auto [entry, isNew] = worst.try_emplace(spotOf(candidate.reported.finding));
+    if (isNew || weightOf(candidate) > weightOf(entry->second))
+      entry->second = std::move(candidate);
+  }
+  candidates.clear();
+  Fingerprints fingerprints;
+  for (auto &[spot, candidate] : worst) {
+    if (!candidate.shown) {
+      result.hiddenNotes += candidate.bearing == Bearing::Own;
+      continue;
+    }
+    candidate.reported.fingerprint = fingerprints.next(candidate.reported.finding, sources);
+    candidates.push_back(std::move(candidate));
+  }
 }
 
 } // namespace dcu

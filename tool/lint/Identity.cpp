@@ -5,7 +5,6 @@
 #include "tool/lint/Text.h"
 
 namespace dcu {
-namespace {
 
 std::string codeOf(llvm::StringRef line) {
   std::string code;
@@ -21,8 +20,6 @@ std::string codeOf(llvm::StringRef line) {
   return validUtf8(code);
 }
 
-} // namespace
-
 llvm::StringRef checkFamily(llvm::StringRef check) {
   return check == "missing-bounds-check" ? "out-of-bounds" : check;
 }
@@ -34,14 +31,10 @@ Identity identityOf(const Finding &finding, llvm::StringRef file, Sources &sourc
           .code = codeOf(sources.get(finding.place.file).line(finding.place.line))};
 }
 
-void assignFingerprints(std::vector<ReportedFinding> &findings, Sources &sources) {
-  std::map<Identity, unsigned> seen;
-  for (ReportedFinding &reported : findings) {
-    const Finding &finding = reported.finding;
-    const Identity identity = identityOf(finding, repositoryPath(finding.place.file), sources);
-    reported.fingerprint = digest({identity.file, identity.check, identity.kernel, identity.code,
-                                   std::to_string(seen[identity]++)});
-  }
+std::string Fingerprints::next(const Finding &finding, Sources &sources) {
+  const Identity identity = identityOf(finding, repositoryPath(finding.place.file), sources);
+  return digest({identity.file, identity.check, identity.kernel, identity.code,
+                 std::to_string(seen[identity]++)});
 }
 
 } // namespace dcu

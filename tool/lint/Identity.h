@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/lint/LintResult.h"
+#include "analysis/model/Finding.h"
 #include "tool/lint/Sources.h"
 
 #include <compare>
@@ -9,6 +9,9 @@ namespace dcu {
 
 /// The one name of the checks that describe the same fault, and so stand in for each other.
 llvm::StringRef checkFamily(llvm::StringRef check);
+
+/// A line without its comments and spaces.
+std::string codeOf(llvm::StringRef line);
 
 /// What stays the same about a finding when lines move, or when values or wording change.
 struct Identity {
@@ -26,6 +29,12 @@ struct Identity {
 Identity identityOf(const Finding &finding, llvm::StringRef file, Sources &sources);
 
 /// Gives each finding a fingerprint of its own. Alike findings are numbered in order.
-void assignFingerprints(std::vector<ReportedFinding> &findings, Sources &sources);
+class Fingerprints {
+public:
+  std::string next(const Finding &finding, Sources &sources);
+
+private:
+  std::map<Identity, unsigned> seen;
+};
 
 } // namespace dcu

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/parse/GpuSource.h"
 #include "support/Files.h"
+#include "tool/lint/LinkGraph.h"
 #include "tool/lint/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -16,9 +17,6 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 using Origin = Input::Origin;
 
-/// Under `--subset`, a header is read through at most this many of the files that include it.
-constexpr size_t MostIncluders = 4;
-
 /// A tree of sources that was also built in has a `CMakeLists.txt`. A bundle that `verify` wrote
 /// counts as built.
 bool isBuildTree(const std::string &folder) {
@@ -28,22 +26,18 @@ bool isBuildTree(const std::string &folder) {
 }
 
 void addCodeIn(const std::string &folder, bool recurse, std::vector<Input> &found) {
-  std::error_code error;
-  std::set<std::string> names;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error))
-    names.insert(entry->path());
-  if (error)
-    found.push_back({.name = folder,
-                     .path = absolutePath(folder),
-                     .problem = "cannot read the folder: " + error.message()});
-  for (const std::string &name : names) {
+  llvm::Expected<std::vector<FolderEntry>> entries = listFolder(folder);
+  if (!entries)
+    return found.push_back({.name = folder,
+                            .path = absolutePath(folder),
+                            .problem = "cannot read the folder: " + toString(entries.takeError())});
+  for (const auto &[name, isFolder] : *entries) {
     if (path::filename(name).starts_with("."))
       continue;
-    if (fs::is_directory(name)) {
-      if (recurse && !fs::is_symlink_file(name) && !isBuildTree(name))
+    if (isFolder) {
+      if (recurse && !isBuildTree(name))
         addCodeIn(name, recurse, found);
-    } else if (isCodePath(name)) {
+    } else if (isCodePath(name) && kindOf(name) != FileKind::Folder) {
       found.push_back({.name = path::remove_leading_dotslash(name).str(),
                        .path = absolutePath(name),
                        .origin = Origin::Found});
@@ -60,20 +54,24 @@ std::string resolve(const std::string &name) {
 std::vector<Input> expand(llvm::ArrayRef<std::string> names) {
   std::vector<Input> inputs;
   for (const std::string &name : names) {
-    if (fs::is_directory(name))
+    if (kindOf(name) == FileKind::Folder)
       addCodeIn(name, /*recurse=*/true, inputs);
     else
       inputs.push_back({.name = name});
   }
   for (Input &input : inputs)
     input.path = resolve(input.name);
-  // Of the names that lead to one file, the first in this order stays.
+  return inputs;
+}
+
+/// Of the names that lead to one file, the first in this order stays.
+void dropOtherNames(std::vector<Input> &inputs) {
   llvm::sort(inputs, [](const Input &a, const Input &b) {
-    return std::tie(a.origin, a.path, a.name) < std::tie(b.origin, b.path, b.name);
+    return std::tie(a.settings.excluded, a.origin, a.path, a.name) <
+           std::tie(b.settings.excluded, b.origin, b.path, b.name);
   });
   std::set<std::string> seen;
   llvm::erase_if(inputs, [&](const Input &one) { return !seen.insert(realPath(one.path)).second; });
-  return inputs;
 }
 
 /// The rest of the inputs' git work trees or, outside git, of their folders.
@@ -95,22 +93,20 @@ std::vector<std::string> codeAround(llvm::ArrayRef<Input> inputs) {
   return {paths.begin(), paths.end()};
 }
 
-/// The nearest source files that include an input, but were not given.
-std::vector<Input> contextOf(const Inputs &inputs) {
+/// The GPU code among `others` that a change to one of `changed` may bring a fault to.
+std::vector<Input> contextOf(llvm::ArrayRef<std::string> changed,
+                             llvm::ArrayRef<std::string> others, const SourceTree &tree) {
   std::set<std::string> paths;
-  for (const Input &input : inputs.files) {
-    std::vector<std::string> includers = inputs.tree.includersOf(input.path);
-    llvm::erase_if(includers, isHeaderPath);
-    llvm::sort(includers, [&](const std::string &a, const std::string &b) {
-      return std::pair(folderDistance(input.path, a), a) <
-             std::pair(folderDistance(input.path, b), b);
-    });
-    includers.resize(std::min(includers.size(), MostIncluders));
-    paths.insert(includers.begin(), includers.end());
+  for (const std::string &file : changed) {
+    paths.insert(file);
+    for (const std::string &includer : tree.includersOf(file))
+      paths.insert(includer);
   }
+  std::erase_if(paths, [&](const std::string &file) { return !tree.isGpuCode(file); });
+  paths.merge(linkedTo(paths, tree));
   std::vector<Input> context;
   for (const std::string &file : paths)
-    if (llvm::binary_search(inputs.others, file))
+    if (llvm::binary_search(others, file))
       context.push_back({.name = shortPath(file), .path = file, .origin = Origin::Context});
   return context;
 }
@@ -124,26 +120,38 @@ llvm::Error configure(llvm::MutableArrayRef<Input> inputs, SettingsFinder &setti
 
 } // namespace
 
-llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settings) {
+llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settings,
+                                  const Overlay::Files *changed) {
   std::vector<Input> given = expand(options.paths);
-  std::vector<std::string> others;
-  if (options.subset)
-    others = codeAround(given);
-  std::vector<std::string> all = others;
-  for (const Input &input : given)
-    all.push_back(input.path);
-  Inputs inputs{std::move(given), std::move(others), SourceTree(all)};
+  std::set<std::string> all;
+  std::set<std::string> realPaths;
+  std::vector<std::string> causes;
+  for (const Input &input : given) {
+    all.insert(input.path);
+    const std::string &real = *realPaths.insert(realPath(input.path)).first;
+    if (options.subset || (changed && changed->contains(real)))
+      causes.push_back(input.path);
+  }
+  std::vector<std::string> others = causes.empty() ? std::vector<std::string>() : codeAround(given);
+  all.insert(others.begin(), others.end());
+  Inputs inputs{.files = std::move(given),
+                .tree = SourceTree(std::vector(all.begin(), all.end())),
+                .given = std::move(realPaths),
+                .isSubset = options.subset};
 
   // A hook names every changed file, but must lint only what a search of the folder would.
   llvm::erase_if(inputs.files, [&](const Input &input) {
     const bool wanted =
-        input.origin == Origin::Named && !(options.subset && fs::exists(input.path));
+        input.origin == Origin::Named && !(options.subset && pathExists(input.path));
     return !wanted && input.problem.empty() && !inputs.tree.isGpuCode(input.path);
   });
+  if (llvm::any_of(others, [&](const std::string &file) { return inputs.tree.isGpuCode(file); }))
+    llvm::append_range(inputs.files, contextOf(causes, others, inputs.tree));
   if (options.subset)
-    llvm::append_range(inputs.files, contextOf(inputs));
+    inputs.others = std::move(others);
   if (llvm::Error error = configure(inputs.files, settings))
     return error;
+  dropOtherNames(inputs.files);
   inputs.excluded = std::erase_if(inputs.files, [](auto &one) { return one.settings.excluded; });
   llvm::sort(inputs.files, [](const Input &a, const Input &b) { return a.path < b.path; });
   return inputs;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "support/Overlay.h"
 #include "tool/lint/SourceTree.h"
 #include "tool/options/Settings.h"
+
+#include <set>
 
 namespace dcu {
 
@@ -11,7 +14,7 @@ struct Input {
     Named,
     /// Found in a folder that was given.
     Found,
-    /// Read under `--subset` only because it includes a given file.
+    /// Read only because a change to a given file bears on it: it includes one, or links to one.
     Context
   };
 
@@ -31,8 +34,14 @@ struct Inputs {
   std::vector<std::string> others;
   SourceTree tree;
   unsigned excluded = 0;
+  /// The real paths of the files that were named or found, also of those without GPU code.
+  std::set<std::string> given;
+  /// They are only part of the program.
+  bool isSubset = false;
 };
 
-llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settings);
+/// The given files get a context under `--subset`; else those among `changed` do.
+llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settings,
+                                  const Overlay::Files *changed = nullptr);
 
 } // namespace dcu

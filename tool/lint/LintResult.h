@@ -49,7 +49,7 @@ struct LintResult {
   /// How many findings were left out, by cause.
   unsigned hiddenNotes = 0;
   unsigned suppressed = 0;
-  unsigned baselined = 0;
+  size_t baselined = 0;
   unsigned outsideDiff = 0;
   unsigned excludedFiles = 0;
   /// Faults that do not stop the run, such as a `NOLINTBEGIN` with no end.

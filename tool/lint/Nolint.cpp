@@ -1,10 +1,11 @@
 #include "tool/lint/Nolint.h"
 
 #include "tool/lint/Sources.h"
+#include "tool/lint/Tokens.h"
 #include "tool/options/Names.h"
 
 #include "clang/Basic/CharInfo.h"
-#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace dcu {
 namespace {
@@ -15,27 +16,44 @@ bool isWordCharacter(char character) { return clang::isAsciiIdentifierContinue(c
 
 /// Each comment of `source`, as a part of it.
 std::vector<llvm::StringRef> commentsOf(const std::string &source) {
-  clang::LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
-  language.LineComment = language.RawStringLiterals = true;
-  const char *start = source.c_str();
-  clang::Lexer lexer(clang::SourceLocation(), language, start, start, start + source.size());
-  lexer.SetCommentRetentionState(true);
   std::vector<llvm::StringRef> comments;
-  clang::Token token{};
-  do {
-    lexer.LexFromRawLexer(token);
+  forEachToken(source, [&](const clang::Token &token, llvm::StringRef text) {
     if (token.is(clang::tok::comment))
-      comments.emplace_back(lexer.getBufferLocation() - token.getLength(), token.getLength());
-  } while (token.isNot(clang::tok::eof));
+      comments.push_back(text);
+  });
   return comments;
 }
 
-/// The list in parentheses at the start of `text`, without spaces; every check if there is none.
+/// The first line of `text`, with plain punctuation for what other keyboards give.
+std::string withPlainPunctuation(llvm::StringRef text) {
+  constexpr std::pair<llvm::StringLiteral, char> Marks[] = {
+      {"（", '('}, {"）", ')'}, {"【", '('},     {"】", ')'},    {"［", '('},
+      {"］", ')'}, {"[", '('},  {"]", ')'},      {"，", ','},    {"、", ','},
+      {"－", '-'}, {"＊", '*'}, {"\u3000", ' '}, {"\u00A0", ' '}};
+  std::string plain;
+  for (text = text.split('\n').first; !text.empty();) {
+    const auto *mark = llvm::find_if(Marks, [&](auto &one) { return text.starts_with(one.first); });
+    const bool isMark = mark != std::end(Marks);
+    plain += isMark ? mark->second : text.front();
+    text = text.substr(isMark ? mark->first.size() : 1);
+  }
+  return plain;
+}
+
+/// The list in brackets at the start of `text`, without spaces; every check if there is none.
+/// After a space, brackets hold a remark unless they hold only what may be names of checks.
 std::string checkList(llvm::StringRef text) {
-  if (!text.consume_front("("))
+  const std::string plain = withPlainPunctuation(text);
+  llvm::StringRef rest = llvm::StringRef(plain).ltrim();
+  if (!rest.consume_front("("))
     return "*";
-  std::string list = text.take_until([](char c) { return c == ')' || c == '\n'; }).str();
+  const llvm::StringRef inside = rest.split(')').first;
+  const bool holdsNames = llvm::all_of(llvm::split(inside, ','), [](llvm::StringRef item) {
+    return item.find_first_of("-*") != llvm::StringRef::npos && !item.trim().contains(' ');
+  });
+  if (!plain.starts_with("(") && !holdsNames)
+    return "*";
+  std::string list = inside.str();
   llvm::erase_if(list, [](char c) { return clang::isWhitespace(c); });
   return list;
 }

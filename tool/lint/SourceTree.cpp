@@ -74,8 +74,10 @@ SourceTree::SourceTree(llvm::ArrayRef<std::string> paths) {
     const Outline outline = outlineOf(file);
     nodes[file].hasMain = outline.hasMain;
     for (const std::string &name : outline.includes)
-      if (const std::string *included = resolve(name, file, byName[path::filename(name)]))
+      if (const std::string *included = resolve(name, file, byName[path::filename(name)])) {
         nodes[*included].includers.push_back(file);
+        nodes[file].includes.push_back(*included);
+      }
   }
   for (const std::string &file : paths) {
     if (!looksLikeGpuCode(file))
@@ -95,11 +97,30 @@ std::vector<std::string> SourceTree::includersOf(const std::string &file) const 
   const auto start = nodes.find(file);
   if (start == nodes.end() || (start->second.hasMain && !isHeaderPath(file)))
     return {};
+  std::vector<std::string> reached = reach(file, &Node::includers);
+  reached.erase(reached.begin());
+  return reached;
+}
+
+std::vector<std::string> SourceTree::withIncludes(const std::string &file) const {
+  return nodes.contains(file) ? reach(file, &Node::includes) : std::vector{file};
+}
+
+std::vector<std::string> SourceTree::reach(const std::string &file,
+                                           std::vector<std::string> Node::*edges) const {
   llvm::SetVector<llvm::StringRef> reached;
   reached.insert(file);
   for (size_t next = 0; next < reached.size(); ++next)
-    reached.insert_range(nodes.at(reached[next].str()).includers);
-  return {std::next(reached.begin()), reached.end()};
+    reached.insert_range(nodes.at(reached[next].str()).*edges);
+  return {reached.begin(), reached.end()};
+}
+
+std::vector<std::string> SourceTree::gpuFiles() const {
+  std::vector<std::string> files;
+  for (const auto &[file, node] : nodes)
+    if (node.isGpuCode)
+      files.push_back(file);
+  return files;
 }
 
 } // namespace dcu

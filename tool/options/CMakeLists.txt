@@ -7,6 +7,6 @@ add_custom_command(
   DEPENDS Options.td
   VERBATIM)
 
-dcu_library(dcu_tool_options dcu_support dcu_checks)
+dcu_library(dcu_tool_options dcu_parse dcu_checks)
 target_sources(dcu_tool_options PRIVATE Options.inc)
 target_include_directories(dcu_tool_options SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

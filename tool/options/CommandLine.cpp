@@ -192,7 +192,8 @@ void applyPlain(const ArgList &arguments, Options &options) {
   options.excludes = arguments.getAllArgValues(OPT_exclude);
   options.configFile = arguments.getLastArgValue(OPT_config);
   options.useConfig = !arguments.hasArg(OPT_no_config);
-  options.subset = arguments.hasArg(OPT_subset);
+  options.subset = arguments.hasArg(OPT_subset, OPT_staged);
+  options.staged = arguments.hasArg(OPT_staged);
   options.strict = arguments.hasArg(OPT_strict);
   options.outputFile = arguments.getLastArgValue(OPT_output);
   options.quiet = arguments.hasArg(OPT_quiet);
@@ -232,7 +233,8 @@ llvm::Error checkConflicts(const OptTable &table, const ArgList &arguments) {
   constexpr std::pair<OptionId, OptionId> Conflicts[] = {
       {OPT_config, OPT_no_config},   {OPT_write_baseline, OPT_diff},
       {OPT_write_baseline, OPT_fix}, {OPT_write_baseline, OPT_fix_preview},
-      {OPT_fix_preview, OPT_format}, {OPT_emit, OPT_import}};
+      {OPT_fix_preview, OPT_format}, {OPT_emit, OPT_import},
+      {OPT_staged, OPT_fix},         {OPT_staged, OPT_write_baseline}};
   for (const auto &[one, other] : Conflicts)
     if (arguments.hasArg(one) && arguments.hasArg(other))
       return llvm::createStringError(table.getOptionPrefixedName(one) + " and " +
@@ -253,9 +255,9 @@ llvm::Error checkCommand(const ArgList &arguments, const Options &options) {
     return llvm::createStringError(misplaced->getSpelling() +
                                    (verifies ? " does not go with" : " needs") +
                                    " 'dcu-lint verify'");
-  if (options.paths.empty() && llvm::sys::fs::exists(options.diffRevision))
+  if (options.paths.empty() && !options.staged && llvm::sys::fs::exists(options.diffRevision))
     return llvm::createStringError("--diff needs a revision; to preview fixes, use --fix-preview");
-  if (options.paths.empty() && options.verify.importDirectory.empty())
+  if (options.paths.empty() && options.verify.importDirectory.empty() && !options.staged)
     return llvm::createStringError("no files given; try 'dcu-lint src/' or 'dcu-lint --help'");
   return llvm::Error::success();
 }

@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/StringSaver.h"
@@ -31,7 +30,7 @@ void anchorPaths(std::vector<std::string> &flags, llvm::StringRef folder) {
       // One that is not here is for the include path.
       ++index;
       const std::string header = absolutePath(flags[index], folder);
-      flags[index] = llvm::sys::fs::exists(header) ? header : flags[index];
+      flags[index] = pathExists(header) ? header : flags[index];
     } else {
       for (const llvm::StringRef name : PathFlags)
         if (llvm::StringRef value = flags[index]; value.consume_front(name))
@@ -118,14 +117,20 @@ private:
       if (fault.empty())
         use(entry.getValue());
       keys.pop_back();
+      // Going on would skip the faulty value, by a recursion as deep as it is nested.
+      if (!fault.empty())
+        return;
     }
   }
 
   /// A single value counts as a list of one.
   void forEachItem(yaml::Node *node, llvm::function_ref<void(yaml::Node *item)> use) {
     if (auto *sequence = llvm::dyn_cast_or_null<yaml::SequenceNode>(node)) {
-      for (yaml::Node &item : *sequence)
+      for (yaml::Node &item : *sequence) {
         use(&item);
+        if (!fault.empty())
+          return;
+      }
     } else if (!llvm::isa_and_nonnull<yaml::NullNode>(node)) {
       use(node);
     }
@@ -201,10 +206,13 @@ private:
         fail(value, "this dcu-lint reads only version " + FormatVersion);
     } else if (keys.back() == "exclude") {
       readPatterns(value, config.exclude);
+    } else if (keys.back() == "baseline") {
+      const std::string name = scalar(value);
+      config.baseline = name.empty() ? "" : absolutePath(name, folder);
     } else if (keys.back() == "overrides") {
       forEachItem(value, [&](yaml::Node *item) { config.overrides.push_back(readOverride(item)); });
     } else if (!readRule(value, config.rules)) {
-      failOnKey({"version", "exclude", "overrides"});
+      failOnKey({"version", "exclude", "baseline", "overrides"});
     }
   }
 

@@ -24,6 +24,8 @@ struct Override {
 struct Config {
   Rules rules;
   PathPatterns exclude;
+  /// Absolute, or empty.
+  std::string baseline;
   std::vector<Override> overrides;
 };
 

@@ -46,6 +46,8 @@ struct Options {
   std::string configFile;
   bool useConfig = true;
   bool subset = false;
+  /// Files read as git has them staged. It implies `subset`.
+  bool staged = false;
   bool strict = false;
 
   Format format = Format::Text;

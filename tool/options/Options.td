@@ -22,6 +22,7 @@ defm checks : Value<"checks", "GLOBS", "Turn checks on and off, as in '-*,out-of
 defm target : Value<"target", "NAME", "gfx906 (default), gfx928, K100_AI, sm_80, ...">, Group<grp1>;
 def strict : Switch<"strict", "Show notes (advice) too">, Group<grp1>;
 def subset : Switch<"subset", "The files are only part of the program, as in a hook">, Group<grp1>;
+def staged : Switch<"staged", "Lint what git has staged, as a subset">, Group<grp1>;
 defm exclude : Value<"exclude", "GLOB", "Skip the files and folders that match">, Group<grp1>;
 defm config : Value<"config", "FILE", "Use FILE instead of the nearest .dcu-lint.yaml">, Group<grp1>;
 def config_file : Separate<["--", "-"], "config-file">, Alias<config>;
@@ -49,7 +50,7 @@ def fail_on_partial : Switch<"fail-on-partial", "Exit with 2 if a file was only 
 
 def fix : Switch<"fix", "Apply the safe fixes, and report what is left">, Group<grp4>;
 def fix_preview : Switch<"fix-preview", "Print the safe fixes as a diff, and change nothing">, Group<grp4>;
-defm diff : Value<"diff", "REV", "Report only what touches lines changed since REV">, Group<grp4>;
+defm diff : Value<"diff", "REV", "Report only the findings that are new since REV">, Group<grp4>;
 defm baseline : Value<"baseline", "FILE", "Hide the findings recorded in FILE">, Group<grp4>;
 defm write_baseline : Value<"write-baseline", "FILE", "Record the findings in FILE">, Group<grp4>;
 

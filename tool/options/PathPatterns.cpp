@@ -32,13 +32,15 @@ llvm::Error PathPatterns::add(llvm::StringRef pattern, llvm::StringRef folder) {
   llvm::Expected<llvm::GlobPattern> glob = llvm::GlobPattern::create(*text, MostAlternatives);
   if (!glob)
     return llvm::createStringError("bad pattern '" + pattern + "': " + toString(glob.takeError()));
-  patterns.push_back({folder.str(), anchored, std::move(text), std::move(*glob)});
+  patterns.push_back({folder.str(), realPath(folder), anchored, std::move(text), std::move(*glob)});
   return llvm::Error::success();
 }
 
 bool PathPatterns::Pattern::matches(llvm::StringRef absolute) const {
   namespace path = llvm::sys::path;
-  const std::optional<llvm::StringRef> inside = pathInside(absolute, folder);
+  std::optional<llvm::StringRef> inside = pathInside(absolute, folder);
+  if (!inside)
+    inside = pathInside(absolute, realFolder);
   // A pattern for names holds anywhere, but not for the folders above a file outside.
   llvm::StringRef rest = inside ? *inside : anchored ? "" : path::filename(absolute);
   for (; !rest.empty(); rest = path::parent_path(rest))

@@ -21,6 +21,7 @@ public:
 private:
   struct Pattern {
     std::string folder;
+    std::string realFolder;
     bool anchored = false;
     /// `glob` points into it.
     std::shared_ptr<const std::string> text;

@@ -1,5 +1,6 @@
 #include "tool/options/Settings.h"
 
+#include "analysis/frontend/parse/SourceText.h"
 #include "support/Files.h"
 #include "tool/options/Names.h"
 
@@ -8,7 +9,7 @@
 namespace dcu {
 namespace {
 
-constexpr llvm::StringLiteral ConfigName = ".dcu-lint.yaml";
+constexpr llvm::StringLiteral ConfigNames[] = {".dcu-lint.yaml", ".dcu-lint.yml"};
 
 void apply(const Rules &rules, CheckSwitches &switches, Settings &settings) {
   for (const auto &[check, on] : rules.checks)
@@ -45,7 +46,7 @@ llvm::Expected<const Config *> SettingsFinder::load(const std::string &file) {
   llvm::Expected<std::string> text = readFile(file);
   if (!text)
     return text.takeError();
-  llvm::Expected<Config> config = parseConfig(*text, file);
+  llvm::Expected<Config> config = parseConfig(decodeText(*text).text, file);
   if (!config)
     return config.takeError();
   return &(configs[file] = std::move(*config));
@@ -56,10 +57,18 @@ llvm::Expected<const Config *> SettingsFinder::configFor(llvm::StringRef path) {
     return load(options->configFile);
   if (!options->useConfig)
     return nullptr;
-  const auto folder = findFolderWith(ConfigName, llvm::sys::path::parent_path(path));
-  if (!folder)
-    return nullptr;
-  return load(absolutePath(ConfigName, *folder));
+  while (!(path = llvm::sys::path::parent_path(path)).empty())
+    for (const llvm::StringRef name : ConfigNames)
+      if (const std::string file = absolutePath(name, path); pathExists(file))
+        return load(file);
+  return nullptr;
+}
+
+std::vector<std::string> SettingsFinder::filesUsed() const {
+  std::vector<std::string> files;
+  for (const auto &[file, config] : configs)
+    llvm::append_values(files, file, config.baseline);
+  return files;
 }
 
 llvm::Expected<Settings> SettingsFinder::forFile(llvm::StringRef path) {
@@ -72,6 +81,7 @@ llvm::Expected<Settings> SettingsFinder::forFile(llvm::StringRef path) {
   CheckSwitches switches;
   if (config) {
     settings.configured = true;
+    settings.baseline = config->baseline;
     settings.excluded |= config->exclude.matches(path);
     apply(config->rules, switches, settings);
     for (const Override &entry : config->overrides)
@@ -79,6 +89,14 @@ llvm::Expected<Settings> SettingsFinder::forFile(llvm::StringRef path) {
         apply(entry.rules, switches, settings);
   }
   apply(rulesOf(*options), switches, settings);
+  if (!options->baselineFile.empty())
+    settings.baseline = options->baselineFile;
+  if (const std::string real = realPath(path); real != path) {
+    llvm::Expected<Settings> target = forFile(real);
+    if (!target)
+      return target.takeError();
+    settings.excluded |= target->excluded;
+  }
   for (const std::string &check : checkNames())
     if (switches.try_emplace(check, true).first->second)
       settings.checks.push_back(check);

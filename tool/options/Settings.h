@@ -9,7 +9,10 @@ struct Settings {
   std::vector<std::string> checks;
   std::map<std::string, Severity> severities;
   CompileOptions compile;
+  /// The path of a baseline, or empty.
+  std::string baseline;
   bool strict = false;
+  /// By its own name, or by that of the file that a link leads to.
   bool excluded = false;
   /// A configuration file had a say.
   bool configured = false;
@@ -22,6 +25,9 @@ public:
 
   /// `path` is absolute.
   llvm::Expected<Settings> forFile(llvm::StringRef path);
+
+  /// The configuration files that were read so far, and the baselines that they name.
+  std::vector<std::string> filesUsed() const;
 
 private:
   explicit SettingsFinder(const Options &options) : options(&options) {}

@@ -1,4 +1,5 @@
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md
+     ${PROJECT_SOURCE_DIR}/docs/checks.md)
 add_custom_command(
   OUTPUT CheckPages.inc
   COMMAND ${CMAKE_COMMAND} "-DPAGES=${pages}" -DOUTPUT=CheckPages.inc

@@ -1,16 +1,28 @@
 #include "tool/report/CheckPages.h"
 
-namespace dcu {
+#include <string>
 
-llvm::StringRef checkPage(const CheckInfo &check) {
+namespace dcu {
+namespace {
+
+llvm::StringRef pageNamed(llvm::StringRef wanted) {
   using Page = std::pair<llvm::StringRef, llvm::StringRef>;
   const std::initializer_list<Page> pages = {
 #include "CheckPages.inc"
   };
   for (const auto &[name, text] : pages)
-    if (name == check.name)
+    if (name == wanted)
       return text;
-  return check.summary;
+  return "";
+}
+
+} // namespace
+
+llvm::StringRef checkPage(const CheckInfo &check) { return pageNamed(check.name); }
+
+llvm::StringRef checkSummary(const CheckInfo &check) {
+  const std::string link = "/" + check.name.str() + ".md) | ";
+  return pageNamed("checks").split(link).second.split(" |").first;
 }
 
 } // namespace dcu

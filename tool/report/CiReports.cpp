@@ -4,6 +4,7 @@
 #include "tool/lint/Digest.h"
 #include "tool/lint/Paths.h"
 #include "tool/lint/Text.h"
+#include "tool/options/Names.h"
 #include "tool/report/Report.h"
 
 namespace dcu {
@@ -11,6 +12,9 @@ namespace {
 
 /// Stands in for a check's name where a whole file could not be read.
 constexpr llvm::StringLiteral UnreadFile = "unread-file";
+
+/// GitHub shows this many annotations of each severity for a step. The log has them all.
+constexpr size_t AnnotationsShown = 10;
 
 std::string githubEscaped(llvm::StringRef text, llvm::StringRef special) {
   std::string escaped;
@@ -62,6 +66,22 @@ Severity severityOf(FileStatus status) {
   return status == FileStatus::Failed ? Severity::Error : Severity::Warning;
 }
 
+/// Says how many of `counts` GitHub will not show, if any. It is the first of the notices itself.
+std::string leftOutNotice(std::map<Severity, size_t> counts) {
+  if (llvm::all_of(counts, [](auto &entry) { return entry.second <= AnnotationsShown; }))
+    return "";
+  ++counts[Severity::Note];
+  size_t total = 0;
+  std::vector<std::string> parts;
+  for (const auto &[severity, count] : llvm::reverse(counts))
+    if (count > AnnotationsShown) {
+      total += count - AnnotationsShown;
+      parts.push_back(counted(count - AnnotationsShown, severityName(severity)));
+    }
+  return "::notice title=dcu-lint::" + std::to_string(total) + " more not shown as annotations (" +
+         llvm::join(parts, ", ") + "); the log of this step has them all\n";
+}
+
 OrderedJson issueOf(Severity severity, const Place &place, const std::string &check,
                     const std::string &description, const std::string &fingerprint) {
   constexpr const char *Severities[] = {"info", "major", "critical"};
@@ -76,13 +96,28 @@ OrderedJson issueOf(Severity severity, const Place &place, const std::string &ch
 } // namespace
 
 void writeGithub(const Report &report, llvm::raw_ostream &out) {
-  for (const ReportedFinding &reported : report.result.findings)
-    writeAnnotation(report, reported.finding.severity, reported.finding.place,
-                    reported.finding.check, withNotes(reported, "\n"), out);
+  // By severity; then proven findings, likely ones and unread files.
+  std::map<std::pair<Severity, int>, std::string, std::greater<>> lines;
+  std::map<Severity, size_t> counts;
+  const auto add = [&](Severity severity, int rank, const Place &place, llvm::StringRef title,
+                       llvm::StringRef message) {
+    llvm::raw_string_ostream stream(lines[{severity, rank}]);
+    writeAnnotation(report, severity, place, title, message, stream);
+    ++counts[severity];
+  };
+  for (const ReportedFinding &reported : report.result.findings) {
+    const Finding &finding = reported.finding;
+    add(finding.severity, finding.confidence == Confidence::Likely ? 1 : 2, finding.place,
+        finding.check, withNotes(reported, "\n"));
+  }
   for (const LintedFile &file : report.result.files)
     if (file.report.status != FileStatus::Analyzed)
-      writeAnnotation(report, severityOf(file.report.status), {.file = file.request.path},
-                      UnreadFile, problemOf(file.report), out);
+      add(severityOf(file.report.status), 0, {.file = file.request.path}, UnreadFile,
+          problemOf(file.report));
+  std::string leftOut = leftOutNotice(counts);
+  for (const auto &[key, text] : lines)
+    out << (key.first == Severity::Note ? std::exchange(leftOut, "") : "") << text;
+  out << leftOut;
 }
 
 void writeGitlab(const Report &report, llvm::raw_ostream &out) {

@@ -45,8 +45,8 @@ OrderedJson messageOf(llvm::StringRef text) { return {{"text", escapedMessage(te
 OrderedJson ruleOf(const CheckInfo &check) {
   const std::string page = checkPage(check).str();
   return {{"id", std::string(check.name)},
-          {"shortDescription", messageOf(check.summary)},
-          {"fullDescription", messageOf(check.summary)},
+          {"shortDescription", messageOf(checkSummary(check))},
+          {"fullDescription", messageOf(checkSummary(check))},
           {"help", {{"text", page}, {"markdown", page}}}};
 }
 

@@ -97,7 +97,7 @@ void writeSummary(const LintResult &result, const Options &options, llvm::raw_os
              .add(result.hiddenNotes, "note (see --strict)", "notes (see --strict)")
              .addAs(result.suppressed, "under NOLINT")
              .addAs(result.baselined, "in the baseline")
-             .addAs(result.outsideDiff, "on unchanged lines")
+             .addAs(result.outsideDiff, "older than the change")
              .text("dcu-lint: not shown: ", "\n");
   const size_t fixable = llvm::count_if(
       result.findings, [](const ReportedFinding &one) { return !one.finding.fixes.empty(); });

@@ -20,8 +20,6 @@ namespace fs = llvm::sys::fs;
 /// What a verdict names as its back end before any has run.
 constexpr llvm::StringLiteral NoBackend = "none";
 
-std::string manifestIn(llvm::StringRef bundle) { return (bundle + "/manifest.json").str(); }
-
 std::string folderOf(llvm::StringRef bundle, size_t finding) {
   return (bundle.rtrim('/') + "/" + llvm::Twine(finding + 1)).str();
 }
@@ -62,6 +60,8 @@ Verification verdictIn(const std::string &folder, const Manifest::Entry &entry) 
 }
 
 } // namespace
+
+std::string manifestIn(llvm::StringRef bundle) { return (bundle + "/manifest.json").str(); }
 
 llvm::Error checkEmitDirectory(llvm::StringRef folder) {
   const auto refuse = [&](const char *why) {

@@ -8,6 +8,8 @@
 
 namespace dcu {
 
+std::string manifestIn(llvm::StringRef bundle);
+
 /// Refuses a folder that holds anything but a bundle without results.
 llvm::Error checkEmitDirectory(llvm::StringRef folder);
 

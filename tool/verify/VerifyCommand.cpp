@@ -134,6 +134,10 @@ llvm::Expected<LintResult> importBundle(const Options &options, Lint lint) {
 llvm::Expected<LintResult> runVerify(const Options &options, Lint lint) {
   if (llvm::Error error = checkOptions(options.verify))
     return error;
+  for (const std::string &bundle : {options.verify.importDirectory, options.verify.emitDirectory})
+    if (!bundle.empty() && realPath(options.outputFile) == realPath(manifestIn(bundle)))
+      return llvm::createStringError("--output " + options.outputFile +
+                                     " names the bundle's manifest");
   if (!options.verify.importDirectory.empty())
     return importBundle(options, lint);
   llvm::Expected<std::vector<std::string>> launcher = launcherWords(options.verify.launcher);

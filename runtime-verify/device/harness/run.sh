@@ -73,6 +73,8 @@ detect_architecture() {
 limited() (
   # shellcheck disable=SC3045 # Every sh in use has these, and one that lacks them goes on.
   { ulimit -t "$BUILD_SECONDS" && ulimit -v "$BUILD_KIB"; } 2>/dev/null
+  # What a compiler that is stopped leaves behind then goes with the bundle.
+  export TMPDIR=.
   if command -v timeout >/dev/null; then
     exec timeout "$BUILD_SECONDS" "$@"
   fi
