@@ -11,6 +11,7 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <map>
+#include <set>
 
 namespace dcu {
 namespace {
@@ -102,6 +103,17 @@ void describeAgainstGrid(Finding &finding, CheckContext &context, const LaunchVi
   }
 }
 
+const char *checkOf(const Overrun &overrun) {
+  return overrun.isGuarded ? "out-of-bounds" : "missing-bounds-check";
+}
+
+/// See `Finding::fault`.
+std::string faultOf(const LaunchView &view, const Overrun &overrun) {
+  const Place &kernel = *view.launch.run->place;
+  return formatv("{0}:{1}:{2}:{3}:{4}", kernel.file, kernel.line, kernel.column, checkOf(overrun),
+                 overrun.access->buffer->isDeclaredArray());
+}
+
 Finding describe(CheckContext &context, const LaunchView &view, const Overrun &overrun) {
   const Launch &launch = view.launch;
   const Access &access = *overrun.access;
@@ -116,6 +128,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
   else
     describeAgainstGrid(finding, context, view, overrun, opening);
   finding.advice = adviceFor(overrun);
+  finding.fault = faultOf(view, overrun);
 
   finding.experiment = experimentOf(launch, overrun.values, access.site, access.buffer);
   if (finding.experiment) {
@@ -143,25 +156,17 @@ bool sharesCause(Solver &solver, const Overrun &first, const Overrun &later) {
          !solver.solve(first.threads && later.threads).isImpossible();
 }
 
-std::vector<Overrun> causesIn(CheckContext &context, const LaunchView &view) {
+std::vector<Overrun> causesAmong(Solver &solver, llvm::ArrayRef<Overrun> overruns) {
   std::vector<Overrun> causes;
-  llvm::DenseSet<std::tuple<Expr, Expr, Expr, int64_t>> inBounds;
-  for (const Access &access : view.launch.run->accesses) {
-    const Expr size = access.buffer->bytes.exists() ? access.buffer->bytes : Expr(-1);
-    if (inBounds.contains({access.offset, access.guard, size, access.bytes}))
-      continue;
-    std::optional<Overrun> overrun = findOverrun(context.solver, view, access);
-    if (!overrun) {
-      inBounds.insert({access.offset, access.guard, size, access.bytes});
-      continue;
-    }
+  for (const Overrun &overrun : overruns) {
+    const Access &access = *overrun.access;
     const auto same = llvm::find_if(
-        causes, [&](const Overrun &cause) { return sharesCause(context.solver, cause, *overrun); });
+        causes, [&](const Overrun &cause) { return sharesCause(solver, cause, overrun); });
     if (same == causes.end())
-      causes.push_back(std::move(*overrun));
-    else if (access.isWrite && !same->access->isWrite && overrun->basis <= same->basis &&
+      causes.push_back(overrun);
+    else if (access.isWrite && !same->access->isWrite && overrun.basis <= same->basis &&
              isOnSameLine(*same->access, access) && !same->isBeforeStart)
-      *same = std::move(*overrun);
+      *same = overrun;
   }
   return causes;
 }
@@ -170,18 +175,22 @@ std::vector<Overrun> causesIn(CheckContext &context, const LaunchView &view) {
 
 void checkBounds(CheckContext &context) {
   // Another launch of the same kernel may fail first at another access, for the same reason.
-  std::map<std::tuple<Place, bool, bool>, const LaunchView *> reported;
-  for (const LaunchView *view : context.kernelRunsAndGuesses()) {
-    for (const Overrun &overrun : causesIn(context, *view)) {
-      const Access &access = *overrun.access;
-      const char *check = overrun.isGuarded ? "out-of-bounds" : "missing-bounds-check";
-      const LaunchView *&owner =
-          reported[{*view->launch.run->place, overrun.isGuarded, access.buffer->isDeclaredArray()}];
-      if (!owner || (owner == view && overrun.isGuarded) ||
-          (overrun.basis == Basis::Allocation && context.hasReported(check, *access.site->place)))
-        context.report(check, describe(context, *view, overrun));
-      owner = owner ? owner : view;
+  std::map<std::string, const LaunchView *> owners;
+  for (const auto &[view, overruns] : context.obligations.launches()) {
+    std::set<Place> shown;
+    for (const Overrun &overrun : causesAmong(context.solver, overruns)) {
+      const Place &place = *overrun.access->site->place;
+      const LaunchView *&owner = owners[faultOf(view, overrun)];
+      if (!owner || (owner == &view && overrun.isGuarded) ||
+          (overrun.basis == Basis::Allocation && context.hasReported(checkOf(overrun), place))) {
+        context.report(checkOf(overrun), describe(context, view, overrun));
+        shown.insert(place);
+      }
+      owner = owner ? owner : &view;
     }
+    for (const Overrun &overrun : overruns)
+      if (shown.insert(*overrun.access->site->place).second)
+        context.reportInReserve(checkOf(overrun), describe(context, view, overrun));
   }
 }
 

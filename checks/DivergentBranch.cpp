@@ -90,13 +90,14 @@ private:
     return llvm::any_of(periodsIn(condition), [&](Expr period) {
       // The plane or channel of a flat index changes once in many wavefronts.
       const auto isCoarse = [&](Expr part) {
-        return part.op() == Op::Divide && part.operand(1).range().high > lanes &&
+        return part.op() == Op::Divide && part.operand(1).usualRange().high > lanes &&
                !part.operand(1).has(trait::DeviceCounter);
       };
       if (!findIn(period, trait::Thread, isCoarse).empty())
         return false;
       return period.op() != Op::Remainder || period.operand(1).has(trait::DeviceCounter) ||
-             period.operand(1).range().high <= (branch.usesArgument ? InterleavedRuns : 2 * lanes);
+             period.operand(1).usualRange().high <=
+                 (branch.usesArgument ? InterleavedRuns : 2 * lanes);
     });
   }
 

@@ -14,10 +14,21 @@ using llvm::formatv;
 
 constexpr llvm::StringLiteral Name = "host-device-pointer";
 
+/// A program that chooses between kinds of memory has usually asked what the device can reach.
+bool isOneOfSeveral(const Launch &launch, const Buffer &buffer) {
+  bool isChosen = false;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    isChosen |= argument.buffer && argument.buffer->choice &&
+                llvm::is_contained(argument.buffer->candidates(), &buffer);
+  });
+  return isChosen;
+}
+
 void checkArguments(CheckContext &context, const LaunchView &view) {
   const Launch &launch = view.launch;
   for (const Access &access : launch.run->accesses) {
-    if (access.buffer->kind != Buffer::Kind::Pageable || view.scenarios().empty() ||
+    if (access.buffer->kind != Buffer::Kind::Pageable || isOneOfSeveral(launch, *access.buffer) ||
+        view.scenarios().empty() ||
         !context.solver.solve(
             view.scenarios().front()(view.isThread() && withoutUnreadable(access.guard))))
       continue;

@@ -42,8 +42,8 @@ ExprSet wideSizesOf(const Launch &launch, const Access &access) {
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     const Expr count = argument.number.value;
     if (argument.kind == Argument::Kind::Integer && argument.elementBytes == sizeof(int64_t) &&
-        count.symbol() && count.range().high > LargestInput && count.traits() == trait::Input &&
-        mentions(access.guard, count) && sizes.empty())
+        count.symbol() && count.usualRange().high > LargestInput &&
+        count.traits() == trait::Input && mentions(access.guard, count) && sizes.empty())
       sizes.insert(count);
   });
   return sizes;
@@ -80,7 +80,7 @@ std::optional<Finding> checkIndex(CheckContext &context, const LaunchView &view,
   for (const int64_t large : LargeInputs) {
     Assignment inputs = view.scenarios().front().inputs;
     for (const Expr size : sizes)
-      inputs[size] = std::min(large, size.range().high);
+      inputs[size] = std::min(large, size.usualRange().high);
     const Scenario scenario(inputs);
     const Solution solution = context.solver.solve(
         isLaunchable(launch, context.program.target, scenario) &&

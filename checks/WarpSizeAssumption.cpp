@@ -110,7 +110,8 @@ private:
 
   std::optional<Finding> narrowLaneBit(const WaveOperation &operation) const {
     const auto isBallot = [](const WaveOperation &other) { return other.kind == Kind::Ballot; };
-    if (operation.kind != Kind::NarrowLaneBit || operation.lane.range() != Interval{0, Whole - 1} ||
+    if (operation.kind != Kind::NarrowLaneBit ||
+        operation.lane.usualRange() != Interval{0, Whole - 1} ||
         llvm::none_of(run.waveOperations, isBallot) ||
         readableGuard(operation.guard).has(trait::Thread))
       return std::nullopt;
@@ -129,7 +130,7 @@ private:
         return other.kind == operation.kind && other.lane.exists() && matches(other.lane);
       });
     };
-    if (hasDistance([](Expr lane) { return lane.range().high >= Half; }) ||
+    if (hasDistance([](Expr lane) { return lane.usualRange().high >= Half; }) ||
         !hasDistance([](Expr lane) { return lane.is(1); }))
       return std::nullopt;
     Finding finding =
@@ -143,7 +144,7 @@ private:
 
   std::optional<Finding> groupWithoutWidth(const WaveOperation &operation) const {
     if (operation.kind != Kind::Shuffle || !operation.lane.exists() || !spansWavefront(operation) ||
-        !operation.lane.range().within({0, Half - 1}) || !groupsThreadsBy(launch, Half) ||
+        !operation.lane.usualRange().within({0, Half - 1}) || !groupsThreadsBy(launch, Half) ||
         groupsThreadsBy(launch, Whole) || isForFirstGroup(operation))
       return std::nullopt;
     return at(
@@ -170,7 +171,7 @@ private:
   /// Only the block's first 32 threads get there, as in the last step of a block reduction.
   bool isForFirstGroup(const WaveOperation &operation) const {
     const Expr thread = run.threadIndex[0];
-    return launch.block[0].value.range().high > Half &&
+    return launch.block[0].value.usualRange().high > Half &&
            llvm::any_of(conjunctsOf(operation.guard), [&](Expr part) {
              return part == (thread < Half) || part == equal(thread / Half, 0);
            });
@@ -190,7 +191,7 @@ void checkWarpSizeAssumption(CheckContext &context) {
   std::set<Place> reported;
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
-    const bool fitsHalf = view->launch.threadsPerBlock().range().high <= Half;
+    const bool fitsHalf = view->launch.threadsPerBlock().usualRange().high <= Half;
     if (reported.contains(*run.place) || view->launch.mayBeForOtherWaves)
       continue;
     const WaveCheck check(context.solver, *view);

@@ -44,14 +44,17 @@ FileReport analyzeFile(const AnalysisRequest &request) {
   llvm::Error error = withModel(request, {}, report, [&](CheckContext &context) {
     llvm::SmallPtrSet<void (*)(CheckContext &), 16> done;
     for (const CheckInfo &check : checkCatalog())
-      if (isWanted(check.name) && done.insert(check.run).second)
+      if (isWanted(check.name) && done.insert(check.run).second) {
+        context.solver.renewBudget();
         check.run(context);
+      }
+    report.kernelVerdicts = context.obligations.kernels();
     report.findings = context.takeFindings();
     for (const Timeline &timeline : context.program.timelines)
       if (!timeline.functionKey.empty())
         report.exportedFunctions.push_back(
             {timeline.functionKey, workLeftRunning(timeline, context.solver)});
-    report.undecided = context.solver.undecided();
+    report.undecided = context.solver.undecided() + context.obligations.solver.undecided();
   });
   if (error)
     return {.path = request.path,

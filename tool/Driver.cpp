@@ -49,7 +49,10 @@ ExitStatus exitStatusOf(const LintResult &result, const Options &options) {
   const bool fails = options.failOn && llvm::any_of(result.findings, [&](auto &reported) {
                        return reported.finding.severity >= *options.failOn;
                      });
-  return fails ? Findings : Clean;
+  const bool lacksProof = options.failOnUndecided && llvm::any_of(result.kernels, [](auto &kernel) {
+                            return kernel.count(Bounds::Undecided) > 0;
+                          });
+  return fails || lacksProof ? Findings : Clean;
 }
 
 /// One lint, fix or verify command.
@@ -70,6 +73,9 @@ public:
       return result.takeError();
     if (llvm::Error error = deliver(options.fix == FixMode::Preview ? patch : render(*result)))
       return error;
+    // A format that a program reads, or a patch, has no room for it.
+    if (options.coverage && (options.format != Format::Text || options.fix == FixMode::Preview))
+      writeCoverage(Report(*result, options), errors);
     writeProblems(*result, errors);
     for (const std::string &refusal : refusals)
       errors << "dcu-lint: error: " << printable(refusal) << '\n';
@@ -124,6 +130,8 @@ private:
     llvm::raw_string_ostream stream(text);
     stream.enable_colors(usesColor());
     Writers[static_cast<size_t>(options.format)](Report(result, options), stream);
+    if (options.coverage && options.format == Format::Text)
+      writeCoverage(Report(result, options), stream << (text.empty() ? "" : "\n"));
     return text;
   }
 

@@ -48,6 +48,8 @@ Cap capOf(Limit limit) {
     return {16, "known elements of an array in an argument"};
   case Limit::Callees:
     return {8, "functions that a pointer may hold"};
+  case Limit::Candidates:
+    return {16, "buffers that a pointer may point into"};
   case Limit::MergedWeight:
     return {3000, "terms in a value that depends on the path"};
   case Limit::NegatedWeight:

@@ -28,6 +28,7 @@ enum class Limit {
   TrackedElements,
   PassedElements,
   Callees,
+  Candidates,
   MergedWeight,
   NegatedWeight,
   Terms,

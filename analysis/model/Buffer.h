@@ -40,7 +40,23 @@ struct Buffer {
   /// Set if this only stands for whatever a pointer that was not followed points to.
   const Origin *origin = nullptr;
 
-  bool isCallers() const { return kind == Kind::Unseen && !site; }
+  /// Set if this is `first` where `condition` holds, and `second` elsewhere.
+  struct Choice {
+    Expr condition;
+    const Buffer *first = nullptr;
+    const Buffer *second = nullptr;
+  };
+  std::optional<Choice> choice;
+
+  /// The buffers that this may be; just itself if it is no `choice`.
+  llvm::SmallVector<const Buffer *, 2> candidates() const {
+    if (!choice)
+      return {this};
+    llvm::SmallVector<const Buffer *, 2> all = choice->first->candidates();
+    all.append(choice->second->candidates());
+    return all;
+  }
+  bool isCallers() const { return kind == Kind::Unseen && !site && !choice; }
   bool hasReadableSize() const { return bytes.exists() && !bytes.has(trait::Unreadable); }
   bool isShared() const { return kind == Kind::Shared || kind == Kind::DynamicShared; }
   /// An array that the device code declares.

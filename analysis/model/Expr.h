@@ -72,6 +72,7 @@ struct ExprNode : llvm::FoldingSetNode {
   unsigned weight;
   int64_t constant;
   Interval range;
+  Interval usualRange;
   const Symbol *symbol;
   llvm::ArrayRef<Expr> operands;
   llvm::ArrayRef<int64_t> coefficients;
@@ -96,6 +97,8 @@ public:
   Op op() const { return node->op; }
   unsigned id() const { return node->id; }
   Interval range() const { return node->range; }
+  /// For the inputs that a witness may have. Nothing may be proved or simplified by it.
+  Interval usualRange() const { return node->usualRange; }
   Traits traits() const { return node->traits; }
   bool has(Traits any) const { return (node->traits & any) != 0; }
   llvm::ArrayRef<Expr> operands() const { return node->operands; }
@@ -145,6 +148,8 @@ struct Symbol {
   bool isCounted = false;
   /// Why a loaded, unknown or lost value is not known. Null for the other kinds.
   const Origin *origin = nullptr;
+  /// The part of an input's `range` that a witness keeps to, if it is not all of it.
+  std::optional<Interval> usualRange;
 };
 
 /// Witnesses keep inputs and element counts below this.
@@ -155,7 +160,9 @@ constexpr int64_t LargestWideInput = int64_t{1} << 38;
 /// A new symbol, distinct from all others. It is a fatal error if it lacks its `origin`.
 Expr makeSymbol(Symbol symbol);
 Expr makeInput(std::string name, Interval range = {0, LargestInput});
-Expr makeCount(Interval range = {0, LargestInput});
+/// An input of a type with these `values`, which witnesses keep small and at `least`.
+Expr makeInputOfType(std::string name, Interval values, int64_t least = 0);
+Expr makeCount(Interval values = {0, LargestInput}, int64_t least = 0);
 Expr makeUnknown(const Origin *origin, llvm::ArrayRef<Expr> sources = {}, Interval range = {});
 /// Gives a symbol that has no name the name of the variable that it is stored in.
 void nameIfAnonymous(Expr symbol, llvm::StringRef name);

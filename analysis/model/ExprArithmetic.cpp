@@ -85,7 +85,7 @@ std::optional<Split> splitNonNegative(Expr a, Expr b) {
 
 /// Sizes are taken to be non-negative; only positions are expected to go below zero.
 bool mayBeNegative(Expr a) {
-  return a.range().low < 0 && (a.isConstant() || a.has(trait::Varying | trait::Unreadable));
+  return a.usualRange().low < 0 && (a.isConstant() || a.has(trait::Varying | trait::Unreadable));
 }
 
 Expr floorRemainder(Expr a, Expr modulus) {

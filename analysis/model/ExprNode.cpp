@@ -44,6 +44,11 @@ Traits ownTraits(const Symbol &symbol) {
   return trait::Unknown;
 }
 
+Interval usualPartOf(Interval values, int64_t least) {
+  return {std::max(values.low, least),
+          std::min(values.high, values.high > UINT32_MAX ? LargestWideInput : LargestInput)};
+}
+
 Interval truthRange(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
 
 Interval lesser(Interval a, Interval b) {
@@ -140,7 +145,13 @@ const ExprNode *ExprNode::get(Op op, llvm::ArrayRef<Expr> operands,
     for (const Expr source : symbol->sources)
       node->traits |= source.traits();
   }
-  node->range = rangeOf(*node, ranges);
+  node->usualRange = node->range = rangeOf(*node, ranges);
+  if (symbol) {
+    node->usualRange = symbol->usualRange.value_or(symbol->range);
+  } else if (node->traits & trait::Input) {
+    llvm::transform(operands, ranges.begin(), [](Expr operand) { return operand.usualRange(); });
+    node->usualRange = rangeOf(*node, ranges);
+  }
   arena.expressions.InsertNode(node, position);
   return node;
 }
@@ -160,8 +171,18 @@ Expr makeInput(std::string name, Interval range) {
   return makeSymbol({.kind = Symbol::Kind::Input, .name = std::move(name), .range = range});
 }
 
-Expr makeCount(Interval range) {
-  return makeSymbol({.kind = Symbol::Kind::Input, .range = range, .isCounted = true});
+Expr makeInputOfType(std::string name, Interval values, int64_t least) {
+  return makeSymbol({.kind = Symbol::Kind::Input,
+                     .name = std::move(name),
+                     .range = values,
+                     .usualRange = usualPartOf(values, least)});
+}
+
+Expr makeCount(Interval values, int64_t least) {
+  return makeSymbol({.kind = Symbol::Kind::Input,
+                     .range = values,
+                     .isCounted = true,
+                     .usualRange = usualPartOf(values, least)});
 }
 
 Expr makeUnknown(const Origin *origin, llvm::ArrayRef<Expr> sources, Interval range) {

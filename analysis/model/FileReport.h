@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/model/Finding.h"
+#include "analysis/model/KernelVerdict.h"
 
 #include <string>
 #include <vector>
@@ -51,6 +52,7 @@ struct FileReport {
   unsigned undecided = 0;
   std::vector<std::string> reasons;
   std::vector<Finding> findings;
+  std::vector<KernelVerdict> kernelVerdicts;
 
   /// Keys of the kernels, and of such host functions, that are defined here for other files.
   std::vector<std::string> exportedKernels;

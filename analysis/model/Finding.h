@@ -60,6 +60,10 @@ struct Finding {
   /// Set when the finding holds only if the function with this key, which another file defines,
   /// has `ExportedFunction::unwaitedWork`.
   std::string ifUnwaitedIn;
+  /// Findings with the same `fault` are likely to be mended together, so only some are shown.
+  std::string fault;
+  /// Shown only if `NOLINT` hides all the others of its `fault`.
+  bool isInReserve = false;
   std::optional<Experiment> experiment;
 };
 

@@ -26,6 +26,17 @@ struct Access : Operation {
   bool isAtomic = false;
   /// The number that is written, or what it was computed from.
   Expr value;
+  /// A variable that is used by its name, which cannot be out of bounds.
+  bool isByName = false;
+  /// When the pointer is null instead. Does not exist if it never is.
+  Expr isNull;
+  /// `offset` is what the machine computes only if this holds: see `Marks::fits`.
+  Expr fits = 1;
+};
+
+/// An access whose buffer or extent is not known.
+struct UnresolvedAccess : Operation {
+  const Origin *origin = nullptr;
 };
 
 /// An `if` or a `switch`.
@@ -110,6 +121,9 @@ struct KernelRun {
   std::array<Expr, 3> blockIndex;
 
   std::vector<Access> accesses;
+  std::vector<UnresolvedAccess> unresolvedAccesses;
+  /// The source's other accesses: unreachable, or inside a variable of the thread by their form.
+  std::vector<const Place *> harmlessAccesses;
   std::vector<Branch> branches;
   std::vector<Barrier> barriers;
   std::vector<WaveOperation> waveOperations;

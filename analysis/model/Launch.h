@@ -32,6 +32,8 @@ struct Argument {
   std::vector<Argument> fields;
   /// Why it is `Unknown`.
   const Origin *origin = nullptr;
+  /// When a `Pointer` with a `buffer` is null instead. Does not exist if it never is.
+  Expr isNull;
 };
 
 /// One launch as the host reaches it. A launch in a helper is here once for each call.

@@ -26,8 +26,9 @@ template <typename Codec> void members(Codec &io, Origin &origin) {
 }
 template <typename Codec> void members(Codec &io, Symbol &symbol) {
   int64_t typical = symbol.typical.value_or(-1);
-  io(symbol.kind, symbol.name, symbol.range.low, symbol.range.high, typical, symbol.isCounted,
-     symbol.origin);
+  Interval &usual = symbol.usualRange.emplace(symbol.usualRange.value_or(symbol.range));
+  io(symbol.kind, symbol.name, symbol.range.low, symbol.range.high, usual.low, usual.high, typical,
+     symbol.isCounted, symbol.origin);
   io.list(symbol.sources);
   symbol.typical = typical < 0 ? std::nullopt : std::optional(typical);
 }

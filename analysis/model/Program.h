@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/model/KernelVerdict.h"
 #include "analysis/model/Target.h"
 #include "analysis/model/Timeline.h"
 
@@ -21,6 +22,8 @@ struct Program {
   /// The value of `--gpu-max-threads-per-block`.
   std::optional<unsigned> maxThreadsPerBlock;
 
+  /// Every kernel in the source, with a verdict only on what no evaluation can reach.
+  std::vector<KernelVerdict> kernels;
   std::vector<Timeline> timelines;
   /// Those of the timelines, those of other files, and stand-ins for kernels that have none.
   std::vector<const Launch *> launches;

@@ -37,6 +37,8 @@ llvm::StringRef nameOf(Reason reason) {
     return "not-instantiated";
   case Reason::NoLaunch:
     return "no-launch";
+  case Reason::NoProof:
+    return "no-proof";
   case Reason::NotModelled:
   case Reason::Dependency:
     break;

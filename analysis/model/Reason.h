@@ -25,6 +25,7 @@ enum class Reason {
   NotInstantiated, ///< It depends on a parameter of a template that nothing instantiates.
   NoLaunch,        ///< Only a launch would tell, and none is in view.
   NotModelled,
+  NoProof, ///< Nothing is unknown, but neither a proof nor a witness was found.
   /// Never a value of the program: it only joins the `sources` of another unknown.
   Dependency,
 };

@@ -1,1 +1,2 @@
 add_subdirectory(witness)
+dcu_library(dcu_obligations dcu_witness)

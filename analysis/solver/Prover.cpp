@@ -139,7 +139,8 @@ private:
     if (const auto *operation = llvm::find_if(variables, [](Expr one) { return !one.symbol(); });
         operation != variables.end())
       pivots.insert(*operation);
-    for (const Term term : llvm::reverse(termsOf(value)))
+    const llvm::SmallVector<Term, 8> terms = termsOf(value);
+    for (const Term term : llvm::reverse(terms))
       if (facts.rangeOf(sumOf(term)).low < 0)
         pivots.insert_range(llvm::reverse(factorsOf(term.atom)));
     if (pivots.empty())
@@ -326,6 +327,12 @@ std::optional<Expr> Prover::askAside(Case &facts, Expr value, Vocabulary vocabul
 
 bool Prover::provesNotNegative(Expr facts, Expr value) {
   return value.range().low >= 0 || ask(facts, value, nullptr);
+}
+
+bool Prover::quicklyProvesNotNegative(Expr facts, Expr value) {
+  stepsLeft = StepsPerQuestion;
+  Case &known = caseOf(facts);
+  return known.areContradictory() || isNotNegative(known, known.rewrite(value));
 }
 
 std::optional<Expr> Prover::lowerBound(Expr facts, Expr value, Vocabulary vocabulary) {

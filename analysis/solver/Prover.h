@@ -27,6 +27,8 @@ public:
 
   /// Whether `value >= 0` wherever `facts` hold.
   bool provesNotNegative(Expr facts, Expr value);
+  /// The same with few steps, for what is only nice to know.
+  bool quicklyProvesNotNegative(Expr facts, Expr value);
   /// An expression in `vocabulary` that `value` is never below where `facts` hold.
   std::optional<Expr> lowerBound(Expr facts, Expr value, Vocabulary vocabulary);
   std::optional<Expr> upperBound(Expr facts, Expr value, Vocabulary vocabulary);

@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned QuickSearchBoxes = 24;
 constexpr unsigned FullSearchBoxes = 3000;
-/// A file whose questions are all hard must not hold up a commit.
+/// For one access or one check: a file whose questions are all hard must not hold up a commit.
 constexpr unsigned MaxZ3Queries = 4;
 
 using Verdict = Solution::Verdict;
@@ -30,6 +30,12 @@ Solution Solver::solve(Expr condition) {
   return answers[condition] = std::move(solution);
 }
 
+void Solver::renewBudget() {
+  z3Queries = 0;
+  for (const Expr condition : std::exchange(postponed, {}))
+    answers.erase(condition);
+}
+
 Solution Solver::decide(Expr condition) {
   BoxSearch search(condition);
   if (Solution quick = search.run(QuickSearchBoxes); quick.verdict != Verdict::Undecided)
@@ -38,8 +44,10 @@ Solution Solver::decide(Expr condition) {
     return {Verdict::Impossible};
   if (Solution full = search.run(FullSearchBoxes); full.verdict != Verdict::Undecided)
     return full;
-  if (z3Queries == MaxZ3Queries)
+  if (z3Queries == MaxZ3Queries) {
+    postponed.push_back(condition);
     return {};
+  }
   ++z3Queries;
   if (!z3)
     z3 = std::make_unique<Z3Solver>();
@@ -49,7 +57,7 @@ Solution Solver::decide(Expr condition) {
 }
 
 Solution Solver::minimize(Expr condition, Expr objective, Solution start) {
-  int64_t least = std::max(objective.range().low, -Interval::Infinity / 2);
+  int64_t least = std::max(objective.usualRange().low, -Interval::Infinity / 2);
   std::optional<int64_t> best = valueAt(objective, start.values);
   // The first solution is often the least, which one question shows.
   for (bool first = true; best && least < *best; first = false) {

@@ -30,6 +30,9 @@ public:
   /// The least value of `objective` where `condition` holds, starting from a solution of it.
   Solution minimize(Expr condition, Expr objective, Solution start);
 
+  /// Starts the next obligation or check, which has as many calls of Z3 as any other.
+  void renewBudget();
+
   /// Questions that ran out of steps.
   unsigned undecided() const { return undecidedCount; }
 
@@ -39,6 +42,8 @@ private:
   llvm::DenseMap<Expr, Solution> answers;
   std::unique_ptr<Z3Solver> z3;
   unsigned z3Queries = 0;
+  /// Left open only because the calls of Z3 were spent.
+  std::vector<Expr> postponed;
   unsigned undecidedCount = 0;
 };
 

@@ -19,7 +19,7 @@ unsigned Tape::add(Expr expr) {
   llvm::append_range(operandSteps, operands);
   if (expr.symbol()) {
     symbolList.push_back(expr);
-    box.push_back(expr.range());
+    box.push_back(expr.usualRange());
   }
   return stepOf[expr] = steps.size() - 1;
 }

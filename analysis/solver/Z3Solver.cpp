@@ -79,7 +79,8 @@ private:
 
   z3::expr variable(Expr expr) {
     z3::expr fresh = z3.int_const(("v" + std::to_string(numbers.size())).c_str());
-    solver.add(fresh >= z3.int_val(expr.range().low) && fresh <= z3.int_val(expr.range().high));
+    solver.add(fresh >= z3.int_val(expr.usualRange().low) &&
+               fresh <= z3.int_val(expr.usualRange().high));
     return fresh;
   }
 
@@ -118,7 +119,7 @@ Solution Z3Solver::solve(Expr condition) {
     for (const Expr symbol : symbolsIn(condition, ~Traits{0}))
       solution.values[symbol] = std::clamp(
           model.eval(translation.number(symbol), /*model_completion=*/true).get_numeral_int64(),
-          symbol.range().low, symbol.range().high);
+          symbol.usualRange().low, symbol.usualRange().high);
     return solution;
   } catch (const z3::exception &) {
     return {};

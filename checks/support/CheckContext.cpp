@@ -1,6 +1,6 @@
 #include "checks/support/CheckContext.h"
 
-#include "checks/support/LostSizes.h"
+#include "analysis/obligations/witness/LostSizes.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace dcu {
@@ -24,7 +24,8 @@ void CheckContext::report(llvm::StringRef check, Finding finding) {
   if (finding.experiment)
     finding.experiment->file = program.file;
   const auto earlier = llvm::find_if(findings, [&](const Finding &other) {
-    return other.check == check && other.place == finding.place;
+    return other.check == check && other.place == finding.place && other.launch == finding.launch &&
+           other.isInReserve == finding.isInReserve;
   });
   if (earlier == findings.end())
     findings.push_back(std::move(finding));
@@ -33,9 +34,15 @@ void CheckContext::report(llvm::StringRef check, Finding finding) {
     *earlier = std::move(finding);
 }
 
+void CheckContext::reportInReserve(llvm::StringRef check, Finding finding) {
+  finding.isInReserve = true;
+  report(check, std::move(finding));
+}
+
 bool CheckContext::hasReported(llvm::StringRef check, const Place &place) const {
   return llvm::any_of(findings, [&](const Finding &finding) {
-    return finding.check == check && finding.place == place && finding.severity != Severity::Note;
+    return finding.check == check && finding.place == place && finding.severity != Severity::Note &&
+           !finding.isInReserve;
   });
 }
 

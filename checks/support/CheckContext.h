@@ -2,6 +2,7 @@
 
 #include "analysis/model/Finding.h"
 #include "analysis/model/Program.h"
+#include "analysis/obligations/Obligations.h"
 #include "analysis/obligations/witness/LaunchView.h"
 
 #include <deque>
@@ -14,6 +15,7 @@ public:
   explicit CheckContext(const Program &program);
 
   const Program &program;
+  Obligations obligations{program};
   Solver solver;
 
   /// Every launch, with or without a kernel in this file.
@@ -24,8 +26,10 @@ public:
   llvm::ArrayRef<const LaunchView *> kernelRunsAndGuesses() const { return runsAndGuesses; }
   const LaunchView &viewOf(const Launch &launch) const { return *viewsByLaunch.lookup(&launch); }
 
-  /// Keeps the first of the most severe findings that a check has for one place.
+  /// Keeps the first of the most severe findings that a check has for one place and launch.
   void report(llvm::StringRef check, Finding finding);
+  /// See `Finding::isInReserve`.
+  void reportInReserve(llvm::StringRef check, Finding finding);
   bool hasReported(llvm::StringRef check, const Place &place) const;
   std::vector<Finding> takeFindings() { return std::move(findings); }
 

@@ -181,25 +181,6 @@ std::string counted(int64_t count, llvm::StringRef noun) {
   return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string nameIn(const Launch &launch, const Buffer &buffer) {
-  std::string found;
-  launch.forEachArgument([&](const Argument &argument, const std::string &name) {
-    if (found.empty() && argument.buffer == &buffer)
-      found = name;
-  });
-  // The fields of a bundled class, such as a tensor accessor, mean nothing to the user.
-  return found.empty() ? buffer.name : found.substr(0, found.find(".__"));
-}
-
-int64_t elementBytesOf(const Launch &launch, const Buffer &buffer, int64_t accessBytes) {
-  int64_t bytes = buffer.elementBytes;
-  launch.forEachArgument([&](const Argument &argument, const std::string &) {
-    if (bytes == 0 && argument.buffer == &buffer)
-      bytes = argument.elementBytes;
-  });
-  return bytes > 0 ? bytes : std::max<int64_t>(accessBytes, 1);
-}
-
 std::optional<Experiment> experimentOf(const Launch &launch, const Assignment &values,
                                        const Site *operation, const Buffer *subject) {
   if (!launch.run)

@@ -4,6 +4,7 @@
 
 #include "analysis/model/Finding.h"
 #include "analysis/model/Launch.h"
+#include "analysis/obligations/Naming.h"
 #include "analysis/solver/Solver.h"
 
 namespace dcu {
@@ -31,11 +32,6 @@ std::string shapeText(const std::array<Quantity, 3> &shape, const Assignment &va
 std::string blockText(const Launch &launch, const Assignment &values);
 /// "1 thread", "2 threads".
 std::string counted(int64_t count, llvm::StringRef noun);
-/// What the kernel calls `buffer`.
-std::string nameIn(const Launch &launch, const Buffer &buffer);
-/// The size of the elements that the user counts `buffer` in.
-int64_t elementBytesOf(const Launch &launch, const Buffer &buffer, int64_t accessBytes);
-
 /// The launch with `values`. Empty if it has no kernel here, or a shape that cannot be read.
 std::optional<Experiment> experimentOf(const Launch &launch, const Assignment &values,
                                        const Site *operation = nullptr,

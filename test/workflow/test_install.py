@@ -93,7 +93,8 @@ class Manuals(Workspace):
     def test_completion(self):
         self.write("vector.hip", "")
         self.assertCountEqual(self.complete("ve"), ["verify", "vector.hip"])
-        self.assertCountEqual(self.complete("--fail"), ["--fail-on", "--fail-on-partial"])
+        self.assertCountEqual(self.complete("--fail"),
+                              ["--fail-on", "--fail-on-partial", "--fail-on-undecided"])
         self.assertEqual(self.complete("--format", "=", "s"), ["sarif"])
         self.assertEqual(self.complete("--color", "="), ["auto", "always", "never"])
         self.assertEqual(self.complete("--target", "K1"), ["K100", "K100_AI"])

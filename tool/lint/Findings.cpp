@@ -66,10 +66,13 @@ public:
   }
 
   llvm::Expected<std::vector<Candidate>> gather() {
-    for (size_t file = 0; file < result.files.size(); ++file)
-      for (const Finding &finding : result.files[file].report.findings)
-        if (llvm::Error error = consider(finding, file))
-          return error;
+    for (const bool isReserve : {false, true})
+      for (size_t file = 0; file < result.files.size(); ++file)
+        for (const Finding &finding : result.files[file].report.findings)
+          if (finding.isInReserve == isReserve &&
+              !(isReserve && faultsShown.contains(finding.fault)))
+            if (llvm::Error error = consider(finding, file))
+              return error;
     for (const Candidate &candidate : kept)
       suppressed.erase(spotOf(candidate.reported.finding));
     result.suppressed = suppressed.size();
@@ -106,6 +109,7 @@ private:
         chosen != settings.severities.end())
       finding.severity = chosen->second;
     const bool shown = finding.severity != Severity::Note || settings.strict;
+    faultsShown.insert(finding.fault);
     kept.push_back({.reported = {std::move(finding), file},
                     .bearing = *bearing,
                     .shown = shown,
@@ -175,6 +179,7 @@ private:
   SettingsFinder &finder;
   Sources &sources;
   llvm::StringSet<> launched;
+  llvm::StringSet<> faultsShown;
   std::map<std::string, const Input *> inputsByPath;
   std::map<std::string, const Input *> inputsByRealPath;
   std::map<std::string, NolintComments> comments;

@@ -4,6 +4,7 @@
 #include "tool/lint/Age.h"
 #include "tool/lint/Baselines.h"
 #include "tool/lint/Git.h"
+#include "tool/lint/Kernels.h"
 #include "tool/lint/Rounds.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -58,6 +59,8 @@ public:
       if (llvm::Error error = checkNotOutput(options, file.report.filesRead))
         return error;
     if (llvm::Error error = checkNotOutput(options, settings.filesUsed()))
+      return error;
+    if (llvm::Error error = collectKernels(result, *inputs, settings))
       return error;
     dateCandidates();
     mergeCandidates(candidates, result, sources);

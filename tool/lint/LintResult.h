@@ -45,6 +45,8 @@ struct LintResult {
   std::vector<LintedFile> files;
   /// Merged, filtered and sorted. Those in `files` are raw.
   std::vector<ReportedFinding> findings;
+  /// Merged over the files, and sorted.
+  std::vector<KernelVerdict> kernels;
 
   /// How many findings were left out, by cause.
   unsigned hiddenNotes = 0;

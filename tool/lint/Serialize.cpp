@@ -11,14 +11,19 @@ DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, fields)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
-           witness, notes, fixes, launch, unlessLaunched, ifUnwaitedIn, experiment)
+           witness, notes, fixes, launch, unlessLaunched, ifUnwaitedIn, fault, isInReserve,
+           experiment)
 DCU_FIELDS(ExternalLaunch, kernelKey, encoded)
 DCU_FIELDS(ExportedFunction, key, unwaitedWork)
 DCU_FIELDS(MacroUse, use, definition)
 DCU_FIELDS(HeaderSearch, folder, name)
+DCU_FIELDS(Doubt, reason, place, message, accesses)
+DCU_FIELDS(AccessVerdict, place, bounds, gap, isFaultyUnlessLaunched)
+DCU_FIELDS(KernelVerdict, name, place, firstLine, isCompiledOut, isLaunched, accesses, requirements,
+           assumptions)
 DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, undecided, reasons, findings,
-           exportedKernels, externalLaunches, exportedFunctions, launchedKernels, filesRead,
-           filesAbsent, headerSearches, macroUses)
+           kernelVerdicts, exportedKernels, externalLaunches, exportedFunctions, launchedKernels,
+           filesRead, filesAbsent, headerSearches, macroUses)
 DCU_FIELDS(CacheEntry, report, contents)
 DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, chosenByUser)
 DCU_FIELDS(CompileOptions, target, flags, buildDirectory, sdkDirectory, cacheDirectory,

@@ -197,6 +197,8 @@ void applyPlain(const ArgList &arguments, Options &options) {
   options.strict = arguments.hasArg(OPT_strict);
   options.outputFile = arguments.getLastArgValue(OPT_output);
   options.quiet = arguments.hasArg(OPT_quiet);
+  options.failOnUndecided = arguments.hasArg(OPT_fail_on_undecided);
+  options.coverage = arguments.hasArg(OPT_coverage);
   options.failOnPartial = arguments.hasArg(OPT_fail_on_partial);
   options.diffRevision = arguments.getLastArgValue(OPT_diff);
   options.baselineFile = arguments.getLastArgValue(OPT_baseline);

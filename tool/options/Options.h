@@ -57,6 +57,8 @@ struct Options {
   /// Empty for `--fail-on=never`.
   std::optional<Severity> failOn = Severity::Warning;
   bool failOnPartial = false;
+  bool failOnUndecided = false;
+  bool coverage = false;
 
   std::string diffRevision;
   std::string baselineFile;

@@ -43,9 +43,11 @@ def output_format_eq : Joined<["--"], "output-format=">, Alias<format>;
 defm output : Value<"output", "FILE", "Write the report to FILE">, Group<grp3>;
 def o : Separate<["-"], "o">, Alias<output>;
 defm color : Value<"color", "WHEN", "auto (default), always or never">, Group<grp3>;
+def coverage : Switch<"coverage", "List each kernel's verdict, conditions and gaps">, Group<grp3>;
 def quiet : Switch<"quiet", "Print no progress and no summary">, Group<grp3>;
 def q : Flag<["-"], "q">, Alias<quiet>;
 defm fail_on : Value<"fail-on", "LEVEL", "Exit with 1 on: warning (default), error or never">, Group<grp3>;
+def fail_on_undecided : Switch<"fail-on-undecided", "Exit with 1 if an access is undecided">, Group<grp3>;
 def fail_on_partial : Switch<"fail-on-partial", "Exit with 2 if a file was only partly read">, Group<grp3>;
 
 def fix : Switch<"fix", "Apply the safe fixes, and report what is left">, Group<grp4>;

@@ -68,6 +68,24 @@ OrderedJson findingJson(const Report &report, const ReportedFinding &reported) {
   return json;
 }
 
+OrderedJson kernelJson(const Report &report, const KernelVerdict &kernel) {
+  OrderedJson accesses = OrderedJson::object();
+  for (const Bounds bounds : AccessVerdicts)
+    accesses[nameOf(bounds).str()] = kernel.count(bounds);
+  const auto gapJson = [&](const Doubt &gap) -> OrderedJson {
+    return {{"reason", nameOf(gap.reason).str()},
+            {"file", report.name(gap.place.file)},
+            {"line", gap.place.line},
+            {"message", gap.message},
+            {"advice", remedyFor(gap.reason).str()},
+            {"accesses", gap.accesses}};
+  };
+  return {{"name", kernel.name},           {"file", report.name(kernel.place.file)},
+          {"line", kernel.firstLine},      {"bounds", nameOf(kernel.bounds()).str()},
+          {"accesses", accesses},          {"requires", kernel.requirements},
+          {"assumes", kernel.assumptions}, {"gaps", listOf(kernel.gaps(), gapJson)}};
+}
+
 OrderedJson figureJson(const auto &figure) { return figure; }
 
 /// A whole number is written without a fraction.
@@ -103,6 +121,8 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
   json["findings"] = listOf(report.result.findings, [&](const ReportedFinding &reported) {
     return findingJson(report, reported);
   });
+  json["kernels"] = listOf(report.result.kernels,
+                           [&](const KernelVerdict &kernel) { return kernelJson(report, kernel); });
   out << printJson(json);
 }
 

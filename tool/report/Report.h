@@ -51,6 +51,11 @@ void writeSarif(const Report &report, llvm::raw_ostream &out);
 void writeGithub(const Report &report, llvm::raw_ostream &out);
 void writeGitlab(const Report &report, llvm::raw_ostream &out);
 
+/// What would close a gap.
+llvm::StringRef remedyFor(Reason reason);
+/// A line for each kernel, and one for each of its conditions and gaps.
+void writeCoverage(const Report &report, llvm::raw_ostream &out);
+
 /// One line for each file that failed or is partial, and each warning about the run.
 void writeProblems(const LintResult &result, llvm::raw_ostream &out);
 void writeSummary(const LintResult &result, const Options &options, llvm::raw_ostream &out);

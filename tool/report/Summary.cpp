@@ -40,15 +40,25 @@ std::string findingsPart(const LintResult &result) {
       .text("");
 }
 
+size_t countKernels(const LintResult &result, Bounds bounds) {
+  return llvm::count_if(result.kernels, [&](auto &kernel) { return kernel.bounds() == bounds; });
+}
+
+std::string boundsPart(const LintResult &result) {
+  Tally tally;
+  for (const Bounds bounds : AccessVerdicts)
+    tally.addAs(countKernels(result, bounds), nameOf(bounds));
+  return tally.addAs(countKernels(result, Bounds::CompiledOut), "compiled out").text("; bounds: ");
+}
+
 /// Never "no findings" of files that were not read.
 std::string mainPart(const LintResult &result) {
   const size_t failed = countFiles(result, FileStatus::Failed);
   const size_t read = result.files.size() - failed;
-  size_t kernels = 0;
+  const size_t kernels = result.kernels.size();
   size_t launches = 0;
   size_t lost = 0;
   for (const LintedFile &file : result.files) {
-    kernels += file.report.kernels;
     launches += file.report.launches;
     lost += file.report.lostLaunches;
   }
@@ -56,12 +66,14 @@ std::string mainPart(const LintResult &result) {
                                      : findingsPart(result) + " in " + counted(read, "file") +
                                            " (" + counted(kernels, "kernel") + ", " +
                                            counted(launches, "launch", "launches") + ")";
-  return line + Tally()
-                    .add(countFiles(result, FileStatus::Partial), "partial file")
-                    .add(lost, "lost launch", "lost launches")
-                    .add(failed, "failed file")
-                    .add(result.excludedFiles, "excluded file")
-                    .text("; ");
+  return line +
+         Tally()
+             .add(countFiles(result, FileStatus::Partial), "partial file")
+             .add(lost, "lost launch", "lost launches")
+             .add(failed, "failed file")
+             .add(result.excludedFiles, "excluded file")
+             .text("; ") +
+         boundsPart(result);
 }
 
 std::string verdictsPart(const LintResult &result) {
@@ -99,6 +111,8 @@ void writeSummary(const LintResult &result, const Options &options, llvm::raw_os
              .addAs(result.baselined, "in the baseline")
              .addAs(result.outsideDiff, "older than the change")
              .text("dcu-lint: not shown: ", "\n");
+  if (!options.coverage && countKernels(result, Bounds::Undecided) > 0)
+    out << "dcu-lint: --coverage says what is undecided, and why\n";
   const size_t fixable = llvm::count_if(
       result.findings, [](const ReportedFinding &one) { return !one.finding.fixes.empty(); });
   if (fixable > 0 && options.fix != FixMode::Apply)

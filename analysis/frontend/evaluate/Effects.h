@@ -25,10 +25,13 @@ public:
 
   /// `value` as the variable `name` gets it. Only a constant has a `definition`.
   virtual Value named(Value value, llvm::StringRef name, const Place *definition) = 0;
-  virtual void noteIndex(const Value &value, const clang::Expr &at) = 0;
+  /// `value` is added to a pointer.
+  virtual void noteIndex(Value &value, const clang::Expr &at) = 0;
   virtual void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) = 0;
   virtual void noteDeclaration(const clang::DeclStmt &) {}
   virtual void noteArrayAccess(const Location &, bool /*isWrite*/, const clang::Expr &) {}
+  /// A load or a store through something that is not known to point anywhere.
+  virtual void noteUnresolved(const Value & /*pointer*/, const clang::Stmt &) {}
   virtual void noteConversion(Value &, clang::QualType /*from*/, clang::QualType /*to*/,
                               const clang::Expr &) {}
   /// A shift that is done in 32 bits.
@@ -36,6 +39,8 @@ public:
   /// One read of a clock is taken from another.
   virtual void noteInterval(int /*start*/, int /*end*/) {}
   virtual void noteBranch(const Branch &) {}
+  /// Code follows that stands for every iteration of a loop.
+  virtual void noteLoopHead() {}
   virtual void noteLoopStart(const Derivation &) {}
   virtual void noteLoop(Expr /*counter*/, const Checkpoint & /*start*/) {}
 

@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/Lowering.h"
 
+#include "analysis/frontend/evaluate/KernelList.h"
 #include "analysis/frontend/evaluate/device/KernelEvaluator.h"
 #include "analysis/frontend/evaluate/host/HostEvaluator.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
@@ -60,7 +61,7 @@ std::vector<const void *> signatureOf(const Launch &launch, const clang::Functio
     signature.insert(signature.end(),
                      {launch.grid[axis].value.get(), launch.block[axis].value.get()});
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
-    signature.push_back(argument.buffer);
+    signature.insert(signature.end(), {argument.buffer, argument.isNull.get()});
     if (argument.kind == Argument::Kind::Integer || argument.kind == Argument::Kind::Pointer)
       signature.push_back(argument.number.value.get());
   });
@@ -312,12 +313,21 @@ private:
 
   void describeKernels() {
     std::set<Place> written;
+    std::vector<const clang::FunctionDecl *> definitions;
     for (const auto &[key, kernel] : kernels) {
       written.insert(*kernel.place);
+      definitions.push_back(kernel.definition);
       if (kernel.definition->isExternallyVisible() && !kernel.definition->isDependentContext())
         report.exportedKernels.push_back(key);
     }
     llvm::append_range(report.exportedKernels, llvm::make_first_range(keysByPlainName));
+    program.kernels = listKernels(parsed, definitions);
+    // A launch that did not compile may be of any kernel.
+    if (!parsed.lostLaunches.empty())
+      for (const KernelVerdict &kernel : program.kernels)
+        noteUnfollowed(kernel.name,
+                       originAt(Arena::keep(Site{Arena::keep(parsed.lostLaunches.front())}),
+                                Reason::DidNotCompile));
     report.kernels = written.size() + parsed.lostKernels.size();
     std::set<std::string> named;
     for (const clang::FunctionDecl *kernel : host.namedKernels())

@@ -68,6 +68,10 @@ public:
   /// Notes that some threads or paths have left.
   void countJump(bool forGood);
 
+  void reach(const clang::Stmt *node) {
+    if (onDevice && !state.isDead())
+      reached.insert(node);
+  }
   /// Counts an expression. Null unless there is no budget left for it.
   const Origin *step();
   bool ranOutOfSteps() const { return outOfSteps != nullptr; }
@@ -96,6 +100,8 @@ public:
   unsigned jumps = 0;
   /// In the order met, once for each reason and place.
   std::vector<const Origin *> skipped;
+  /// On the device, the statements and expressions that some path reached.
+  llvm::DenseSet<const clang::Stmt *> reached;
 
 private:
   const Origin *outOfSteps = nullptr;

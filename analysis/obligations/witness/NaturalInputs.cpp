@@ -93,7 +93,7 @@ public:
         list.insert(1);
       if (isWaveSize(input))
         list.insert(problem.wavefront);
-      if (input.range().high == 1 && !input.symbol()->typical)
+      if (input.usualRange().high == 1 && !input.symbol()->typical)
         list.insert(style == Style::Odd || style == Style::Falling ? 0 : 1);
       // A default size is one choice among many; a small default is a parameter to leave alone.
       if (const std::optional<int64_t> typical = input.symbol()->typical;
@@ -113,12 +113,13 @@ public:
       list.insert(wanted * 10 + wanted % 2);
       list.insert_range(std::array<int64_t, 16>{1024, 2000, 4096, 100000, 500, 256, 100, 64, 32, 16,
                                                 8, 4, 3, 2, 1, 0});
-      list.remove_if([range = input.range()](int64_t value) { return !range.contains(value); });
+      list.remove_if(
+          [range = input.usualRange()](int64_t value) { return !range.contains(value); });
     }
     trialsLeft = MaxTrials;
     values.clear();
     for (const auto [symbol, range] : llvm::zip(tape.symbols(), tape.box))
-      range = symbol.range();
+      range = symbol.usualRange();
     return choose(0) ? std::optional(values) : std::nullopt;
   }
 
@@ -133,7 +134,7 @@ private:
     if (mentions(factor, input) || mentions(rest, input))
       return std::nullopt;
     const std::optional<int64_t> value = valueAt(-rest / factor, values);
-    return value && input.range().contains(*value) ? value : std::nullopt;
+    return value && input.usualRange().contains(*value) ? value : std::nullopt;
   }
 
   bool choose(size_t position) {
@@ -156,7 +157,7 @@ private:
         return true;
     }
     if (slot != tape.symbols().end())
-      tape.box[slot - tape.symbols().begin()] = input.range();
+      tape.box[slot - tape.symbols().begin()] = input.usualRange();
     return false;
   }
 
@@ -207,7 +208,7 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
   // The host's checks are too particular for the usual values.
   Expr positive = problem.condition;
   for (const Expr input : problem.inputs)
-    positive = positive && (input.range().high > 1 ? input >= 2 : Expr(1));
+    positive = positive && (input.usualRange().high > 1 ? input >= 2 : Expr(1));
   if (const Solution solution = solver.solve(positive)) {
     Assignment values;
     for (const Expr input : problem.inputs)
@@ -228,7 +229,7 @@ Assignment withLeastValues(const InputProblem &problem, Assignment start, const 
     llvm::SmallVector<int64_t, 32> sorted = small.takeVector();
     llvm::sort(sorted);
     for (const int64_t value : sorted) {
-      if (value < 1 || value >= start[input] || !input.range().contains(value))
+      if (value < 1 || value >= start[input] || !input.usualRange().contains(value))
         continue;
       tape.set(input, value);
       tape.evaluate();

@@ -11,10 +11,11 @@ using Kind = Value::Kind;
 
 Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                                    const clang::Expr &at) {
-  recorder.recordAccess(pointer, type, at);
+  recorder.recordAccess(pointer, {.bytes = sizeOf(context, type).value_or(1)}, at);
   const Origin *origin = originHere(Reason::LoadedIndex, pointer.buffer->name);
   const Supply supply = Supply::loaded(origin, pointer.buffer->name + "[...]", pointer.number);
-  if (type.isNull() || !isInteger(type))
+  if (type.isNull() || !isInteger(type) || pointer.buffer->choice ||
+      pointer.buffer->kind == Buffer::Kind::Local)
     return type.isNull() ? Value::opaque(origin, pointer.number)
                          : freshValue(context, type, supply);
   if (std::exchange(loadedEpoch, recorder.epoch) != recorder.epoch)
@@ -27,13 +28,45 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
 
 void DeviceMemory::storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
                                  const clang::Expr &at) {
-  Access &access = recorder.recordAccess(pointer, type, at);
-  access.isWrite = true;
-  access.value = value.number;
+  recorder.recordAccess(
+      pointer, {.bytes = sizeOf(context, type).value_or(1), .isWrite = true, .value = value.number},
+      at);
   const bool isConstant =
       !value.is(Kind::Record) && (!value.number.exists() || value.number.isConstant());
   ++(isConstant && !value.marks.fromArgument ? machine.constantStores : machine.work);
-  loaded.erase(pointer.buffer);
+  forgetBuffer(*pointer.buffer, originHere(Reason::NotModelled, "a store as another type"));
+}
+
+void DeviceMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {
+  for (const Buffer *candidate : buffer.candidates()) {
+    loaded.erase(candidate);
+    if (const Location *variable = viewed.lookup(candidate))
+      forget(Value::address(variable), origin);
+  }
+}
+
+Value DeviceMemory::viewBytesOf(const Value &pointer, clang::QualType type) {
+  const Location *whole = pointer.location;
+  std::optional<int64_t> bytes = sizeOf(context, type);
+  bool isLaidOut = type.isNull() || !type->isDependentType();
+  Expr offset = 0;
+  for (; whole->parent && isLaidOut; whole = whole->parent) {
+    if (whole->isElement()) {
+      offset = offset + whole->key.index * whole->elementBytes;
+      bytes = whole->length * whole->elementBytes;
+      isLaidOut = bytes > 0;
+    } else if (const clang::RecordDecl &record = *whole->key.field->getParent();
+               (isLaidOut = !record.isInvalidDecl() && !record.isDependentType())) {
+      offset = offset + static_cast<int64_t>(context.getFieldOffset(whole->key.field) / CHAR_BIT);
+      bytes = context.getASTRecordLayout(&record).getSize().getQuantity();
+    }
+  }
+  if (!isLaidOut || !bytes)
+    return Memory::viewBytesOf(pointer, type);
+  const Buffer *view = Arena::keep(
+      Buffer{Buffer::Kind::Local, whole->name.str(), *bytes, pointer.location->elementBytes});
+  viewed[view] = whole;
+  return Value::pointer(view, offset);
 }
 
 Value DeviceMemory::fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
@@ -46,7 +79,9 @@ Value DeviceMemory::fieldInBuffer(const Value &pointer, const clang::FieldDecl &
   const uint64_t bits = context.getASTRecordLayout(&record).getFieldOffset(field.getFieldIndex());
   if (field.isBitField())
     return pointer;
-  return Value::pointer(pointer.buffer, pointer.number + static_cast<int64_t>(bits / CHAR_BIT));
+  Value part = pointer;
+  part.number = pointer.number + static_cast<int64_t>(bits / CHAR_BIT);
+  return part;
 }
 
 } // namespace dcu

@@ -13,7 +13,7 @@ public:
   DeviceMemory(Machine &machine, KernelRecorder &recorder)
       : Memory(machine, recorder), recorder(recorder) {}
 
-  void forgetBuffer(const Buffer &buffer, const Origin *) override { loaded.erase(&buffer); }
+  void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
 
 private:
   Value loadFromBuffer(const Value &pointer, clang::QualType type, const clang::Expr &at) override;
@@ -21,8 +21,11 @@ private:
                      const clang::Expr &at) override;
   Value fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
                       const clang::Expr &at) override;
+  Value viewBytesOf(const Value &pointer, clang::QualType type) override;
 
   KernelRecorder &recorder;
+  /// The variable that each view is of. A store through the view makes it unknown.
+  llvm::DenseMap<const Buffer *, const Location *> viewed;
   /// So that a value that is tested and then used is one value.
   llvm::DenseMap<const Buffer *, std::map<unsigned, Value>> loaded;
   /// The recorder's epoch, for which `loaded` holds.

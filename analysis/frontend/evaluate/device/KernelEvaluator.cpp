@@ -66,6 +66,8 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
       run.integers.push_back({nameOf(*parameter).str(), value.number});
   }
   interpreter.inlineCall(call, kernel);
+  recorder.trail.entered = interpreter.enteredFunctions();
+  takeCensus(index, recorder.trail, run);
   run.skipped = machine.skipped;
   run.isComplete = !ranOutOfSteps() && llvm::none_of(run.skipped, [](const Origin *origin) {
     return origin->reason == Reason::DidNotCompile;

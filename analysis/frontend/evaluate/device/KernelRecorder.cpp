@@ -8,6 +8,7 @@ using Kind = Value::Kind;
 /// Calls `visit` on each list of operations in `run`, in a fixed order.
 template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) {
   visit(run.accesses);
+  visit(run.unresolvedAccesses);
   visit(run.branches);
   visit(run.barriers);
   visit(run.waveOperations);
@@ -16,16 +17,83 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.opaqueCallOrders);
 }
 
+/// Whether `expr` is a variable, or a field of one, with no reference or pointer on the way.
+bool namesVariable(const clang::Expr &expr) {
+  if (const auto *member = llvm::dyn_cast<clang::MemberExpr>(expr.IgnoreParenImpCasts()))
+    return !member->isArrow() && !member->getMemberDecl()->getType()->isReferenceType() &&
+           namesVariable(*member->getBase());
+  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(expr.IgnoreParenImpCasts());
+  return name && !name->refersToEnclosingVariableOrCapture() &&
+         !llvm::isa<clang::BindingDecl>(name->getDecl()) &&
+         !name->getDecl()->getType()->isReferenceType() &&
+         !name->getDecl()->getType()->isPointerType() && !name->getDecl()->getType()->isArrayType();
+}
+
 } // namespace
 
 Operation KernelRecorder::operationAt(const clang::Expr &at) {
   return {machine.siteOf(at.IgnoreParens()->getSourceRange()), state.path, nextOrder++};
 }
 
-Access &KernelRecorder::recordAccess(const Value &pointer, clang::QualType type,
-                                     const clang::Expr &at) {
-  return run.accesses.emplace_back(
-      Access{operationAt(at), pointer.buffer, pointer.number, sizeOf(context, type).value_or(1)});
+const Place *KernelRecorder::placeOfAccess(const clang::Expr &at) {
+  const Place *place = index.placeOf(at.IgnoreParens()->getSourceRange());
+  // A cast to a reference names the same object as its operand.
+  if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(at.IgnoreParens()))
+    placeOfAccess(*conversion->getSubExpr());
+  trail.accesses.insert(place);
+  return place;
+}
+
+void KernelRecorder::recordAccess(const Value &pointer, Access access, const clang::Expr &at) {
+  placeOfAccess(at);
+  static_cast<Operation &>(access) = operationAt(at);
+  access.offset = pointer.number;
+  access.isByName = namesVariable(at);
+  access.isNull = pointer.nullIf;
+  access.fits = jointFit(pointer.marks.fits, 1);
+  recordChoices(*pointer.buffer, access);
+}
+
+void KernelRecorder::recordChoices(const Buffer &buffer, Access access) {
+  if (!buffer.choice) {
+    access.buffer = &buffer;
+    run.accesses.push_back(access);
+    return;
+  }
+  const auto [condition, first, second] = *buffer.choice;
+  for (const auto &[holds, chosen] : {std::pair(condition, first), std::pair(!condition, second)}) {
+    Access narrowed = access;
+    narrowed.guard = access.guard && holds;
+    narrowed.offset = assuming(holds, access.offset);
+    if (!narrowed.guard.is(0))
+      recordChoices(*chosen, narrowed);
+  }
+}
+
+void KernelRecorder::recordUse(const Value &pointer, clang::QualType type, const clang::Expr &at,
+                               bool isAtomic) {
+  if (pointer.pointsIntoBuffer())
+    recordAccess(
+        pointer,
+        {.bytes = sizeOf(context, type).value_or(1), .isWrite = true, .isAtomic = isAtomic}, at);
+  else if (pointer.is(Kind::Address))
+    noteArrayAccess(*pointer.location, /*isWrite=*/true, at);
+  else
+    noteUnresolved(pointer, at);
+}
+
+void KernelRecorder::noteUnresolved(const Value &pointer, const clang::Stmt &at) {
+  const auto *expr = llvm::dyn_cast<clang::Expr>(&at);
+  if (expr && (namesVariable(*expr) ||
+               llvm::isa<clang::StringLiteral, clang::PredefinedExpr>(expr->IgnoreParenCasts())))
+    return;
+  if (expr)
+    placeOfAccess(*expr);
+  const clang::Stmt &access = expr ? *expr->IgnoreParens() : at;
+  run.unresolvedAccesses.push_back({{machine.siteOf(access.getSourceRange()), state.path},
+                                    pointer.isNull()
+                                        ? originHere(Reason::UnknownPointer, "it is null")
+                                        : pointer.originOr(Reason::UnknownPointer)});
 }
 
 void KernelRecorder::recordBarrier(const clang::Expr &at) {
@@ -35,23 +103,57 @@ void KernelRecorder::recordBarrier(const clang::Expr &at) {
 
 void KernelRecorder::noteArrayAccess(const Location &location, bool isWrite,
                                      const clang::Expr &at) {
-  const Location *element = &location;
-  while (element && !element->isElement())
-    element = element->parent;
-  if (!element)
+  if (frame->isUserCode && isThroughPointerOrArray(at) &&
+      !trail.accesses.contains(index.placeOf(at.IgnoreParens()->getSourceRange())))
+    run.harmlessAccesses.push_back(placeOfAccess(at));
+  for (const Location *part = &location; part->parent; part = part->parent) {
+    if (!part->isElement())
+      continue;
+    recordLocalArray(*part, isWrite, at);
+    while (part->parent->isElement())
+      part = part->parent;
+  }
+}
+
+/// An array of arrays counts as one, so an index may run on into the next row.
+void KernelRecorder::recordLocalArray(const Location &element, bool isWrite,
+                                      const clang::Expr &at) {
+  const Location *outermost = &element;
+  Expr offset = element.key.index * element.elementBytes;
+  while (outermost->parent->isElement()) {
+    outermost = outermost->parent;
+    offset = offset + outermost->key.index * outermost->elementBytes;
+  }
+  const int64_t bytes = outermost->length * outermost->elementBytes;
+  if (bytes == 0) {
+    // A part of a tuple is an element of no size.
+    if (!element.key.index.isConstant() || element.elementBytes > 0)
+      noteUnresolved(Value::opaque(originHere(Reason::NotModelled, "an array of unknown size")),
+                     at);
     return;
-  const int64_t elementBytes = element->elementBytes;
-  Expr offset = element->key.index * elementBytes;
-  for (; element->parent->isElement(); offset = offset + element->key.index * element->elementBytes)
-    element = element->parent;
-  const int64_t bytes = element->length * element->elementBytes;
-  // An array of one element may be the old spelling of a flexible member.
-  if (element->length <= 1 || bytes == 0 || offset.range().within({0, bytes - elementBytes}))
+  }
+  if (offset.range().within({0, bytes - element.elementBytes}))
     return;
-  const Buffer *&buffer = localArrays[{element->name.data(), bytes}];
+  const Buffer *&buffer = localArrays[{outermost->name.data(), bytes}];
   if (!buffer)
-    buffer = Arena::keep(Buffer{Buffer::Kind::Local, element->name.str(), bytes, elementBytes});
-  run.accesses.push_back({operationAt(at), buffer, offset, elementBytes, isWrite});
+    buffer = Arena::keep(
+        Buffer{Buffer::Kind::Local, outermost->name.str(), bytes, element.elementBytes});
+  run.accesses.push_back({operationAt(at), buffer, offset, element.elementBytes, isWrite});
+}
+
+/// The uses that show a wrapped value are those that widen it, as a subscript does.
+void KernelRecorder::requireFit(Value &value, clang::QualType type) {
+  const Interval values = valuesOf(context, type);
+  const unsigned bits = context.getIntWidth(type);
+  if (!value.is(Kind::Integer) || bits > 32 || value.number.range().within(values))
+    return;
+  // That sizes leave room in 32 bits is assumed. Where there are none, nothing has to be.
+  constexpr Traits Free = trait::Input | trait::Unreadable | trait::HostCounter;
+  const bool checksBothEnds = bits < 32 || !(value.number.has(Free) || state.path.has(Free));
+  if (checksBothEnds || (values.low == 0 && !value.number.has(trait::Unknown)))
+    value.marks.fits = jointFit(value.marks.fits, value.number >= values.low);
+  if (checksBothEnds)
+    value.marks.fits = jointFit(value.marks.fits, value.number <= values.high);
 }
 
 void KernelRecorder::abortPath() { machine.leave(/*forGood=*/true); }
@@ -91,7 +193,9 @@ void KernelRecorder::noteDeclaration(const clang::DeclStmt &statement) {
   }
 }
 
-void KernelRecorder::noteIndex(const Value &value, const clang::Expr &at) {
+void KernelRecorder::noteIndex(Value &value, const clang::Expr &at) {
+  if (isInteger(at.getType()))
+    requireFit(value, at.getType());
   const clang::Expr *narrowed = value.marks.narrowedAt;
   if (!narrowed || !value.is(Kind::Integer) || !value.number.has(trait::Block) ||
       !isInteger(at.getType()) || context.getIntWidth(at.getType()) != 32)
@@ -105,6 +209,8 @@ void KernelRecorder::noteConversion(Value &value, clang::QualType from, clang::Q
                                     const clang::Expr &at) {
   const unsigned fromBits = context.getIntWidth(from);
   const unsigned toBits = context.getIntWidth(to);
+  if (fromBits < 32 && toBits > fromBits)
+    requireFit(value, from);
   if (fromBits == 32 && toBits == 64) {
     if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(&at))
       noteIndex(value, *conversion->getSubExpr());

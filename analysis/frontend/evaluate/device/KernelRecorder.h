@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/Effects.h"
 #include "analysis/frontend/evaluate/Machine.h"
+#include "analysis/frontend/evaluate/device/AccessCensus.h"
 
 namespace dcu {
 
@@ -12,7 +13,11 @@ public:
 
   /// The next operation, on the current path.
   Operation operationAt(const clang::Expr &at);
-  Access &recordAccess(const Value &pointer, clang::QualType type, const clang::Expr &at);
+  /// `access` says what is done: its `bytes`, and whether it writes. The rest is filled in.
+  void recordAccess(const Value &pointer, Access access, const clang::Expr &at);
+  /// The same for a library's use of any pointer or address, which may be to a variable.
+  void recordUse(const Value &pointer, clang::QualType type, const clang::Expr &at,
+                 bool isAtomic = false);
   void recordBarrier(const clang::Expr &at);
   /// Code that is not in view, and that may hold barriers and accesses.
   void recordOpaqueCall() { run.opaqueCallOrders.push_back(nextOrder++); }
@@ -22,7 +27,9 @@ public:
   Value named(Value value, llvm::StringRef name, const Place *definition) override;
   void noteDeclaration(const clang::DeclStmt &statement) override;
   void noteArrayAccess(const Location &location, bool isWrite, const clang::Expr &at) override;
-  void noteIndex(const Value &value, const clang::Expr &at) override;
+  void noteUnresolved(const Value &pointer, const clang::Stmt &at) override;
+  void noteLoopHead() override { ++epoch; }
+  void noteIndex(Value &value, const clang::Expr &at) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
@@ -34,10 +41,16 @@ public:
   void restrictSince(const Checkpoint &since, Expr condition) override;
 
   KernelRun run;
-  /// Counts the barriers and the ends of loops, after which any buffer may hold other values.
+  Trail trail{machine.reached};
+  /// Counts the barriers and both ends of loops, after which any buffer may hold other values.
   unsigned epoch = 0;
 
 private:
+  void recordChoices(const Buffer &buffer, Access access);
+  void recordLocalArray(const Location &element, bool isWrite, const clang::Expr &at);
+  void requireFit(Value &value, clang::QualType type);
+  const Place *placeOfAccess(const clang::Expr &at);
+
   unsigned nextOrder = 0;
   llvm::DenseMap<std::pair<const void *, int64_t>, const Buffer *> localArrays;
 };

@@ -79,6 +79,11 @@ Value HostMemory::fieldInBuffer(const Value &pointer, const clang::FieldDecl &fi
 }
 
 void HostMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {
+  if (buffer.choice) {
+    forgetBuffer(*buffer.choice->first, origin);
+    forgetBuffer(*buffer.choice->second, origin);
+    return;
+  }
   const Value data = freshValue(context, {}, Supply::input(buffer.name));
   const Location *location = contents.lookup(&buffer);
   if (!location)
@@ -91,10 +96,8 @@ void HostMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {
 
 Value HostMemory::fromData(clang::QualType type, const Origin *, Expr) {
   // -1 often means "none" or "no error", and the code after a test for it must stay reachable.
-  if (isInteger(type) && type->isSignedIntegerType())
-    return Value::integer(makeCount({-1, std::min(valuesOf(context, type).high, LargestInput)}));
-  const Value value = freshValue(context, type, Supply::input());
-  return isInteger(type) ? Value::integer(makeCount(value.number.range())) : value;
+  return isInteger(type) ? Value::integer(makeCount(valuesOf(context, type), /*least=*/-1))
+                         : freshValue(context, type, Supply::input());
 }
 
 Value pointerTo(const Location &location) {

@@ -90,7 +90,7 @@ Value HostRecorder::named(Value value, llvm::StringRef name, const Place *defini
   return value;
 }
 
-void HostRecorder::noteIndex(const Value &value, const clang::Expr &) {
+void HostRecorder::noteIndex(Value &value, const clang::Expr &) {
   if (value.derivation && !value.number.has(trait::Unreadable))
     tailUses->push_back(value.derivation);
 }

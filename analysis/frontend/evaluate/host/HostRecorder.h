@@ -32,7 +32,7 @@ public:
   void abortPath() override;
   void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;
   Value named(Value value, llvm::StringRef name, const Place *definition) override;
-  void noteIndex(const Value &value, const clang::Expr &at) override;
+  void noteIndex(Value &value, const clang::Expr &at) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteInterval(int start, int end) override;
   void noteLoopStart(const Derivation &start) override;

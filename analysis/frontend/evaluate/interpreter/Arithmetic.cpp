@@ -16,7 +16,8 @@ constexpr int64_t HashMultiplier = int64_t{1} << 26;
 
 /// Sizes are taken to be non-negative; positions and constants may be below zero.
 Expr isWrapped(Expr value) {
-  return value.isConstant() || value.has(trait::Varying | trait::HostCounter) ? value < 0 : Expr(0);
+  const bool isPosition = value.isConstant() || value.has(trait::Varying | trait::HostCounter);
+  return isPosition && value.usualRange().low < 0 ? value < 0 : Expr(0);
 }
 
 Expr unsignedLess(Expr a, Expr b) {
@@ -125,7 +126,13 @@ Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned) {
 /// A coordinate that is kept in a `short` fits it, if the grid's size is left to the caller.
 bool isShortPosition(Expr value, unsigned bits) {
   return bits == 16 && value.has(trait::Block) && !value.has(trait::Unreadable) &&
-         value.range().high >= LargestInput / 64;
+         value.usualRange().high >= LargestInput / 64;
+}
+
+/// All 32 bits of it may be in use, as those of a hash are, so that it is negative in an `int`.
+bool isBitPattern(Expr value) {
+  return value.op() != Op::Sum && value.op() != Op::Product && value.has(trait::Varying) &&
+         value.has(trait::Unreadable) && value.range() == Interval{0, UINT32_MAX};
 }
 
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
@@ -153,6 +160,14 @@ Value Arithmetic::derived(Step kind, Expr number, const Value &left, const Value
 }
 
 Expr Arithmetic::truth(const Value &value) {
+  if (value.nullIf.exists()) {
+    Value other = value;
+    other.nullIf = {};
+    return !value.nullIf && truth(other);
+  }
+  if (const Buffer *buffer = value.buffer; buffer && buffer->choice)
+    return select(buffer->choice->condition, truth(Value::pointer(buffer->choice->first)),
+                  truth(Value::pointer(buffer->choice->second)));
   if (value.is(Kind::Address) || value.is(Kind::Function))
     return 1;
   if (!value.is(Kind::Pointer))
@@ -393,10 +408,13 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
       if (isInteger(from) && from->isUnsignedIntegerType() && context.getIntWidth(from) == 32)
         value.number = asUnsigned(value.number, 32);
       value.number = wrapConstant(value.number, bits, to->isUnsignedIntegerOrEnumerationType());
-    } else if (bits < 32 && !value.number.range().within(range) &&
+    } else if (bits < 32 && !value.number.usualRange().within(range) &&
                !isShortPosition(value.number, bits) &&
                value.number.has(trait::Varying | trait::Unreadable)) {
       value = Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, range));
+    } else if (bits == 32 && range.low < 0 && isBitPattern(value.number)) {
+      value.number =
+          select(value.number > range.high, value.number - (int64_t{1} << bits), value.number);
     }
   } else if (isExact(value)) {
     value = Value::opaque(originHere(Reason::UnknownPointer), value.number);

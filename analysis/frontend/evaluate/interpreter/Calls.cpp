@@ -278,6 +278,10 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
   if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&definition))
     runInitializers(*constructor);
   execute(definition.getBody());
+  for (const auto &[label, arriving] : callee.gotos)
+    if (!arriving.empty())
+      machine.skip(originAt(machine.siteOf(label->getLocation()), Reason::NotModelled,
+                            "a goto that goes back, or into a block"));
 
   Value result;
   for (Exit &exit : llvm::reverse(callee.returns)) {

@@ -75,6 +75,7 @@ Value Interpreter::evaluate(const clang::Expr *expr) {
   const llvm::SaveAndRestore<const Stmt *> here(frame->node, expr);
   if (const Origin *over = overBudget())
     return machine.unknownOf(expr->getType(), over);
+  machine.reach(expr);
   if (const std::optional<Value> builtin = models.builtinValue(*expr))
     return *builtin;
   if (!isLValue(*expr))
@@ -94,6 +95,7 @@ Value Interpreter::addressOf(const clang::Expr *expr) {
   const llvm::SaveAndRestore<const Stmt *> here(frame->node, expr);
   if (const Origin *over = overBudget())
     return Value::opaque(over, machine.anyThread);
+  machine.reach(expr);
   if (const std::optional<Value> builtin = models.builtinValue(*expr))
     return memory.newVariable(*builtin);
   return isLValue(*expr) ? evaluateLValue(*expr) : memory.newVariable(evaluateRValue(*expr));
@@ -278,6 +280,15 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
     return opaque.call(call);
   }
   Expr dependency;
+  if (const auto *atomic = dyn_cast<clang::AtomicExpr>(&expr)) {
+    call.name = call.qualifiedName = atomic->getOpAsString();
+    if (const auto result = models.call(call))
+      return *result;
+  }
+  // In a template, `p->field` uses some part of `*p`.
+  if (const auto *member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&expr);
+      member && member->isArrow() && !call.arguments.empty())
+    memory.load(call.arguments.front().value, elementTypeOf(typeOf(*member->getBase())), expr);
   for (const Call::Operand &operand : call.arguments)
     dependency = jointDependency(dependency, memory.valueOf(operand).number);
   return machine.unknownOf(expr.getType(), call.notFollowed, dependency);
@@ -374,7 +385,7 @@ Value Interpreter::evaluateBinary(clang::BinaryOperatorKind op, const clang::Exp
     return evaluate(right);
   }
   const Value a = evaluate(left);
-  const Value b = evaluate(right);
+  Value b = evaluate(right);
   if (!elementTypeOf(typeOf(*left)).isNull()) {
     if (b.is(Kind::Integer))
       effects.noteIndex(b, *right);
@@ -456,7 +467,7 @@ Value Interpreter::increment(const clang::Expr *operand, int amount, const clang
 
 Value Interpreter::elementAddress(const clang::Expr *base, const clang::Expr *subscript) {
   const Value pointer = evaluate(base);
-  const Value count = evaluate(subscript);
+  Value count = evaluate(subscript);
   effects.noteIndex(count, *subscript);
   return memory.advance(pointer, count, elementTypeOf(typeOf(*base)));
 }

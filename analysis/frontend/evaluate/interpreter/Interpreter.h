@@ -35,6 +35,7 @@ public:
   Value evaluate(const clang::Expr *expr);
   Value initialValue(const clang::Expr *initializer, clang::QualType type);
   Value declarationAddress(const clang::ValueDecl &declaration);
+  const llvm::SetVector<const clang::FunctionDecl *> &enteredFunctions() const { return entered; }
   bool hasEntered(const clang::FunctionDecl &function) const { return entered.contains(&function); }
 
 private:
@@ -122,7 +123,7 @@ private:
   unsigned expressionDepth = 0;
   /// The product of the trip counts of the loops being unrolled.
   unsigned unrolling = 1;
-  llvm::DenseSet<const clang::FunctionDecl *> entered;
+  llvm::SetVector<const clang::FunctionDecl *> entered;
   llvm::DenseMap<const clang::Decl *, Value> statics;
   llvm::DenseMap<const clang::Stmt *, const LoopShape *> loopShapes;
 };

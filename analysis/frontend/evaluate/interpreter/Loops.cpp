@@ -3,56 +3,15 @@
 // loop changes is unknown.
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+#include "analysis/frontend/evaluate/interpreter/LoopFormulas.h"
 #include "analysis/frontend/evaluate/interpreter/LoopShape.h"
 #include "analysis/frontend/evaluate/interpreter/Widening.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {
-namespace {
 
 using Kind = Value::Kind;
-
-/// `k != n` holds again after `n`, but a loop that tests it does not get there.
-Expr monotonic(Expr condition, Expr counter) {
-  llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
-  for (Expr &part : parts) {
-    // An unsigned counter that is tested for `> 0` would pass again once it has wrapped.
-    if (part.op() == Op::Or && !part.has(trait::Unreadable) && mentions(part, counter)) {
-      llvm::SmallVector<Expr, 4> fromStart;
-      for (const Expr alternative : part.operands())
-        fromStart.push_back(alternative && Substitution(counter, 0)(alternative));
-      part = anyOf(fromStart);
-    }
-    if (part.op() != Op::IsNonZero || !mentions(part, counter))
-      continue;
-    const Expr distance = part.operand(0);
-    const Expr step = coefficientOf(distance, counter);
-    if (step.is(0) || mentions(distance - step * counter, counter))
-      part = part && truthOf(makeUnknown(originHere(Reason::LoopCarried), {part}));
-    else
-      part = step.range().low >= 0 ? distance < 0 : distance > 0;
-  }
-  return allOf(parts);
-}
-
-/// The least `counter` for which `condition` fails, if that has a closed form.
-std::optional<Expr> tripCount(Expr condition, Expr counter) {
-  std::optional<Expr> least;
-  for (const Expr part : conjunctsOf(condition)) {
-    if (part.op() != Op::IsNegative)
-      return std::nullopt;
-    const Expr step = coefficientOf(part.operand(0), counter);
-    const Expr start = part.operand(0) - step * counter;
-    if (step.range().low < 0 || step.is(0) || mentions(start, counter))
-      return std::nullopt;
-    const Expr trips = maximum(0, (step - 1 - start) / step);
-    least = least ? minimum(*least, trips) : trips;
-  }
-  return least;
-}
-
-} // namespace
 
 class Interpreter::LoopRunner {
 public:
@@ -82,6 +41,7 @@ private:
     Value start;
     /// The update's amount before the first iteration.
     Value firstAmount;
+    const LoopShape::Update *update = nullptr;
   };
 
   void forgetJumps(size_t count) {
@@ -247,29 +207,93 @@ private:
       if (const Value address = frame.variables.lookup(variable);
           update && address.is(Kind::Address) && !address.location->parent)
         candidates.push_back({variable, address.location, state.cell(address.location->cell),
-                              machine.onDevice ? Value{} : amountOf(*update)});
+                              machine.onDevice ? Value{} : amountOf(*update), &*update});
     for (const auto &[variable, update] : shape.assigned) {
       const Value address = frame.variables.lookup(variable);
       if (!address.is(Kind::Address) || address.location->parent)
         continue;
       const Value start = state.cell(address.location->cell);
+      // What an iteration does not set is still what an earlier one left.
+      if (start.is(Kind::Undefined) && machine.onDevice && !variable->getType()->isFloatingType())
+        state.setCell(address.location->cell, widening.unknownLike(start));
       // Pointers that are swapped keep their offsets, which widening finds out.
       if (!start.is(Kind::Undefined) && !start.is(Kind::Record) &&
           (update || !start.is(Kind::Pointer)))
         state.setCell(address.location->cell, widening.unknownLike(start));
     }
-    std::vector<std::pair<int, Value>> forms;
+    std::vector<Value> forms;
     for (const Induction &induction : candidates) {
       if (induction.start.derivation)
         effects.noteLoopStart(*induction.start.derivation);
-      if (const std::optional<Value> form =
-              closedForm(induction, *shape.assigned.lookup(induction.variable)))
-        forms.emplace_back(induction.location->cell, *form);
+      if (const std::optional<Value> form = closedForm(induction, *induction.update)) {
+        forms.push_back(*form);
+        inductions.push_back(induction);
+      }
     }
-    for (const auto &[cell, form] : forms) {
-      state.setCell(cell, form);
-      inductionCells.push_back(cell);
+    for (const auto &[induction, form] : llvm::zip(inductions, forms)) {
+      state.setCell(induction.location->cell, form);
+      inductionCells.push_back(induction.location->cell);
     }
+  }
+
+  /// Whether the iteration did no more to the variable than its update. A helper that is given it
+  /// by reference may have, or may have changed the amount.
+  bool hasKeptItsForm(const Induction &induction, const State &head) {
+    const int cell = induction.location->cell;
+    const auto positionOf = [](const Value &value) {
+      return value.is(Kind::Address) ? value.location->key.index : value.number;
+    };
+    Expr next = positionOf(state.cell(cell));
+    if (!next.exists() || state.cell(cell).buffer != head.cell(cell).buffer)
+      return false;
+    // Whether it fits a narrow type is asked where it is used.
+    if (const Symbol *cut = next.symbol();
+        cut && cut->origin && cut->origin->reason == Reason::Wraps && cut->sources.size() == 1)
+      next = cut->sources.front();
+    const Expr now = positionOf(head.cell(cell));
+    if (!now.exists() || !induction.update->isGeometric())
+      return now.exists() && next == Substitution(counter, counter + 1)(now);
+    Expr expected;
+    dryRun([&] {
+      state.setCell(cell, head.cell(cell));
+      interpreter.execute(induction.update->whole);
+      expected = state.cell(cell).number;
+    });
+    return next == expected;
+  }
+
+  /// Returns whether a variable turned out not to have its closed form.
+  bool dropBrokenForms(State &head) {
+    return std::erase_if(inductions, [&](const Induction &induction) {
+      if (hasKeptItsForm(induction, head))
+        return false;
+      llvm::erase(inductionCells, induction.location->cell);
+      head.setCell(induction.location->cell, widening.unknownLike(induction.start));
+      return true;
+    });
+  }
+
+  /// Once `head` covers every iteration, one iteration shows how its unknowns move, however the
+  /// source spells that. Returns whether any got a formula.
+  bool findFormulas(const State &entry, State &head) {
+    bool found = false;
+    for (const int cell : head.cellsChangedIn(state)) {
+      Value value = head.cell(cell);
+      const Value &start = entry.cell(cell);
+      const Value &next = state.cell(cell);
+      if (!(value.is(Kind::Integer) || value.pointsIntoBuffer()) || !widening.isAnyValue(value) ||
+          start.kind != value.kind || next.kind != value.kind || start.buffer != value.buffer ||
+          next.buffer != value.buffer)
+        continue;
+      if (const std::optional<Expr> formula =
+              formulaFor(start.number, value.number, next.number, counter)) {
+        value.number = *formula;
+        head.setCell(cell, value);
+        inductionCells.push_back(cell);
+        found = true;
+      }
+    }
+    return found;
   }
 
   void runForAnyIteration() {
@@ -288,13 +312,20 @@ private:
     State head = state;
     State finished = state;
     Expr condition;
-    for (unsigned round = 1;; ++round) {
+    bool mayFindFormulas = machine.onDevice && !machine.isLate();
+    for (unsigned round = 1;;) {
+      effects.noteLoopHead();
       condition = runIteration(finished);
-      if (state.isDead() || !widenHead(entry, head))
+      if (state.isDead())
         break;
-      // The last round took for fixed something that the loop changes.
-      if (const Origin *over = Budget::check(Limit::WideningRounds, round + 1)) {
-        machine.skip(over);
+      const bool isWidened = widenHead(entry, head);
+      if (dropBrokenForms(head) || isWidened) {
+        // The last round took for fixed something that the loop changes.
+        if (const Origin *over = Budget::check(Limit::WideningRounds, ++round)) {
+          machine.skip(over);
+          break;
+        }
+      } else if (!std::exchange(mayFindFormulas, false) || !findFormulas(entry, head)) {
         break;
       }
       effects.rollBack(checkpoint);
@@ -310,7 +341,7 @@ private:
       // An iteration runs only if the one before it came to its end.
       const Expr repeated = monotonic(assuming(entry.path, state.path), counter);
       effects.restrictSince(checkpoint,
-                            equal(counter, 0) || Substitution(counter, counter - 1)(repeated));
+                            equal(counter, 0) || inPreviousIteration(repeated, counter));
     }
     effects.noteLoop(counter, checkpoint);
     widening.trips = onlyByCondition ? tripCount(condition, counter) : std::nullopt;
@@ -421,6 +452,8 @@ private:
   Expr withinWidth = 1;
   bool testHasEffects = false;
   Widening widening{interpreter.context, originHere(Reason::LoopCarried), machine.anyThread};
+  std::vector<Induction> inductions;
+  /// Of the `inductions`, and of the variables for which a formula was found.
   llvm::SmallVector<int, 4> inductionCells;
 };
 

@@ -93,6 +93,7 @@ void Interpreter::execute(const Stmt *statement) {
     return;
   }
   const llvm::SaveAndRestore here(frame->node, statement);
+  machine.reach(statement);
   switch (statement->getStmtClass()) {
   case Stmt::CompoundStmtClass:
     executeBlock(*cast<clang::CompoundStmt>(statement));
@@ -273,11 +274,12 @@ void Interpreter::executeSwitch(const clang::SwitchStmt &statement) {
   const Stmt *body = statement.getBody();
   const auto *block = llvm::dyn_cast_or_null<clang::CompoundStmt>(body);
   state.path = 0;
+  size_t labelsMet = 0;
   for (const Stmt *part : block ? llvm::ArrayRef<const Stmt *>(block->body_begin(), block->size())
                                 : llvm::ArrayRef(body)) {
     Expr labels = 0;
     for (; llvm::isa_and_present<clang::SwitchCase>(part);
-         part = cast<clang::SwitchCase>(part)->getSubStmt())
+         part = cast<clang::SwitchCase>(part)->getSubStmt(), ++labelsMet)
       labels = labels || conditions.lookup_or(cast<clang::SwitchCase>(part), noMatch);
     if (!labels.is(0)) {
       enter(labels);
@@ -290,6 +292,8 @@ void Interpreter::executeSwitch(const clang::SwitchStmt &statement) {
       branch.arms.back().constantStores += done.constantStores;
     }
   }
+  if (labelsMet != conditions.size() + hasDefault)
+    machine.skip(originHere(Reason::NotModelled, "a case label inside another statement"));
   for (const State &leaving : llvm::reverse(breaks)) {
     State joined = leaving;
     joined.join(state);
@@ -318,6 +322,15 @@ void Interpreter::executeAssembly(const clang::GCCAsmStmt &statement) {
   for (const clang::Expr *output : statement.outputs())
     memory.store(addressOf(output), machine.unknownOf(output->getType(), origin), output->getType(),
                  *output);
+  // PTX writes an address in brackets. AMD's has a pointer for an operand, or says that it uses
+  // memory.
+  const auto isPointer = [](const clang::Expr *input) { return input->getType()->isPointerType(); };
+  bool usesMemory = llvm::any_of(statement.inputs(), isPointer) ||
+                    llvm::StringRef(statement.getAsmString()).contains("[%");
+  for (unsigned clobber = 0; clobber < statement.getNumClobbers(); ++clobber)
+    usesMemory |= statement.getClobber(clobber) == "memory" && statement.getNumInputs() > 0;
+  if (usesMemory)
+    effects.noteUnresolved(Value::opaque(origin), statement);
   models.noteOpaque({.notFollowed = origin});
 }
 

@@ -64,7 +64,8 @@ Value Interpreter::declarationAddress(const clang::ValueDecl &declaration) {
         freshValue(context, declaration.getType(),
                    Supply::unknown(originHere(declaration.isInvalidDecl() ? Reason::DidNotCompile
                                                                           : Reason::NotInstantiated,
-                                              name))),
+                                              name),
+                                   {}, name.str())),
         name);
   return statics[canonical] = address;
 }

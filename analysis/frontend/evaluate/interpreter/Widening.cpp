@@ -53,23 +53,50 @@ Value Widening::unknownLike(const Value &value) const {
   return unknown;
 }
 
+bool Widening::isAnyValue(const Value &value) const {
+  const Symbol *symbol = value.number.exists() ? value.number.symbol() : nullptr;
+  return value.is(Kind::Opaque) || llvm::is_contained(inputs, value.number) ||
+         (symbol && symbol->origin == origin && value.number.id() >= firstNewId);
+}
+
 std::optional<Value> Widening::widen(const Value &head, const Value &next) const {
+  if (head.is(Kind::Undefined) && anyThread.exists() && !next.is(Kind::Undefined) &&
+      !next.is(Kind::Opaque))
+    return unknownLike(head);
   if (head.is(Kind::Undefined) || next.is(Kind::Undefined) || isSame(head, next))
     return std::nullopt;
   if (head.is(Kind::Record) && next.is(Kind::Record))
     return widenRecord(head, next);
-  if (head.pointsIntoBuffer() && head.buffer != next.buffer) {
-    const Value either = merge(truthOf(makeUnknown(origin)), head, next);
-    return either.is(Kind::Pointer) && head.number == next.number
-               ? std::nullopt
-               : std::optional(Value::opaque(origin, anyThread));
-  }
+  if (head.pointsIntoBuffer() && (head.buffer != next.buffer || head.nullIf != next.nullIf))
+    return widenPointer(head, next);
   const bool sameNumber = head.kind == next.kind && head.number == next.number &&
                           head.denominator == next.denominator && head.number.exists() &&
                           !head.isNull();
-  return isUnknown(head) || sameNumber || llvm::is_contained(inputs, head.number)
-             ? std::nullopt
-             : std::optional(unknownLike(head));
+  return isAnyValue(head) || sameNumber ? std::nullopt : std::optional(unknownLike(head));
+}
+
+std::optional<Value> Widening::widenPointer(const Value &head, const Value &next) const {
+  const Value either = merge(truthOf(makeUnknown(origin, {anyThread})), head, next);
+  if (!either.pointsIntoBuffer() || either.nullIf.exists() || head.number != next.number)
+    return Value::opaque(origin, anyThread);
+  // Buffers that take turns: the top of the loop already allows for each, in any iteration.
+  const auto isOwnChoice = [&](const Buffer &buffer) {
+    return buffer.choice && buffer.choice->condition.id() >= firstNewId;
+  };
+  const auto known = head.buffer->candidates();
+  const bool isCovered =
+      isOwnChoice(*head.buffer) && llvm::all_of(next.buffer->candidates(), [&](const Buffer *one) {
+        return llvm::is_contained(known, one);
+      });
+  if (!either.buffer->choice || isCovered)
+    return std::nullopt;
+  // A choice that was made before the loop, or in one iteration, does not hold for the others.
+  Value any = head;
+  any.buffer = known.front();
+  llvm::SmallSetVector<const Buffer *, 4> all(llvm::from_range, either.buffer->candidates());
+  for (const Buffer *other : llvm::drop_begin(all))
+    any = merge(truthOf(makeUnknown(origin, {anyThread})), any, Value::pointer(other, head.number));
+  return any;
 }
 
 std::optional<Value> Widening::widenRecord(const Value &head, const Value &next) const {
@@ -95,7 +122,7 @@ std::optional<Value> Widening::widenRecord(const Value &head, const Value &next)
       wider =
           widen(memberOf(context, head, key, key.field ? key.field->getType() : clang::QualType()),
                 member);
-    else if (isTracked(supply))
+    else if (isTracked(supply) || (anyThread.exists() && !member.is(Kind::Opaque)))
       wider = Value::opaque(origin, anyThread);
     if (wider)
       widened = withMember(widened.value_or(head), key, *wider);
@@ -123,12 +150,12 @@ std::optional<Value> Widening::asInput(const Value &before, const Value &head, c
   const std::optional<Expr> assigned = inputAssigned(next.number, head.number, firstNewId);
   if (!assigned)
     return std::nullopt;
-  return Value::integer(
-      inputs.emplace_back(makeSymbol({.kind = Symbol::Kind::Input,
+  return Value::integer(inputs.emplace_back(makeSymbol({.kind = Symbol::Kind::Input,
 
-                                      .range = assigned->range(),
-                                      .typical = before.number.constant(),
-                                      .isCounted = assigned->symbol()->isCounted})));
+                                                        .range = assigned->range(),
+                                                        .typical = before.number.constant(),
+                                                        .isCounted = assigned->symbol()->isCounted,
+                                                        .usualRange = assigned->usualRange()})));
 }
 
 Expr Widening::totalAfterLoop(Expr before, Expr head, Expr next) const {

@@ -23,6 +23,9 @@ struct Widening {
   llvm::SmallVector<Expr, 2> inputs;
 
   Value unknownLike(const Value &value) const;
+  /// Whether `value` stands for all of its kind, as what `unknownLike` and `asInput` give does.
+  bool isAnyValue(const Value &value) const;
+  std::optional<Value> widenPointer(const Value &head, const Value &next) const;
   /// A value for the top of the loop that covers `next` too; empty if `head` does.
   std::optional<Value> widen(const Value &head, const Value &next) const;
   std::optional<Value> widenRecord(const Value &head, const Value &next) const;

@@ -70,6 +70,7 @@ Argument toArgument(const clang::ASTContext &context, const Value &value, clang:
   case Value::Kind::Pointer:
     argument.kind = Argument::Kind::Pointer;
     argument.buffer = value.buffer;
+    argument.isNull = value.nullIf;
     argument.elementBytes = pointeeBytes(context, type);
     break;
   case Value::Kind::Record:
@@ -116,8 +117,10 @@ Value fromArgument(const clang::ASTContext &context, const Argument &argument,
   Value value = freshValue(context, type, unknown);
   if (argument.kind == Argument::Kind::Integer && (isInteger(type) || type->isDependentType()))
     value = Value::integer(argument.number.value);
-  if (argument.kind == Argument::Kind::Pointer && !type->isRecordType())
+  if (argument.kind == Argument::Kind::Pointer && !type->isRecordType()) {
     value = Value::pointer(argument.buffer, argument.number.value);
+    value.nullIf = argument.isNull;
+  }
   if (argument.kind == Argument::Kind::Record) {
     Aggregate record{.supply = Arena::keep(unknown)};
     for (const auto [member, field] : llvm::zip(membersOf(context, type), argument.fields))

@@ -63,10 +63,12 @@ Value Memory::newStatic(const Value &value, llvm::StringRef name) {
 }
 
 Value Memory::load(const Value &address, clang::QualType type, const clang::Expr &at) {
-  if (address.pointsIntoBuffer())
+  if (isFollowed(address))
     return loadFromBuffer(address, type, at);
-  if (!address.is(Kind::Address))
+  if (!address.is(Kind::Address)) {
+    effects.noteUnresolved(address, at);
     return unknownRead(address, Reason::UnknownPointer, type, at);
+  }
   effects.noteArrayAccess(*address.location, /*isWrite=*/false, at);
   const Value value = state.read(context, *address.location, type);
   if (fitsType(value, type) && !(value.is(Kind::Opaque) && address.location->parent))
@@ -87,12 +89,15 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
 void Memory::store(const Value &address, const Value &value, clang::QualType type,
                    const clang::Expr &at) {
   lostFields.clear();
-  if (address.pointsIntoBuffer()) {
+  if (isFollowed(address)) {
     storeToBuffer(address, value, type, at);
     return;
   }
   if (!address.is(Kind::Address)) {
     ++machine.work;
+    effects.noteUnresolved(address, at);
+    if (address.pointsIntoBuffer())
+      forget(address, originHere(Reason::UnknownPointer));
     return;
   }
   const Location &location = *address.location;
@@ -116,9 +121,8 @@ Value Memory::fieldAddress(const Value &object, const clang::FieldDecl &field,
                            const clang::Expr &at) {
   if (object.is(Kind::Address))
     return Value::address(object.location->field(&field));
-  return object.pointsIntoBuffer()
-             ? fieldInBuffer(object, field, at)
-             : Value::opaque(object.originOr(Reason::UnknownPointer), object.number);
+  return isFollowed(object) ? fieldInBuffer(object, field, at)
+                            : Value::opaque(object.originOr(Reason::UnknownPointer), object.number);
 }
 
 void Memory::forget(const Value &pointer, const Origin *origin) {
@@ -161,6 +165,7 @@ Value Memory::advance(const Value &pointer, const Value &count, clang::QualType 
         pointer.number +
         (bytes ? distance * *bytes
                : makeUnknown(originHere(Reason::NotModelled, "an incomplete type"), {distance}));
+    moved.marks.fits = jointFit(pointer.marks.fits, count.marks.fits);
     if (count.derivation)
       moved.derivation = count.derivation;
     return moved;
@@ -173,6 +178,9 @@ Value Memory::advance(const Value &pointer, const Value &count, clang::QualType 
       return Value::address(
           from.parent->element(from.key.index + count.asInteger(), from.length, *bytes));
     // Past the end of a lone object: a struct that is used as an array.
+    if (machine.onDevice && (from.parent || !element.isNull()))
+      return advance(viewBytesOf(pointer, from.parent ? clang::QualType() : element), count,
+                     element);
     forget(from.parent ? Value::address(from.parent) : pointer, originHere(Reason::UnknownPointer));
   }
   return Value::opaque(pointer.originOr(Reason::UnknownPointer),
@@ -191,11 +199,16 @@ Value Memory::reinterpret(const Value &pointer, clang::QualType from, clang::Qua
   if (!pointer.is(Kind::Address) || from.isNull() || to.isNull() || from->isVoidType() ||
       to->isVoidType() || (from->isPointerType() && to->isPointerType()) ||
       (isInteger(from) == isInteger(to) && from->isRecordType() == to->isRecordType() &&
-       sizeOf(context, from) == sizeOf(context, to)))
+       sizeOf(context, from) == sizeOf(context, to) &&
+       (!machine.onDevice || !from->isRecordType() || context.hasSameUnqualifiedType(from, to))))
     return pointer;
   // Bytes that are read into an integer, as `file.read((char *)&n, 4)` does, keep its address.
   if (to->isCharType() && !machine.onDevice)
     return pointer;
+  return viewBytesOf(pointer, to->isDependentType() ? to : from);
+}
+
+Value Memory::viewBytesOf(const Value &pointer, clang::QualType) {
   const Origin *origin = originHere(Reason::UnknownPointer, "a cast of a variable's address");
   forget(pointer, origin);
   return Value::opaque(origin, machine.anyThread);

@@ -30,6 +30,9 @@ public:
   Value advance(const Value &pointer, const Value &count, clang::QualType element);
   Value decay(const Value &array, clang::QualType type);
   Value reinterpret(const Value &pointer, clang::QualType from, clang::QualType to);
+  /// A pointer to the same bytes as `pointer`, which is the address of a variable or a part of one,
+  /// for use as another type than its own `type`.
+  virtual Value viewBytesOf(const Value &pointer, clang::QualType type);
 
   /// A value of `type` that the program's data decides, such as a count of lines in a file.
   virtual Value fromData(clang::QualType type, const Origin *origin, Expr dependency = {}) {
@@ -46,6 +49,10 @@ protected:
                               const clang::Expr &at) = 0;
 
 private:
+  /// The host follows what one buffer holds, but not what either of two does.
+  bool isFollowed(const Value &pointer) const {
+    return pointer.pointsIntoBuffer() && (machine.onDevice || !pointer.buffer->choice);
+  }
   /// What a read at `at` gives where only `known` is there, or points there.
   Value unknownRead(const Value &known, Reason reason, clang::QualType type, const clang::Expr &at);
 

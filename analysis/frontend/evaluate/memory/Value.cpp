@@ -40,9 +40,7 @@ Expr freshInteger(Interval range, const Supply &supply) {
   if (supply.kind == Supply::Kind::Zero)
     return 0;
   if (supply.kind == Supply::Kind::Input)
-    return makeInput(
-        supply.name,
-        {0, range.high > UINT32_MAX ? LargestWideInput : std::min(range.high, LargestInput)});
+    return makeInputOfType(supply.name, range);
   Symbol symbol{
       .kind = Symbol::Kind::Unknown, .name = supply.name, .range = range, .origin = supply.origin};
   if (supply.kind == Supply::Kind::Loaded)
@@ -73,9 +71,17 @@ bool isSameLocation(const Location *a, const Location *b) {
 Value mergeRecords(Expr condition, const Value &a, const Value &b) {
   Aggregate merged{.supply = a.aggregate->supply, .closure = a.aggregate->closure};
   if (const Supply *other = b.aggregate->supply; merged.supply != other) {
-    const bool sameKind = merged.supply && other && merged.supply->kind == other->kind;
-    merged.supply = sameKind ? Arena::keep(other->renamed(other->name)) : nullptr;
-    if (merged.supply)
+    // What one side never set may be taken as the other has it, but for no other mixture.
+    if (!merged.supply || !other)
+      merged.supply = merged.supply ? merged.supply : b.aggregate->supply;
+    else if (merged.supply->kind == other->kind)
+      merged.supply = Arena::keep(other->renamed(other->name));
+    else
+      merged.supply = Arena::keep(
+          Supply::unknown(originHere(Reason::NotModelled, "one of two objects"),
+                          jointDependency(condition, jointDependency(merged.supply->dependency,
+                                                                     other->dependency))));
+    if (a.aggregate->supply && other)
       merged.supply->fromArgument = false;
   }
   const auto side = [](const Value &record, Key key) {
@@ -94,8 +100,6 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
 }
 
 Value mergePointers(Expr condition, const Value &a, const Value &b) {
-  if (a.isNull() || b.isNull())
-    return a.isNull() ? b : a;
   // Double buffers take turns, and either stands for both.
   const bool interchangeable = a.buffer->kind == b.buffer->kind && a.buffer->bytes.exists() &&
                                a.buffer->bytes == b.buffer->bytes && !a.buffer->isShared();
@@ -107,9 +111,16 @@ Value mergePointers(Expr condition, const Value &a, const Value &b) {
       !condition.has(trait::Varying | trait::Unreadable))
     return Value::pointer(
         Arena::keep(Buffer{.elementBytes = a.buffer->elementBytes, .isEither = true}));
-  if (a.buffer != b.buffer && !interchangeable)
-    return Value::opaque(originHere(Reason::UnknownPointer), condition);
-  return Value::pointer(a.buffer, select(condition, a.number, b.number));
+  const Expr offset = select(condition, a.number, b.number);
+  if (a.buffer == b.buffer || interchangeable)
+    return Value::pointer(a.buffer, offset);
+  const Buffer either{.name = a.buffer->name,
+                      .elementBytes = a.buffer->elementBytes,
+                      .isEither = true,
+                      .choice = {{condition, a.buffer, b.buffer}}};
+  if (const Origin *over = Budget::check(Limit::Candidates, either.candidates().size()))
+    return Value::opaque(over, condition);
+  return Value::pointer(Arena::keep(either), offset);
 }
 
 Value mergeFunctions(Expr condition, const Value &a, const Value &b) {
@@ -136,7 +147,13 @@ Value mergeIntegers(Expr condition, const Value &a, const Value &b) {
   return merged;
 }
 
+Expr nullConditionOf(const Value &value) {
+  return value.nullIf.exists() ? value.nullIf : Expr(value.isNull() ? 1 : 0);
+}
+
 Value mergeDifferent(Expr condition, const Value &a, const Value &b) {
+  if (a.isNull() || b.isNull())
+    return a.isNull() ? b : a;
   if (a.kind == b.kind) {
     if (a.is(Kind::Integer))
       return mergeIntegers(condition, a, b);
@@ -147,8 +164,6 @@ Value mergeDifferent(Expr condition, const Value &a, const Value &b) {
     if (a.is(Kind::Function))
       return mergeFunctions(condition, a, b);
   }
-  if (a.isNull() || b.isNull())
-    return a.isNull() ? b : a;
   return Value::opaque(jointOrigin(a, b, Reason::NotModelled),
                        jointDependency(condition, jointDependency(a.number, b.number)));
 }
@@ -312,12 +327,19 @@ Expr jointDependency(Expr a, Expr b) {
   return makeUnknown(originHere(Reason::Dependency), {a, b});
 }
 
+Expr jointFit(Expr a, Expr b) {
+  if (!a.exists() || !b.exists())
+    return a.exists() ? a : b;
+  return a && b;
+}
+
 Marks jointMarks(const Marks &a, const Marks &b) {
   Marks joint = a.clockRead >= b.clockRead ? a : b;
   joint.ballot = std::max(a.ballot, b.ballot);
   joint.fromArgument = a.fromArgument || b.fromArgument;
   joint.constant = a.constant ? a.constant : b.constant;
   joint.narrowedAt = a.narrowedAt ? a.narrowedAt : b.narrowedAt;
+  joint.fits = jointFit(a.fits, b.fits);
   return joint;
 }
 
@@ -329,7 +351,8 @@ const Derivation *derivationOf(const Value &value) {
 bool isSame(const Value &a, const Value &b) {
   return a.kind == b.kind && a.number == b.number && a.denominator == b.denominator &&
          a.buffer == b.buffer && a.aggregate == b.aggregate && a.callees == b.callees &&
-         a.marks.clockRead == b.marks.clockRead && isSameLocation(a.location, b.location);
+         a.nullIf == b.nullIf && a.marks.clockRead == b.marks.clockRead &&
+         isSameLocation(a.location, b.location);
 }
 
 Value merge(Expr condition, const Value &whenTrue, const Value &whenFalse) {
@@ -339,6 +362,13 @@ Value merge(Expr condition, const Value &whenTrue, const Value &whenFalse) {
     return whenFalse;
   Value merged = mergeDifferent(condition, whenTrue, whenFalse);
   merged.marks = jointMarks(whenTrue.marks, whenFalse.marks);
+  if (merged.marks.fits.exists() && whenTrue.marks.fits != whenFalse.marks.fits)
+    merged.marks.fits = (!condition || jointFit(whenTrue.marks.fits, 1)) &&
+                        (condition || jointFit(whenFalse.marks.fits, 1));
+  if (merged.pointsIntoBuffer() || merged.is(Kind::Address)) {
+    const Expr isNull = select(condition, nullConditionOf(whenTrue), nullConditionOf(whenFalse));
+    merged.nullIf = isNull.is(0) ? Expr() : isNull;
+  }
   return merged;
 }
 
@@ -346,8 +376,9 @@ Value mapNumbers(const Value &value, llvm::function_ref<Expr(Expr)> map) {
   Value mapped = value;
   if (value.number.exists())
     mapped.number = map(value.number);
-  if (value.denominator.exists())
-    mapped.denominator = map(value.denominator);
+  for (Expr *part : {&mapped.denominator, &mapped.nullIf, &mapped.marks.fits})
+    if (part->exists())
+      *part = map(*part);
   if (mapped.number != value.number)
     mapped.derivation = nullptr;
   if (value.is(Kind::Address) && value.location->isElement() &&

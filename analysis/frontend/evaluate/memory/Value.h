@@ -56,6 +56,8 @@ struct Marks {
   const Place *constant = nullptr;
   /// The last 32-bit multiplication or narrowing that went into it.
   const clang::Expr *narrowedAt = nullptr;
+  /// Numbers do not wrap here. If this exists, the machine has the same number only where it holds.
+  Expr fits;
 
   bool holdsClock() const { return clockRead >= 0; }
 };
@@ -87,6 +89,8 @@ struct Value {
   const std::vector<Callee> *callees = nullptr;
   /// Why it is `Opaque`.
   const Origin *origin = nullptr;
+  /// When a pointer or an address is null instead. Does not exist if it never is.
+  Expr nullIf;
   Marks marks;
 
   static Value opaque(const Origin *origin, Expr dependency = {}) {
@@ -179,6 +183,8 @@ Value fieldNamed(const Value &record, llvm::StringRef name);
 const Origin *jointOrigin(const Value &a, const Value &b, Reason reason);
 /// Something that depends on all that `a` and `b` do.
 Expr jointDependency(Expr a, Expr b);
+/// Both conditions, where one that does not exist always holds.
+Expr jointFit(Expr a, Expr b);
 Marks jointMarks(const Marks &a, const Marks &b);
 /// A leaf if the value has no history.
 const Derivation *derivationOf(const Value &value);

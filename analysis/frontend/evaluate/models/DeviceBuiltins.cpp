@@ -2,6 +2,10 @@
 
 #include "analysis/frontend/evaluate/models/StandardLibrary.h"
 
+#include "analysis/frontend/evaluate/device/UnfollowedCalls.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace dcu {
 namespace {
 
@@ -94,12 +98,14 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
       {"__st{wb,cg,cs,wt}", &DeviceBuiltins::storeThrough},
       {"atomic{Add,Sub,Exch,Min,Max,And,Or,Xor,Inc,Dec,CAS}{,_block,_system} atomicAddNoRet "
        "{safe,unsafe}Atomic{Add,Min,Max} gpuAtomic{Add,AddNoReturn,Min,Max,Mul} "
-       "__hip_atomic_{load,store,exchange,compare_exchange_weak,compare_exchange_strong} "
-       "__hip_atomic_fetch_{add,sub,and,or,xor,min,max}",
+       "__{hip_,,c11_}atomic_{load,store,exchange}{,_n} "
+       "__{hip_,,c11_}atomic_compare_exchange{,_n,_weak,_strong} "
+       "__{hip_,,c11_}atomic_fetch_{add,sub,and,or,xor,min,max} "
+       "__atomic_{add,sub,and,or,xor}_fetch",
        &DeviceBuiltins::atomic},
-      {"{hip,cu,roc}rand{,4,_init,_poisson,_poisson4,_discrete} "
-       "{hip,cu,roc}rand_{uniform,normal,log_normal}{,2,4}{,_double}",
-       &DeviceBuiltins::stepGenerator},
+      {"{,std::,__builtin_}mem{cpy,move}", &DeviceBuiltins::copyBytes},
+      {"{,std::,__builtin_}memset", &DeviceBuiltins::setBytes},
+      {"__builtin_nontemporal_store", &DeviceBuiltins::storeThroughLast},
       {"surf1Dwrite", &DeviceBuiltins::writeSurface<1>},
       {"surf2Dwrite", &DeviceBuiltins::writeSurface<2>},
       {"surf3Dwrite", &DeviceBuiltins::writeSurface<3>}};
@@ -131,6 +137,8 @@ void DeviceBuiltins::noteOpaque(const Call &call) {
   if (!isPlainLibraryFunction && !(callee && callee->isOverloadedOperator()) &&
       !llvm::isa_and_present<clang::CXXConversionDecl, clang::CXXConstructorDecl>(callee))
     recorder.recordOpaqueCall();
+  if (call.expr)
+    recordAccessesOfUnfollowed(call, originOf(call), machine, recorder);
 }
 
 DeviceBuiltins::Result DeviceBuiltins::callPosition(const Call &call) {
@@ -192,23 +200,56 @@ DeviceBuiltins::Result DeviceBuiltins::atomic(const Call &call) {
     return std::nullopt;
   const Value pointer = argument(call, 0);
   ++machine.work;
-  if (pointer.pointsIntoBuffer()) {
-    Access &access = recorder.recordAccess(pointer, pointeeOfFirst(call), accessedObject(call));
-    access.isWrite = access.isAtomic = true;
-  }
-  if (pointer.is(Value::Kind::Address))
-    recorder.noteArrayAccess(*pointer.location, /*isWrite=*/true, accessedObject(call));
+  recorder.recordUse(pointer, pointeeOfFirst(call), accessedObject(call), /*isAtomic=*/true);
   memory.forget(pointer, originOf(call, Reason::OtherThread));
   return unknownResult(call, Reason::OtherThread);
 }
 
-/// A random number generator steps the state that it is given. The rest of the call is opaque.
-DeviceBuiltins::Result DeviceBuiltins::stepGenerator(const Call &call) {
-  for (const Call::Operand &operand : call.arguments)
-    if (const clang::Expr *generator = addressedObject(operand);
-        generator && operand.value.pointsIntoBuffer())
-      recorder.recordAccess(operand.value, generator->getType(), *generator).isWrite = true;
-  return std::nullopt;
+DeviceBuiltins::Result DeviceBuiltins::storeThroughLast(const Call &call) {
+  Call swapped = call;
+  std::reverse(swapped.arguments.begin(), swapped.arguments.end());
+  return storeThrough(swapped);
+}
+
+DeviceBuiltins::Result DeviceBuiltins::copyBytes(const Call &call) {
+  if (call.arguments.size() != 3)
+    return std::nullopt;
+  useBytes(call.arguments[1], argument(call, 2).asInteger(), /*isWrite=*/false);
+  return setBytes(call);
+}
+
+DeviceBuiltins::Result DeviceBuiltins::setBytes(const Call &call) {
+  if (call.arguments.size() != 3)
+    return std::nullopt;
+  useBytes(call.arguments[0], argument(call, 2).asInteger(), /*isWrite=*/true);
+  ++machine.work;
+  return argument(call, 0);
+}
+
+void DeviceBuiltins::useBytes(const Call::Operand &operand, Expr count, bool isWrite) {
+  const clang::Expr &at = *operand.expr->IgnoreParenCasts();
+  clang::QualType element = elementTypeOf(typeOf(at));
+  if (!element.isNull() && element->isVoidType())
+    element = {};
+  Value pointer = memory.valueOf(operand);
+  if (pointer.is(Value::Kind::Address))
+    pointer = memory.viewBytesOf(pointer, element);
+  if (!pointer.pointsIntoBuffer()) {
+    recorder.noteUnresolved(pointer, *operand.expr);
+    return;
+  }
+  // A length that varies is a loop over the bytes.
+  const llvm::SaveAndRestore keptPath(state.path);
+  if (!count.isConstant()) {
+    const Expr byte =
+        makeSymbol({.kind = Symbol::Kind::DeviceCounter, .range = {0, LargestWideInput}});
+    pointer.number = pointer.number + byte;
+    state.path = state.path && byte < count;
+  }
+  if (!count.is(0))
+    recorder.recordAccess(pointer, {.bytes = count.constant().value_or(1), .isWrite = isWrite}, at);
+  if (isWrite)
+    memory.forget(pointer, originHere(Reason::NotModelled, "a store as another type"));
 }
 
 template <size_t Axes> DeviceBuiltins::Result DeviceBuiltins::writeSurface(const Call &call) {
@@ -224,10 +265,8 @@ template <size_t Axes> DeviceBuiltins::Result DeviceBuiltins::writeSurface(const
   const Buffer *&surface = surfaces[name];
   if (!surface)
     surface = Arena::keep(Buffer{Buffer::Kind::Surface, name.str()});
-  recorder
-      .recordAccess(Value::pointer(surface, offset), call.arguments.front().expr->getType(),
-                    *call.expr)
-      .isWrite = true;
+  recorder.recordUse(Value::pointer(surface, offset), call.arguments.front().expr->getType(),
+                     *call.expr);
   return std::nullopt;
 }
 

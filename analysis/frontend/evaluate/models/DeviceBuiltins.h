@@ -28,7 +28,10 @@ private:
   Result loadThrough(const Call &call);
   Result storeThrough(const Call &call);
   Result atomic(const Call &call);
-  Result stepGenerator(const Call &call);
+  Result storeThroughLast(const Call &call);
+  Result copyBytes(const Call &call);
+  Result setBytes(const Call &call);
+  void useBytes(const Call::Operand &operand, Expr count, bool isWrite);
   template <size_t Axes> Result writeSurface(const Call &call);
 
   KernelRecorder &recorder;

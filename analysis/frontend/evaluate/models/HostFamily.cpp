@@ -10,7 +10,7 @@ bool isCountedIn64Bits(const Derivation *bytes) {
   const auto isScale = [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; };
   return anyStep(bytes, [&](const Derivation &step) {
     if (step.value.symbol())
-      return step.value.has(trait::Input) && step.value.range().high > LargestInput;
+      return step.value.has(trait::Input) && step.value.usualRange().high > LargestInput;
     return step.kind == Derivation::Kind::Multiply && step.isWide && !anyStep(&step, isScale);
   });
 }

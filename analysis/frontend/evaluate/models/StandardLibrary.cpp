@@ -85,6 +85,7 @@ StandardLibrary::Result StandardLibrary::call(const Call &call) {
       {"__builtin_{expect,assume_aligned,amdgcn_readfirstlane} std::assume_aligned "
        "thrust::{raw,device}_pointer_cast",
        &StandardLibrary::passValue},
+      {"__builtin_assume __assume", &StandardLibrary::assume},
       {"{std,cuda::std,thrust}::swap", &StandardLibrary::swap},
       {"difftime", &StandardLibrary::subtract},
       {"{std,cuda::std,thrust}::make_{pair,tuple}", &StandardLibrary::makeTuple},
@@ -144,6 +145,12 @@ StandardLibrary::Result StandardLibrary::passReference(const Call &call) {
 }
 
 StandardLibrary::Result StandardLibrary::passValue(const Call &call) { return argument(call, 0); }
+
+StandardLibrary::Result StandardLibrary::assume(const Call &call) {
+  state.path = state.path && arithmetic.truth(argument(call, 0));
+  machine.countJump(/*forGood=*/true);
+  return Value{};
+}
 
 StandardLibrary::Result StandardLibrary::swap(const Call &call) {
   const Call::Operand &first = call.arguments.front();
@@ -236,7 +243,8 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
       return typed(arithmetic.derived(Step::Other, maximum(a.number, -a.number), a, {}));
     // An unsigned operand that wrapped is the larger one.
     const bool mayWrap = isInteger(type) && type->isUnsignedIntegerType() && math != Math::Clamp &&
-                         a.number.has(trait::Varying) + b.number.has(trait::Varying) > 0;
+                         a.number.has(trait::Varying) + b.number.has(trait::Varying) > 0 &&
+                         std::min(a.number.usualRange().low, b.number.usualRange().low) < 0;
     const Expr swapped = mayWrap ? !equal(a.number < 0, b.number < 0) : Expr(0);
     const Expr least = minimum(a.number, b.number);
     const Expr most = maximum(a.number, b.number);

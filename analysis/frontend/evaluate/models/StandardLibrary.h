@@ -18,6 +18,7 @@ private:
   Result callMath(const Call &call);
   Result passReference(const Call &call);
   Result passValue(const Call &call);
+  Result assume(const Call &call);
   Result swap(const Call &call);
   Result subtract(const Call &call);
   Result makeTuple(const Call &call);

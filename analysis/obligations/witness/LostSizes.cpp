@@ -1,4 +1,4 @@
-#include "checks/support/LostSizes.h"
+#include "analysis/obligations/witness/LostSizes.h"
 
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
@@ -25,7 +25,7 @@ llvm::StringRef fieldOf(Expr lost) {
 bool mayDemandRoundness(Expr fact) {
   return testsDivisibility(fact, trait::Unreadable) ||
          llvm::any_of(symbolsIn(fact, trait::Unreadable), [](Expr symbol) {
-           return symbol.range().high == 1 && symbol.symbol()->kind != Symbol::Kind::Lost;
+           return symbol.usualRange().high == 1 && symbol.symbol()->kind != Symbol::Kind::Lost;
          });
 }
 
@@ -45,7 +45,8 @@ public:
     for (const Expr symbol : lost) {
       Expr &input = inputs[symbol.symbol()->name];
       if (!input.exists() || fieldOf(symbol) == symbol.symbol()->name)
-        input = makeInput(symbol.symbol()->name, {0, std::min(symbol.range().high, LargestInput)});
+        input =
+            makeInput(symbol.symbol()->name, {0, std::min(symbol.usualRange().high, LargestInput)});
       asInput.bind(symbol, input);
     }
   }

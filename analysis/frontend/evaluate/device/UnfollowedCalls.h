@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/device/KernelRecorder.h"
+
+namespace dcu {
+
+/// Records what a call that is neither modelled nor followed may access, for the reason `origin`.
+void recordAccessesOfUnfollowed(const Call &call, const Origin *origin, Machine &machine,
+                                KernelRecorder &recorder);
+
+} // namespace dcu

@@ -1,0 +1,117 @@
+#include "analysis/frontend/evaluate/interpreter/LoopFormulas.h"
+
+namespace dcu {
+namespace {
+
+/// Larger steps belong to a sum of data, which is no index.
+constexpr int64_t LargestStep = int64_t{1} << 20;
+
+/// It keeps a proof from relying on `doubt` being false, and a witness from relying on it at all.
+Expr perhaps(Expr doubt) {
+  return doubt.is(0) ? doubt
+                     : doubt && makeUnknown(originHere(Reason::LoopCarried), {doubt}, {0, 1});
+}
+
+/// Whether `later` can hold in the iteration after one in which only `earlier` does.
+bool mayFollow(Expr earlier, Expr later, Expr counter) {
+  return earlier.op() != Op::IsNegative || later.op() != Op::IsNegative ||
+         (earlier.operand(0) + Substitution(counter, counter + 1)(later.operand(0))).range().low <=
+             -2;
+}
+
+/// An unsigned counter that is tested for `> 0` passes again only if it has jumped over 0.
+Expr monotonicChoice(Expr choice, Expr counter) {
+  llvm::SmallVector<Expr, 4> ways;
+  for (const Expr way : choice.operands()) {
+    const bool mayBeginLater = llvm::any_of(choice.operands(), [&](Expr other) {
+      return other != way && mayFollow(other, way, counter);
+    });
+    ways.push_back(way &&
+                   (Substitution(counter, 0)(way) || (mayBeginLater ? perhaps(way) : Expr(0))));
+  }
+  return anyOf(ways);
+}
+
+Expr monotonicInequality(Expr test, Expr counter) {
+  Expr distance = test.operand(0);
+  Expr step = coefficientOf(distance, counter);
+  if (step.is(0) || mentions(distance - step * counter, counter))
+    return test && truthOf(makeUnknown(originHere(Reason::LoopCarried), {test}));
+  if (step.usualRange().low < 0) {
+    distance = -distance;
+    step = -step;
+  }
+  const Expr start = distance - step * counter;
+  return distance < 0 || (distance > 0 && perhaps(start > 0 || step < 1 || truthOf(start % step)));
+}
+
+/// The values of `next - head`, if `head` is only ever added to.
+std::optional<Interval> stepRange(Expr next, Expr head) {
+  if (!symbolsIn(next - head, trait::Unknown).contains(head))
+    return (next - head).range();
+  for (const Term term : termsOf(next)) {
+    const Expr rest = next - term.atom;
+    if (term.atom.op() != Op::Select || symbolsIn(rest, trait::Unknown).contains(head))
+      continue;
+    const std::optional<Interval> first = stepRange(term.atom.operand(1), head);
+    const std::optional<Interval> second = first ? stepRange(term.atom.operand(2), head) : first;
+    return second ? std::optional(hull(*first, *second) + rest.range()) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+Expr monotonic(Expr condition, Expr counter) {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
+  for (Expr &part : parts) {
+    if (part.op() == Op::Or && !part.has(trait::Unreadable) && mentions(part, counter))
+      part = monotonicChoice(part, counter);
+    else if (part.op() == Op::IsNonZero && mentions(part, counter))
+      part = monotonicInequality(part, counter);
+  }
+  return allOf(parts);
+}
+
+std::optional<Expr> tripCount(Expr condition, Expr counter) {
+  std::optional<Expr> least;
+  for (const Expr part : conjunctsOf(condition)) {
+    if (part.op() != Op::IsNegative)
+      return std::nullopt;
+    const Expr step = coefficientOf(part.operand(0), counter);
+    const Expr start = part.operand(0) - step * counter;
+    if (step.usualRange().low < 0 || step.is(0) || mentions(start, counter))
+      return std::nullopt;
+    const Expr trips = maximum(0, (step - 1 - start) / step);
+    least = least ? minimum(*least, trips) : trips;
+  }
+  return least;
+}
+
+Expr inPreviousIteration(Expr condition, Expr counter) {
+  Substitution earlier(counter, counter - 1);
+  for (const Expr value : symbolsIn(condition, trait::Unreadable | trait::Input))
+    if (value.id() > counter.id())
+      earlier.bind(value, makeSymbol(*value.symbol()));
+  return earlier(condition);
+}
+
+std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter) {
+  constexpr unsigned HeaviestUpdate = 400;
+  if (llvm::all_of(symbolsIn(next - head, ~Traits{0}),
+                   [&](Expr symbol) { return symbol.id() < counter.id(); }))
+    return start + (next - head) * counter;
+  const std::optional<Interval> step =
+      next.get()->weight <= HeaviestUpdate ? stepRange(next, head) : std::nullopt;
+  if (!step || (step->low < 0 && step->high > 0))
+    return std::nullopt;
+  const int64_t longest = std::max(-step->low, step->high);
+  if (longest > LargestStep && (next - head).has(trait::Loaded))
+    return std::nullopt;
+  Expr distance = makeUnknown(head.symbol()->origin, {head}, {0, Interval::Infinity});
+  if (longest <= LargestStep)
+    distance = minimum(distance, counter * longest);
+  return step->low < 0 ? start - distance : start + distance;
+}
+
+} // namespace dcu

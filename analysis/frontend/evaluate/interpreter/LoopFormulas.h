@@ -1,0 +1,23 @@
+#pragma once
+
+// What can be said of a loop's tests and variables as functions of its iteration `counter`.
+
+#include "analysis/model/ExprWalk.h"
+
+namespace dcu {
+
+/// What holds in each iteration that runs, given the loop's test. `k != n` holds again after `n`,
+/// but a loop that tests it gets there only if it steps over `n`.
+Expr monotonic(Expr condition, Expr counter);
+
+/// The least `counter` for which `condition` fails, if that has a closed form.
+std::optional<Expr> tripCount(Expr condition, Expr counter);
+
+/// `condition` for the iteration before. What the loop's body does not know was another value then.
+Expr inPreviousIteration(Expr condition, Expr counter);
+
+/// The value at the top of an iteration of a variable that is `start` before the loop, and that
+/// every iteration turns from any value `head` into `next`. Empty unless it moves one way.
+std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter);
+
+} // namespace dcu

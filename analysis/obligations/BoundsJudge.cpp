@@ -1,0 +1,304 @@
+#include "analysis/obligations/BoundsJudge.h"
+
+#include "analysis/obligations/Gaps.h"
+#include "analysis/solver/Linear.h"
+
+#include "llvm/ADT/SetOperations.h"
+
+namespace dcu {
+namespace {
+
+using Needs = llvm::SmallVector<Requirement, 2>;
+
+/// A longer condition tells its reader nothing.
+constexpr unsigned HeaviestCondition = 80;
+/// A relation that fails once the launch's sizes reach this is one that no real caller meets.
+constexpr int64_t RealisticSize = 2;
+
+class Judge {
+public:
+  Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver)
+      : view(view), launch(view.launch), run(*launch.run), solver(solver), given(facts) {}
+
+  LaunchOutcome judge() && {
+    KernelVerdict &verdict = outcome.verdict;
+    verdict.isLaunched = !view.isStandIn();
+    for (const Access &access : run.accesses)
+      if (!access.isByName)
+        verdict.add(verdictOn(access));
+    for (const UnresolvedAccess &access : run.unresolvedAccesses)
+      verdict.add(isUnreachable(access)
+                      ? AccessVerdict{*access.site->place}
+                      : gapAt(*access.site->place, "what is accessed", *access.origin));
+    for (const Place *place : run.harmlessAccesses)
+      verdict.add(AccessVerdict{*place});
+    verdict.requirements = describe(requirements, given.condition, prover);
+    listAssumptions();
+    return std::move(outcome);
+  }
+
+private:
+  bool isUnreachable(const Operation &operation) {
+    return prover.quicklyProvesNotNegative(given.condition && operation.guard, -1);
+  }
+
+  AccessVerdict verdictOn(const Access &access) {
+    const Place &place = *access.site->place;
+    const Expr facts = given.condition && access.guard;
+    const Expr size = access.buffer->bytes;
+    const std::optional<AccessVerdict> obstacle = obstacleTo(access, facts);
+    if (!obstacle && (size.exists() ? isInside(access, facts) : isUnreachable(access)))
+      return decided(access, Bounds::Proved);
+
+    solver.renewBudget();
+    const std::optional<Overrun> overrun = findOverrun(solver, view, access);
+    if (overrun)
+      outcome.overruns.push_back(*overrun);
+    if (overrun && overrun->basis != Overrun::Basis::NoLaunch)
+      return {place, Bounds::Faulty};
+    AccessVerdict verdict = obstacle ? *obstacle : withoutWitness(access, facts);
+    verdict.isFaultyUnlessLaunched = overrun.has_value();
+    return verdict;
+  }
+
+  /// What would make a proof about the offset say nothing about the access.
+  std::optional<AccessVerdict> obstacleTo(const Access &access, Expr facts) {
+    const Place &place = *access.site->place;
+    const std::string name = "'" + nameIn(launch, *access.buffer) + "'";
+    if (access.buffer->kind == Buffer::Kind::Surface)
+      return gapAt(place, "the size of " + name, {Reason::NotModelled, nullptr, "a surface"});
+    if (access.isNull.exists() && !refutes(facts, access.isNull))
+      return undecidedAt(place, Reason::UnknownPointer, name + " may be null");
+    return std::nullopt;
+  }
+
+  static Expr roomAfter(const Access &access) {
+    return access.buffer->bytes - access.offset - access.bytes;
+  }
+  bool holds(Expr facts, Expr notNegative) {
+    if (notNegative.range().low >= 0)
+      return true;
+    const auto [known, isNew] = answers.try_emplace({facts, notNegative});
+    if (isNew)
+      known->second = prover.provesNotNegative(facts, notNegative);
+    return known->second;
+  }
+  bool isInside(const Access &access, Expr facts) {
+    return holds(facts, roomAfter(access)) && holds(facts, access.offset) && fits(access, facts);
+  }
+  bool fits(const Access &access, Expr facts) {
+    return llvm::all_of(conjunctsOf(access.fits), [&](Expr part) { return refutes(facts, !part); });
+  }
+  bool refutes(Expr facts, Expr condition) {
+    if (condition.op() == Op::Or)
+      return llvm::all_of(condition.operands(), [&](Expr way) { return refutes(facts, way); });
+    const Expr both = facts && condition;
+    return both.is(0) || prover.quicklyProvesNotNegative(both, -1) ||
+           llvm::any_of(conjunctsOf(condition), [&](Expr part) {
+             return part.op() == Op::IsNegative &&
+                    holds(facts && Substitution(part, 1)(condition), part.operand(0));
+           });
+  }
+
+  /// The slower procedures, which need no lucky order of steps.
+  bool holdsBySearch(Expr facts, Expr notNegative) {
+    if (holds(facts, notNegative))
+      return true;
+    const Expr failure =
+        partsBearingOn(facts, symbolsIn(notNegative, ~Traits{0})) && notNegative < 0;
+    // The solver looks only at the inputs that a witness may have.
+    if (failure.has(trait::Input | trait::Unreadable | trait::HostCounter))
+      return !notNegative.has(trait::Unreadable) && isLinearlyImpossible(failure);
+    return solver.solve(failure).isImpossible();
+  }
+
+  AccessVerdict withoutWitness(const Access &access, Expr facts) {
+    const Buffer &buffer = *access.buffer;
+    const ExprSet inputs = maybeNegative(facts, access.offset);
+    mayWrap = false;
+    if (buffer.bytes.exists() && inputs.empty() && holdsBySearch(facts, roomAfter(access)) &&
+        holdsBySearch(facts, access.offset) && fits(access, facts))
+      return decided(access, Bounds::Proved);
+    // A caller in view cannot be held to a condition on what was lost on the way from it.
+    const bool isLost = buffer.origin && buffer.origin->reason != Reason::CallOutOfView;
+    for (Naming *naming : {&hostNames, &kernelNames}) {
+      if (isLost || (naming == &kernelNames && buffer.bytes.exists() && !isSizedByCaller(buffer) &&
+                     !dependsOnlyOnInputs(access)))
+        continue;
+      if (const std::optional<Needs> needs = needsOf(access, facts, *naming)) {
+        llvm::append_range(requirements, *needs);
+        return decided(access, needs->empty() ? Bounds::Proved : Bounds::Conditional);
+      }
+    }
+    if (const std::optional<AccessVerdict> gap = gapFromUnknowns(launch, access))
+      return *gap;
+    const Place &place = *access.site->place;
+    const std::string name = "'" + nameIn(launch, buffer) + "'";
+    if (mayWrap)
+      return gapAt(place, "the index into " + name, {Reason::Wraps});
+    if (prover.ranOutOfSteps())
+      return undecidedAt(place, Reason::Budget, "the proof for " + name + " takes too many steps");
+    return undecidedAt(place, Reason::NoProof,
+                       "the index into " + name + " is neither proved nor shown to be too far");
+  }
+
+  bool isSizedByCaller(const Buffer &buffer) const {
+    return !buffer.bytes.exists() ||
+           (buffer.kind == Buffer::Kind::DynamicShared && view.isStandIn());
+  }
+  bool dependsOnlyOnInputs(const Access &access) const {
+    return !access.buffer->bytes.has(trait::Unreadable) && !gapFromUnknowns(launch, access);
+  }
+
+  /// The symbols of `expr` that a caller chooses, and that may be negative under `facts`.
+  ExprSet maybeNegative(Expr facts, Expr expr) {
+    ExprSet inputs = symbolsIn(expr, trait::Input | trait::Unknown);
+    inputs.remove_if([&](Expr input) {
+      return input.range().low >= 0 || !(hostNames.canName(input) || kernelNames.canName(input)) ||
+             prover.rangeUnder(facts, input).low >= 0;
+    });
+    return inputs;
+  }
+  static Expr signsOf(const ExprSet &inputs) {
+    Expr signs = 1;
+    for (const Expr input : inputs)
+      signs = signs && input >= 0;
+    return signs;
+  }
+
+  std::optional<Needs> needsOf(const Access &access, Expr facts, Naming &naming) {
+    const Buffer &buffer = *access.buffer;
+    const std::optional<Naming::Handle> handle = naming.handleOf(buffer);
+    if (isSizedByCaller(buffer) && !handle)
+      return std::nullopt;
+    facts = facts && naming.facts();
+    // Most strides and offsets are meant not to be negative, and little follows without that.
+    ExprSet inputs = maybeNegative(facts, access.offset);
+    if (std::optional<Needs> needs = needsGiven(inputs, access, facts, naming, handle))
+      return needs;
+    const size_t inOffset = inputs.size();
+    for (const Expr test : conjunctsOf(access.guard))
+      if (test.has(trait::Varying))
+        inputs.set_union(maybeNegative(facts, test));
+    return inputs.size() > inOffset ? needsGiven(inputs, access, facts, naming, handle)
+                                    : std::nullopt;
+  }
+
+  std::optional<Needs> needsGiven(const ExprSet &notNegative, const Access &access, Expr facts,
+                                  Naming &naming, const std::optional<Naming::Handle> &handle) {
+    Needs needs;
+    for (const Expr input : notNegative) {
+      if (!naming.canName(input))
+        return std::nullopt;
+      needs.push_back({Requirement::Kind::NotNegative, &naming, input});
+    }
+    facts = facts && signsOf(notNegative);
+    const bool isSized = !isSizedByCaller(*access.buffer);
+    // Of a caller's buffer, nothing is known to lie before the pointer that names it.
+    const Expr offset = access.offset - (isSized ? 0 : handle->start);
+    if (isSized) {
+      if (!addRelation(needs, facts, roomAfter(access), naming))
+        return std::nullopt;
+    } else if (const std::optional<Expr> least = boundOf(facts, -offset - access.bytes, naming)) {
+      needs.push_back({Requirement::Kind::Length, &naming, -*least, *handle});
+    } else {
+      return std::nullopt;
+    }
+    if (!addRelation(needs, facts, offset, naming))
+      return std::nullopt;
+    for (const Requirement &need : needs)
+      if (need.kind == Requirement::Kind::Relation)
+        facts = facts && need.value >= 0;
+    for (const Expr part : conjunctsOf(access.fits)) {
+      if (refutes(facts, !part))
+        continue;
+      mayWrap = true;
+      if (part.op() != Op::IsNegative || !addRelation(needs, facts, -part.operand(0) - 1, naming))
+        return std::nullopt;
+    }
+    return needs;
+  }
+
+  std::optional<Expr> boundOf(Expr facts, Expr value, Naming &naming) {
+    const auto [known, isNew] = bounds.try_emplace({facts, value, &naming});
+    if (isNew)
+      known->second =
+          prover.lowerBound(facts, value, [&](Expr expr) { return naming.canName(expr); });
+    return known->second && known->second->get()->weight <= HeaviestCondition ? known->second
+                                                                              : std::nullopt;
+  }
+
+  /// Adds what makes `value` not negative, if anything is needed and a real caller could meet it.
+  bool addRelation(Needs &needs, Expr facts, Expr value, Naming &naming) {
+    if (holds(facts, value))
+      return true;
+    const std::optional<Expr> least = boundOf(facts, value, naming);
+    if (!least || least->isConstant())
+      return least && least->constantPart() >= 0;
+    const ExprSet names = symbolsIn(*least, ~Traits{0});
+    Expr met = *least >= 0;
+    for (const Expr test : conjunctsOf(given.condition))
+      if (llvm::set_is_subset(symbolsIn(test, ~Traits{0}), names))
+        met = met && test;
+    for (const Expr name : names)
+      met = met && (given.sizes.contains(name) ? name >= RealisticSize : name >= 1);
+    if (!solver.solve(met))
+      return false;
+    needs.push_back({Requirement::Kind::Relation, &naming, *least});
+    return true;
+  }
+
+  AccessVerdict decided(const Access &access, Bounds verdict) {
+    restsOn.insert(access.offset);
+    if (access.buffer->bytes.exists())
+      restsOn.insert(access.buffer->bytes);
+    trustsLoads |= access.offset.has(trait::Loaded) && access.guard.has(trait::Loaded);
+    return {*access.site->place, verdict};
+  }
+
+  void listAssumptions() {
+    const auto anyPart = [&](llvm::function_ref<bool(Expr)> matches) {
+      return llvm::any_of(restsOn,
+                          [&](Expr one) { return !findIn(one, ~Traits{0}, matches).empty(); });
+    };
+    std::vector<std::string> &assumptions = outcome.verdict.assumptions;
+    if (llvm::any_of(restsOn, [](Expr one) { return !one.isConstant(); }))
+      assumptions.emplace_back("no index or size overflows its type");
+    if (!restsOn.empty() && !given.sizes.empty() && !view.isStandIn())
+      assumptions.emplace_back("what sizes a buffer or a grid is not negative");
+    if (anyPart([](Expr part) {
+          return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
+                 part.operand(1).range().contains(0);
+        }))
+      assumptions.emplace_back("no divisor is zero");
+    if (trustsLoads)
+      assumptions.emplace_back("an index in memory does not change between its test and its use");
+  }
+
+  const LaunchView &view;
+  const Launch &launch;
+  const KernelRun &run;
+  Solver &solver;
+  const LaunchFacts &given;
+  Prover prover;
+  Naming hostNames{launch, Naming::Side::Host};
+  Naming kernelNames{launch, Naming::Side::Kernel};
+  llvm::DenseMap<std::pair<Expr, Expr>, bool> answers;
+  llvm::DenseMap<std::tuple<Expr, Expr, Naming *>, std::optional<Expr>> bounds;
+
+  LaunchOutcome outcome;
+  std::vector<Requirement> requirements;
+  /// The offsets and sizes of the decided accesses.
+  ExprSet restsOn;
+  bool trustsLoads = false;
+  /// Only `Access::fits` stood in the way of the current access.
+  bool mayWrap = false;
+};
+
+} // namespace
+
+LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver) {
+  return Judge(view, facts, solver).judge();
+}
+
+} // namespace dcu
