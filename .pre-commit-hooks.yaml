@@ -5,9 +5,9 @@
   description: Find bugs in HIP and CUDA kernels and in their launches.
   entry: dcu-lint --subset
   language: system
-  files: (?i)\.(hip|hiph|cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc|def)$
+  files: (?i)\.(hip|hiph|cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc|def)$|(^|/)(Makefile|CMakeLists\.txt|\.dcu-lint\.ya?ml)$
   # A search of a folder skips hidden files too.
-  exclude: (^|/)\.
+  exclude: (^|/)\.(?!dcu-lint\.ya?ml$)
   # One run joins launches to kernels across the files, and is parallel itself.
   require_serial: true
 - <<: *hook

@@ -15,6 +15,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -84,15 +85,26 @@ template <typename T> llvm::Expected<T> unpack(llvm::StringRef bytes) {
 /// The keys of the members that `list` names, with commas between them.
 std::vector<std::string> keysOf(llvm::StringRef list);
 
+/// The library cuts a number down to its type without a word.
+template <typename T> bool fits(const Json &number) {
+  if (number.is_number_unsigned())
+    return std::in_range<T>(number.get<uint64_t>());
+  const bool isWhole = number.is_number_integer() ||
+                       (number.is_number_float() && std::abs(number.get<double>()) < 0x1p53 &&
+                        number == number.get<int64_t>());
+  return isWhole && std::in_range<T>(number.get<int64_t>());
+}
+
 template <typename T> void readField(const Json &object, const std::string &key, T &field) {
   const Json &value = object.at(key);
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    if (!fits<T>(value))
+      throw std::range_error("'" + key + "' must be a whole number in range");
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    if (!value.is_string())
+      throw std::range_error("'" + key + "' must be text");
+  }
   value.get_to(field);
-  // The library cuts a number down to its type without a word.
-  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
-    if (value.is_number_unsigned()
-            ? !std::in_range<T>(value.get<uint64_t>())
-            : !value.is_number_integer() || !std::in_range<T>(value.get<int64_t>()))
-      throw std::range_error("'" + key + "' is out of range");
 }
 
 template <typename J, typename... T>

@@ -34,12 +34,24 @@ class Causes(Change):
     def test_a_header_of_settings_reaches_every_file_that_includes_it(self):
         users = [f"src/{number}/k.cu" for number in range(6)]
         self.start({"include/cfg.h": '#include "sizes.inc"\n',
-                    "include/sizes.inc": "#define TPB 256\n",
+                    "include/sizes.inc": '#include "tpb.h"\n',
+                    "include/tpb.h": "#define TPB 256\n",
                     "src/old.cu": '#include "cfg.h"\n' + OVERRUN,
                     **dict.fromkeys(users, CONFIGURED)})
-        self.assert_caused("include/cfg.h", "#define TPB 96\n",
+        self.assert_caused("include/tpb.h", "#define TPB 96\n",
                            [(name, 11, BLOCK) for name in users])
         self.assert_caused("include/cfg.h", "// Tuned.\n#define TPB 128\n", [])
+
+    def test_flags_reach_the_files_that_they_are_for(self):
+        self.start({"one/.dcu-lint.yml": "flags: -DTPB=256\n", "one/src/cfg.h": "",
+                    "one/src/k.cu": CONFIGURED, "two/Makefile": "FLAGS = -DTPB=256\n",
+                    "two/cfg.h": "", "two/k.cu": CONFIGURED})
+        for name, text, user in (("one/.dcu-lint.yml", "flags: -DTPB=96\n", "one/src/k.cu"),
+                                 ("two/Makefile", "FLAGS = -DTPB=96\n", "two/k.cu")):
+            self.write(name, text)
+            self.git("add", "-A")
+            self.assertEqual(self.found("--staged"), [(user, 11, BLOCK)])
+            self.commit()
 
     def test_without_a_revision_a_header_of_settings_answers_for_its_users(self):
         self.write("cfg.h", "#define TPB 96\n")
@@ -59,6 +71,22 @@ class Causes(Change):
         self.commit()
         self.assert_caused("app/main.hip", DECLARED + MAIN, [("app/k.hip", 4, BOUNDS)])
         self.assert_caused("two/k.hip", INCLUDE + UNGUARDED_KERNEL, [("two/k.hip", 4, BOUNDS)])
+
+    def test_only_the_program_of_a_given_file_is_analysed(self):
+        box = '#include "box.h"\n' + INCLUDE
+        self.start({
+            "app/main.hip": box + "namespace lib { void run(int); }\n"
+                                  "int main() { Box box; lib::run(box.size); }\n",
+            "app/box.h": "struct Box { Box(); int size; };\n",
+            "app/box.hip": box + "Box::Box() : size(4) {}\n",
+            "lib/run.hip": DECLARED + "namespace lib { void run(int n) {\n"
+                                      "hipLaunchKernelGGL(scale, 1, 64, 0, 0, nullptr, n); } }\n",
+            "lib/k.hip": INCLUDE + GUARDED_KERNEL,
+            "other/main.hip": CORRECT,
+            "other/box.hip": INCLUDE + "struct Box { Box(); };\nBox::Box() {}\nvoid size() {}\n"})
+        for name in ("app/box.hip", "lib/k.hip"):
+            self.assertEqual([file["path"] for file in self.report("--subset", name)["files"]],
+                             ["app/box.hip", "app/main.hip", "lib/k.hip", "lib/run.hip"])
 
     def test_an_old_fault_of_a_pair_stays_hidden(self):
         files = {"lib/k.hip": INCLUDE + UNGUARDED_KERNEL, "app/main.hip": DECLARED + MAIN}

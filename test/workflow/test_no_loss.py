@@ -83,6 +83,7 @@ class Baselines(Workspace):
         self.write("旧/b.hip", OVERRUN)
         self.lint("--write-baseline=b.json", "a.hip")
         baseline = (self.folder / "b.json").read_text().replace("\n", "\r\n")
+        baseline = baseline.replace('"count": 1', '"count": 1.0')
         for encoding in ("utf-8-sig", "gbk", "utf-16"):
             self.write("b.json", baseline.encode(encoding))
             self.write(".dcu-lint.yml", "# 配置\nbaseline: b.json\nexclude: 旧\n".encode(encoding))

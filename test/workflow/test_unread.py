@@ -64,7 +64,8 @@ class Unread(Workspace):
 
     def test_a_damaged_compile_database(self):
         self.write("a.hip", CORRECT)
-        for text in ('[{"directory": "/", "fi', "", '{"file": 1}', "[" * 200000 + "]" * 200000):
+        for text in ('[{"directory": "/", "fi', "", '[{"directory": "/", "file": "a.hip"}]',
+                     "[" * 200000 + "]" * 200000):
             self.write("build/compile_commands.json", text)
             self.assert_partial("a.hip", "compile_commands.json")
 

@@ -5,6 +5,7 @@
 #include "support/Files.h"
 #include "support/Subprocess.h"
 #include "tool/lint/Paths.h"
+#include "tool/options/Settings.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -136,10 +137,12 @@ llvm::Expected<std::vector<std::string>> Git::stagedPaths() const {
     return names.takeError();
   std::vector<std::string> paths;
   for (llvm::StringRef rest = *names; !rest.empty();)
-    // A search of a folder skips hidden files too.
-    if (const llvm::StringRef name = take(rest, '\0');
-        !name.starts_with(".") && !name.contains("/."))
-      paths.push_back(absolutePath(name, root));
+    paths.push_back(absolutePath(take(rest, '\0'), root));
+  // A search of a folder skips hidden files too.
+  llvm::erase_if(paths, [&](llvm::StringRef path) {
+    return path.substr(llvm::StringRef(root).rtrim('/').size()).contains("/.") &&
+           !isConfigPath(path);
+  });
   return paths;
 }
 

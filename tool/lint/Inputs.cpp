@@ -1,5 +1,6 @@
 #include "tool/lint/Inputs.h"
 
+#include "analysis/frontend/parse/BuildFiles.h"
 #include "analysis/frontend/parse/GpuSource.h"
 #include "support/Files.h"
 #include "tool/lint/LinkGraph.h"
@@ -101,6 +102,13 @@ std::vector<Input> contextOf(llvm::ArrayRef<std::string> changed,
     paths.insert(file);
     for (const std::string &includer : tree.includersOf(file))
       paths.insert(includer);
+    // These may hold flags. A build file is edited too often to have all below it linted.
+    const llvm::StringRef folder = path::parent_path(file);
+    if (isConfigPath(file) || isBuildFilePath(file))
+      for (const std::string &other : others)
+        if (isConfigPath(file) ? pathInside(other, folder).has_value()
+                               : path::parent_path(other) == folder)
+          paths.insert(other);
   }
   std::erase_if(paths, [&](const std::string &file) { return !tree.isGpuCode(file); });
   paths.merge(linkedTo(paths, tree));

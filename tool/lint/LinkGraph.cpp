@@ -15,15 +15,20 @@ namespace tok = clang::tok;
 constexpr size_t MostIndirectPartners = 32;
 /// What may stand before a parenthesis in a declaration without being its name.
 constexpr llvm::StringLiteral NotNames[] = {
-    "__launch_bounds__", "__attribute__", "decltype", "noexcept", "operator", "alignas", "main"};
+    "__launch_bounds__", "__attribute__", "decltype", "noexcept", "operator",
+    "alignas",           "main",          "template", "std"};
 
 struct Names {
-  /// The functions that other files can call.
+  /// The functions that other files can call, and the classes that members are defined of.
   llvm::StringSet<> defined;
-  /// The functions that are the file's own.
-  llvm::StringSet<> local;
-  /// The names and the strings in bodies and macros: a module's kernel is loaded by a string.
+  llvm::StringSet<> kernels;
+  /// The functions that have no body here.
+  llvm::StringSet<> declared;
+  llvm::StringSet<> classes;
+  /// The names in bodies and macros.
   llvm::StringSet<> used;
+  /// A module's kernel is loaded by one.
+  llvm::StringSet<> strings;
 };
 
 class NameReader {
@@ -33,48 +38,61 @@ public:
   void see(const clang::Token &token, llvm::StringRef text) {
     if (token.isAtStartOfLine())
       inDirective = token.is(tok::hash);
-    if ((inDirective || depth > 0) && token.isOneOf(tok::raw_identifier, tok::string_literal))
-      names.used.insert(text.trim('"'));
+    if (token.is(tok::string_literal))
+      names.strings.insert(text.trim('"'));
+    if ((inDirective || depth > 0) && token.is(tok::raw_identifier))
+      names.used.insert(text);
     if (inDirective || token.is(tok::comment))
       return;
     if (depth > 0)
       depth += token.is(tok::l_brace) - token.is(tok::r_brace);
+    else if (token.isOneOf(tok::l_brace, tok::r_brace, tok::semi))
+      endHead(token.is(tok::l_brace));
     else
-      seeOutsideBodies(token, text);
+      continueHead(token, text);
   }
 
 private:
-  void seeOutsideBodies(const clang::Token &token, llvm::StringRef text) {
-    if (token.is(tok::l_brace)) {
-      for (const llvm::StringRef name : open.names)
-        (open.isLocal ? names.local : names.defined).insert(name);
-      depth = open.isScope && open.names.empty() ? 0 : 1;
-    }
-    if (token.isOneOf(tok::l_brace, tok::r_brace, tok::semi)) {
-      open = {};
-      return;
-    }
-    if (token.is(tok::l_paren) && open.parentheses == 0 && !open.last.empty() &&
-        !open.inInitialisers && !llvm::is_contained(NotNames, open.last))
-      open.names.push_back(open.last);
-    open.parentheses += token.is(tok::l_paren) - token.is(tok::r_paren);
-    open.inInitialisers |=
-        token.isOneOf(tok::colon, tok::equal) && open.parentheses == 0 && !open.names.empty();
-    open.isScope |= text == "namespace" || text == "extern";
-    open.isLocal |= text == "static";
-    open.last = token.is(tok::raw_identifier) ? text : "";
+  void continueHead(const clang::Token &token, llvm::StringRef text) {
+    const bool isOutermost = head.parentheses == 0 && !head.inInitialisers;
+    if (isOutermost && token.isOneOf(tok::l_paren, tok::coloncolon, tok::less) &&
+        !head.last.empty() && !llvm::is_contained(NotNames, head.last))
+      head.names.push_back(head.last);
+    if (head.last == "class" || head.last == "struct")
+      head.className = text;
+    head.parentheses += token.is(tok::l_paren) - token.is(tok::r_paren);
+    head.isFunction |= token.is(tok::l_paren);
+    head.inInitialisers |= isOutermost && head.isFunction && token.isOneOf(tok::colon, tok::equal);
+    head.isScope |= text == "namespace" || text == "extern";
+    head.isLocal |= text == "static";
+    head.isKernel |= text == "__global__";
+    head.last = token.is(tok::raw_identifier) ? text : "";
   }
 
-  /// The declaration that is being read.
+  void endHead(bool hasBody) {
+    if (head.isFunction && !head.isLocal)
+      (hasBody ? names.defined : names.declared).insert_range(head.names);
+    if (hasBody && head.isKernel)
+      names.kernels.insert_range(head.names);
+    if (hasBody && !head.isFunction && !head.className.empty())
+      names.classes.insert(head.className);
+    depth = hasBody && (head.isFunction || !head.isScope) ? 1 : 0;
+    head = {};
+  }
+
+  /// The declaration that is being read, up to its body.
   struct {
-    /// Its own, and those of the macros that it starts with.
+    /// Its own name is among them, and so is its class.
     llvm::SmallVector<llvm::StringRef, 2> names;
+    llvm::StringRef className;
     llvm::StringRef last;
     int parentheses = 0;
+    bool isFunction = false;
     bool inInitialisers = false;
     bool isScope = false;
     bool isLocal = false;
-  } open;
+    bool isKernel = false;
+  } head;
   /// Of braces, but for those of namespaces.
   int depth = 0;
   bool inDirective = false;
@@ -86,10 +104,14 @@ public:
     for (const std::string &file : tree.gpuFiles())
       if (tree.includersOf(file).empty() || !isHeaderPath(file))
         units[file] = tree.withIncludes(file);
-    for (const auto &[unit, parts] : units)
-      for (const std::string &part : parts)
+    for (const auto &[unit, parts] : units) {
+      for (const std::string &part : parts) {
         for (const llvm::StringRef name : namesOf(part).defined.keys())
           definers[name].push_back(unit);
+        for (const llvm::StringRef name : namesOf(part).kernels.keys())
+          kernelDefiners[name].push_back(unit);
+      }
+    }
     for (const auto &[unit, parts] : units)
       link(unit, parts);
   }
@@ -110,17 +132,27 @@ private:
   }
 
   void link(const std::string &unit, llvm::ArrayRef<std::string> parts) {
-    llvm::StringSet<> seen;
+    const auto anyPartHas = [&](llvm::StringSet<> Names::*set, llvm::StringRef name) {
+      return llvm::any_of(
+          parts, [&](const std::string &part) { return (namesOf(part).*set).contains(name); });
+    };
     for (const std::string &part : parts) {
-      seen.insert_range(namesOf(part).local.keys());
-      // A header's function may have overloads elsewhere, but rarely.
-      seen.insert_range(namesOf(part).defined.keys());
+      const Names &own = namesOf(part);
+      for (const llvm::StringRef name : own.declared.keys())
+        if (definers.contains(name) && anyPartHas(&Names::used, name) &&
+            !anyPartHas(&Names::defined, name))
+          linkToNearest(unit, definers[name]);
+      for (const llvm::StringRef name : own.strings.keys())
+        if (kernelDefiners.contains(name) && !anyPartHas(&Names::defined, name))
+          linkToNearest(unit, kernelDefiners[name]);
+      for (const llvm::StringRef name : own.classes.keys())
+        if (definers.contains(name) && anyPartHas(&Names::used, name))
+          for (const llvm::StringRef definer : definers[name])
+            // What a header defines is in every file that includes it, and joins none.
+            if (namesOf(definer.str()).defined.contains(name) &&
+                llvm::is_contained(units[definer.str()], part))
+              linkToNearest(unit, definer);
     }
-    for (const std::string &part : parts)
-      for (const llvm::StringRef name : namesOf(part).used.keys())
-        if (const auto known = definers.find(name);
-            known != definers.end() && seen.insert(name).second)
-          linkToNearest(unit, known->second);
   }
 
   void linkToNearest(const std::string &user, llvm::ArrayRef<llvm::StringRef> candidates) {
@@ -149,6 +181,7 @@ private:
   std::map<std::string, std::vector<std::string>> units;
   std::map<std::string, Names> names;
   llvm::StringMap<std::vector<llvm::StringRef>> definers;
+  llvm::StringMap<std::vector<llvm::StringRef>> kernelDefiners;
 };
 
 } // namespace

@@ -146,6 +146,9 @@ private:
       llvm::Expected<Inputs> oldInputs = findInputs(earlier, finder);
       if (!oldInputs)
         return oldInputs.takeError();
+      // What is known of the files around them must be the same on both sides.
+      oldInputs->tree = inputs->tree;
+      oldInputs->others = inputs->others;
       LintResult old{.files = analyzeInputs(*oldInputs, scheduler)};
       return gatherCandidates(old, *oldInputs, finder, oldSources);
     };

@@ -70,21 +70,31 @@ SourceTree::SourceTree(llvm::ArrayRef<std::string> paths) {
   llvm::StringMap<std::vector<const std::string *>> byName;
   for (const std::string &file : paths)
     byName[path::filename(file)].push_back(&file);
-  for (const std::string &file : paths) {
+  std::vector<std::string> waiting = paths;
+  for (const std::string &file : paths)
+    nodes[file];
+  for (size_t next = 0; next < waiting.size(); ++next) {
+    const std::string file = waiting[next];
     const Outline outline = outlineOf(file);
     nodes[file].hasMain = outline.hasMain;
-    for (const std::string &name : outline.includes)
-      if (const std::string *included = resolve(name, file, byName[path::filename(name)])) {
-        nodes[*included].includers.push_back(file);
-        nodes[file].includes.push_back(*included);
-      }
+    for (const std::string &name : outline.includes) {
+      const std::string *known = resolve(name, file, byName[path::filename(name)]);
+      const std::string included = known ? *known : absolutePath(name, path::parent_path(file));
+      // One with an unusual extension, such as `.inc`, may lead on to a file of the set.
+      if (!known && (isCodePath(name) || kindOf(included) != FileKind::Regular))
+        continue;
+      if (!nodes.contains(included))
+        waiting.push_back(included);
+      nodes[included].includers.push_back(file);
+      nodes[file].includes.push_back(included);
+    }
   }
   for (const std::string &file : paths) {
     if (!looksLikeGpuCode(file))
       continue;
     nodes[file].isGpuCode = true;
     for (const std::string &includer : includersOf(file))
-      nodes[includer].isGpuCode |= !isHeaderPath(includer);
+      nodes[includer].isGpuCode |= !isHeaderPath(includer) && llvm::binary_search(paths, includer);
   }
 }
 

@@ -16,7 +16,7 @@ std::pair<size_t, size_t> folderDistance(llvm::StringRef from, llvm::StringRef t
 /// the order of work: what a file really included is known once it is analysed.
 class SourceTree {
 public:
-  /// The paths are absolute.
+  /// The paths are absolute, and sorted.
   explicit SourceTree(llvm::ArrayRef<std::string> paths);
 
   /// The file has GPU code, or is a source file that includes some.

@@ -32,6 +32,10 @@ Rules rulesOf(const Options &options) {
 
 } // namespace
 
+bool isConfigPath(llvm::StringRef path) {
+  return llvm::is_contained(ConfigNames, llvm::sys::path::filename(path));
+}
+
 llvm::Expected<SettingsFinder> SettingsFinder::create(const Options &options) {
   SettingsFinder finder(options);
   for (const std::string &pattern : options.excludes)

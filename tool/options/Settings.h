@@ -18,6 +18,9 @@ struct Settings {
   bool configured = false;
 };
 
+/// Whether `path` has the name of a configuration file.
+bool isConfigPath(llvm::StringRef path);
+
 /// Works out each file's settings, and reads each configuration file once.
 class SettingsFinder {
 public:

@@ -6,11 +6,13 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 
 namespace dcu {
 namespace {
 
 using Variables = llvm::StringMap<std::string>;
+constexpr llvm::StringLiteral BuildFileNames[] = {"Makefile", "makefile", "CMakeLists.txt"};
 constexpr size_t MaxExpandedBytes = 1 << 16;
 
 bool isName(llvm::StringRef text) {
@@ -88,9 +90,13 @@ std::vector<std::string> flagsInCMakeLists(llvm::StringRef text, llvm::StringRef
 
 } // namespace
 
+bool isBuildFilePath(llvm::StringRef path) {
+  return llvm::is_contained(BuildFileNames, llvm::sys::path::filename(path));
+}
+
 Flags readBuildFiles(llvm::StringRef folder, Dependencies &dependencies) {
   Flags flags;
-  for (const llvm::StringRef name : {"Makefile", "makefile", "CMakeLists.txt"}) {
+  for (const llvm::StringRef name : BuildFileNames) {
     const std::string path = absolutePath(name, folder);
     if (!dependencies.probe(path))
       continue;

@@ -11,4 +11,7 @@ namespace dcu {
 /// the same file are left out.
 Flags readBuildFiles(llvm::StringRef folder, Dependencies &dependencies);
 
+/// Whether `path` has the name of such a file.
+bool isBuildFilePath(llvm::StringRef path);
+
 } // namespace dcu

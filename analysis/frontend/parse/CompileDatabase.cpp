@@ -37,6 +37,8 @@ void from_json(const Json &json, Entry &entry) {
   readField(json, "file", entry.file);
   entry.arguments = json.value("arguments", entry.arguments);
   entry.command = json.value("command", entry.command);
+  if (entry.arguments.empty() && entry.command.empty())
+    throw std::range_error("the entry for " + entry.file + " has no command");
 }
 
 llvm::Expected<Database> readDatabase(const std::string &path) {
