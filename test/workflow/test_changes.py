@@ -94,6 +94,11 @@ class Causes(Change):
         for name, text in files.items():
             self.assert_caused(name, "// Moved.\n" + text, [])
 
+    def test_a_second_faulty_launch_of_an_old_fault_is_new(self):
+        self.start({"k.hip": INCLUDE + UNGUARDED_KERNEL, "a.hip": DECLARED + MAIN})
+        other = DECLARED + MAIN.replace("main", "other").replace("(n + 255) / 256", "5")
+        self.assert_caused("b.hip", other, [("k.hip", 4, BOUNDS)])
+
     def test_a_kernel_that_nothing_launches_loses_its_guard(self):
         self.start({"k.hip": INCLUDE + GUARDED_KERNEL})
         self.assert_caused("k.hip", INCLUDE + UNGUARDED_KERNEL, [("k.hip", 4, BOUNDS)])

@@ -53,6 +53,24 @@ bool startsIn(const Place &place, const Place &span) {
          start < std::pair(span.endLine, span.endColumn);
 }
 
+/// A finding in reserve stands in for its fault if no other does. An old one cannot stand for a
+/// new one.
+void dropNeedlessReserves(std::vector<Candidate> &candidates) {
+  std::set<std::pair<std::string, bool>> covered;
+  const auto cover = [&](const Candidate &one) {
+    const std::string &fault = one.reported.finding.fault;
+    const bool isFirst = covered.emplace(fault, one.isOld).second;
+    covered.emplace(fault, /*isOld=*/true);
+    return isFirst;
+  };
+  for (const Candidate &candidate : candidates)
+    if (!candidate.reported.finding.isInReserve)
+      cover(candidate);
+  std::erase_if(candidates, [&](const Candidate &one) {
+    return one.reported.finding.isInReserve && !cover(one);
+  });
+}
+
 class Gatherer {
 public:
   Gatherer(LintResult &result, const Inputs &inputs, SettingsFinder &finder, Sources &sources)
@@ -66,13 +84,10 @@ public:
   }
 
   llvm::Expected<std::vector<Candidate>> gather() {
-    for (const bool isReserve : {false, true})
-      for (size_t file = 0; file < result.files.size(); ++file)
-        for (const Finding &finding : result.files[file].report.findings)
-          if (finding.isInReserve == isReserve &&
-              !(isReserve && faultsShown.contains(finding.fault)))
-            if (llvm::Error error = consider(finding, file))
-              return error;
+    for (size_t file = 0; file < result.files.size(); ++file)
+      for (const Finding &finding : result.files[file].report.findings)
+        if (llvm::Error error = consider(finding, file))
+          return error;
     for (const Candidate &candidate : kept)
       suppressed.erase(spotOf(candidate.reported.finding));
     result.suppressed = suppressed.size();
@@ -101,7 +116,7 @@ private:
     if (own->excluded || !llvm::is_contained(settings.checks, finding.check))
       return llvm::Error::success();
     if (isSilenced) {
-      if (*bearing == Bearing::Own)
+      if (*bearing == Bearing::Own && !finding.isInReserve)
         suppressed.insert(spotOf(finding));
       return llvm::Error::success();
     }
@@ -109,7 +124,6 @@ private:
         chosen != settings.severities.end())
       finding.severity = chosen->second;
     const bool shown = finding.severity != Severity::Note || settings.strict;
-    faultsShown.insert(finding.fault);
     kept.push_back({.reported = {std::move(finding), file},
                     .bearing = *bearing,
                     .shown = shown,
@@ -179,7 +193,6 @@ private:
   SettingsFinder &finder;
   Sources &sources;
   llvm::StringSet<> launched;
-  llvm::StringSet<> faultsShown;
   std::map<std::string, const Input *> inputsByPath;
   std::map<std::string, const Input *> inputsByRealPath;
   std::map<std::string, NolintComments> comments;
@@ -196,6 +209,7 @@ llvm::Expected<std::vector<Candidate>> gatherCandidates(LintResult &result, cons
 }
 
 void mergeCandidates(std::vector<Candidate> &candidates, LintResult &result, Sources &sources) {
+  dropNeedlessReserves(candidates);
   std::map<Spot, Candidate> worst;
   for (Candidate &candidate : candidates) {
     const auto [entry, isNew] = worst.try_emplace(spotOf(candidate.reported.finding));
