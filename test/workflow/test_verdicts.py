@@ -1,0 +1,58 @@
+"""What users see of the verdicts: --coverage, --fail-on-undecided and the list of kernels."""
+
+import unittest
+
+from workspace import CORRECT, INCLUDE, MAIN, UNGUARDED_KERNEL, Workspace
+
+GATHER = INCLUDE + """\
+__global__ void gather(float *out, const float *table, const int *at, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = table[at[i]];
+}
+int main() {
+  float *out, *table;
+  int *at;
+  hipMalloc(&out, 1000 * sizeof(float));
+  hipMalloc(&table, 16 * sizeof(float));
+  hipMalloc(&at, 1000 * sizeof(int));
+  gather<<<4, 256>>>(out, table, at, 1000);
+  return hipDeviceSynchronize();
+}
+"""
+
+
+class Verdicts(Workspace):
+    def bounds(self, *arguments):
+        return [(one["file"], one["bounds"]) for one in self.report(*arguments)["kernels"]]
+
+    def test_coverage_names_each_gap_and_leaves_json_alone(self):
+        self.write("a.hip", CORRECT)
+        self.write("gather.hip", GATHER)
+        self.assertIn("bounds: 1 proved, 1 undecided", self.lint(".").errors)
+        shown = self.lint("--coverage", ".").out
+        self.assertRegex(shown, r"(?m)^a\.hip:2: scale: proved .*\n"
+                                r"gather\.hip:2: gather: undecided .*\n"
+                                r" +gather\.hip:4: .*'table'.*\[loaded-index\]\n +help: ")
+        done = self.lint("--coverage", "--format=json", ".")
+        self.assertIn(shown, done.errors)
+        self.assertEqual(done.out, self.lint("--format=json", ".").out)
+
+    def test_a_team_can_demand_proofs_and_an_assertion_gives_one(self):
+        self.write("gather.hip", GATHER)
+        self.lint("--fail-on-undecided", ".", status=1)
+        self.write("gather.hip", GATHER.replace(
+            "out[i] = table[at[i]];", "{ int j = at[i]; __builtin_assume(j >= 0 && j < 16); "
+                                      "out[i] = table[j]; }"))
+        self.lint("--fail-on-undecided", ".")
+
+    def test_a_kernel_in_a_header_has_the_worst_verdict_of_its_users(self):
+        self.write("k.h", UNGUARDED_KERNEL)
+        self.write("fits.hip", '#include "k.h"\n' + MAIN.replace("1000", "1024"))
+        self.write("idle.hip", '#include "k.h"\n')
+        self.assertEqual(self.bounds("."), [("k.h", "proved")])
+        self.write("spills.hip", '#include "k.h"\n' + MAIN.replace("n);", "n); // NOLINT"))
+        self.assertEqual((self.found("."), self.bounds(".")), ([], [("k.h", "faulty")]))
+
+
+if __name__ == "__main__":
+    unittest.main()
