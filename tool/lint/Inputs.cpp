@@ -16,7 +16,6 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-using Origin = Input::Origin;
 
 /// A tree of sources that was also built in has a `CMakeLists.txt`. A bundle that `verify` wrote
 /// counts as built.
@@ -41,7 +40,7 @@ void addCodeIn(const std::string &folder, bool recurse, std::vector<Input> &foun
     } else if (isCodePath(name) && kindOf(name) != FileKind::Folder) {
       found.push_back({.name = path::remove_leading_dotslash(name).str(),
                        .path = absolutePath(name),
-                       .origin = Origin::Found});
+                       .origin = Input::Origin::Found});
     }
   }
 }
@@ -115,7 +114,7 @@ std::vector<Input> contextOf(llvm::ArrayRef<std::string> changed,
   std::vector<Input> context;
   for (const std::string &file : paths)
     if (llvm::binary_search(others, file))
-      context.push_back({.name = shortPath(file), .path = file, .origin = Origin::Context});
+      context.push_back({.name = shortPath(file), .path = file, .origin = Input::Origin::Context});
   return context;
 }
 
@@ -150,7 +149,7 @@ llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settin
   // A hook names every changed file, but must lint only what a search of the folder would.
   llvm::erase_if(inputs.files, [&](const Input &input) {
     const bool wanted =
-        input.origin == Origin::Named && !(options.subset && pathExists(input.path));
+        input.origin == Input::Origin::Named && !(options.subset && pathExists(input.path));
     return !wanted && input.problem.empty() && !inputs.tree.isGpuCode(input.path);
   });
   if (llvm::any_of(others, [&](const std::string &file) { return inputs.tree.isGpuCode(file); }))
