@@ -154,6 +154,8 @@ llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settin
   });
   if (llvm::any_of(others, [&](const std::string &file) { return inputs.tree.isGpuCode(file); }))
     llvm::append_range(inputs.files, contextOf(causes, others, inputs.tree));
+  for (const Input &input : inputs.files)
+    std::erase(others, input.path);
   if (options.subset)
     inputs.others = std::move(others);
   if (llvm::Error error = configure(inputs.files, settings))

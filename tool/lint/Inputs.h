@@ -30,7 +30,7 @@ struct Input {
 struct Inputs {
   /// Each once, in the order of their paths.
   std::vector<Input> files;
-  /// Under `--subset`, the code around them that was not given.
+  /// Under `--subset`, the code around them that is not analysed.
   std::vector<std::string> others;
   SourceTree tree;
   unsigned excluded = 0;
