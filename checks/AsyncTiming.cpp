@@ -1,8 +1,8 @@
 // `async-timing`: a measured interval does not hold the device work that it is meant to.
 
+#include "analysis/timeline/Ordering.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
-#include "checks/support/StreamOrder.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -29,27 +29,12 @@ bool isEmpty(const Launch *launch) {
          run->opaqueCallOrders.empty();
 }
 
-bool startsWork(const HostEvent &event) {
-  return event.startsKernel() || event.kind == Kind::AsyncCopy;
-}
-
-bool waitsOnPurpose(const HostEvent &event) {
-  return !event.isIncidental &&
-         (event.kind == Kind::WaitForDevice || event.kind == Kind::WaitForStream ||
-          event.kind == Kind::WaitForEvent);
-}
-
 class TimingCheck {
 public:
   TimingCheck(CheckContext &context, const Timeline &timeline)
-      : context(context), timeline(timeline), events(timeline.events) {
-    bool isCapturing = false;
-    for (const auto [position, event] : llvm::enumerate(events)) {
-      if (event.kind == Kind::BeginCapture || event.kind == Kind::EndCapture)
-        isCapturing = event.kind == Kind::BeginCapture;
-      if (!isCapturing && startsWork(event) && !isEmpty(event.launch))
-        work.push_back(position);
-    }
+      : context(context), events(timeline.events), ordering(timeline, context.solver) {
+    llvm::copy_if(ordering.queuedWork(), std::back_inserter(work),
+                  [&](size_t position) { return !isEmpty(events[position].launch); });
   }
 
   void run() {
@@ -74,20 +59,14 @@ private:
     return found;
   }
 
-  bool mayRunAt(size_t started, size_t position, Expr also = 1) {
-    PendingWork pending(timeline, started);
-    pending.advanceTo(position);
-    return pending.mayBeRunning(context.solver, events[position].guard && also);
-  }
-
   /// The program times the launch call, then only waits, and times that too.
   bool measuresLaunchOverhead(size_t start, size_t end) const {
     bool waits = false;
     for (size_t next = end + 1; next < events.size(); ++next) {
       const HostEvent &event = events[next];
-      if (startsWork(event) || event.isIncidental)
+      if (event.startsWork() || event.waitsOnTheSide())
         return false;
-      waits |= waitsOnPurpose(event);
+      waits |= event.waitsOnPurpose();
       if (waits && llvm::any_of(events, [&](const HostEvent &other) {
             return other.kind == Kind::Interval && other.end == next &&
                    (other.start == start || other.start == end);
@@ -100,13 +79,14 @@ private:
   /// Another timer runs across nothing but the wait for the work.
   bool timesTheWait(size_t end) const {
     const auto mayWork = [](const HostEvent &event) {
-      return startsWork(event) || event.isIncidental || event.kind == Kind::Opaque;
+      return event.startsWork() || event.waitsOnTheSide() || event.kind == Kind::Opaque;
     };
     return llvm::any_of(events, [&](const HostEvent &other) {
       if (other.kind != Kind::Interval || other.start < end)
         return false;
       const auto inside = events.slice(other.start, other.end - other.start);
-      return llvm::any_of(inside, waitsOnPurpose) && llvm::none_of(inside, mayWork);
+      return llvm::any_of(inside, std::mem_fn(&HostEvent::waitsOnPurpose)) &&
+             llvm::none_of(inside, mayWork);
     });
   }
 
@@ -129,14 +109,14 @@ private:
   void checkInterval(size_t start, size_t end) {
     const std::vector<size_t> inside = workBetween(start, end);
     for (const size_t started : llvm::reverse(inside)) {
-      if (!mayRunAt(started, end, events[start].guard))
+      if (!ordering.mayBeRunningAt(started, end, events[start].guard))
         continue;
       blamed.insert(inside.begin(), inside.end());
       if (!isDeliberate(start, end, started))
         reportEarlyStop(start, end, started);
       return;
     }
-    checkCallsToOtherFiles(start, end);
+
     if (inside.empty() || !events[inside.front()].startsKernel())
       return;
     const auto earlier = llvm::reverse(work);
@@ -144,48 +124,24 @@ private:
       return position < start && events[position].startsKernel();
     });
     if (warmUp != earlier.end() && !blamed.contains(*warmUp) &&
-        mayRunAt(*warmUp, start, events[end].guard))
+        ordering.mayBeRunningAt(*warmUp, start, events[end].guard))
       reportEarlyStart(start, end, *warmUp);
-  }
-
-  /// Whether such a function leaves work running is known only once its file has been read.
-  void checkCallsToOtherFiles(size_t start, size_t end) {
-    for (size_t call = end; call-- > start;) {
-      if (events[call].kind != Kind::Opaque)
-        continue;
-      if (!events[call].calleeKey.empty() && mayRunAt(call, end, events[start].guard) &&
-          !isDeliberate(start, end, call))
-        reportEarlyStop(start, end, call);
-      return;
-    }
-  }
-
-  std::optional<size_t> recordingOf(Handle event, size_t before) const {
-    for (size_t position = before; event.object && position-- > 0;) {
-      const HostEvent &earlier = events[position];
-      if (earlier.kind == Kind::RecordEvent && earlier.event.mayBe(event) &&
-          !(earlier.guard && events[before].guard).is(0))
-        return earlier.event.isKnown ? std::optional(position) : std::nullopt;
-    }
-    return std::nullopt;
   }
 
   void checkElapsedTime(size_t position) {
     const HostEvent &query = events[position];
-    const std::optional<size_t> start = recordingOf(query.event, position);
-    const std::optional<size_t> end = recordingOf(query.endEvent, position);
+    const std::optional<size_t> start = ordering.recordingOf(query.event, position);
+    const std::optional<size_t> end = ordering.recordingOf(query.endEvent, position);
     if (!end)
       return;
     const std::vector<size_t> inside = workBetween(start.value_or(*end), *end);
     const auto isOutside = [&](size_t started) {
-      PendingWork pending(timeline, started);
-      pending.advanceTo(*end);
-      return !pending.precedes(events[*end].stream) &&
-             pending.mayBeRunning(context.solver, query.guard);
+      return !ordering.precedesOnDevice(started, *end) &&
+             ordering.mayBeRunningAt(started, *end, query.guard);
     };
     const HostEvent &subject = events[inside.empty() ? *end : inside.back()];
     Finding finding = findingAbout(query, subject);
-    if (mayRunAt(*end, position)) {
+    if (ordering.mayBeRunningAt(*end, position)) {
       finding.message = "the time between two events is asked for before the second is waited for";
       finding.explanation = "the call does not wait: it fails with 'not ready', and gives no time";
       finding.advice = formatv("call {0}EventSynchronize on the second event first", prefix());
@@ -227,8 +183,9 @@ private:
       }
     } else if (started.kind != Kind::RecordEvent) {
       finding.notes.push_back(
-          {*started.site->place, started.calleeKey.empty() ? "started here" : "called here"});
-      finding.ifUnwaitedIn = started.calleeKey;
+          {*started.site->place, started.startedAt ? "called here" : "started here"});
+      if (started.startedAt)
+        finding.notes.push_back({*started.startedAt, "started here, and not waited for"});
     }
     return finding;
   }
@@ -273,9 +230,9 @@ private:
   }
 
   CheckContext &context;
-  const Timeline &timeline;
   llvm::ArrayRef<HostEvent> events;
-  /// Positions of the launches and copies that run, as those in a stream capture do not.
+  Ordering ordering;
+  /// The queued work, but for kernels that do nothing.
   std::vector<size_t> work;
   std::set<size_t> blamed;
 };

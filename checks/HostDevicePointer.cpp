@@ -52,8 +52,9 @@ void checkArguments(CheckContext &context, const LaunchView &view) {
 void checkHostAccesses(CheckContext &context, const Timeline &timeline) {
   llvm::DenseSet<const Buffer *> reported;
   llvm::DenseSet<std::pair<const Site *, unsigned>> lines;
-  for (const HostAccess &access : timeline.hostAccesses) {
-    if (reported.contains(access.buffer) ||
+  for (const HostEvent &access : timeline.events) {
+    const bool isWrite = access.kind == HostEvent::Kind::Write;
+    if ((!isWrite && access.kind != HostEvent::Kind::Read) || reported.contains(access.buffer) ||
         !context.solver.solve(withoutUnreadable(access.condition)))
       continue;
     reported.insert(access.buffer);
@@ -62,7 +63,7 @@ void checkHostAccesses(CheckContext &context, const Timeline &timeline) {
     Finding finding = findingAt(*access.site);
     finding.severity = Severity::Error;
     finding.confidence = Confidence::Proven;
-    finding.message = formatv("the host {0} device memory", access.isWrite ? "writes" : "reads");
+    finding.message = formatv("the host {0} device memory", isWrite ? "writes" : "reads");
     finding.explanation =
         formatv("'{0}' is allocated on the device; unless the system maps all of that "
                 "for the host, this faults",
@@ -77,7 +78,13 @@ void checkHostAccesses(CheckContext &context, const Timeline &timeline) {
 
 void checkHostDevicePointer(CheckContext &context) {
   const std::vector<Timeline> &timelines = context.program.timelines;
-  if (llvm::none_of(timelines, std::mem_fn(&Timeline::registersHostMemory)))
+  // Memory that one function registers may be what another launches with.
+  const auto registersMemory = [](const Timeline &timeline) {
+    return llvm::any_of(timeline.events, [](const HostEvent &event) {
+      return event.kind == HostEvent::Kind::Register;
+    });
+  };
+  if (llvm::none_of(timelines, registersMemory))
     for (const LaunchView *view : context.kernelRuns())
       checkArguments(context, *view);
   for (const Timeline &timeline : timelines)

@@ -1,5 +1,6 @@
 // `memcpy-misuse`: a copy's direction or size does not fit its buffers.
 
+#include "analysis/timeline/BufferStates.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 
@@ -12,23 +13,24 @@ using llvm::formatv;
 using Direction = Transfer::Direction;
 using End = Transfer::End;
 
-Finding errorAbout(const Transfer &transfer, const End &end) {
-  Finding finding = findingAt(*transfer.site);
+Finding errorAbout(const HostEvent &event, const End &end) {
+  Finding finding = findingAt(*event.site);
   finding.severity = Severity::Error;
   finding.confidence = Confidence::Proven;
   noteAllocation(finding, *end.buffer, end.buffer->name, "");
   return finding;
 }
 
-std::optional<Finding> wrongDirection(const Transfer &transfer, const End &end, bool isSource) {
-  const Direction direction = transfer.direction;
+std::optional<Finding> wrongDirection(const HostEvent &event, const End &end, Buffer::Kind memory) {
+  const Direction direction = event.transfer->direction;
+  const bool isSource = &end == &event.transfer->source;
   const bool saysDevice =
       direction == Direction::DeviceToDevice ||
       direction == (isSource ? Direction::DeviceToHost : Direction::HostToDevice);
   if (direction == Direction::Default ||
-      end.buffer->kind != (saysDevice ? Buffer::Kind::Pageable : Buffer::Kind::Device))
+      memory != (saysDevice ? Buffer::Kind::Pageable : Buffer::Kind::Device))
     return std::nullopt;
-  Finding finding = errorAbout(transfer, end);
+  Finding finding = errorAbout(event, end);
   finding.message = formatv(
       "the copy's direction says that its {0} is on the {1}, but '{2}' is not",
       isSource ? "source" : "destination", saysDevice ? "device" : "host", end.buffer->name);
@@ -39,7 +41,8 @@ std::optional<Finding> wrongDirection(const Transfer &transfer, const End &end, 
   return finding;
 }
 
-std::optional<Finding> pastTheEnd(Solver &solver, const Transfer &transfer, const End &end) {
+std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const End &end) {
+  const Transfer &transfer = *event.transfer;
   const Expr size = end.buffer->bytes;
   const Expr reach = end.offset + transfer.bytes.value;
   if (!size.exists() || size.has(trait::Unreadable) || reach.has(trait::Unreadable) ||
@@ -48,7 +51,7 @@ std::optional<Finding> pastTheEnd(Solver &solver, const Transfer &transfer, cons
   // With an input on one side only, it is the caller who keeps the two in step.
   const ExprSet sizing = symbolsIn(size, trait::Input);
   const ExprSet reaching = symbolsIn(reach, trait::Input);
-  const HostCondition host(transfer.condition, inputsIn(reach + size * 2));
+  const HostCondition host(event.condition, inputsIn(reach + size * 2));
   // A buffer that is laid out in whole groups is meant for counts that fill them.
   const bool isGrouped =
       !findIn(size, trait::Input,
@@ -68,7 +71,7 @@ std::optional<Finding> pastTheEnd(Solver &solver, const Transfer &transfer, cons
     const Assignment values = scenario.with(solution.values);
     const int64_t reached = valueAt(reach, values).value_or(0);
     const int64_t held = valueAt(size, values).value_or(0);
-    Finding finding = errorAbout(transfer, end);
+    Finding finding = errorAbout(event, end);
     addInputs(finding.witness, {size, reach}, values);
     finding.message = formatv("the size goes past the end of '{0}'", end.buffer->name);
     finding.explanation = formatv("{0}the call reaches byte {1} of a buffer of {2}",
@@ -80,7 +83,8 @@ std::optional<Finding> pastTheEnd(Solver &solver, const Transfer &transfer, cons
   return std::nullopt;
 }
 
-std::optional<Finding> countForBytes(const Transfer &transfer, const End &end) {
+std::optional<Finding> countForBytes(const HostEvent &event, const End &end) {
+  const Transfer &transfer = *event.transfer;
   const Expr count = transfer.bytes.value;
   const bool isScaled = anyStep(transfer.bytes.derivation, [](const Derivation &step) {
     return step.kind == Derivation::Kind::SizeOf || step.isDivision();
@@ -88,7 +92,7 @@ std::optional<Finding> countForBytes(const Transfer &transfer, const End &end) {
   if (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled ||
       end.buffer->bytes != count * end.elementBytes)
     return std::nullopt;
-  Finding finding = errorAbout(transfer, end);
+  Finding finding = errorAbout(event, end);
   finding.severity = Severity::Warning;
   finding.message =
       formatv("the size is the element count of '{0}', not its bytes", end.buffer->name);
@@ -99,13 +103,15 @@ std::optional<Finding> countForBytes(const Transfer &transfer, const End &end) {
   return finding;
 }
 
-std::optional<Finding> checkTransfer(Solver &solver, const Transfer &transfer) {
+std::optional<Finding> checkTransfer(Solver &solver, const HostEvent &event,
+                                     const BufferStates &buffers, size_t position) {
+  const Transfer &transfer = *event.transfer;
   std::optional<Finding> finding;
   for (const End *end : {&transfer.destination, &transfer.source}) {
     if (!finding && end->buffer)
-      finding = wrongDirection(transfer, *end, end == &transfer.source);
+      finding = wrongDirection(event, *end, buffers.stateAt(*end->buffer, position).kind);
     if (!finding && end->buffer)
-      finding = pastTheEnd(solver, transfer, *end);
+      finding = pastTheEnd(solver, event, *end);
   }
   // A count is right if the other side holds just that many bytes.
   if (llvm::any_of(std::array{&transfer.destination, &transfer.source}, [&](const End *end) {
@@ -115,18 +121,22 @@ std::optional<Finding> checkTransfer(Solver &solver, const Transfer &transfer) {
     return finding;
   for (const End *end : {&transfer.destination, &transfer.source})
     if (!finding && end->buffer)
-      finding = countForBytes(transfer, *end);
+      finding = countForBytes(event, *end);
   return finding;
 }
 
 } // namespace
 
 void checkMemcpyMisuse(CheckContext &context) {
-  for (const Timeline &timeline : context.program.timelines)
-    for (const Transfer &transfer : timeline.transfers)
-      if (std::optional<Finding> finding = checkTransfer(context.solver, transfer);
-          finding && !context.solver.solve(transfer.condition).isImpossible())
+  for (const Timeline &timeline : context.program.timelines) {
+    const BufferStates buffers(timeline);
+    for (const auto [position, event] : llvm::enumerate(timeline.events))
+      if (std::optional<Finding> finding =
+              event.transfer ? checkTransfer(context.solver, event, buffers, position)
+                             : std::nullopt;
+          finding && !context.solver.solve(event.condition).isImpossible())
         context.report("memcpy-misuse", std::move(*finding));
+  }
 }
 
 } // namespace dcu

@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <numeric>
 #include <set>
 
 namespace dcu {
@@ -30,31 +31,87 @@ Expr identityOf(Expr value) {
   return value;
 }
 
+/// Whether `test` compares one input with one value.
+bool testsOption(Expr test) {
+  return (test.op() == Op::IsZero || test.op() == Op::IsNonZero) && test.traits() == trait::Input &&
+         (test.operand(0) - test.operand(0).constantPart()).symbol();
+}
+
+/// The first scenario, and then that with each option set so as to skip a barrier.
+std::vector<Scenario> scenariosFor(const LaunchView &view) {
+  std::vector<Scenario> scenarios{view.scenarios().front()};
+  ExprSet tests;
+  for (const Barrier &barrier : view.launch.run->barriers)
+    for (const Expr test : conjunctsOf(barrier.guard))
+      if (testsOption(test))
+        tests.insert(test);
+  for (const Expr test : tests) {
+    const int64_t tested = -test.operand(0).constantPart();
+    Assignment inputs = scenarios.front().inputs;
+    inputs[test.operand(0) + tested] =
+        test.op() == Op::IsZero && tested == 0 ? 1 : (test.op() == Op::IsZero ? 0 : tested);
+    if (const Scenario other(inputs);
+        !view.doubts(test) && !scenarios.front()(test).is(0) && other(view.happens()).is(1))
+      scenarios.push_back(other);
+  }
+  return scenarios;
+}
+
+/// Where an access can be, in a form that rules out most pairs without any algebra: within `range`,
+/// and at `start` plus a multiple of `stride`.
+struct Footprint {
+  Interval range;
+  int64_t start = 0;
+  int64_t stride = 0;
+  int64_t bytes = 0;
+
+  explicit Footprint(const Access &access)
+      : range(access.offset.range()), start(access.offset.constantPart()), bytes(access.bytes) {
+    for (const Term term : termsOf(access.offset))
+      stride = std::gcd(stride, term.coefficient);
+    if (stride > 0)
+      start = llvm::mod(start, stride);
+  }
+
+  bool isApartFrom(const Footprint &other) const {
+    if (range.high + bytes <= other.range.low || other.range.high + other.bytes <= range.low)
+      return true;
+    const int64_t ahead = other.start - start + (other.start < start ? stride : 0);
+    return stride > 0 && stride == other.stride && ahead >= bytes && ahead + other.bytes <= stride;
+  }
+};
+
 class RaceFinder {
 public:
-  RaceFinder(CheckContext &context, const LaunchView &view)
+  RaceFinder(CheckContext &context, const LaunchView &view, const Scenario &scenario)
       : solver(context.solver), launch(view.launch), run(*view.launch.run), view(view),
-        scenario(view.scenarios().front()), pair(view, scenario),
-        lanes(int64_t{context.program.target.wavefront}) {
+        scenario(scenario), pair(view, scenario), lanes(int64_t{context.program.target.wavefront}) {
     for (const Barrier &barrier : run.barriers)
-      fences.push_back(barrier.order);
+      if (llvm::none_of(conjunctsOf(barrier.guard),
+                        [&](Expr test) { return testsOption(test) && scenario(test).is(0); }))
+        fences.push_back(barrier.order);
     llvm::append_range(fences, run.opaqueCallOrders);
     llvm::sort(fences);
     for (const Access &access : run.accesses)
       if (access.buffer->isShared() && !access.offset.has(trait::Unreadable) &&
           !readableGuard(access.guard).is(0))
         accesses.push_back(&access);
+    for (const Access *access : accesses)
+      footprints.emplace_back(*access);
   }
 
   /// The first race between wavefronts, or else the first inside one.
   std::optional<Finding> find() {
     for (const auto [position, first] : llvm::enumerate(accesses)) {
-      for (const Access *second : llvm::drop_begin(accesses, position)) {
-        if (hasFence(first->order, second->order))
-          break;
-        if (tryPair(*first, *second, nullptr))
+      const auto fence = llvm::lower_bound(fences, first->order);
+      if (!isFirstOfItsKind(*first, fence - fences.begin()))
+        continue;
+      for (size_t next = position; next < accesses.size() && asked.size() < MaxQuestions &&
+                                   (fence == fences.end() || accesses[next]->order <= *fence);
+           ++next)
+        if (!footprints[position].isApartFrom(footprints[next]) &&
+            tryPair(*first, *accesses[next], nullptr))
           return best;
-      }
     }
     for (const Loop &loop : run.loops)
       if (hasFence(loop) && findAcrossIterations(loop))
@@ -68,6 +125,18 @@ private:
     return next != fences.end() && *next < to;
   }
   bool hasFence(const Loop &loop) const { return hasFence(loop.firstOrder, loop.endOrder); }
+
+  /// A repeat of an access, between the same barriers, races with nothing that the first does not.
+  bool isFirstOfItsKind(const Access &access, size_t stretch) {
+    Expr value = access.isWrite ? identityOf(access.value) : Expr();
+    // Values that are each thread's own, and cannot be read, are not told apart.
+    if (value.exists() && value.has(trait::Unreadable) && value.has(trait::Thread))
+      value = access.offset;
+    return tried
+        .insert({stretch, access.buffer, access.offset.get(), access.guard.get(), access.bytes,
+                 access.isWrite, access.isAtomic, value.get()})
+        .second;
+  }
 
   bool findAcrossIterations(const Loop &loop) {
     for (const Access *late : accesses)
@@ -203,6 +272,10 @@ private:
   std::vector<const Access *> accesses;
   llvm::DenseMap<Expr, Expr> otherCounters;
   llvm::DenseSet<Expr> asked;
+  std::vector<Footprint> footprints;
+  std::set<std::tuple<size_t, const Buffer *, const ExprNode *, const ExprNode *, int64_t, bool,
+                      bool, const ExprNode *>>
+      tried;
   std::optional<Finding> best;
 };
 
@@ -218,10 +291,14 @@ void checkSharedRace(CheckContext &context) {
         launch.threadsPerBlock().has(trait::Unreadable) ||
         racyKernels.contains(*launch.run->place) || view->scenarios().empty())
       continue;
-    if (std::optional<Finding> finding = RaceFinder(context, *view).find()) {
+    for (const Scenario &scenario : scenariosFor(*view)) {
+      std::optional<Finding> finding = RaceFinder(context, *view, scenario).find();
+      if (!finding)
+        continue;
       if (finding->severity != Severity::Note)
         racyKernels.insert(*launch.run->place);
       context.report("shared-race", std::move(*finding));
+      break;
     }
   }
 }

@@ -1,5 +1,6 @@
 // `unchecked-launch`: nothing would tell the user that a launch failed, or show what it printed.
 
+#include "analysis/timeline/Ordering.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 
@@ -8,14 +9,10 @@ namespace {
 
 using Kind = HostEvent::Kind;
 
-bool waits(const HostEvent &event) {
-  return event.kind == Kind::WaitForDevice || event.kind == Kind::WaitForStream ||
-         event.kind == Kind::WaitForEvent || event.kind == Kind::Opaque;
-}
-
 bool seesErrors(const HostEvent &event) {
   return event.kind == Kind::Opaque || event.kind == Kind::LibraryCall ||
-         event.kind == Kind::CheckError || (waits(event) && event.isStatusUsed);
+         event.kind == Kind::CheckError ||
+         ((event.waitsOnPurpose() || event.waitsOnTheSide()) && event.isStatusUsed);
 }
 
 } // namespace
@@ -23,16 +20,17 @@ bool seesErrors(const HostEvent &event) {
 void checkUncheckedLaunch(CheckContext &context) {
   const std::string prefix = context.program.usesCudaNames ? "cuda" : "hip";
   for (const Timeline &timeline : context.program.timelines) {
-    bool isWaitedFor = false;
+    Ordering ordering(timeline, context.solver);
     bool isChecked = false;
     for (const HostEvent &event : llvm::reverse(timeline.events)) {
-      isWaitedFor |= waits(event);
+
       isChecked |= seesErrors(event);
       const Launch *launch = event.launch;
       if (!launch)
         continue;
       const Site *prints = launch->run ? launch->run->prints : nullptr;
-      const bool losesOutput = prints && timeline.isMain && !isWaitedFor;
+      const bool losesOutput =
+          prints && timeline.isMain && ordering.isNeverWaitedFor(&event - timeline.events.data());
       if (!losesOutput && (isChecked || event.isStatusUsed))
         continue;
       Finding finding = findingAt(*launch->site, *launch);

@@ -7,7 +7,6 @@
 #include "checks/support/Rerun.h"
 #include "support/Files.h"
 
-#include "checks/support/StreamOrder.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace dcu {
@@ -27,7 +26,7 @@ llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, 
     if (parsed.isPartial)
       report.status = FileStatus::Partial;
     const Arena arena;
-    Program program = lowerToModel(parsed, request.foreignLaunches, overrides, report);
+    Program program = lowerToModel(parsed, request.imports, overrides, report);
     program.file = absolutePath(request.path);
     CheckContext context(program);
     use(context);
@@ -50,10 +49,7 @@ FileReport analyzeFile(const AnalysisRequest &request) {
       }
     report.kernelVerdicts = context.obligations.kernels();
     report.findings = context.takeFindings();
-    for (const Timeline &timeline : context.program.timelines)
-      if (!timeline.functionKey.empty())
-        report.exportedFunctions.push_back(
-            {timeline.functionKey, workLeftRunning(timeline, context.solver)});
+
     report.undecided = context.solver.undecided() + context.obligations.solver.undecided();
   });
   if (error)

@@ -15,8 +15,7 @@ struct AnalysisRequest {
   CompileOptions compile;
   /// The names of the checks to run.
   std::vector<std::string> checks;
-  /// Other files' launches of this file's kernels.
-  std::vector<ExternalLaunch> foreignLaunches;
+  Imports imports;
 };
 
 /// Parses, evaluates and checks one file in this process. Its notes are always included.

@@ -22,18 +22,6 @@ TIDY_FLAGS = (
     "-D__AMDGCN_WAVEFRONT_SIZE=64"
 ).split()
 
-KERNEL = """
-__global__ void scale{0}(float *x, int n) {{
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) x[i] *= {0};
-}}
-void run{0}(int n) {{
-  float *x;
-  hipMalloc(&x, n * sizeof(float));
-  scale{0}<<<(n + 255) / 256, 256>>>(x, n);
-}}
-"""
-
 
 @dataclass(frozen=True)
 class Linter:
@@ -92,17 +80,6 @@ def compare(linter: Linter, samples: Sequence[Sample]) -> None:
     print(f"largest worker: {one_run.peak_megabytes:.0f} MB")
 
 
-def show_scaling(linter: Linter, folder: Path) -> None:
-    def seconds(files: int, kernels: int) -> float:
-        paths = [folder / f"{kernels}-kernels-{file}.hip" for file in range(files)]
-        for file, path in enumerate(paths):
-            path.write_text("".join(KERNEL.format(file * kernels + k) for k in range(kernels)))
-        return linter.seconds(paths, "--no-cache")
-
-    print(f"1000 kernels against 100: {seconds(1, 1000) / seconds(1, 100):.1f} times the time")
-    print(f"100 files against 10: {seconds(100, 2) / seconds(10, 2):.1f} times the time")
-
-
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--files", type=int, default=100, help="the size of the sample")
@@ -123,7 +100,6 @@ def main() -> None:
         if not samples:
             sys.exit("there is no file here that both tools parse")
         compare(linter, samples)
-        show_scaling(linter, Path(scratch))
 
 
 if __name__ == "__main__":

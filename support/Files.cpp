@@ -180,4 +180,10 @@ bool modifiedSince(llvm::StringRef path, llvm::sys::TimePoint<> start) {
   return written >= start && written <= std::chrono::system_clock::now() + ClockSkew;
 }
 
+std::pair<size_t, size_t> folderDistance(llvm::StringRef from, llvm::StringRef to) {
+  const size_t same =
+      std::mismatch(from.begin(), from.end(), to.begin(), to.end()).first - from.begin();
+  return {from.substr(same).count('/'), to.substr(same).count('/')};
+}
+
 } // namespace dcu

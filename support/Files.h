@@ -54,4 +54,7 @@ llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes);
 /// Whether `path` was written between `start` and now.
 bool modifiedSince(llvm::StringRef path, llvm::sys::TimePoint<> start);
 
+/// How many folders lead up from the file `from`, then how many down to the file `to`.
+std::pair<size_t, size_t> folderDistance(llvm::StringRef from, llvm::StringRef to);
+
 } // namespace dcu

@@ -28,6 +28,17 @@ Cap capOf(Limit limit) {
     return {8, "instantiations of a host template that launches"};
   case Limit::RunsPerLaunch:
     return {8, "different runs of a kernel from one launch"};
+  case Limit::SizeOfMoreInstantiations:
+    return {20000,
+            "syntax nodes in all instantiations of a host template, for any past the first few"};
+  case Limit::StepsOfMoreRuns:
+    return {20000, "expressions in all runs of a kernel, for any past the first few"};
+  case Limit::SentCalls:
+    return {32, "forms of one call or launch that go to another file"};
+  case Limit::Rounds:
+    return {8, "rounds in which files are analysed again for each other"};
+  case Limit::PointerDepth:
+    return {2, "pointers between an argument and an object that goes to another file"};
   case Limit::StepsPerKernel:
     return {60000, "expressions in all runs of one kernel"};
   case Limit::StandIns:
@@ -50,6 +61,10 @@ Cap capOf(Limit limit) {
     return {8, "functions that a pointer may hold"};
   case Limit::Candidates:
     return {16, "buffers that a pointer may point into"};
+  case Limit::PathLength:
+    return {48, "conditions on one path"};
+  case Limit::JoinedPaths:
+    return {32, "paths that meet at one place"};
   case Limit::MergedWeight:
     return {3000, "terms in a value that depends on the path"};
   case Limit::NegatedWeight:

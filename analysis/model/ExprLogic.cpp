@@ -11,6 +11,9 @@
 namespace dcu {
 namespace {
 
+/// Among more conditions than this, opposites are not looked for: that compares all pairs.
+constexpr size_t MostCompared = 64;
+
 Expr comparison(Op op, Expr operand) {
   const Expr expr(ExprNode::get(op, {operand}));
   return expr.range().isPoint() ? Expr(expr.range().low) : expr;
@@ -57,7 +60,9 @@ llvm::SmallVector<Expr, 8> partsOf(Op op, Expr condition) {
 bool areOpposite(Expr a, Expr b) {
   if (a.op() == Op::IsNegative && b.op() == Op::IsNegative)
     return a.operand(0).constantPart() + b.operand(0).constantPart() == -1 &&
-           a.traits() == b.traits() && (a.operand(0) + b.operand(0)).isConstant();
+           llvm::equal(termsOf(a.operand(0)), termsOf(b.operand(0)), [](Term x, Term y) {
+             return x.atom == y.atom && x.coefficient == -y.coefficient;
+           });
   return ((a.op() == Op::IsZero && b.op() == Op::IsNonZero) ||
           (a.op() == Op::IsNonZero && b.op() == Op::IsZero)) &&
          a.operand(0) == b.operand(0);
@@ -74,7 +79,7 @@ Expr connect(Op op, llvm::ArrayRef<Expr> conditions) {
     if (truth.is(neutral))
       continue;
     // The parts of one operand have been compared with each other already.
-    const size_t earlier = parts.size();
+    const size_t earlier = conditions.size() <= MostCompared ? parts.size() : 0;
     for (const Expr part : partsOf(op, truth)) {
       const auto before = llvm::ArrayRef(parts).take_front(earlier);
       if (llvm::any_of(before, [&](Expr other) { return areOpposite(part, other); }))
@@ -83,9 +88,10 @@ Expr connect(Op op, llvm::ArrayRef<Expr> conditions) {
         parts.push_back(part);
     }
   }
+  llvm::sort(parts, [](Expr a, Expr b) { return a.id() < b.id(); });
+  parts.erase(llvm::unique(parts), parts.end());
   if (parts.size() <= 1)
     return parts.empty() ? Expr(neutral) : parts.front();
-  llvm::sort(parts, [](Expr a, Expr b) { return a.id() < b.id(); });
   return Expr(ExprNode::get(op, parts));
 }
 

@@ -57,9 +57,6 @@ struct Finding {
   /// Set when the finding holds only because no launch of this kernel is in view. It is dropped
   /// under `--subset`, or if any file has this in `FileReport::launchedKernels`.
   std::string unlessLaunched;
-  /// Set when the finding holds only if the function with this key, which another file defines,
-  /// has `ExportedFunction::unwaitedWork`.
-  std::string ifUnwaitedIn;
   /// Findings with the same `fault` are likely to be mended together, so only some are shown.
   std::string fault;
   /// Shown only if `NOLINT` hides all the others of its `fault`.

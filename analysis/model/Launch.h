@@ -55,6 +55,11 @@ struct Launch {
   const KernelRun *run = nullptr;
   /// Set if the kernel was not evaluated for this launch, here or in the file that defines it.
   const Origin *notFollowed = nullptr;
+  /// Set if its values may rest on a global or a field that code out of view can change. A finding
+  /// may rest on such a launch, but no proof.
+  const Origin *guess = nullptr;
+  /// It is reached from a function that is not `main`, whose parameters are inputs: for any caller.
+  bool hasUnseenCallers = true;
   /// This is a copy in which sizes that were lost are inputs: see `withLostSizesAsInputs`.
   bool hasGuessedSizes = false;
   /// A stand-in for a kernel that the host names but does not launch, after it has asked the

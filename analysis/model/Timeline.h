@@ -11,18 +11,45 @@ struct Handle {
   /// False if it could be any.
   bool isKnown = true;
 
+  bool operator==(const Handle &) const = default;
   bool isNull() const { return isKnown && !object; }
   bool mayBe(Handle other) const { return !isKnown || !other.isKnown || object == other.object; }
+};
+
+/// A `hipMemcpy` or a `hipMemset`.
+struct Transfer {
+  enum class Direction { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Default };
+  struct End {
+    const Buffer *buffer = nullptr;
+    Expr offset;
+    /// Of the pointer as it is written in the call; 0 for `void`.
+    int64_t elementBytes = 0;
+  };
+
+  End destination;
+  /// Has no buffer in a `hipMemset`.
+  End source;
+  Quantity bytes;
+  Direction direction = Direction::Default;
 };
 
 /// Something that the host does.
 struct HostEvent {
   enum class Kind {
-    Launch,
+    Allocate,
+    Register,    ///< Pins pageable memory.
+    Free,        ///< Of device or pinned memory. It waits for the device.
+    FreeInOrder, ///< Once `stream` gets there.
+    FreeOnHost,
+    Read, ///< The host reads through a pointer to device memory.
+    Write,
+    Fill,
+    BlockingCopy, ///< It waits for `stream`.
     AsyncCopy,
+    Launch,
     LibraryCall, ///< It queues work on a stream and returns, as a matrix product does.
     WaitForDevice,
-    WaitForStream, ///< Also a copy that blocks on `stream`.
+    WaitForStream,
     WaitForEvent,
     RecordEvent,
     StreamWaitsForEvent,
@@ -37,7 +64,14 @@ struct HostEvent {
 
   Kind kind = Kind::Opaque;
   const Site *site = nullptr;
+  /// The branches that lead here.
   Expr guard;
+  /// Those, and the checks that were passed on the way. Only copies, fills and accesses have it.
+  Expr condition;
+  /// What is allocated, registered, freed or accessed; null if that is not known.
+  const Buffer *buffer = nullptr;
+  /// Null for a copy or a fill that is not of one run of bytes.
+  const Transfer *transfer = nullptr;
   Handle stream;
   Handle event;
   Handle endEvent;
@@ -45,55 +79,27 @@ struct HostEvent {
   /// Positions in the timeline.
   size_t start = 0;
   size_t end = 0;
-  /// For a wait: it is a copy or a free, which waits on the side.
-  bool isIncidental = false;
+
   /// The program looks at the status that the call returns.
   bool isStatusUsed = false;
   /// The name of a library's function, or of one that another file defines.
   std::string callee;
-  /// For the latter, its `Timeline::functionKey`.
-  std::string calleeKey;
+  /// For the latter, where it starts the work that it leaves running.
+  const Place *startedAt = nullptr;
 
   bool startsKernel() const { return kind == Kind::Launch || kind == Kind::LibraryCall; }
-};
-
-/// A `hipMemcpy` or a `hipMemset`.
-struct Transfer {
-  enum class Direction { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Default };
-  struct End {
-    const Buffer *buffer = nullptr;
-    Expr offset;
-    /// Of the pointer as it is written in the call; 0 for `void`.
-    int64_t elementBytes = 0;
-  };
-
-  const Site *site = nullptr;
-  Expr condition;
-  End destination;
-  /// Has no buffer in a `hipMemset`.
-  End source;
-  Quantity bytes;
-  Direction direction = Direction::Default;
-};
-
-/// The host reads or writes through a pointer to device memory.
-struct HostAccess {
-  const Site *site = nullptr;
-  Expr condition;
-  const Buffer *buffer = nullptr;
-  bool isWrite = false;
+  bool startsWork() const { return startsKernel() || kind == Kind::AsyncCopy; }
+  bool frees() const { return kind >= Kind::Free && kind <= Kind::FreeOnHost; }
+  bool waitsOnPurpose() const { return kind >= Kind::WaitForDevice && kind <= Kind::WaitForEvent; }
+  /// It is there to copy or to free.
+  bool waitsOnTheSide() const { return kind == Kind::BlockingCopy || kind == Kind::Free; }
 };
 
 /// What a function that no one in view calls does, with its calls inlined, in program order.
 struct Timeline {
   bool isMain = false;
-  /// The function's name and parameter types, if other files can call it.
-  std::string functionKey;
-  /// It calls `hipHostRegister`, so some of its pageable memory is within reach of kernels.
-  bool registersHostMemory = false;
+
   std::vector<HostEvent> events;
-  std::vector<Transfer> transfers;
-  std::vector<HostAccess> hostAccesses;
 };
 
 } // namespace dcu

@@ -58,8 +58,8 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
     }
   }
   for (const Launch *launch : program.launches)
-    if (launch->notFollowed)
-      noteUnfollowed(launch->kernelName, *launch->notFollowed);
+    if (const Origin *origin = launch->notFollowed ? launch->notFollowed : launch->guess)
+      noteUnfollowed(launch->kernelName, *origin);
   for (const Unfollowed &unfollowed : program.unfollowed)
     noteUnfollowed(unfollowed.kernelName, *unfollowed.origin);
 }

@@ -29,8 +29,7 @@ void CheckContext::report(llvm::StringRef check, Finding finding) {
   });
   if (earlier == findings.end())
     findings.push_back(std::move(finding));
-  else if (earlier->severity < finding.severity ||
-           (!earlier->ifUnwaitedIn.empty() && finding.ifUnwaitedIn.empty()))
+  else if (earlier->severity < finding.severity)
     *earlier = std::move(finding);
 }
 

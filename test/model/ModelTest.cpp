@@ -1,9 +1,9 @@
 #include "analysis/model/Arena.h"
-#include "analysis/model/LaunchCodec.h"
 #include "analysis/model/Target.h"
 #include "analysis/solver/Linear.h"
 #include "analysis/solver/Solver.h"
 #include "analysis/solver/Z3Solver.h"
+#include "analysis/summary/Encoding.h"
 
 #include <gtest/gtest.h>
 
@@ -178,9 +178,9 @@ TEST_F(Model, ALaunchSurvivesItsEncoding) {
   launch.grid = {Quantity{(n + 63) / 64}, {1}, {1}};
   launch.block = {Quantity{64}, {1}, {1}};
   launch.arguments.assign(2, {.kind = Argument::Kind::Pointer, .number = {0}, .buffer = &buffer});
-  const std::string text = encodeLaunch(launch);
+  const std::string text = encode(launch);
 
-  const Launch &copy = *llvm::cantFail(decodeLaunch(text));
+  const Launch copy = llvm::cantFail(decodeLaunch(text));
   EXPECT_EQ(toString(copy.grid[0].value), "(元素 n + 63) / 64");
   EXPECT_EQ(copy.arguments[0].buffer, copy.arguments[1].buffer);
   EXPECT_EQ(copy.arguments[0].buffer->bytes, inputsIn(copy.condition).front() * 4);

@@ -133,13 +133,17 @@ protected:
     ToolTest::SetUp();
     services.analyzer.analyze = [scripted = services.analyzer.analyze](auto &request) {
       FileReport report = scripted(request);
-      if (!request.foreignLaunches.empty())
-        report.findings = {finding(at(request.path, request.foreignLaunches.size()))};
+      for (const auto &[key, calls] : request.imports.calls)
+        report.findings = {finding(at(request.path, calls.encoded.size()))};
+      if (!request.imports.gifts.empty())
+        report.findings = {finding(at(request.path, 1))};
       return report;
     };
   }
-  void define(const char *name) { write(name).exportedKernels = {"k()"}; }
-  void launch(const char *name) { write(name).externalLaunches = {{"k()", name}}; }
+  void define(const char *name) {
+    write(name).summary.definitions["k()"] = {.isKernel = true, .launches = true};
+  }
+  void launch(const char *name) { write(name).summary.uses["k()"].calls.encoded = {name}; }
 };
 
 TEST_F(Join, EachProgramKeepsItsOwnKernel) {
@@ -170,13 +174,10 @@ TEST_F(Join, ASubsetDoesNotJoinPastAFileThatWasLeftOut) {
 }
 
 TEST_F(Join, ATimerAroundAnotherFilesFunctionFollowsTheNearestDefinition) {
-  for (const char *name : {"one/main.hip", "two/main.hip"}) {
-    FileReport &caller = write(name);
-    caller.findings = {finding(at(name, 1))};
-    caller.findings[0].ifUnwaitedIn = "step()";
-  }
-  write("one/step.hip").exportedFunctions = {{"step()", at("one/step.hip", 1)}};
-  write("two/step.hip").exportedFunctions = {{"step()", {}}};
+  for (const char *name : {"one/main.hip", "two/main.hip"})
+    write(name).summary.uses["step()"].isTimed = true;
+  write("one/step.hip").summary.definitions["step()"].gift.unwaitedWork = at("one/step.hip", 1);
+  write("two/step.hip").summary.definitions["step()"] = {};
   run({"."});
   EXPECT_EQ(headlines(), "one/main.hip:1:1: warning\n");
   EXPECT_EQ(run({"one/main.hip"}), 0);
@@ -188,7 +189,7 @@ TEST_F(Join, AChangedLaunchAnalysesItsKernelAgain) {
   run({"."});
   EXPECT_EQ(run({"."}), 1);
   EXPECT_EQ(analysed, "");
-  write("main.hip", "// changed\n").externalLaunches = {{"k()", "another grid"}};
+  write("main.hip", "// changed\n").summary.uses["k()"].calls.encoded = {"another grid"};
   run({"."});
   EXPECT_EQ(analysed, "main.hip k.hip ");
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/parse/GpuSource.h"
 #include "analysis/frontend/parse/SourceText.h"
+#include "support/Files.h"
 #include "tool/lint/Tokens.h"
 
 #include "llvm/ADT/StringSet.h"

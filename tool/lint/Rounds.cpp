@@ -1,8 +1,8 @@
 #include "tool/lint/Rounds.h"
 
 #include "analysis/frontend/parse/GpuSource.h"
+#include "engine/Project.h"
 #include "support/Files.h"
-#include "tool/lint/Join.h"
 #include "tool/lint/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -76,23 +76,21 @@ private:
   llvm::StringSet<> unlisted;
 };
 
-/// `scale` of `ns::scale<int>(float *)`.
-llvm::StringRef plainName(llvm::StringRef kernelKey) {
-  const llvm::StringRef name = kernelKey.take_front(kernelKey.find_first_of("<("));
-  return name.substr(name.rfind(':') + 1);
-}
-
-/// Under `--subset`, the launch may belong to a namesake in a file that was not given.
-bool hasRival(const Inputs &inputs, Sources &sources, const LintedFile &launcher,
-              const LintedFile &definer, llvm::StringRef kernelKey) {
-  const std::string &from = launcher.request.path;
-  return llvm::any_of(inputs.others, [&](const std::string &other) {
-    if (other == definer.request.path || other == from || isHeaderPath(other) ||
-        folderDistance(from, other) > folderDistance(from, definer.request.path))
-      return false;
-    const llvm::StringRef text = sources.get(other).text;
-    return text.contains("__global__") && text.contains(plainName(kernelKey));
-  });
+/// The sources that may call or define what the run's files do, and whose code was not seen.
+std::vector<std::string> unreadSources(const Inputs &inputs, llvm::ArrayRef<LintedFile> files) {
+  std::set<std::string> unread;
+  for (const std::string &path : inputs.tree.files())
+    if (!isHeaderPath(path))
+      unread.insert(path);
+  for (const LintedFile &file : files) {
+    if (file.report.status == FileStatus::Failed)
+      continue;
+    unread.erase(file.request.path);
+    for (const std::string &path : file.report.filesRead)
+      if (!isHeaderPath(path))
+        unread.erase(absolutePath(path));
+  }
+  return {unread.begin(), unread.end()};
 }
 
 } // namespace
@@ -100,11 +98,18 @@ bool hasRival(const Inputs &inputs, Sources &sources, const LintedFile &launcher
 std::vector<LintedFile> analyzeInputs(const Inputs &inputs, Scheduler &scheduler) {
   std::vector<LintedFile> files = FirstRound(inputs).run(scheduler);
   Sources sources;
-  scheduler.analyze(joinLaunches(
-      files, [&](const LintedFile &launcher, const LintedFile &definer, llvm::StringRef key) {
-        return !hasRival(inputs, sources, launcher, definer, key);
-      }));
-  joinWaits(files);
+  const UnreadFiles unread{
+      unreadSources(inputs, files),
+      [&](const std::string &path) -> llvm::StringRef { return sources.get(path).text; }};
+  std::vector<ProjectFile> project;
+  for (LintedFile &file : files)
+    project.push_back({&file.request, &file.report});
+  joinProject(project, unread, [&](llvm::ArrayRef<size_t> positions) {
+    std::vector<LintedFile *> again;
+    for (const size_t position : positions)
+      again.push_back(&files[position]);
+    scheduler.analyze(again);
+  });
   return files;
 }
 

@@ -5,7 +5,7 @@
 
 namespace dcu {
 
-/// Analyses a run's files, then again those whose kernels other files launch.
+/// Analyses a run's files, then again those that learn something from the others.
 ///
 /// A file that another input includes is read through that input, which gives it its macros,
 /// types and launches. It is analysed alone only if no input turns out to read it.

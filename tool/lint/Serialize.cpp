@@ -1,6 +1,6 @@
 #include "tool/lint/Serialize.h"
 
-#include "tool/lint/PlaceFields.h"
+#include "analysis/model/PlaceFields.h"
 
 namespace dcu {
 
@@ -11,10 +11,13 @@ DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, fields)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
-           witness, notes, fixes, launch, unlessLaunched, ifUnwaitedIn, fault, isInReserve,
-           experiment)
-DCU_FIELDS(ExternalLaunch, kernelKey, encoded)
-DCU_FIELDS(ExportedFunction, key, unwaitedWork)
+           witness, notes, fixes, launch, unlessLaunched, fault, isInReserve, experiment)
+DCU_FIELDS(Gift, outcome, unwaitedWork)
+DCU_FIELDS(Definition, isKernel, launches, isCalledHere, callees, lastCallee, gift)
+DCU_FIELDS(Calls, encoded, hasOthers, areAll)
+DCU_FIELDS(Use, calls, isFromMain, losesArguments, needsOutcome, isTimed, mayChangeObject)
+DCU_FIELDS(FileSummary, hasMain, definitions, uses, writtenVariables, assumedVariables)
+DCU_FIELDS(Imports, calls, gifts, changedVariables, isCutShort)
 DCU_FIELDS(MacroUse, use, definition)
 DCU_FIELDS(HeaderSearch, folder, name)
 DCU_FIELDS(Doubt, reason, place, message, accesses)
@@ -22,13 +25,13 @@ DCU_FIELDS(AccessVerdict, place, bounds, gap, isFaultyUnlessLaunched)
 DCU_FIELDS(KernelVerdict, name, place, firstLine, isCompiledOut, isLaunched, accesses, requirements,
            assumptions)
 DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, undecided, reasons, findings,
-           kernelVerdicts, exportedKernels, externalLaunches, exportedFunctions, launchedKernels,
-           filesRead, filesAbsent, headerSearches, macroUses)
+           kernelVerdicts, summary, launchedKernels, filesRead, filesAbsent, headerSearches,
+           macroUses)
 DCU_FIELDS(CacheEntry, report, contents)
 DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, chosenByUser)
 DCU_FIELDS(CompileOptions, target, flags, buildDirectory, sdkDirectory, cacheDirectory,
            usePrecompiledHeaders, keepTokens)
-DCU_FIELDS(AnalysisRequest, path, compile, checks, foreignLaunches)
+DCU_FIELDS(AnalysisRequest, path, compile, checks, imports)
 
 std::string serialize(const AnalysisRequest &request) { return pack(request); }
 std::string serialize(const CacheEntry &entry) { return pack(entry); }

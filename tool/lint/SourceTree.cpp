@@ -60,12 +60,6 @@ const std::string *resolve(llvm::StringRef name, const std::string &includer,
 
 } // namespace
 
-std::pair<size_t, size_t> folderDistance(llvm::StringRef from, llvm::StringRef to) {
-  const size_t same =
-      std::mismatch(from.begin(), from.end(), to.begin(), to.end()).first - from.begin();
-  return {from.substr(same).count('/'), to.substr(same).count('/')};
-}
-
 SourceTree::SourceTree(llvm::ArrayRef<std::string> paths) {
   llvm::StringMap<std::vector<const std::string *>> byName;
   for (const std::string &file : paths)

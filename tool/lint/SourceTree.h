@@ -9,9 +9,6 @@
 
 namespace dcu {
 
-/// How many folders lead up from the file `from`, then how many down to the file `to`.
-std::pair<size_t, size_t> folderDistance(llvm::StringRef from, llvm::StringRef to);
-
 /// Which of a set of files include which, going by their `#include` lines alone. It only steers
 /// the order of work: what a file really included is known once it is analysed.
 class SourceTree {
@@ -19,6 +16,7 @@ public:
   /// The paths are absolute, and sorted.
   explicit SourceTree(llvm::ArrayRef<std::string> paths);
 
+  auto files() const { return llvm::make_first_range(nodes); }
   /// The file has GPU code, or is a source file that includes some.
   bool isGpuCode(const std::string &file) const;
 

@@ -1,7 +1,7 @@
 #include "tool/verify/ManifestFormat.h"
 
+#include "analysis/model/PlaceFields.h"
 #include "runtime-verify/device/Bundle.h"
-#include "tool/lint/PlaceFields.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -2,10 +2,10 @@
 
 #include "analysis/frontend/evaluate/KernelList.h"
 #include "analysis/frontend/evaluate/device/KernelEvaluator.h"
-#include "analysis/frontend/evaluate/host/HostEvaluator.h"
+#include "analysis/frontend/evaluate/host/HostPass.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
 #include "analysis/frontend/parse/KernelKey.h"
-#include "analysis/model/LaunchCodec.h"
+#include "analysis/summary/Encoding.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/Path.h"
@@ -17,38 +17,6 @@ namespace dcu {
 namespace {
 
 constexpr int64_t TypicalBlockSize = 256;
-
-bool runsOnHost(const clang::FunctionDecl &function) {
-  return !isKernel(function) &&
-         (!function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAHostAttr>());
-}
-
-bool isCallableFromOtherFiles(const clang::FunctionDecl &function) {
-  return function.isExternallyVisible() && !function.isMain() && !function.isDependentContext();
-}
-
-/// An evaluation that ran out of steps may have entered a function and not got to its launches.
-bool hasFollowed(const HostEvaluator &evaluator, const clang::FunctionDecl &function) {
-  const auto isInside = [&](const FoundLaunch &found) {
-    return llvm::any_of(chainOf(found.launch->site), [&](const Site *site) {
-      return site->callee && *site->callee == nameOf(function);
-    });
-  };
-  return evaluator.hasEntered(function) &&
-         (!evaluator.ranOutOfSteps() || llvm::any_of(evaluator.launches(), isInside));
-}
-
-/// Only the caller knows what such a grid was rounded from.
-bool takesGridFromCaller(const Launch &launch) {
-  const Quantity &blocks = launch.grid[0];
-  return blocks.value.symbol() && !blocks.value.has(trait::DeviceProperty) &&
-         roundingsIn(blocks.derivation).empty();
-}
-
-const Origin *exhaustAt(Limit limit, const Site *site) {
-  const OriginScope scope([&] { return site; });
-  return Budget::exhaust(limit);
-}
 
 std::string describe(const Place &place) {
   return llvm::sys::path::filename(place.file).str() + ":" + std::to_string(place.line);
@@ -96,8 +64,9 @@ Launch *standInFor(const clang::FunctionDecl &kernel) {
 
 class Lowering {
 public:
-  Lowering(const ParsedFile &parsed, const Witness &overrides, FileReport &report)
-      : parsed(parsed), overrides(overrides), report(report), host(parsed.host) {
+  Lowering(const ParsedFile &parsed, const Imports &imports, const Witness &overrides,
+           FileReport &report)
+      : parsed(parsed), imports(imports), overrides(overrides), report(report), host(parsed.host) {
     program.target = parsed.target;
     program.usesCudaNames = host.usesCudaNames();
     program.compiledByDtk = parsed.compiledByDtk;
@@ -109,10 +78,12 @@ public:
       collectKernels(*device);
   }
 
-  Program lower(llvm::ArrayRef<ExternalLaunch> foreignLaunches) && {
-    evaluateHost();
-    for (const ExternalLaunch &foreign : foreignLaunches)
-      addForeign(foreign);
+  Program lower() && {
+    addHost();
+    for (const auto &[key, calls] : imports.calls)
+      addForeign(key, calls);
+    if (imports.isCutShort)
+      markPartial("its calls to and from other files go round too often to follow");
     addStandIns();
     describeKernels();
     program.exhaustedBudgets = Budget::exhausted();
@@ -136,61 +107,26 @@ private:
         keysByPlainName[nameOf(*kernel.definition).str()] = key;
   }
 
-  void evaluateHost() {
-    std::vector<const clang::FunctionDecl *> unreached;
-    for (const clang::FunctionDecl *function : host.functions())
-      if (runsOnHost(*function) && host.isCalled(*function) && host.summaryOf(*function).launches)
-        unreached.push_back(function);
-    llvm::DenseSet<const clang::FunctionDecl *> enteredPatterns;
-    const auto evaluateRoot = [&](const clang::FunctionDecl &root) {
-      HostEvaluator evaluator(host, parsed.target, overrides);
-      program.timelines.push_back(evaluator.evaluateRoot(root));
-      if (evaluator.ranOutOfSteps())
-        markPartial("'" + root.getNameAsString() + "' is too long to follow to its end");
-      llvm::erase_if(unreached, [&](const clang::FunctionDecl *other) {
-        const bool isDone = hasFollowed(evaluator, *other);
-        if (isDone && other->getTemplateInstantiationPattern())
-          enteredPatterns.insert(other->getTemplateInstantiationPattern());
-        return isDone;
-      });
-      addLaunchesOf(evaluator);
-      if (!isCallableFromOtherFiles(root))
-        return;
-      const std::string key = program.timelines.back().functionKey = kernelKey(root);
-      if (llvm::any_of(evaluator.launches(),
-                       [](const auto &found) { return takesGridFromCaller(*found.launch); })) {
-        launchers[key] = &root;
-        report.exportedKernels.push_back(key);
-      }
-    };
-    for (const clang::FunctionDecl *function : host.functions()) {
-      const FunctionSummary summary = host.summaryOf(*function);
-      if (runsOnHost(*function) && !host.isCalled(*function) && admits(*function) &&
-          (summary.launches || ((summary.usesRuntime || summary.readsClock) &&
-                                !function->isInlined() && !function->isDependentContext())))
-        evaluateRoot(*function);
-    }
-    // Called only through a pointer, by recursion, or from dead code. Callers come late in a file.
-    while (!unreached.empty()) {
-      const clang::FunctionDecl &function = *unreached.back();
-      unreached.pop_back();
-      if (!enteredPatterns.contains(function.getTemplateInstantiationPattern()) && admits(function))
-        evaluateRoot(function);
-    }
-  }
-
-  bool admits(const clang::FunctionDecl &root) {
-    if (host.admits(root))
-      return true;
-    noteUnfollowed(root, exhaustAt(Limit::Instantiations,
-                                   Arena::keep(Site{host.placeOf(root.getLocation())})));
-    return false;
+  void addHost() {
+    HostFile file{host, parsed.target, overrides, imports, report.summary};
+    HostResult result = evaluateHost(file);
+    program.timelines = std::move(result.timelines);
+    asksForWaveSize = result.asksForWaveSize;
+    for (const std::string &problem : result.problems)
+      markPartial(problem);
+    for (const auto &[definition, origin] : result.unfollowed)
+      noteUnfollowed(*definition, origin);
+    for (const auto &[launch, kernel] : result.launches)
+      add(*launch, kernel);
   }
 
   void noteUnfollowed(const clang::FunctionDecl &function, const Origin *origin) {
     if (host.summaryOf(function).launches)
-      for (const clang::FunctionDecl *kernel : host.kernelsNamedBy(function))
+      for (const clang::FunctionDecl *kernel : host.kernelsNamedBy(function)) {
         noteUnfollowed(kernel->getNameAsString(), origin);
+        if (!kernel->isDefined())
+          report.summary.uses[kernelKey(*kernel)].calls.hasOthers = true;
+      }
   }
 
   void noteUnfollowed(const std::string &kernelName, const Origin *origin) {
@@ -198,19 +134,15 @@ private:
       program.unfollowed.push_back({kernelName, origin});
   }
 
-  void addLaunchesOf(const HostEvaluator &evaluator) {
-    for (const auto &[definition, origin] : evaluator.unfollowedCalls())
-      noteUnfollowed(*definition, origin);
-    asksForWaveSize |= evaluator.asksForWaveSize();
-    for (const auto &[launch, kernel] : evaluator.launches())
-      add(*launch, kernel);
-    for (Launch *call : evaluator.callsWithGrids())
-      sendToDefiner(*call);
-  }
-
   void sendToDefiner(Launch &launch) {
-    if (hasRoomFor(launch))
-      report.externalLaunches.push_back({launch.kernelKey, encodeLaunch(launch)});
+    const OriginScope scope([&] { return launch.site; });
+    launch.notFollowed =
+        Budget::check(Limit::SentCalls, ++runsAt[{*launch.site->place, launch.kernelName}]);
+    Calls &calls = report.summary.uses[launch.kernelKey].calls;
+    if (launch.notFollowed)
+      calls.hasOthers = true;
+    else
+      calls.encoded.push_back(encode(launch));
   }
 
   void add(Launch &launch, const clang::FunctionDecl *kernel) {
@@ -230,32 +162,32 @@ private:
       sendToDefiner(launch);
   }
 
-  void addForeign(const ExternalLaunch &foreign) {
-    llvm::Expected<Launch *> launch = decodeLaunch(foreign.encoded);
-    if (!launch) {
-      markPartial(llvm::toString(launch.takeError()));
+  /// Other files' launches of the kernel that they know as `key`.
+  void addForeign(const std::string &key, const Calls &calls) {
+    const auto byName = keysByPlainName.find(key);
+    const auto defined = kernels.find(byName == keysByPlainName.end() ? key : byName->second);
+    if (defined == kernels.end())
       return;
+    const clang::FunctionDecl &kernel = *defined->second.definition;
+    const OriginScope scope([&] { return Arena::keep(Site{defined->second.place}); });
+    if (calls.hasOthers)
+      noteUnfollowed(kernel.getNameAsString(),
+                     Budget::exhaust(imports.isCutShort ? Limit::Rounds : Limit::SentCalls));
+    for (const std::string &encoded : calls.encoded) {
+      Launch &launch = *Arena::keep(Launch{});
+      if (llvm::Error error = decodeLaunch(encoded).moveInto(launch)) {
+        markPartial(llvm::toString(std::move(error)));
+        continue;
+      }
+      if (launch.arguments.size() < kernel.getNumParams())
+        continue;
+      launch.kernelKey = defined->first;
+      launch.arguments.resize(kernel.getNumParams());
+      for (auto [argument, parameter] : llvm::zip(launch.arguments, kernel.parameters()))
+        fitToParameter(argument, *parameter);
+      program.launches.push_back(&launch);
+      follow(launch, defined->second);
     }
-    if (const clang::FunctionDecl *launcher = launchers.lookup(foreign.kernelKey)) {
-      HostEvaluator evaluator(host, parsed.target, overrides);
-      evaluator.evaluateRoot(*launcher, *launch);
-      addLaunchesOf(evaluator);
-      return;
-    }
-    const auto byName = keysByPlainName.find(foreign.kernelKey);
-    const auto defined =
-        kernels.find(byName == keysByPlainName.end() ? foreign.kernelKey : byName->second);
-    if (defined == kernels.end() ||
-        (*launch)->arguments.size() < defined->second.definition->getNumParams())
-      return;
-    const OriginScope scope([&] { return (*launch)->site; });
-    (*launch)->kernelKey = defined->first;
-    (*launch)->arguments.resize(defined->second.definition->getNumParams());
-    for (auto [argument, parameter] :
-         llvm::zip((*launch)->arguments, defined->second.definition->parameters()))
-      fitToParameter(argument, *parameter);
-    program.launches.push_back(*launch);
-    follow(**launch, defined->second);
   }
 
   void addStandIns() {
@@ -264,7 +196,8 @@ private:
       if (launchedPlaces.contains(*kernel.place))
         continue;
       const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
-      if (const Origin *over = Budget::check(Limit::StandIns, ++standIns[*kernel.place])) {
+      if (const Origin *over =
+              checkRuns(Limit::StandIns, ++standIns[*kernel.place], nameOf(*kernel.definition))) {
         noteUnfollowed(kernel.definition->getNameAsString(), over);
         continue;
       }
@@ -279,11 +212,18 @@ private:
     }
   }
 
+  /// A kernel that is cheap to evaluate gets more runs than `limit`.
+  const Origin *checkRuns(Limit limit, unsigned count, llvm::StringRef kernelName) {
+    return stepsIn[kernelName] > Budget::of(Limit::StepsOfMoreRuns) ? Budget::check(limit, count)
+                                                                    : nullptr;
+  }
+
   /// Dispatch over types and tile sizes makes hundreds of forms of one launch.
   bool hasRoomFor(Launch &launch) {
     const OriginScope scope([&] { return launch.site; });
     launch.notFollowed =
-        Budget::check(Limit::RunsPerLaunch, ++runsAt[{*launch.site->place, launch.kernelName}]);
+        checkRuns(Limit::RunsPerLaunch, ++runsAt[{*launch.site->place, launch.kernelName}],
+                  launch.kernelName);
     if (!launch.notFollowed)
       launch.notFollowed = Budget::check(Limit::StepsPerKernel, stepsIn[launch.kernelName]);
     return !launch.notFollowed;
@@ -314,13 +254,14 @@ private:
   void describeKernels() {
     std::set<Place> written;
     std::vector<const clang::FunctionDecl *> definitions;
+    const Definition exported{.isKernel = true, .launches = true, .isCalledHere = true};
     for (const auto &[key, kernel] : kernels) {
       written.insert(*kernel.place);
       definitions.push_back(kernel.definition);
       if (kernel.definition->isExternallyVisible() && !kernel.definition->isDependentContext())
-        report.exportedKernels.push_back(key);
+        report.summary.definitions[key] = exported;
     }
-    llvm::append_range(report.exportedKernels, llvm::make_first_range(keysByPlainName));
+
     program.kernels = listKernels(parsed, definitions);
     // A launch that did not compile may be of any kernel.
     if (!parsed.lostLaunches.empty())
@@ -328,6 +269,8 @@ private:
         noteUnfollowed(kernel.name,
                        originAt(Arena::keep(Site{Arena::keep(parsed.lostLaunches.front())}),
                                 Reason::DidNotCompile));
+    for (const auto &[name, key] : keysByPlainName)
+      report.summary.definitions[name] = exported;
     report.kernels = written.size() + parsed.lostKernels.size();
     std::set<std::string> named;
     for (const clang::FunctionDecl *kernel : host.namedKernels())
@@ -345,6 +288,7 @@ private:
   }
 
   const ParsedFile &parsed;
+  const Imports &imports;
   const Witness &overrides;
   FileReport &report;
   SourceIndex host;
@@ -355,8 +299,7 @@ private:
   bool asksForWaveSize = false;
   /// For the `extern "C"` kernels, which a program may load from a module.
   std::map<std::string, std::string> keysByPlainName;
-  /// Host functions that launch with a grid of their caller's.
-  llvm::StringMap<const clang::FunctionDecl *> launchers;
+
   std::set<Place> launchedPlaces;
   llvm::StringSet<> unfollowedKernels;
   std::map<std::vector<const void *>, const KernelRun *> runs;
@@ -365,9 +308,9 @@ private:
 
 } // namespace
 
-Program lowerToModel(const ParsedFile &parsed, llvm::ArrayRef<ExternalLaunch> foreignLaunches,
-                     const Witness &overrides, FileReport &report) {
-  return Lowering(parsed, overrides, report).lower(foreignLaunches);
+Program lowerToModel(const ParsedFile &parsed, const Imports &imports, const Witness &overrides,
+                     FileReport &report) {
+  return Lowering(parsed, imports, overrides, report).lower();
 }
 
 } // namespace dcu

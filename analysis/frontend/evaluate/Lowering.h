@@ -9,7 +9,7 @@ namespace dcu {
 /// Evaluates the host code of `parsed`, and each kernel for each of its launches, into the current
 /// arena. Fills in what `report` says about kernels, launches and what could not be read.
 /// `overrides` replaces the constants that the host variables of those names are given.
-Program lowerToModel(const ParsedFile &parsed, llvm::ArrayRef<ExternalLaunch> foreignLaunches,
-                     const Witness &overrides, FileReport &report);
+Program lowerToModel(const ParsedFile &parsed, const Imports &imports, const Witness &overrides,
+                     FileReport &report);
 
 } // namespace dcu

@@ -1,1 +1,1 @@
-dcu_library(dcu_witness dcu_model dcu_solver)
+dcu_library(dcu_witness dcu_solver dcu_summary)

@@ -2,6 +2,7 @@
 
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
+#include "analysis/summary/Rewriter.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace dcu {
@@ -47,15 +48,15 @@ public:
       if (!input.exists() || fieldOf(symbol) == symbol.symbol()->name)
         input =
             makeInput(symbol.symbol()->name, {0, std::min(symbol.usualRange().high, LargestInput)});
-      asInput.bind(symbol, input);
+      asInput.bind(symbol, {input});
     }
   }
 
   Launch copyOf(Launch launch) {
     for (Quantity &side : llvm::concat<Quantity>(launch.grid, launch.block))
-      update(side);
+      asInput.update(side);
     for (Argument &argument : launch.arguments)
-      update(argument);
+      asInput.update(argument);
     llvm::SmallVector<Expr, 8> facts = conjunctsOf(asInput(launch.condition));
     llvm::erase_if(
         facts, [](Expr fact) { return fact.has(trait::Unreadable) && !mayDemandRoundness(fact); });
@@ -63,7 +64,7 @@ public:
     if (launch.tailUses) {
       std::vector<const Derivation *> uses;
       for (const Derivation *use : *launch.tailUses)
-        uses.push_back(copyOf(use));
+        uses.push_back(asInput(use));
       launch.tailUses = Arena::keep(std::move(uses));
     }
     launch.run = Arena::keep(copyOf(*launch.run));
@@ -77,7 +78,7 @@ private:
                   original.blockIndex};
     run.readsGridSize = original.readsGridSize;
     for (Access access : original.accesses) {
-      access.buffer = copyOf(access.buffer);
+      access.buffer = asInput(access.buffer);
       access.offset = asInput(access.offset);
       access.guard = asInput(access.guard);
       run.accesses.push_back(access);
@@ -87,45 +88,7 @@ private:
     return run;
   }
 
-  const Buffer *copyOf(const Buffer *original) {
-    if (!original || !original->bytes.exists() || !original->bytes.has(trait::Lost))
-      return original;
-    const Buffer *&copy = buffers[original];
-    if (!copy) {
-      Buffer buffer = *original;
-      buffer.bytes = asInput(buffer.bytes);
-      copy = Arena::keep(std::move(buffer));
-    }
-    return copy;
-  }
-
-  const Derivation *copyOf(const Derivation *original) {
-    if (!original || !original->value.has(trait::Lost))
-      return original;
-    if (const Derivation *known = steps.lookup(original))
-      return known;
-    Derivation step = *original;
-    step.value = asInput(step.value);
-    step.left = copyOf(step.left);
-    step.right = copyOf(step.right);
-    return steps[original] = Arena::keep(step);
-  }
-
-  void update(Quantity &quantity) {
-    if (quantity.value.exists())
-      quantity = {asInput(quantity.value), copyOf(quantity.derivation)};
-  }
-
-  void update(Argument &argument) {
-    update(argument.number);
-    argument.buffer = copyOf(argument.buffer);
-    for (Argument &field : argument.fields)
-      update(field);
-  }
-
-  Substitution asInput;
-  llvm::DenseMap<const Buffer *, const Buffer *> buffers;
-  llvm::DenseMap<const Derivation *, const Derivation *> steps;
+  Rewriter asInput;
 };
 
 } // namespace

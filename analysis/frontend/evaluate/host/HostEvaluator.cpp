@@ -1,52 +1,11 @@
 #include "analysis/frontend/evaluate/host/HostEvaluator.h"
 
-#include "clang/AST/Attr.h"
-#include "llvm/Support/SaveAndRestore.h"
-
 namespace dcu {
 namespace {
 
 using Kind = Value::Kind;
 
 } // namespace
-
-Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
-  const llvm::StringRef name = nameOf(variable);
-  const clang::QualType type = variable.getType();
-  if (variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>() ||
-      variable.hasAttr<clang::HIPManagedAttr>())
-    return Value::pointer(Arena::keep(Buffer{
-        .name = name.str(), .site = Arena::keep(Site{index.placeOf(variable.getLocation())})}));
-  if (!index.isUser(variable) || type->isReferenceType())
-    return memory.newStatic(Value::opaque(originHere(Reason::SetElsewhere, name)), name);
-
-  // A global that is only ever zero here is set from another file.
-  const clang::Expr *initializer = variable.getAnyInitializer();
-  const bool isAsInitialized = recorder.timeline.isMain || !index.mayChange(variable);
-  if (initializer && isAsInitialized && !variable.isStaticLocal()) {
-    Frame own;
-    const llvm::SaveAndRestore inOwnFrame(machine.frame, &own);
-    const llvm::SaveAndRestore onEveryPath(machine.state.path, Expr(1));
-    const Value value = interpreter.initialValue(initializer, type);
-    const bool isBlank = value.is(Kind::Record) ? value.aggregate->members.empty()
-                                                : !value.number.exists() || value.number.is(0);
-    if (!isBlank)
-      return memory.newStatic(recorder.named(value, name, nullptr), name);
-  }
-  if (variable.isStaticLocal() && initializer && !index.mayChange(variable))
-    return memory.newStatic(
-        recorder.named(interpreter.initialValue(initializer, type), name, nullptr), name);
-  if (const std::optional<Value> value = valueFromSetUp(variable))
-    return memory.newStatic(*value, name);
-  // What another function of this file computes for it is not the user's free choice.
-  const bool isComputed = index.mayChange(variable) && isInteger(type) && !recorder.timeline.isMain;
-  return memory.newStatic(
-      freshValue(context, type,
-                 isComputed
-                     ? Supply::unknown(originHere(Reason::SetElsewhere, name), {}, name.str())
-                     : Supply::input(name.str())),
-      name);
-}
 
 const Origin *HostEvaluator::objectionTo(const Call &call, const clang::FunctionDecl &definition) {
   if (isKernel(definition))

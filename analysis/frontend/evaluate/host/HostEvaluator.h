@@ -1,25 +1,22 @@
 #pragma once
 
+#include "analysis/frontend/evaluate/host/HostFile.h"
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
 #include "analysis/frontend/evaluate/models/HostModels.h"
 
-#include <memory>
-
 namespace dcu {
 
-/// Evaluates one host function, as called with any arguments, into a timeline.
+/// Evaluates one host function, once: into a timeline, or into what it gives its callers.
 class HostEvaluator : public Side {
 public:
-  /// `overrides` replaces the constants that the variables of those names are given.
-  HostEvaluator(SourceIndex &index, const Target &target, const Witness &overrides)
-      : index(index), overrides(overrides), machine(index, target, /*onDevice=*/false) {}
+  explicit HostEvaluator(HostFile &file) : file(file) {}
 
-  /// May be called once. `caller` is another file's call of it; without one, its arguments are
-  /// inputs.
-  Timeline evaluateRoot(const clang::FunctionDecl &function, const Launch *caller = nullptr);
-  llvm::ArrayRef<FoundLaunch> launches() const { return recorder.found; }
-  llvm::ArrayRef<Launch *> callsWithGrids() const { return recorder.gridCalls; }
-  llvm::ArrayRef<UnfollowedCall> unfollowedCalls() const { return recorder.unfollowed; }
+  /// `caller` is another file's call of it; without one, its arguments are inputs.
+  void evaluateRoot(const clang::FunctionDecl &function, const Launch *caller = nullptr);
+  /// For any arguments and any object. Empty if it never returns, or is too long.
+  std::optional<Outcome> evaluateOutcome(const clang::FunctionDecl &function);
+
+  HostRecorder &recorded() { return recorder; }
   bool asksForWaveSize() const { return models.asksForWaveSize(); }
   bool ranOutOfSteps() const { return machine.ranOutOfSteps(); }
   bool hasEntered(const clang::FunctionDecl &function) const {
@@ -28,38 +25,53 @@ public:
 
 private:
   // HostEvaluator.cpp
-  Value staticAddress(const clang::VarDecl &variable) override;
   const Origin *objectionTo(const Call &call, const clang::FunctionDecl &definition) override;
   Expr settle(Expr condition) override;
 
   // Roots.cpp
-  /// Parameters that are not `given` are inputs.
-  Call callWith(const clang::FunctionDecl &function, llvm::ArrayRef<Argument> given);
-  /// Its fields are inputs, but for those that only its constructor sets.
-  Value anyObjectOf(const clang::CXXRecordDecl &record);
+  /// Makes it so that `originHere` says where evaluation is.
+  OriginScope locateIn(const clang::FunctionDecl &function);
+  /// Values for `parametersOf(function)`: what is `given`, or else inputs.
+  std::vector<Value> argumentsFor(const clang::FunctionDecl &function, const Launch *caller);
+  Value run(const clang::FunctionDecl &function, llvm::ArrayRef<Value> arguments, const Site *site);
+  void noteWrites(Outcome &outcome, Outcome::Write where, const Value &before, const Value &after,
+                  clang::QualType type);
+
+  // SetUp.cpp: what globals and objects hold before a root begins, and who may change that.
+  Value staticAddress(const clang::VarDecl &variable) override;
+  Value initialValueOf(const clang::VarDecl &global);
+  void noteSkipped(const Call &call) override;
+  /// Whether code that is not in view may write `global`.
+  bool isExposed(const clang::VarDecl &global);
   /// What `global` holds, if one function that nothing here calls does all the writing to it.
   std::optional<Value> valueFromSetUp(const clang::VarDecl &global);
+  /// Its fields are inputs, but for those that only its constructor or one other method sets.
+  Value anyObjectFor(const clang::CXXMethodDecl &method);
+  /// Whether all the code that can write `field` is in view, in this file or another.
+  bool hasAllWritersInView(const clang::FieldDecl &field);
   /// Another evaluator that has run `function`, so that none of that is on this timeline. Null if
   /// that is not possible.
   HostEvaluator *afterSetUp(const clang::FunctionDecl &function);
-  /// Whether `value` is worth keeping, and only what this evaluator ran can write `variable`.
-  bool hasSetForGood(const clang::ValueDecl &variable, const Value &value) const;
+  void relyOn(const HostEvaluator &setUp);
 
-  SourceIndex &index;
+  HostFile &file;
+  SourceIndex &index = file.index;
   clang::ASTContext &context = index.context();
-  const Witness &overrides;
-  Machine machine;
-  HostRecorder recorder{machine, overrides};
+  Machine machine{index, file.target, /*onDevice=*/false};
+  HostRecorder recorder{machine, file.overrides};
   HostMemory memory{machine, recorder};
   Arithmetic arithmetic{machine, memory, recorder};
   const Tools tools{machine, memory, arithmetic, recorder};
-  HostModels models{tools, recorder};
+  HostModels models{tools, recorder, memory, file.imports};
   Interpreter interpreter{tools, models, *this};
+  Crossing crossing{machine, memory};
 
-  llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<HostEvaluator>> setUps;
   bool isSetUp = false;
   const Location *rootObject = nullptr;
   llvm::DenseMap<Expr, Expr> choices;
+  std::vector<std::pair<const clang::VarDecl *, Value>> globals;
+  /// The functions in view that were called and not followed.
+  llvm::SetVector<const clang::FunctionDecl *> skippedFunctions;
 };
 
 } // namespace dcu

@@ -40,11 +40,26 @@ const Location &HostMemory::contentsOf(const Buffer &buffer) {
   return *location;
 }
 
+const Location &HostMemory::locationOf(const Value &pointer) {
+  return pointer.location ? *pointer.location
+                          : *contentsOf(*pointer.buffer).element(pointer.number);
+}
+
+Value HostMemory::peek(const Value &pointer, clang::QualType type) {
+  return state.read(context, locationOf(pointer), type);
+}
+
+void HostMemory::poke(const Value &pointer, const Value &value) {
+  state.write(context, locationOf(pointer), value);
+}
+
 bool HostMemory::isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at) {
   if (buffer.kind != Buffer::Kind::Device)
     return true;
-  recorder.timeline.hostAccesses.push_back(
-      {machine.siteOf(at.getSourceRange()), recorder.conditionHere(), &buffer, isWrite});
+  HostEvent &event =
+      recorder.addEvent(isWrite ? HostEvent::Kind::Write : HostEvent::Kind::Read, &at);
+  event.buffer = &buffer;
+  event.condition = recorder.conditionHere();
   return false;
 }
 
@@ -52,7 +67,7 @@ Value HostMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                                  const clang::Expr &at) {
   if (!isReachable(*pointer.buffer, /*isWrite=*/false, at))
     return machine.unknownOf(type, originHere(Reason::LoadedIndex));
-  return load(Value::address(contentsOf(*pointer.buffer).element(pointer.number)), type, at);
+  return load(Value::address(&locationOf(pointer)), type, at);
 }
 
 void HostMemory::storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
@@ -61,7 +76,7 @@ void HostMemory::storeToBuffer(const Value &pointer, const Value &value, clang::
     return;
   const bool isData = !type.isNull() && type->isArithmeticType() && !value.marks.holdsClock();
   if (!isData || pointer.number.isConstant())
-    store(Value::address(contentsOf(*pointer.buffer).element(pointer.number)), value, type, at);
+    store(Value::address(&locationOf(pointer)), value, type, at);
   else if (value.is(Kind::Integer) && !canBeAnyNumber(value.number, recorder.conditionHere()))
     state.write(context, contentsOf(*pointer.buffer),
                 Value::opaque(originHere(Reason::NotModelled, "an element of an array")));
@@ -75,7 +90,7 @@ Value HostMemory::fieldInBuffer(const Value &pointer, const clang::FieldDecl &fi
   if (pointer.buffer->kind == Buffer::Kind::Device)
     return Value::pointer(pointer.buffer,
                           makeUnknown(originHere(Reason::UnknownPointer), {pointer.number}));
-  return Value::address(contentsOf(*pointer.buffer).element(pointer.number)->field(&field));
+  return Value::address(locationOf(pointer).field(&field));
 }
 
 void HostMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {

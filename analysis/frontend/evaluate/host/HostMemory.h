@@ -11,6 +11,10 @@ public:
   HostMemory(Machine &machine, HostRecorder &recorder)
       : Memory(machine, recorder), recorder(recorder) {}
 
+  /// These reach what `pointer` points to without the program doing so.
+  Value peek(const Value &pointer, clang::QualType type);
+  void poke(const Value &pointer, const Value &value);
+
   Value fromData(clang::QualType type, const Origin *origin, Expr dependency) override;
   void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
 
@@ -22,6 +26,7 @@ private:
                       const clang::Expr &at) override;
   /// Where the host's view of a buffer's contents is kept.
   const Location &contentsOf(const Buffer &buffer);
+  const Location &locationOf(const Value &pointer);
   /// Returns false, and notes the access, if the host cannot reach this memory.
   bool isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at);
 

@@ -1,15 +1,11 @@
 #include "analysis/frontend/evaluate/host/HostRecorder.h"
 
+#include "analysis/frontend/evaluate/memory/Paths.h"
+
 namespace dcu {
 namespace {
 
 using Kind = Value::Kind;
-
-template <typename Line, typename Visit> void forEachList(Line &timeline, Visit visit) {
-  visit(timeline.events);
-  visit(timeline.transfers);
-  visit(timeline.hostAccesses);
-}
 
 } // namespace
 
@@ -19,6 +15,22 @@ HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
                 .site = at ? machine.siteOf(at->getSourceRange()) : nullptr,
                 .guard = state.path,
                 .isStatusUsed = at != frame->statement});
+}
+
+Launch HostRecorder::launchHere(const clang::Expr &at, llvm::StringRef callee) {
+  noteGuess(machine.skipped.empty() ? nullptr : machine.skipped.front());
+  return {.site = machine.siteOf(at.getSourceRange(), callee),
+          .kernelName = callee.str(),
+          .condition = conditionHere(),
+          .tailUses = tailUses,
+          .guess = guess,
+          .hasUnseenCallers = hasUnseenCallers};
+}
+
+void HostRecorder::require(Expr condition) {
+
+  for (const Expr part : conjunctsOf(condition))
+    endings.push_back(state.path && !part);
 }
 
 void HostRecorder::abortPath() {
@@ -52,7 +64,7 @@ Expr HostRecorder::conditionHere() const {
     llvm::erase_if(parts, [&](Expr part) { return known.contains(part); });
     holding.push_back(!allOf(parts));
   }
-  return allOf(holding) && facts;
+  return shortened(allOf(holding) && facts);
 }
 
 void HostRecorder::nameInputs(Expr number, llvm::StringRef name) {
@@ -115,23 +127,22 @@ void HostRecorder::noteInterval(int start, int end) {
 }
 
 Checkpoint HostRecorder::checkpoint() const {
-  Checkpoint sizes;
-  forEachList(timeline, [&](const auto &list) { sizes.push_back(list.size()); });
-  sizes.append({endings.size(), gridCalls.size(), found.size()});
-  return sizes;
+  return {timeline.events.size(), endings.size(), calls.size(), found.size()};
 }
 
 void HostRecorder::rollBack(const Checkpoint &to) {
   const size_t *size = to.begin();
-  forEachList(timeline, [&](auto &list) { list.resize(*size++); });
+  timeline.events.resize(*size++);
   endings.resize(*size++);
-  gridCalls.resize(*size++);
+  calls.resize(*size++);
   found.resize(*size);
 }
 
 void HostRecorder::restrictSince(const Checkpoint &since, Expr condition) {
   for (const FoundLaunch &each : llvm::drop_begin(found, since.back()))
     each.launch->condition = each.launch->condition && condition;
+  for (const OutgoingCall &call : llvm::drop_begin(calls, since[2]))
+    call.launch->condition = call.launch->condition && condition;
 }
 
 } // namespace dcu

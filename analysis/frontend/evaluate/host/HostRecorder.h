@@ -19,6 +19,19 @@ struct UnfollowedCall {
   const Origin *origin;
 };
 
+/// A call of a host function that another file defines.
+struct OutgoingCall {
+  /// It has the form of a launch with no grid.
+  Launch *launch;
+  const clang::FunctionDecl *callee;
+  const clang::Expr *expr;
+  /// That of its first event on the timeline.
+  size_t position;
+  bool losesArguments;
+  /// It returns a value, or may write to an object.
+  bool hasOutputs;
+};
+
 /// The host's sink: it makes a timeline, and keeps the checks that the program has passed.
 class HostRecorder : public Effects, private Part {
 public:
@@ -27,6 +40,12 @@ public:
 
   /// The path to here, with the checks that were passed on it.
   Expr conditionHere() const;
+  /// From here on, `condition` holds or the program has ended.
+  void require(Expr condition);
+  /// Null for none.
+  void noteGuess(const Origin *origin) { guess = guess ? guess : origin; }
+  /// What a launch, or a call of `callee`, takes from the place where it is made.
+  Launch launchHere(const clang::Expr &at, llvm::StringRef callee = {});
   HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);
 
   void abortPath() override;
@@ -42,11 +61,13 @@ public:
 
   Timeline timeline;
   std::vector<FoundLaunch> found;
-  /// Calls that hand a block count to a function of another file, each in the form of a launch.
-  std::vector<Launch *> gridCalls;
+  std::vector<OutgoingCall> calls;
   std::vector<UnfollowedCall> unfollowed;
   /// What holds before evaluation begins.
   Expr facts = 1;
+  /// See the same in `Launch`.
+  const Origin *guess = nullptr;
+  bool hasUnseenCallers = true;
   /// See `Launch::tailUses`.
   std::vector<const Derivation *> *tailUses = Arena::keep(std::vector<const Derivation *>());
 

@@ -168,6 +168,7 @@ Value Interpreter::dispatch(Call &call) {
     return callLibrary(call);
   if (const clang::FunctionDecl *definition = inlinableDefinition(call))
     return inlineCall(call, *definition);
+  side.noteSkipped(call);
   // Programs declare runtime and clock functions themselves when a header is not to hand.
   if (!call.callee->hasBody())
     if (const std::optional<Value> result = models.call(call))
@@ -284,11 +285,12 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
                             "a goto that goes back, or into a block"));
 
   Value result;
-  for (Exit &exit : llvm::reverse(callee.returns)) {
-    const Expr returnedHere = exit.state.join(state);
-    result = state.isDead() ? exit.result : merge(returnedHere, exit.result, result);
-    state = std::move(exit.state);
-  }
+  std::vector<State> exits;
+  for (Exit &exit : callee.returns)
+    exits.push_back(std::move(exit.state));
+  const std::vector<Expr> returnedAt = state.joinAll(std::move(exits));
+  for (const auto [exit, condition] : llvm::reverse(llvm::zip_equal(callee.returns, returnedAt)))
+    result = condition.is(1) ? exit.result : merge(condition, exit.result, result);
   // Every way out of the callee leads back here, but for those that end the thread.
   if (machine.jumps == jumpsBefore + callee.ownJumps && !state.isDead())
     state.path = path;

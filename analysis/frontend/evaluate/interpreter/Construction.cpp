@@ -51,8 +51,8 @@ Value Interpreter::evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang
       return Value::opaque(over);
     Aggregate array{.supply = Arena::keep(Supply::zero())};
     for (const clang::Expr *item : items)
-      array.members.emplace_back(Key{nullptr, static_cast<int64_t>(array.members.size())},
-                                 item ? initialValue(item, elementTypeOf(type)) : Value{});
+      array.members.set(Key{nullptr, static_cast<int64_t>(array.members.size())},
+                        item ? initialValue(item, elementTypeOf(type)) : Value{});
     return Value::record(std::move(array));
   }
   const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
@@ -152,7 +152,7 @@ Value Interpreter::evaluateLambda(const clang::LambdaExpr &lambda) {
   for (const auto [field, initializer] :
        llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits()))
     if (initializer)
-      closure.members.emplace_back(Key{field}, initialValue(initializer, field->getType()));
+      closure.members.set(Key{field}, initialValue(initializer, field->getType()));
   return Value::record(std::move(closure));
 }
 

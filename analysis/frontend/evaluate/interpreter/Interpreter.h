@@ -23,6 +23,8 @@ public:
   virtual Value staticAddress(const clang::VarDecl &variable) = 0;
   /// Null if the call is to be inlined; else why not.
   virtual const Origin *objectionTo(const Call &, const clang::FunctionDecl &) { return nullptr; }
+  /// A call of the user's function is not followed into its body.
+  virtual void noteSkipped(const Call &) {}
   /// The condition that stands for one which the program tests.
   virtual Expr settle(Expr condition) { return condition; }
 };
@@ -98,7 +100,8 @@ private:
   // Statements.cpp
   void execute(const clang::Stmt *statement);
   Value executeBlock(const clang::CompoundStmt &block);
-  void executeIf(const clang::IfStmt &statement, std::optional<Branch> &branch);
+  /// `remaining` holds where no earlier arm of `branch` is taken.
+  void executeIf(const clang::IfStmt &statement, std::optional<Branch> &branch, Expr remaining = 1);
   void executeSwitch(const clang::SwitchStmt &statement);
   void executeReturn(const clang::ReturnStmt &statement);
   void executeAssembly(const clang::GCCAsmStmt &statement);

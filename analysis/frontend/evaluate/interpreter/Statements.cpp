@@ -2,6 +2,8 @@
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
 
+#include "analysis/frontend/evaluate/memory/Paths.h"
+
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -61,12 +63,12 @@ Value Interpreter::fork(Expr condition, llvm::function_ref<Value()> whenTrue,
 
   const unsigned jumpsBefore = machine.jumps;
   State other = state;
-  state.path = truePath;
+  state.path = shortened(truePath);
   const Value first = whenTrue();
   std::swap(state, other);
   // Temporaries of the two sides must not share cells.
   state.popTo(std::max(state.stackSize(), other.stackSize()));
-  state.path = falsePath;
+  state.path = shortened(falsePath);
   const Value second = whenFalse();
 
   Value result = other.isDead() ? second : first;
@@ -207,7 +209,8 @@ Branch::Arm Interpreter::measureArm(Expr condition, llvm::function_ref<void()> r
   return {condition, machine.work - workBefore, machine.constantStores - storesBefore};
 }
 
-void Interpreter::executeIf(const clang::IfStmt &statement, std::optional<Branch> &branch) {
+void Interpreter::executeIf(const clang::IfStmt &statement, std::optional<Branch> &branch,
+                            Expr remaining) {
   execute(statement.getInit());
   execute(statement.getConditionVariableDeclStmt());
   if (!statement.getCond())
@@ -219,12 +222,8 @@ void Interpreter::executeIf(const clang::IfStmt &statement, std::optional<Branch
   if (!branch && machine.onDevice && condition.has(trait::Thread))
     branch = Branch{{machine.siteOf({statement.getIfLoc(), statement.getRParenLoc()}), state.path}};
   const bool isRecorded = branch.has_value();
-  Expr remaining = 1;
-  if (isRecorded) {
+  if (isRecorded)
     branch->usesArgument |= marks.fromArgument;
-    for (const Branch::Arm &arm : branch->arms)
-      remaining = remaining && !arm.condition;
-  }
   const auto runArm = [&](Expr taken, const Stmt *body) {
     const Branch::Arm arm = measureArm(remaining && taken, [&] { execute(body); });
     if (isRecorded)
@@ -235,7 +234,7 @@ void Interpreter::executeIf(const clang::IfStmt &statement, std::optional<Branch
     const clang::IfStmt *next = chainedIf(statement.getElse());
     if (!next || state.isDead())
       return runArm(!condition, statement.getElse());
-    executeIf(*next, branch);
+    executeIf(*next, branch, isRecorded ? shortened(remaining && !condition) : 1);
     return Value{};
   };
   fork(condition, [&] { return runArm(condition, statement.getThen()); }, runElse);
@@ -247,15 +246,16 @@ void Interpreter::executeSwitch(const clang::SwitchStmt &statement) {
   const Value subject = evaluate(statement.getCond());
   const Expr value = subject.asInteger();
   llvm::SmallDenseMap<const clang::SwitchCase *, Expr> conditions;
-  Expr noMatch = 1;
+  llvm::SmallVector<Expr, 8> mismatches;
   bool hasDefault = false;
   for (const clang::SwitchCase *label = statement.getSwitchCaseList(); label;
        label = label->getNextSwitchCase()) {
     const auto *valued = dyn_cast<clang::CaseStmt>(label);
     hasDefault |= !valued;
     if (valued)
-      noMatch = noMatch && !(conditions[label] = side.settle(matches(context, *valued, value)));
+      mismatches.push_back(!(conditions[label] = side.settle(matches(context, *valued, value))));
   }
+  const Expr noMatch = shortened(allOf(mismatches));
 
   const State entry = state;
   const size_t declared = frame->declared.size();
@@ -294,19 +294,16 @@ void Interpreter::executeSwitch(const clang::SwitchStmt &statement) {
   }
   if (labelsMet != conditions.size() + hasDefault)
     machine.skip(originHere(Reason::NotModelled, "a case label inside another statement"));
-  for (const State &leaving : llvm::reverse(breaks)) {
-    State joined = leaving;
-    joined.join(state);
-    state = std::move(joined);
-  }
+
+  machine.jumps -= breaks.size();
+  frame->ownJumps -= breaks.size();
+  state.joinAll(std::move(breaks));
   if (!hasDefault) {
     State unmatched = entry;
     unmatched.path = entry.path && noMatch;
     state.join(unmatched);
     branch.arms.push_back({noMatch});
   }
-  machine.jumps -= breaks.size();
-  frame->ownJumps -= breaks.size();
   if (machine.jumps == jumpsBefore && !state.isDead())
     state.path = entry.path;
   endScope(declared);

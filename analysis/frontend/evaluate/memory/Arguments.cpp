@@ -10,12 +10,6 @@
 namespace dcu {
 namespace {
 
-struct Member {
-  Key key;
-  clang::QualType type;
-  std::string name;
-};
-
 void collectFields(const clang::CXXRecordDecl &record, std::vector<Member> &members) {
   if (!record.hasDefinition() || record.isUnion())
     return;
@@ -32,6 +26,13 @@ void collectFields(const clang::CXXRecordDecl &record, std::vector<Member> &memb
   }
 }
 
+int64_t pointeeBytes(const clang::ASTContext &context, clang::QualType type) {
+  const clang::QualType element = elementTypeOf(type);
+  return element.isNull() || element->isVoidType() ? 0 : sizeOf(context, element).value_or(0);
+}
+
+} // namespace
+
 std::vector<Member> membersOf(const clang::ASTContext &context, clang::QualType type) {
   std::vector<Member> members;
   if (const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl())
@@ -42,13 +43,6 @@ std::vector<Member> membersOf(const clang::ASTContext &context, clang::QualType 
       members.push_back({{nullptr, index}, array->getElementType(), std::to_string(index)});
   return members;
 }
-
-int64_t pointeeBytes(const clang::ASTContext &context, clang::QualType type) {
-  const clang::QualType element = elementTypeOf(type);
-  return element.isNull() || element->isVoidType() ? 0 : sizeOf(context, element).value_or(0);
-}
-
-} // namespace
 
 Argument toArgument(const clang::ASTContext &context, const Value &value, clang::QualType type,
                     std::string name, llvm::function_ref<Value(const Location &)> pointerTo) {
@@ -124,7 +118,7 @@ Value fromArgument(const clang::ASTContext &context, const Argument &argument,
   if (argument.kind == Argument::Kind::Record) {
     Aggregate record{.supply = Arena::keep(unknown)};
     for (const auto [member, field] : llvm::zip(membersOf(context, type), argument.fields))
-      record.members.emplace_back(member.key, fromArgument(context, field, member.type));
+      record.members.set(member.key, fromArgument(context, field, member.type));
     value = Value::record(std::move(record));
   }
   value.derivation = argument.number.derivation;

@@ -8,6 +8,15 @@
 
 namespace dcu {
 
+struct Member {
+  Key key;
+  clang::QualType type;
+  std::string name;
+};
+
+/// The fields of a class and its bases, or the first elements of an array.
+std::vector<Member> membersOf(const clang::ASTContext &context, clang::QualType type);
+
 /// `pointerTo` gives the buffer and offset for the address of a host variable.
 Argument toArgument(const clang::ASTContext &context, const Value &value, clang::QualType type,
                     std::string name, llvm::function_ref<Value(const Location &)> pointerTo);

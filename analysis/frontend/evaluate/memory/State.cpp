@@ -1,22 +1,14 @@
 #include "analysis/frontend/evaluate/memory/State.h"
 
+#include "analysis/frontend/evaluate/memory/Paths.h"
+#include "analysis/model/Budget.h"
+
 #include "clang/AST/Decl.h"
 
 namespace dcu {
 namespace {
 
 int staticCell(size_t position) { return -1 - static_cast<int>(position); }
-
-/// A short condition that holds on `path` and not on `other`, given that one of them holds.
-Expr distinguishing(Expr path, Expr other) {
-  const llvm::SmallVector<Expr, 8> others = conjunctsOf(other);
-  llvm::SmallVector<Expr, 8> own = conjunctsOf(path);
-  llvm::erase_if(own, [&](Expr part) { return llvm::is_contained(others, part); });
-  for (const Expr part : own)
-    if (llvm::is_contained(others, !part))
-      return part;
-  return allOf(own);
-}
 
 } // namespace
 
@@ -83,12 +75,43 @@ Expr State::join(const State &other) {
     return 0;
   }
   const Expr ours = distinguishing(path, other.path);
+  mergeCells(ours, other);
+  path = path || other.path;
+  return ours;
+}
+
+void State::mergeCells(Expr ours, const State &other) {
   for (const int index : cellsChangedIn(other))
     setCell(index, merge(ours, cell(index), other.cell(index)));
   for (size_t index = stack.size(); index < other.stack.size(); ++index)
     stack.push_back(other.stack[index]);
-  path = path || other.path;
-  return ours;
+}
+
+std::vector<Expr> State::joinAll(std::vector<State> earlier) {
+  std::vector<Expr> conditions(earlier.size());
+  // Of many paths, only what all have in common is worked out: their union would grow with each.
+  const Origin *over = Budget::check(Limit::JoinedPaths, earlier.size());
+  llvm::SmallVector<Expr, 8> common;
+  llvm::SmallVector<Expr, 8> paths{path};
+  if (over) {
+    common = conjunctsOf(isDead() ? earlier.front().path : path);
+    for (const State &one : earlier) {
+      const llvm::SmallVector<Expr, 8> parts = conjunctsOf(paths.emplace_back(one.path));
+      llvm::erase_if(common, [&](Expr part) { return !llvm::is_contained(parts, part); });
+    }
+  }
+  const Expr shared = allOf(common);
+  for (size_t position = earlier.size(); position-- > 0;) {
+    State &one = earlier[position];
+    if (over && !isDead() && !one.isDead())
+      one.mergeCells(conditions[position] = distinguishing(one.path, shared), *this);
+    else
+      conditions[position] = one.join(*this);
+    *this = std::move(one);
+  }
+  if (over && !isDead())
+    path = shared && makeUnknown(over, paths, {0, 1});
+  return conditions;
 }
 
 } // namespace dcu

@@ -37,7 +37,13 @@ public:
   /// which the result has the values that this state had.
   Expr join(const State &other);
 
+  /// Joins each of `earlier`, and returns the condition under which the result has its values,
+  /// given that those of no one before it do.
+  std::vector<Expr> joinAll(std::vector<State> earlier);
+
 private:
+  void mergeCells(Expr ours, const State &other);
+
   std::vector<Value> stack;
   std::vector<Value> statics;
   const std::deque<Value> *initialStatics;

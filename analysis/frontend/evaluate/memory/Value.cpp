@@ -15,13 +15,6 @@ Value anyElement() {
   return Value::opaque(originHere(Reason::NotModelled, "an element of an array"));
 }
 
-const Value *findMember(const std::vector<std::pair<Key, Value>> &members, Key key) {
-  for (const auto &member : members)
-    if (member.first == key)
-      return &member.second;
-  return nullptr;
-}
-
 std::string memberName(const Supply &supply, Key key) {
   if (!key.field)
     return key.index.is(0)
@@ -87,15 +80,15 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
   const auto side = [](const Value &record, Key key) {
     if (key.field)
       return memberOf(key.field->getASTContext(), record, key, key.field->getType());
-    const Value *element = findMember(record.aggregate->members, key);
+    const Value *element = record.aggregate->members.find(key);
     if (element)
       return *element;
     return record.aggregate->supply || !key.index.isConstant() ? anyElement() : Value{};
   };
   for (const Value *record : {&a, &b})
     for (const auto &[key, member] : record->aggregate->members)
-      if (!findMember(merged.members, key))
-        merged.members.emplace_back(key, merge(condition, side(a, key), side(b, key)));
+      if (!merged.members.find(key))
+        merged.members.set(key, merge(condition, side(a, key), side(b, key)));
   return Value::record(std::move(merged));
 }
 
@@ -249,7 +242,7 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
     return record.is(Kind::Undefined)
                ? record
                : Value::opaque(record.originOr(Reason::NotModelled), record.number);
-  if (const Value *written = findMember(record.aggregate->members, key))
+  if (const Value *written = record.aggregate->members.find(key))
     return *written;
   Supply *supply = record.aggregate->supply;
   const bool isAtAnyIndex = !key.field && !key.index.isConstant();
@@ -257,7 +250,7 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
     return anyElement();
   if (!supply)
     return {};
-  if (const Value *supplied = findMember(supply->supplied, key))
+  if (const Value *supplied = supply->supplied.find(key))
     return *supplied;
   const bool isAnyInput =
       supply->kind == Supply::Kind::Input && (isAtAnyIndex || supply->isAnyElement);
@@ -275,7 +268,7 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
                                .name = memberName(*supply, key),
                                .range = fresh.number.range(),
                                .origin = supply->origin});
-  supply->supplied.emplace_back(key, fresh);
+  supply->supplied.set(key, fresh);
   return fresh;
 }
 
@@ -292,10 +285,11 @@ Value withMember(const Value &record, Key key, const Value &member) {
     othersUnknown = Budget::check(Limit::TrackedElements, updated.members.size() + 1);
   if (othersUnknown)
     updated = {.supply = Arena::keep(Supply::unknown(othersUnknown))};
-  llvm::erase_if(updated.members, [&](const auto &other) {
-    return other.first == key || (!other.first.field && !other.first.index.isConstant());
-  });
-  updated.members.emplace_back(key, member);
+  // An element at an index that is not constant may be this one.
+  if (!key.field && !updated.members.empty() && !updated.members.begin()->first.field &&
+      !updated.members.begin()->first.index.isConstant())
+    updated.members = {};
+  updated.members.set(key, member);
   return Value::record(std::move(updated));
 }
 
@@ -386,8 +380,9 @@ Value mapNumbers(const Value &value, llvm::function_ref<Expr(Expr)> map) {
     return Value::opaque(originHere(Reason::LoopCarried));
   if (value.is(Kind::Record)) {
     Aggregate aggregate = *value.aggregate;
-    for (auto &member : aggregate.members)
-      member.second = mapNumbers(member.second, map);
+    aggregate.members = {};
+    for (const auto &[key, member] : value.aggregate->members)
+      aggregate.members.set(key, mapNumbers(member, map));
     mapped.aggregate = Arena::keep(std::move(aggregate));
   }
   return mapped;

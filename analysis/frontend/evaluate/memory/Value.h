@@ -123,6 +123,35 @@ inline bool isExact(const Value &value) {
   return value.is(Value::Kind::Integer) || value.is(Value::Kind::Real);
 }
 
+/// The written members of a record, in the order of their last writes. Copies share one log of
+/// writes, and each sees as much of it as there was, so setting one field does not copy the others.
+class Members {
+public:
+  using Member = std::pair<Key, Value>;
+
+  Members() = default;
+  Members(std::initializer_list<Member> members) {
+    for (const auto &[key, value] : members)
+      set(key, value);
+  }
+
+  /// Null if it has not been written.
+  const Value *find(Key key) const;
+  void set(Key key, const Value &value);
+  bool empty() const { return length == 0; }
+  size_t size() const { return all().size(); }
+  const Member *begin() const { return all().begin(); }
+  const Member *end() const { return all().end(); }
+
+private:
+  struct Log;
+  llvm::ArrayRef<Member> all() const;
+
+  Log *log = nullptr;
+  size_t length = 0;
+  mutable const std::vector<Member> *listed = nullptr;
+};
+
 /// Supplies the members of a record that nothing has written.
 struct Supply {
   enum class Kind { Zero, Input, Loaded, Unknown };
@@ -150,7 +179,7 @@ struct Supply {
   /// any other element, so only its numbers are supplied.
   bool isAnyElement = false;
   /// What was supplied before, so that a second read agrees with the first.
-  std::vector<std::pair<Key, Value>> supplied;
+  Members supplied;
   llvm::StringMap<Value> methodResults;
 
 private:
@@ -159,7 +188,7 @@ private:
 };
 
 struct Aggregate {
-  std::vector<std::pair<Key, Value>> members;
+  Members members;
   /// Without one, other members are undefined.
   Supply *supply = nullptr;
   const clang::CXXRecordDecl *closure = nullptr;

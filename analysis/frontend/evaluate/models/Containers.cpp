@@ -27,11 +27,8 @@ clang::QualType objectType(const Call &call) {
 }
 
 Value writtenMember(const Value &record, Key key) {
-  if (record.is(Kind::Record))
-    for (const auto &member : record.aggregate->members)
-      if (member.first == key)
-        return member.second;
-  return {};
+  const Value *member = record.is(Kind::Record) ? record.aggregate->members.find(key) : nullptr;
+  return member ? *member : Value{};
 }
 
 } // namespace

@@ -27,6 +27,21 @@ Handle handleOf(const Value &value) {
   return {value.buffer, value.is(Kind::Pointer) && !(value.buffer && value.buffer->isEither)};
 }
 
+Value HostFamily::allocated(const Call &call, Buffer buffer) {
+  return Value::pointer(recorder.addEvent(HostEvent::Kind::Allocate, call.expr).buffer =
+                            Arena::keep(std::move(buffer)));
+}
+
+void HostFamily::noteRelease(const Call &call, HostEvent::Kind kind) {
+  const Value pointer = argument(call, 0);
+  const Handle stream = handleOf(argument(call, 1));
+  if (pointer.isNull())
+    return;
+  HostEvent &event = recorder.addEvent(kind, call.expr);
+  event.buffer = pointer.buffer;
+  event.stream = stream;
+}
+
 void HostFamily::allocate(const Call &call, Buffer::Kind kind, const Value &bytes) {
   if (call.arguments.empty())
     return;
@@ -38,7 +53,7 @@ void HostFamily::allocate(const Call &call, Buffer::Kind kind, const Value &byte
   const clang::QualType element = elementTypeOf(writtenPointee(call.arguments.front()));
   if (!element.isNull() && !element->isVoidType())
     buffer.elementBytes = sizeOf(context, element).value_or(0);
-  output(call, 0, Value::pointer(Arena::keep(std::move(buffer))));
+  output(call, 0, allocated(call, std::move(buffer)));
 }
 
 } // namespace dcu

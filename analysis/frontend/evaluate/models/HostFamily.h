@@ -11,6 +11,10 @@ public:
   HostFamily(const Tools &tools, HostRecorder &recorder) : ModelFamily(tools), recorder(recorder) {}
 
 protected:
+  /// The address of `buffer`, which `call` makes.
+  Value allocated(const Call &call, Buffer buffer);
+  /// `call` frees its first argument.
+  void noteRelease(const Call &call, HostEvent::Kind kind);
   /// Makes a buffer, and stores its address through the first argument.
   void allocate(const Call &call, Buffer::Kind kind, const Value &bytes);
 

@@ -109,9 +109,9 @@ HostLibrary::Result HostLibrary::allocateBytes(const Call &call) {
   Expr bytes = memory.valueOf(call.arguments.back()).asInteger();
   if (call.name == "calloc")
     bytes = bytes * argument(call, 0).asInteger();
-  return Value::pointer(Arena::keep(Buffer{.kind = Buffer::Kind::Pageable,
-                                           .bytes = bytes,
-                                           .site = machine.siteOf(call.expr->getSourceRange())}));
+  return allocated(call, {.kind = Buffer::Kind::Pageable,
+                          .bytes = bytes,
+                          .site = machine.siteOf(call.expr->getSourceRange())});
 }
 
 HostLibrary::Result HostLibrary::allocateAligned(const Call &call) {
@@ -119,6 +119,9 @@ HostLibrary::Result HostLibrary::allocateAligned(const Call &call) {
   return Value::integer(0);
 }
 
-HostLibrary::Result HostLibrary::release(const Call &) { return Value{}; }
+HostLibrary::Result HostLibrary::release(const Call &call) {
+  noteRelease(call, HostEvent::Kind::FreeOnHost);
+  return Value{};
+}
 
 } // namespace dcu

@@ -1,7 +1,6 @@
 #include "analysis/frontend/evaluate/models/HostModels.h"
 
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
-#include "analysis/frontend/parse/KernelKey.h"
 
 namespace dcu {
 
@@ -12,7 +11,7 @@ std::optional<Value> HostModels::call(const Call &call) {
       return runtime.statusOf(call, name);
     // The prefix alone does not make the user's own function one of the runtime's.
     if (isUser)
-      return std::nullopt;
+      return callElsewhere(call);
     for (const Call::Operand &operand : call.arguments)
       if (operand.isWritable && operand.value.is(Value::Kind::Address))
         memory.forget(operand.value, originOf(call));
@@ -22,7 +21,14 @@ std::optional<Value> HostModels::call(const Call &call) {
   }
   if (const Result result = library.call(call))
     return result;
-  return call.self && !isUser ? containers.callMethod(call) : std::nullopt;
+  if (isUser)
+    return callElsewhere(call);
+  return call.self ? containers.callMethod(call) : std::nullopt;
+}
+
+HostModels::Result HostModels::callElsewhere(const Call &call) {
+  return index.isExternal(*call.callee) && !call.isVirtual() ? Result(otherFiles.call(call))
+                                                             : std::nullopt;
 }
 
 bool HostModels::mayWait(const Call &call) {
@@ -69,13 +75,6 @@ void HostModels::noteOpaque(const Call &call) {
     HostEvent &event = recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr);
     event.stream.isKnown = false;
     event.callee = call.name.str();
-  } else if (callee && index.isUser(*callee) && !callee->getDefinition() &&
-             callee->isExternallyVisible() && !callee->isDependentContext() && !state.isDead()) {
-    launches.noteCallWithGrid(call);
-    HostEvent &event = recorder.addEvent(HostEvent::Kind::Opaque, call.expr);
-    event.stream.isKnown = false;
-    event.callee = callee->getNameAsString();
-    event.calleeKey = kernelKey(*callee);
   } else if (mayWait(call)) {
     recorder.addEvent(HostEvent::Kind::Opaque, nullptr);
   }

@@ -3,6 +3,7 @@
 #include "analysis/frontend/evaluate/models/Containers.h"
 #include "analysis/frontend/evaluate/models/HostLibrary.h"
 #include "analysis/frontend/evaluate/models/Launches.h"
+#include "analysis/frontend/evaluate/models/OtherFiles.h"
 #include "analysis/frontend/evaluate/models/RuntimeCalls.h"
 
 namespace dcu {
@@ -10,9 +11,10 @@ namespace dcu {
 /// The families of models that host code uses.
 class HostModels : public CallModels, private HostFamily {
 public:
-  HostModels(const Tools &tools, HostRecorder &recorder)
+  HostModels(const Tools &tools, HostRecorder &recorder, HostMemory &memory, const Imports &imports)
       : HostFamily(tools, recorder), containers(tools), library(tools, recorder),
-        runtime(tools, recorder), launches(tools, recorder) {}
+        runtime(tools, recorder), launches(tools, recorder),
+        otherFiles(tools, recorder, memory, *this, imports) {}
 
   std::optional<Value> call(const Call &call) override;
   std::optional<Value> construct(const Call &call, clang::QualType type) override {
@@ -23,15 +25,20 @@ public:
     launches.launch(expr, shape, arguments);
   }
   void noteOpaque(const Call &call) override;
+  std::optional<Value> anyObjectFrom(const clang::CXXConstructorDecl &constructor) {
+    return otherFiles.anyObjectFrom(constructor);
+  }
   bool asksForWaveSize() const { return runtime.asksForWaveSize(); }
 
 private:
+  Result callElsewhere(const Call &call);
   bool mayWait(const Call &call);
 
   Containers containers;
   HostLibrary library;
   RuntimeCalls runtime;
   Launches launches;
+  OtherFiles otherFiles;
 };
 
 } // namespace dcu

@@ -77,12 +77,9 @@ bool Launches::launchFromModule(const Call &call) {
   if (!kernel || kernel->kind != Buffer::Kind::ModuleFunction || !list.is(Kind::Address) ||
       !list.location->isElement())
     return false;
-  Launch launch{.site = machine.siteOf(call.expr->getSourceRange()),
-                .kernelName = kernel->name,
-                .kernelKey = kernel->name,
-                .sharedBytes = argument(call, 7).asInteger(),
-                .condition = recorder.conditionHere(),
-                .tailUses = recorder.tailUses};
+  Launch launch = recorder.launchHere(*call.expr);
+  launch.kernelName = launch.kernelKey = kernel->name;
+  launch.sharedBytes = argument(call, 7).asInteger();
   for (unsigned axis = 0; axis < 3; ++axis) {
     launch.grid[axis] = dimensionsOf(argument(call, 1 + axis)).front();
     launch.block[axis] = dimensionsOf(argument(call, 4 + axis)).front();
@@ -128,39 +125,15 @@ Argument Launches::argumentFor(const clang::ParmVarDecl &parameter, const Value 
                     nameOf(parameter).str(), pointerTo);
 }
 
-void Launches::noteCallWithGrid(const Call &call) {
-  const auto holdsRounding = [&](const Call::Operand &operand) {
-    const Value value = memory.valueOf(operand);
-    return !roundingsIn(value.derivation).empty() || className(typeOf(*operand.expr)) == "dim3";
-  };
-  const auto isByValue = [](const Call::Operand &operand) {
-    return !operand.byReference || !operand.value.pointsIntoBuffer();
-  };
-  if (call.self || !llvm::all_of(call.arguments, isByValue) ||
-      llvm::none_of(call.arguments, holdsRounding))
-    return;
-  Launch launch{.site = machine.siteOf(call.expr->getSourceRange(), call.name),
-                .kernelName = call.name.str(),
-                .kernelKey = kernelKey(*call.callee),
-                .condition = recorder.conditionHere(),
-                .tailUses = recorder.tailUses};
-  for (const auto [parameter, operand] : llvm::zip(call.callee->parameters(), call.arguments))
-    launch.arguments.push_back(argumentFor(*parameter, memory.valueOf(operand)));
-  recorder.gridCalls.push_back(Arena::keep(std::move(launch)));
-}
-
 void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
                             llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt) {
   if (state.isDead())
     return;
-  const Launch common{.site = machine.siteOf(at.getSourceRange()),
-                      .grid = dimensionsOf(shape.grid),
-                      .block = dimensionsOf(shape.block),
-                      .sharedBytes = shape.sharedBytes.is(Kind::Undefined)
-                                         ? Expr(0)
-                                         : shape.sharedBytes.asInteger(),
-                      .condition = recorder.conditionHere(),
-                      .tailUses = recorder.tailUses};
+  Launch common = recorder.launchHere(at);
+  common.grid = dimensionsOf(shape.grid);
+  common.block = dimensionsOf(shape.block);
+  common.sharedBytes =
+      shape.sharedBytes.is(Kind::Undefined) ? Expr(0) : shape.sharedBytes.asInteger();
   const Launch *first = nullptr;
   for (const Callee &callee :
        shape.kernels.callees ? *shape.kernels.callees : std::vector<Callee>{{1, nullptr}}) {

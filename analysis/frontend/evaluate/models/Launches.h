@@ -13,7 +13,6 @@ public:
   bool call(const Call &call, llvm::StringRef name);
   void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
               llvm::ArrayRef<Value> arguments);
-  void noteCallWithGrid(const Call &call);
 
 private:
   bool getModuleFunction(const Call &call);

@@ -33,7 +33,7 @@ bool countsElements(const Call &call, bool isGivenFoundPosition) {
 
 } // namespace
 
-Value OpaqueCalls::call(const Call &call) {
+Value OpaqueCalls::call(const Call &call, bool mayStop) {
   const Origin *origin =
       originOf(call, call.expr->isTypeDependent() && !call.callee ? Reason::NotInstantiated
                                                                   : Reason::CallOutOfView);
@@ -56,6 +56,9 @@ Value OpaqueCalls::call(const Call &call) {
       dependency = jointDependency(dependency, value.number);
     if (value.is(Kind::Record) && value.aggregate->closure && !machine.onDevice)
       machine.callBack(value, {.expr = call.expr});
+    if (!isLibrary && !machine.onDevice)
+      forgetWhatIsReached(
+          value.is(Kind::Address) ? state.read(context, *value.location, {}) : value, origin);
     if (operand.isWritable)
       forgetWhatIsWritten(call, operand, origin);
   };
@@ -66,7 +69,7 @@ Value OpaqueCalls::call(const Call &call) {
   models.noteOpaque(call);
   if (call.callee && call.callee->isNoReturn())
     effects.abortPath();
-  else if (!isLibrary && call.expr == frame->statement)
+  else if (mayStop && !isLibrary && call.expr == frame->statement)
     doubtArguments(call, integers, origin);
 
   // A function of another file that is given a file, or no size that it could round, reads input.
@@ -114,9 +117,24 @@ void OpaqueCalls::forgetWhatIsWritten(const Call &call, const Call::Operand &ope
       memory.forget(Value::address(operand.value.location->field(field)), origin);
 }
 
+void OpaqueCalls::forgetWhatIsReached(const Value &value, const Origin *origin) {
+  if (!value.is(Kind::Record) || value.aggregate->closure)
+    return;
+  for (const auto &[key, member] : value.aggregate->members) {
+    const clang::QualType pointee =
+        key.field ? key.field->getType()->getPointeeType() : clang::QualType();
+    const bool isObject =
+        member.is(Kind::Address) || (!pointee.isNull() && pointee->isRecordType());
+    if (isObject && (pointee.isNull() || !pointee.isConstQualified()))
+      memory.forget(member, origin);
+    forgetWhatIsReached(member, origin);
+  }
+}
+
 void OpaqueCalls::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers,
                                  const Origin *origin) {
-  if (call.callee && integers.size() != call.arguments.size())
+  // A check of a size needs what it is held to, as a condition or as a second number.
+  if (call.callee && (integers.size() != call.arguments.size() || integers.size() == 1))
     llvm::erase_if(integers, [](Expr integer) { return !integer.isCondition(); });
   if (!integers.empty() && !(call.callee && call.callee->hasBody()))
     effects.mayHaveStopped(origin, integers);

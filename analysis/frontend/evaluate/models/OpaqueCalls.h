@@ -10,11 +10,14 @@ public:
   OpaqueCalls(const Tools &tools, CallModels &models)
       : ModelFamily(tools), effects(tools.effects), models(models) {}
 
-  Value call(const Call &call);
+  /// Without `mayStop`, the checks that the callee makes are known from elsewhere.
+  Value call(const Call &call, bool mayStop = true);
 
 private:
   /// Of a struct that a skipped function is given, only the fields that it writes become unknown.
   void forgetWhatIsWritten(const Call &call, const Call::Operand &operand, const Origin *origin);
+  /// Forgets the objects that the pointers in `value` lead to.
+  void forgetWhatIsReached(const Value &value, const Origin *origin);
   /// A statement such as `require(n % 64 == 0)` may be a check that stops the program.
   void doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers,
                       const Origin *origin);

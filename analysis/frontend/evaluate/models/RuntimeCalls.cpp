@@ -105,17 +105,15 @@ void RuntimeCalls::allocatePitched(const Call &call) {
 }
 
 void RuntimeCalls::registerHostMemory(const Call &call) {
-  recorder.timeline.registersHostMemory = true;
-  if (const Value pointer = argument(call, 0); pointer.pointsIntoBuffer())
+  const Value pointer = argument(call, 0);
+  recorder.addEvent(Event::Register, call.expr).buffer = pointer.buffer;
+  if (pointer.pointsIntoBuffer())
     const_cast<Buffer *>(pointer.buffer)->kind = Buffer::Kind::Pinned;
 }
 
-void RuntimeCalls::release(const Call &call) {
-  if (!argument(call, 0).isNull())
-    recorder.addEvent(Event::WaitForDevice, call.expr).isIncidental = true;
-}
+void RuntimeCalls::release(const Call &call) { noteRelease(call, Event::Free); }
 
-void RuntimeCalls::releaseInOrder(const Call &) {}
+void RuntimeCalls::releaseInOrder(const Call &call) { noteRelease(call, Event::FreeInOrder); }
 
 void RuntimeCalls::createStream(const Call &call) {
   const bool blocks = !argument(call, 1).asInteger().is(NonBlockingFlag);
@@ -154,8 +152,9 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
       call.arguments.size() > (form.isLinear && !isFill && !form.direction ? 4U : 3U);
   const Handle stream = streamIsLast ? handleOf(memory.valueOf(call.arguments.back())) : Handle{};
 
-  Transfer transfer{machine.siteOf(call.expr->getSourceRange()), recorder.conditionHere()};
-  if (form.isLinear && call.arguments.size() >= 3) {
+  Transfer transfer;
+  const bool isLinear = form.isLinear && call.arguments.size() >= 3;
+  if (isLinear) {
     transfer.destination = transferEnd(call, 0);
     transfer.source = isFill ? Transfer::End{} : transferEnd(call, 1);
     const Value bytes = argument(call, 2);
@@ -164,15 +163,15 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
     if (!isFill && kind >= 0 && kind < static_cast<int64_t>(Direction::Default))
       transfer.direction = static_cast<Direction>(kind);
     transfer.direction = form.direction.value_or(transfer.direction);
-    recorder.timeline.transfers.push_back(transfer);
   }
   const Value destination = argument(call, 0);
   memory.forget(destination, originOf(call));
-  if (isFill || call.arguments.empty())
+  if (call.arguments.empty())
     return;
   // A count that a kernel worked out is as free as the data that it was counted in.
   if (const clang::QualType type = writtenPointee(call.arguments.front());
-      destination.is(Kind::Address) && !destination.location->isElement() && isInteger(type))
+      !isFill && destination.is(Kind::Address) && !destination.location->isElement() &&
+      isInteger(type))
     output(call, 0, memory.fromData(type, originOf(call)));
 
   const auto is = [](const Transfer::End &end, Buffer::Kind kind) {
@@ -184,10 +183,13 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
   const bool isPinned =
       is(transfer.source, Buffer::Kind::Pinned) || is(transfer.destination, Buffer::Kind::Pinned);
   const bool returnsAtOnce = staysOnDevice || (form.isAsync && isPinned);
-  HostEvent &event =
-      recorder.addEvent(returnsAtOnce ? Event::AsyncCopy : Event::WaitForStream, call.expr);
+  const Event copy = returnsAtOnce ? Event::AsyncCopy : Event::BlockingCopy;
+  HostEvent &event = recorder.addEvent(isFill ? Event::Fill : copy, call.expr);
   event.stream = stream;
-  event.isIncidental = true;
+  if (isLinear) {
+    event.transfer = Arena::keep(transfer);
+    event.condition = recorder.conditionHere();
+  }
 }
 
 Value RuntimeCalls::property(llvm::StringRef name) {
@@ -223,7 +225,7 @@ void RuntimeCalls::getProperties(const Call &call) {
   if (const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl())
     for (const clang::FieldDecl *field : record->fields())
       if (const Value size = property(nameOf(*field)); size.is(Kind::Integer))
-        properties.members.emplace_back(Key{field}, size);
+        properties.members.set(Key{field}, size);
   output(call, 0, Value::record(std::move(properties)));
 }
 

@@ -72,7 +72,7 @@ Value dim3Of(clang::QualType type, llvm::ArrayRef<Value> sizes) {
   Aggregate dim3;
   for (const clang::FieldDecl *field : type->getAsRecordDecl()->fields()) {
     const size_t axis = dim3.members.size();
-    dim3.members.emplace_back(Key{field}, axis < sizes.size() ? sizes[axis] : Value::integer(1));
+    dim3.members.set(Key{field}, axis < sizes.size() ? sizes[axis] : Value::integer(1));
   }
   return Value::record(std::move(dim3));
 }
@@ -124,10 +124,10 @@ StandardLibrary::Result StandardLibrary::construct(const Call &call, clang::Qual
   Aggregate parts;
   auto field = type->getAsRecordDecl()->field_begin();
   for (const Value &part : values)
-    parts.members.emplace_back(*shape == Shape::Pair && parts.members.size() < 2
-                                   ? Key{*field++}
-                                   : Key{nullptr, static_cast<int64_t>(parts.members.size())},
-                               part);
+    parts.members.set(*shape == Shape::Pair && parts.members.size() < 2
+                          ? Key{*field++}
+                          : Key{nullptr, static_cast<int64_t>(parts.members.size())},
+                      part);
   return Value::record(std::move(parts));
 }
 

@@ -34,6 +34,11 @@ bool isKernel(const clang::FunctionDecl &function) {
   return function.hasAttr<clang::CUDAGlobalAttr>();
 }
 
+bool runsOnHost(const clang::FunctionDecl &function) {
+  return !isKernel(function) &&
+         (!function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAHostAttr>());
+}
+
 SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass) {
   for (const clang::SourceLocation error : pass.errors)
     errors.push_back(context().getSourceManager().getDecomposedExpansionLoc(error));
@@ -124,9 +129,55 @@ SourceIndex::kernelsNamedBy(const clang::FunctionDecl &function) {
   return kernels;
 }
 
-bool SourceIndex::mayWrite(const clang::FunctionDecl &function, const clang::FieldDecl &field) {
+std::vector<const clang::FunctionDecl *>
+SourceIndex::externalsNamedBy(const clang::FunctionDecl &function) {
+  std::vector<const clang::FunctionDecl *> named;
+  if (summaryOf(function).callsOtherFiles)
+    for (const clang::FunctionDecl *reached : reachedFrom(function))
+      llvm::append_range(named, bodyOf(*reached).externals);
+  return named;
+}
+
+bool SourceIndex::isExternal(const clang::FunctionDecl &function) const {
+  return !function.isDefined() && !function.isImplicit() && !function.isDefaulted() &&
+         !function.isPureVirtual() && isUser(function) && runsOnHost(function) &&
+         function.isExternallyVisible() && !function.isDependentContext() &&
+         !function.isInvalidDecl();
+}
+
+bool SourceIndex::isShared(const clang::Decl &declaration) const {
+  return llvm::any_of(declaration.redecls(), [&](const clang::Decl *one) {
+    const auto *variable = llvm::dyn_cast<clang::VarDecl>(one);
+    // A variable that a header defines can be in only one file of a program.
+    if (variable && variable->isThisDeclarationADefinition() && !variable->isInline())
+      return false;
+    return variable || !context().getSourceManager().isInMainFile(one->getLocation());
+  });
+}
+
+std::vector<const clang::ValueDecl *> SourceIndex::sharedVariablesWritten() const {
+  std::vector<const clang::ValueDecl *> written;
+  for (const auto &[declaration, functions] : writers) {
+    const auto *variable = llvm::cast<clang::ValueDecl>(declaration);
+    const auto *field = llvm::dyn_cast<clang::FieldDecl>(variable);
+    const auto changesIt = [&](const clang::FunctionDecl *writer) {
+      // What a header's own functions write, each file that includes it sees for itself.
+      return !field || !writer ||
+             (!writer->isInlined() && !isKernel(*writer) &&
+              !(llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(writer) &&
+                writer->getParent() == field->getParent()));
+    };
+    if (isUser(*variable) &&
+        (field ? isShared(*field->getParent()) : variable->isExternallyVisible()) &&
+        llvm::any_of(functions, changesIt))
+      written.push_back(variable);
+  }
+  return written;
+}
+
+bool SourceIndex::mayWrite(const clang::FunctionDecl &function, const clang::ValueDecl &variable) {
   const auto &reached = reachedFrom(function);
-  return llvm::any_of(writersOf(field),
+  return llvm::any_of(writersOf(variable),
                       [&](const clang::FunctionDecl *writer) { return reached.contains(writer); });
 }
 
@@ -221,6 +272,11 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
   body.own.launches |= isLaunchFunction(name);
   body.own.usesRuntime |= !runtimeName(name).empty() || queuesDeviceWork(name);
   body.own.readsClock |= isClockFunction(name);
+  if (isExternal(*function)) {
+    body.own.callsOtherFiles = true;
+    body.externals.insert(function->getCanonicalDecl());
+    ++externalMentions[function->getCanonicalDecl()];
+  }
   body.own.hasOtherEffects |= function->isNoReturn() || isBundled(*function) ||
                               (isUser(*function) && !function->isImplicit());
 }
@@ -236,6 +292,7 @@ FunctionSummary SourceIndex::summaryOf(const clang::FunctionDecl &function) {
     whole.launches |= part.launches;
     whole.usesRuntime |= part.usesRuntime;
     whole.readsClock |= part.readsClock;
+    whole.callsOtherFiles |= part.callsOtherFiles;
     whole.hasOtherEffects |= part.hasOtherEffects;
     whole.size = std::min(whole.size + part.size, SizeCap);
   }
@@ -255,7 +312,9 @@ bool SourceIndex::admits(const clang::FunctionDecl &function) {
   if (!pattern || takesKernel || !summaryOf(function).launches)
     return true;
   auto &instantiations = admitted[pattern];
-  if (instantiations.size() < Budget::of(Limit::Instantiations))
+  if (instantiations.size() < Budget::of(Limit::Instantiations) ||
+      instantiations.size() * summaryOf(function).size <
+          Budget::of(Limit::SizeOfMoreInstantiations))
     instantiations.insert(&function);
   return instantiations.contains(&function);
 }

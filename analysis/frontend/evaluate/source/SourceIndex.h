@@ -5,6 +5,7 @@
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <deque>
@@ -17,6 +18,8 @@ struct FunctionSummary {
   /// Calls the GPU runtime, or a library that queues work on the device.
   bool usesRuntime = false;
   bool readsClock = false;
+  /// Calls a function of the user's that has no body here.
+  bool callsOtherFiles = false;
   /// Ends the program, writes a global, or calls code that is not in view.
   bool hasOtherEffects = false;
   /// Syntax nodes, up to a cap.
@@ -45,8 +48,21 @@ public:
   /// initializer of a global.
   llvm::ArrayRef<const clang::FunctionDecl *> writersOf(const clang::ValueDecl &variable) const;
   bool mayChange(const clang::VarDecl &global) const { return !writersOf(global).empty(); }
-  /// Whether `function`, or one that it calls, is among the field's writers.
-  bool mayWrite(const clang::FunctionDecl &function, const clang::FieldDecl &field);
+  /// Whether `function`, or one that it calls, is among the writers of a field or a global.
+  bool mayWrite(const clang::FunctionDecl &function, const clang::ValueDecl &variable);
+  /// The globals and fields that other files can name, and that are written here other than by a
+  /// constructor or a destructor of their own class.
+  std::vector<const clang::ValueDecl *> sharedVariablesWritten() const;
+  /// Whether it is declared in a header, or as `extern`.
+  bool isShared(const clang::Decl &declaration) const;
+  /// Whether it is a host function of the user's that another file must define.
+  bool isExternal(const clang::FunctionDecl &function) const;
+  /// Those that are named here, and how often.
+  const llvm::MapVector<const clang::FunctionDecl *, unsigned> &externals() const {
+    return externalMentions;
+  }
+  /// Those that `function`, or one that it calls, names.
+  std::vector<const clang::FunctionDecl *> externalsNamedBy(const clang::FunctionDecl &function);
   /// What a virtual call of `method` reaches, if this file has just one candidate; else null.
   const clang::FunctionDecl *soleImplementation(const clang::CXXMethodDecl &method) const;
   /// The kernels that `function`, or one that it calls, names.
@@ -86,6 +102,7 @@ private:
     FunctionSummary own;
     llvm::SmallSetVector<const clang::FunctionDecl *, 4> callees;
     llvm::SmallSetVector<const clang::FunctionDecl *, 2> kernels;
+    llvm::SmallSetVector<const clang::FunctionDecl *, 2> externals;
     std::optional<FunctionSummary> whole;
     /// Itself and all that it calls; empty until asked for.
     llvm::SetVector<const clang::FunctionDecl *> reached;
@@ -107,6 +124,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
   llvm::DenseMap<const clang::Decl *, llvm::DenseSet<const clang::Decl *>> admitted;
   llvm::DenseSet<const clang::Decl *> called;
+  llvm::MapVector<const clang::FunctionDecl *, unsigned> externalMentions;
 
   using Functions = llvm::SmallSetVector<const clang::FunctionDecl *, 2>;
   llvm::DenseMap<const clang::Decl *, Functions> writers;
@@ -122,5 +140,6 @@ private:
 };
 
 bool isKernel(const clang::FunctionDecl &function);
+bool runsOnHost(const clang::FunctionDecl &function);
 
 } // namespace dcu

@@ -1,0 +1,116 @@
+#include "analysis/frontend/evaluate/models/OtherFiles.h"
+
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/parse/KernelKey.h"
+#include "analysis/summary/Encoding.h"
+
+namespace dcu {
+namespace {
+
+/// Whether `argument` says more than that some value was computed.
+bool isKnown(const Argument &argument) {
+  if (argument.kind == Argument::Kind::Integer)
+    return !argument.number.value.has(trait::Unreadable);
+  return !argument.fields.empty() || argument.kind == Argument::Kind::Real ||
+         (argument.kind == Argument::Kind::Pointer &&
+          !(argument.buffer && argument.buffer->origin));
+}
+
+} // namespace
+
+std::optional<Outcome> OtherFiles::outcomeOf(const std::string &key) {
+  const auto gift = imports.gifts.find(key);
+  if (gift == imports.gifts.end() || gift->second.outcome.empty())
+    return std::nullopt;
+  return llvm::expectedToOptional(decodeOutcome(gift->second.outcome));
+}
+
+Value OtherFiles::afterWrites(Value object, const Value &fallback, clang::QualType type,
+                              llvm::ArrayRef<unsigned> path, const Argument &written) {
+  if (path.empty())
+    return isKnown(written) ? recorder.named(crossing.receive(written, type), written.name, nullptr)
+                            : fallback;
+  const std::vector<Member> members = membersOf(context, type);
+  if (path.front() >= members.size())
+    return fallback;
+  const Member &member = members[path.front()];
+  return withMember(object, member.key,
+                    afterWrites(memberOf(context, object, member.key, member.type),
+                                memberOf(context, fallback, member.key, member.type), member.type,
+                                path.drop_front(), written));
+}
+
+Value OtherFiles::call(const Call &call) {
+  const std::vector<Parameter> parameters = parametersOf(*call.callee);
+  llvm::SmallVector<const Call::Operand *, 8> operands;
+  if (call.self)
+    operands.push_back(&*call.self);
+  llvm::append_range(operands, llvm::make_pointer_range(call.arguments));
+
+  Launch &sent = *Arena::keep(recorder.launchHere(*call.expr, call.callee->getNameAsString()));
+  sent.kernelKey = kernelKey(*call.callee);
+  crossing.hasLostAny = false;
+  // What each operand points to, if that is one object which the callee may write.
+  std::vector<std::optional<Value>> objects;
+  for (const auto [parameter, operand] : llvm::zip(parameters, operands)) {
+    sent.arguments.push_back(crossing.send(operand->value, parameter.type, parameter.name));
+    const bool isObject = operand->isWritable && parameter.type->isPointerType() &&
+                          crossing.pointsToObject(operand->value, parameter.type->getPointeeType());
+    objects.push_back(
+        isObject ? std::optional(hostMemory.peek(operand->value, parameter.type->getPointeeType()))
+                 : std::nullopt);
+  }
+  const bool hasOutputs =
+      !call.callee->getReturnType()->isVoidType() ||
+      llvm::any_of(objects, [](const auto &object) { return object.has_value(); });
+  recorder.calls.push_back({&sent, call.callee, call.expr, recorder.timeline.events.size(),
+                            crossing.hasLostAny, hasOutputs});
+
+  std::optional<Outcome> outcome = outcomeOf(sent.kernelKey);
+  Value result = opaque.call(call, /*mayStop=*/!outcome);
+  if (const auto gift = imports.gifts.find(sent.kernelKey);
+      gift != imports.gifts.end() && gift->second.unwaitedWork.valid()) {
+    HostEvent &event = recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr);
+    event.stream.isKnown = false;
+    event.callee = sent.kernelName;
+    event.startedAt = Arena::keep(gift->second.unwaitedWork);
+  }
+  if (!outcome)
+    return result;
+
+  outcome = outcomeFor(std::move(*outcome), sent.arguments);
+  recorder.require(outcome->condition);
+  recorder.noteGuess(outcome->guess);
+  for (auto [position, object] : llvm::enumerate(objects)) {
+    // A pointer to numbers may be that of many, which are then data.
+    if (!object || (operands[position]->value.pointsIntoBuffer() &&
+                    !parameters[position].type->getPointeeType()->isRecordType()))
+      continue;
+    const Value &pointer = operands[position]->value;
+    const clang::QualType type = parameters[position].type->getPointeeType();
+    const Value forgotten = hostMemory.peek(pointer, type);
+    for (const Outcome::Write &write : outcome->writes)
+      if (write.parameter == position)
+        object = afterWrites(*object, forgotten, type, write.path, write.value);
+    memory.store(pointer, *object, type, *operands[position]->expr);
+  }
+  if (isKnown(outcome->result) && !call.expr->isGLValue())
+    result = crossing.receive(outcome->result, call.expr->getType());
+  return result;
+}
+
+OtherFiles::Result OtherFiles::anyObjectFrom(const clang::CXXConstructorDecl &constructor) {
+  const std::optional<Outcome> outcome = outcomeOf(kernelKey(constructor));
+  if (!outcome)
+    return std::nullopt;
+  recorder.require(outcome->condition);
+  recorder.noteGuess(outcome->guess);
+  Value object = Value::record({});
+  for (const Outcome::Write &write : outcome->writes)
+    if (write.parameter == 0)
+      object = afterWrites(object, {}, constructor.getFunctionObjectParameterType(), write.path,
+                           write.value);
+  return object;
+}
+
+} // namespace dcu

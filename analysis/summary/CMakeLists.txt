@@ -1,0 +1,1 @@
+dcu_library(dcu_summary dcu_model dcu_support)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "analysis/model/Timeline.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace dcu {
+
+/// A buffer as the host finds it at one position.
+struct BufferState {
+  /// Pageable memory is pinned from where it is registered.
+  Buffer::Kind kind = Buffer::Kind::Unseen;
+  /// Null if it was allocated out of view.
+  const HostEvent *allocation = nullptr;
+  /// The condition under which it has been freed.
+  Expr isFreed = 0;
+  /// The last event that may have freed it.
+  const HostEvent *release = nullptr;
+};
+
+/// The lives of the buffers on one timeline. What code out of view does to them is not seen.
+class BufferStates {
+public:
+  explicit BufferStates(const Timeline &timeline);
+
+  /// Just before the event at `position`.
+  BufferState stateAt(const Buffer &buffer, size_t position) const;
+
+private:
+  llvm::ArrayRef<HostEvent> events;
+  /// The positions that allocate, register or free each.
+  llvm::DenseMap<const Buffer *, llvm::SmallVector<size_t, 2>> changes;
+};
+
+} // namespace dcu

@@ -1,0 +1,1 @@
+dcu_library(dcu_timeline dcu_solver)

@@ -1,0 +1,9 @@
+// Correct as far as can be told: another file replaces the buffer that the constructor makes.
+#include "field.h"
+__global__ void copy(float *inner, const float *all, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  float value = all[i];
+  inner[i] = value;
+}
+void Field::relax() { copy<<<(cells + 255) / 256, 256>>>(inner, all, cells); }

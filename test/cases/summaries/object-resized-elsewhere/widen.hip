@@ -1,0 +1,2 @@
+#include "field.h"
+void Field::widen() { hipMalloc(&inner, cells * sizeof(float)); }

@@ -1,0 +1,13 @@
+#pragma once
+#include <hip/hip_runtime.h>
+class Field {
+public:
+  explicit Field(int cells);
+  void describe();
+  void relax();
+private:
+  int cells;
+  int steps = 0;
+  float *inner;
+  float *all;
+};
