@@ -10,8 +10,6 @@ namespace {
 
 using Needs = llvm::SmallVector<Requirement, 2>;
 
-/// A longer condition tells its reader nothing.
-constexpr unsigned HeaviestCondition = 80;
 /// A relation that fails once the launch's sizes reach this is one that no real caller meets.
 constexpr int64_t RealisticSize = 2;
 
@@ -29,7 +27,7 @@ public:
     for (const UnresolvedAccess &access : run.unresolvedAccesses)
       verdict.add(isUnreachable(access)
                       ? AccessVerdict{*access.site->place}
-                      : gapAt(*access.site->place, "what is accessed", *access.origin));
+                      : gapAt(*access.site->place, "the address", *access.origin));
     for (const Place *place : run.harmlessAccesses)
       verdict.add(AccessVerdict{*place});
     verdict.requirements = describe(requirements, given.condition, prover);
@@ -47,7 +45,8 @@ private:
     const Expr facts = given.condition && access.guard;
     const Expr size = access.buffer->bytes;
     const std::optional<AccessVerdict> obstacle = obstacleTo(access, facts);
-    if (!obstacle && (size.exists() ? isInside(access, facts) : isUnreachable(access)))
+    if (!obstacle &&
+        (size.exists() ? isInside(access, facts) : isUnreachable(access) && fits(access, facts)))
       return decided(access, Bounds::Proved);
 
     solver.renewBudget();
@@ -87,7 +86,16 @@ private:
     return holds(facts, roomAfter(access)) && holds(facts, access.offset) && fits(access, facts);
   }
   bool fits(const Access &access, Expr facts) {
-    return llvm::all_of(conjunctsOf(access.fits), [&](Expr part) { return refutes(facts, !part); });
+    return llvm::all_of(conjunctsOf(access.fits),
+                        [&](Expr part) { return refutes(factsFor(part, facts), !part); });
+  }
+  /// A thread's guard is read on the premise that the sizes in it fit, so it cannot show that.
+  Expr factsFor(Expr fit, Expr facts) const {
+    if (fit.has(trait::Varying))
+      return facts;
+    llvm::SmallVector<Expr, 8> parts = conjunctsOf(facts);
+    llvm::erase_if(parts, [](Expr part) { return part.has(trait::Varying); });
+    return given.condition && allOf(parts);
   }
   bool refutes(Expr facts, Expr condition) {
     if (condition.op() == Op::Or)
@@ -171,7 +179,6 @@ private:
     const std::optional<Naming::Handle> handle = naming.handleOf(buffer);
     if (isSizedByCaller(buffer) && !handle)
       return std::nullopt;
-    facts = facts && naming.facts();
     // Most strides and offsets are meant not to be negative, and little follows without that.
     ExprSet inputs = maybeNegative(facts, access.offset);
     if (std::optional<Needs> needs = needsGiven(inputs, access, facts, naming, handle))
@@ -207,13 +214,14 @@ private:
     if (!addRelation(needs, facts, offset, naming))
       return std::nullopt;
     for (const Requirement &need : needs)
-      if (need.kind == Requirement::Kind::Relation)
+      if (need.kind != Requirement::Kind::Length)
         facts = facts && need.value >= 0;
     for (const Expr part : conjunctsOf(access.fits)) {
-      if (refutes(facts, !part))
+      if (refutes(factsFor(part, facts), !part))
         continue;
       mayWrap = true;
-      if (part.op() != Op::IsNegative || !addRelation(needs, facts, -part.operand(0) - 1, naming))
+      if (part.op() != Op::IsNegative ||
+          !addRelation(needs, factsFor(part, facts), -part.operand(0) - 1, naming))
         return std::nullopt;
     }
     return needs;
@@ -222,10 +230,8 @@ private:
   std::optional<Expr> boundOf(Expr facts, Expr value, Naming &naming) {
     const auto [known, isNew] = bounds.try_emplace({facts, value, &naming});
     if (isNew)
-      known->second =
-          prover.lowerBound(facts, value, [&](Expr expr) { return naming.canName(expr); });
-    return known->second && known->second->get()->weight <= HeaviestCondition ? known->second
-                                                                              : std::nullopt;
+      known->second = naming.lowerBound(prover, facts, value);
+    return known->second;
   }
 
   /// Adds what makes `value` not negative, if anything is needed and a real caller could meet it.
@@ -244,7 +250,8 @@ private:
       met = met && (given.sizes.contains(name) ? name >= RealisticSize : name >= 1);
     if (!solver.solve(met))
       return false;
-    needs.push_back({Requirement::Kind::Relation, &naming, *least});
+    needs.push_back({least->symbol() ? Requirement::Kind::NotNegative : Requirement::Kind::Relation,
+                     &naming, *least});
     return true;
   }
 

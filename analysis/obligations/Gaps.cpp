@@ -12,7 +12,7 @@ std::string causeOf(const Origin &origin) {
   const std::string aside = origin.detail.empty() ? "" : " (" + origin.detail + ")";
   switch (origin.reason) {
   case Reason::LoadedIndex:
-    return "is read from memory";
+    return "depends on a value that is read from memory";
   case Reason::CallOutOfView:
     return "depends on " + (quoted.empty() ? "a call" : "a call of" + quoted) +
            " that was not followed";

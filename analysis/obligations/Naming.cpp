@@ -2,8 +2,24 @@
 
 #include "analysis/solver/Polynomial.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace dcu {
 namespace {
+
+/// A longer condition tells its reader nothing.
+constexpr unsigned HeaviestCondition = 80;
+
+bool isFixedForLaunch(Expr expr) {
+  return !expr.has(trait::Varying | trait::HostCounter | trait::Loaded);
+}
+
+/// A variable that is set twice gives its name to two values.
+bool hasNamesakes(Expr expr) {
+  llvm::StringSet<> names;
+  return llvm::any_of(symbolsIn(expr, ~Traits{0}),
+                      [&](Expr symbol) { return !names.insert(symbol.symbol()->name).second; });
+}
 
 /// The fields of a bundled class, such as a tensor accessor, mean nothing to the user.
 std::string withoutLibraryFields(const std::string &name) {
@@ -55,6 +71,33 @@ bool Naming::canName(Expr expr) {
   return nameable[expr] = isNameable;
 }
 
+std::optional<Expr> Naming::lowerBound(Prover &prover, Expr facts, Expr value) {
+  // A value that has no name here must not be bounded away, as `a / b` would be by `a`: the
+  // condition would hold, but no real caller would meet it.
+  const auto isKept = [&](Expr expr) { return canName(expr) || isFixedForLaunch(expr); };
+  std::optional<Expr> bound = prover.lowerBound(facts, value, isKept);
+  if (bound && !canName(*bound))
+    bound = translate(prover, *bound);
+  // Of several limits on an index, one may have a name.
+  if (!bound &&
+      llvm::all_of(symbolsIn(value, ~Traits{0}),
+                   [&](Expr symbol) { return canName(symbol) || !isFixedForLaunch(symbol); }) &&
+      (facts.has(trait::Unknown | trait::HostCounter) || !ties.is(1)))
+    bound = prover.lowerBound(facts && ties, value, [&](Expr expr) { return canName(expr); });
+  return bound && bound->get()->weight <= HeaviestCondition && !hasNamesakes(renaming(*bound))
+             ? bound
+             : std::nullopt;
+}
+
+/// The same value in the names of the parameters that were computed from it.
+std::optional<Expr> Naming::translate(Prover &prover, Expr expr) {
+  if (ties.is(1))
+    return std::nullopt;
+  const auto isNamed = [&](Expr part) { return canName(part); };
+  const std::optional<Expr> least = prover.lowerBound(ties, expr, isNamed);
+  return least && least == prover.upperBound(ties, expr, isNamed) ? least : std::nullopt;
+}
+
 std::optional<Naming::Handle> Naming::handleOf(const Buffer &buffer) const {
   std::optional<Handle> handle;
   if (buffer.isDeclaredArray() || (side == Side::Host && buffer.isCallers() && !buffer.origin))
@@ -67,7 +110,25 @@ std::optional<Naming::Handle> Naming::handleOf(const Buffer &buffer) const {
   return handle && !handle->name.empty() ? handle : std::nullopt;
 }
 
-std::string Naming::text(Expr expr) { return toString(renaming(expr)); }
+std::string Naming::text(Expr expr) {
+  // As a person writes it: the largest terms first, and what is taken off last.
+  llvm::SmallVector<Term, 8> terms = monomialsOf(renaming(expr));
+  const auto rankOf = [](Term term) {
+    return std::tuple(term.coefficient < 0, -static_cast<int>(factorsOf(term.atom).size()),
+                      term.atom.id());
+  };
+  llvm::sort(terms, [&](Term a, Term b) { return rankOf(a) < rankOf(b); });
+  std::string text;
+  for (const auto [coefficient, atom] : terms) {
+    const Expr size = atom * std::abs(coefficient);
+    const bool needsBrackets = terms.size() > 1 && size == atom &&
+                               (atom.op() == Op::Select || atom.isCondition() ||
+                                (atom.op() >= Op::PowerOfTwo && atom.op() <= Op::BitXor));
+    text += coefficient < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
+    text += needsBrackets ? "(" + toString(size) + ")" : toString(size);
+  }
+  return text.empty() ? "0" : text;
+}
 
 std::string Naming::textOfNotNegative(Expr sum) {
   llvm::SmallVector<Term, 8> greater = monomialsOf(tightened(sum));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/model/ExprWalk.h"
 #include "analysis/model/Launch.h"
+#include "analysis/solver/Prover.h"
 
 namespace dcu {
 
@@ -21,9 +21,10 @@ public:
 
   Naming(const Launch &launch, Side side);
 
-  /// Ties the parameters that are given a computed value to that value.
-  Expr facts() const { return ties; }
   bool canName(Expr expr);
+  /// A bound on `value` for all threads where `facts` hold, in these names and short enough to
+  /// read.
+  std::optional<Expr> lowerBound(Prover &prover, Expr facts, Expr value);
   /// Empty if this side has no name for it.
   std::optional<Handle> handleOf(const Buffer &buffer) const;
 
@@ -32,10 +33,12 @@ public:
   std::string textOfNotNegative(Expr sum);
 
 private:
+  std::optional<Expr> translate(Prover &prover, Expr expr);
   void addParameter(const std::string &name, Expr value);
 
   const Launch &launch;
   const Side side;
+  /// Ties the parameters that are given a computed value to that value.
   Expr ties = 1;
   llvm::DenseMap<Expr, bool> nameable;
   Substitution renaming;

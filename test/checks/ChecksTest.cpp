@@ -25,7 +25,9 @@ AnalysisRequest requestFor(const std::string &path) {
 
 Finding onlyFindingIn(const std::string &path) {
   std::vector<Finding> findings = analyzeFile(requestFor(path)).findings;
-  llvm::erase_if(findings, [](const Finding &found) { return found.severity == Severity::Note; });
+  llvm::erase_if(findings, [](const Finding &found) {
+    return found.severity == Severity::Note || found.isInReserve;
+  });
   EXPECT_EQ(findings.size(), 1U);
   return findings.empty() ? Finding() : findings.front();
 }

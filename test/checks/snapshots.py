@@ -17,13 +17,18 @@ def snapshot_of(case: Case) -> Path:
     return SNAPSHOTS / f"{case.name}.txt"
 
 
+def render_kernel(kernel: Json) -> str:
+    details = [*(f"requires: {condition}" for condition in kernel["requires"]),
+               *("{file}:{line}: {message} [{reason}]".format(**gap) for gap in kernel["gaps"])]
+    return "\n    ".join(["{file}:{line}: {name}: {bounds}".format(**kernel), *details]) + "\n"
+
+
 def render(case: Case, report: Json) -> str:
     text = case.lint()
     has_fixes = any(finding["fixes"] for finding in report["findings"])
     sections = {
         f"exit status {text.returncode}": text.stdout + text.stderr or "no findings\n",
-        "kernels": "".join("{file}:{line}: {name}: {bounds}\n".format(**kernel)
-                           for kernel in report.get("kernels", [])),
+        "kernels": "".join(map(render_kernel, report["kernels"])),
         "fixes": case.lint("--fix-preview").stdout if has_fixes else "",
     }
     return "\n".join(f"# {title}\n{body}" for title, body in sections.items() if body)

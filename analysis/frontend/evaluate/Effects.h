@@ -34,6 +34,8 @@ public:
   virtual void noteUnresolved(const Value & /*pointer*/, const clang::Stmt &) {}
   virtual void noteConversion(Value &, clang::QualType /*from*/, clang::QualType /*to*/,
                               const clang::Expr &) {}
+  /// A size that is compared as unsigned, and is taken not to be negative.
+  virtual void noteUnsignedSize(Expr) {}
   /// A shift that is done in 32 bits.
   virtual void noteNarrowShift(Expr /*distance*/, const clang::Expr &) {}
   /// One read of a clock is taken from another.

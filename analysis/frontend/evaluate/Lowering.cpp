@@ -121,7 +121,9 @@ private:
   }
 
   void noteUnfollowed(const clang::FunctionDecl &function, const Origin *origin) {
-    if (host.summaryOf(function).launches)
+    if (isKernel(function))
+      noteUnfollowed(function.getNameAsString(), origin);
+    else if (host.summaryOf(function).launches)
       for (const clang::FunctionDecl *kernel : host.kernelsNamedBy(function)) {
         noteUnfollowed(kernel->getNameAsString(), origin);
         if (!kernel->isDefined())

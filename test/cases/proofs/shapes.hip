@@ -86,6 +86,14 @@ __global__ void histogram(const unsigned char *bytes, int *counts) {  // bounds:
   atomicAdd(&counts[bytes[threadIdx.x]], 1);
 }
 
+__device__ const int Neighbours[] = {3, 0, 1, 2};
+__global__ void throughTables(const unsigned *keys, float *x) {  // bounds: proved
+  const int reversed[8] = {0, 4, 2, 6, 1, 5, 3, 7};
+  x[reversed[threadIdx.x % 8] + Neighbours[threadIdx.x % 4]] = 0;
+  unsigned key = keys[0];
+  for (int round = 0; round < 10; ++round) key = (key << 3) ^ keys[key >> 24];
+}
+
 template <typename T> T *allocate(size_t count) {
   T *data;
   hipMalloc(&data, count * sizeof(T));
@@ -105,4 +113,5 @@ void run(int n, int c, int h, int w) {
   asserted<<<1, 64>>>(allocate<int>(64), allocate<float>(n), n);
   assumed<<<1, 64>>>(allocate<int>(64), allocate<float>(n), n);
   histogram<<<1, 64>>>(allocate<unsigned char>(64), allocate<int>(256));
+  throughTables<<<1, 64>>>(allocate<unsigned>(256), allocate<float>(11));
 }

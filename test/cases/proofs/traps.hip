@@ -80,6 +80,35 @@ __global__ void inAssembly(float *x) {  // bounds: undecided
   asm volatile("global_store_dword %0, %1, off" : : "v"(x + 100), "v"(0));
 }
 
+struct Stamp {
+  float *x;
+  __device__ ~Stamp() { x[100] = 0; }
+};
+struct Letter { Stamp stamp; };
+__global__ void inAMembersDestructor(float *x) { Letter letter{{x}}; }  // bounds: undecided
+
+__global__ void placementNew(float *x) { new (x + 64) float(1); }  // bounds: undecided
+
+__global__ void cutToABitField(float *x) {  // bounds: undecided
+  struct { int i : 3; } packed;
+  packed.i = 7;
+  x[packed.i] = 0;
+}
+
+__global__ void wrapsInAGuard(float *x) {  // bounds: undecided
+  if (threadIdx.x + 0xFFFFFFF0U < 10) x[64] = 0;
+}
+
+__global__ void eitherVariable(float *x) {  // bounds: undecided
+  int i = 0, j = 0;
+  *(x[0] > 0 ? &i : &j) = 100;
+  x[i] = 0;
+}
+
+__global__ void limitWraps(float *x, int count) {  // bounds: conditional
+  if (threadIdx.x < count - 1) x[threadIdx.x] = 0;
+}
+
 __global__ void mayBeNull(float *x) { x[0] = 0; }  // bounds: undecided
 
 __global__ void negativeShift(float *x, int shift) {  // bounds: conditional
@@ -94,6 +123,7 @@ void run(int n, int shift, bool isWanted) {
   hipMalloc(&at, 64 * sizeof(unsigned));
   hipMalloc(&rows, 64 * sizeof(float *));
   if (isWanted) hipMalloc(&optional, sizeof(float));
+  limitWraps<<<1, 64>>>(sized, n);
   if (n < 1) return;
   counterByReference<<<1, 64>>>(sized, n);
   stepsOverTheEnd<<<1, 64>>>(sized, n);
@@ -109,6 +139,11 @@ void run(int n, int shift, bool isWanted) {
   loadedPointer<<<1, 64>>>(rows);
   storedAsBytes<<<1, 64>>>(x);
   inAssembly<<<1, 64>>>(x);
+  inAMembersDestructor<<<1, 64>>>(x);
+  placementNew<<<1, 64>>>(x);
+  cutToABitField<<<1, 64>>>(x);
+  wrapsInAGuard<<<1, 64>>>(x);
+  eitherVariable<<<1, 64>>>(x);
   mayBeNull<<<1, 64>>>(optional);
   if (shift <= 32) negativeShift<<<1, 64>>>(x, shift);
 }

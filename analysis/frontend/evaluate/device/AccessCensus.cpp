@@ -42,6 +42,11 @@ Use useOf(const Stmt &parent, const Stmt *child, Use parentUse) {
   return isa<clang::ParenExpr>(parent) ? parentUse : Use::Reference;
 }
 
+const clang::FunctionDecl *destructorOf(clang::QualType type) {
+  const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record && record->hasDefinition() ? record->getDestructor() : nullptr;
+}
+
 class Census {
 public:
   Census(SourceIndex &index, const Trail &trail, KernelRun &run)
@@ -168,10 +173,16 @@ private:
     if (const auto *declarations = dyn_cast<clang::DeclStmt>(&node))
       for (const clang::Decl *declaration : declarations->decls())
         if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
-          if (const auto *record =
-                  variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-              record && record->hasDefinition())
-            callees.push_back(record->getDestructor());
+          callees.push_back(destructorOf(variable->getType()));
+    // A destructor goes on to those of its parts, which the source does not show.
+    for (size_t next = 0; next < callees.size(); ++next)
+      if (const auto *destructor = llvm::dyn_cast_or_null<clang::CXXDestructorDecl>(callees[next]);
+          destructor && !destructor->isTrivial()) {
+        for (const clang::FieldDecl *field : destructor->getParent()->fields())
+          callees.push_back(destructorOf(field->getType()));
+        for (const clang::CXXBaseSpecifier &base : destructor->getParent()->bases())
+          callees.push_back(destructorOf(base.getType()));
+      }
     // A copy that the compiler writes is evaluated as a whole.
     llvm::erase_if(callees, [](const clang::FunctionDecl *callee) {
       return !callee || callee->isTrivial() ||

@@ -7,6 +7,24 @@ namespace {
 
 using Kind = Value::Kind;
 
+std::optional<Interval> rangeOfConstant(const clang::APValue &value) {
+  if (value.isInt())
+    return Value::constant(value.getInt()).number.range();
+  if (!value.isArray())
+    return std::nullopt;
+  std::optional<Interval> range;
+  for (unsigned position = 0; position < value.getArrayInitializedElts() + value.hasArrayFiller();
+       ++position) {
+    const std::optional<Interval> part = rangeOfConstant(
+        position < value.getArrayInitializedElts() ? value.getArrayInitializedElt(position)
+                                                   : value.getArrayFiller());
+    if (!part)
+      return std::nullopt;
+    range = hull(range.value_or(*part), *part);
+  }
+  return range;
+}
+
 } // namespace
 
 Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
@@ -21,8 +39,14 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
   if (std::exchange(loadedEpoch, recorder.epoch) != recorder.epoch)
     loaded.clear();
   Value &known = loaded[pointer.buffer][pointer.number.id()];
-  if (known.is(Kind::Undefined) || known.number.range() != valuesOf(context, type))
-    known = freshValue(context, type, supply);
+  const auto [tableType, tableRange] = tables.lookup(pointer.buffer);
+  const bool isOfTable = !tableType.isNull() && context.hasSameUnqualifiedType(tableType, type);
+  const Interval range = isOfTable ? tableRange : valuesOf(context, type);
+  if (known.is(Kind::Undefined) || known.number.range() != range) {
+    Symbol symbol = *freshValue(context, type, supply).number.symbol();
+    symbol.range = range;
+    known = Value::integer(makeSymbol(std::move(symbol)));
+  }
   return known;
 }
 
@@ -35,6 +59,18 @@ void DeviceMemory::storeToBuffer(const Value &pointer, const Value &value, clang
       !value.is(Kind::Record) && (!value.number.exists() || value.number.isConstant());
   ++(isConstant && !value.marks.fromArgument ? machine.constantStores : machine.work);
   forgetBuffer(*pointer.buffer, originHere(Reason::NotModelled, "a store as another type"));
+}
+
+void DeviceMemory::noteTable(const Buffer &buffer, const clang::VarDecl &variable) {
+  const clang::QualType element = context.getBaseElementType(variable.getType());
+  const clang::VarDecl *definition = nullptr;
+  const clang::Expr *initializer = variable.getAnyInitializer(definition);
+  if (!initializer || initializer->isValueDependent() || !element.isConstQualified() ||
+      !isInteger(element))
+    return;
+  if (const clang::APValue *values = definition->evaluateValue())
+    if (const std::optional<Interval> range = rangeOfConstant(*values))
+      tables[&buffer] = {element, *range};
 }
 
 void DeviceMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {

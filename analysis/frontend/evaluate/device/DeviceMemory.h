@@ -14,6 +14,8 @@ public:
       : Memory(machine, recorder), recorder(recorder) {}
 
   void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
+  /// Notes the range of the integers in `variable`, if it is a constant table.
+  void noteTable(const Buffer &buffer, const clang::VarDecl &variable);
 
 private:
   Value loadFromBuffer(const Value &pointer, clang::QualType type, const clang::Expr &at) override;
@@ -24,6 +26,8 @@ private:
   Value viewBytesOf(const Value &pointer, clang::QualType type) override;
 
   KernelRecorder &recorder;
+  /// The type of the elements of each constant table, and their range.
+  llvm::DenseMap<const Buffer *, std::pair<clang::QualType, Interval>> tables;
   /// The variable that each view is of. A store through the view makes it unknown.
   llvm::DenseMap<const Buffer *, const Location *> viewed;
   /// So that a value that is tested and then used is one value.

@@ -96,8 +96,11 @@ Value KernelEvaluator::staticAddress(const clang::VarDecl &variable) {
   if (const std::optional<int64_t> bytes = sizeOf(context, type);
       bytes && (type->isArrayType() || !type->isDependentType()) && !isLibraryStorage(index, type))
     buffer.bytes = *bytes;
-  if (!variable.hasAttr<clang::CUDASharedAttr>())
-    return Value::pointer(Arena::keep(std::move(buffer)));
+  if (!variable.hasAttr<clang::CUDASharedAttr>()) {
+    const Buffer *kept = Arena::keep(std::move(buffer));
+    memory.noteTable(*kept, variable);
+    return Value::pointer(kept);
+  }
 
   buffer.kind = Buffer::Kind::Shared;
   if (variable.hasExternalStorage()) {

@@ -50,7 +50,7 @@ void KernelRecorder::recordAccess(const Value &pointer, Access access, const cla
   access.offset = pointer.number;
   access.isByName = namesVariable(at);
   access.isNull = pointer.nullIf;
-  access.fits = jointFit(pointer.marks.fits, 1);
+  access.fits = jointFit(pointer.marks.fits, signsFor(access));
   recordChoices(*pointer.buffer, access);
 }
 
@@ -139,6 +139,20 @@ void KernelRecorder::recordLocalArray(const Location &element, bool isWrite,
     buffer = Arena::keep(
         Buffer{Buffer::Kind::Local, outermost->name.str(), bytes, element.elementBytes});
   run.accesses.push_back({operationAt(at), buffer, offset, element.elementBytes, isWrite});
+  run.accesses.back().fits = signsFor(run.accesses.back());
+}
+
+Expr KernelRecorder::signsFor(const Access &access) const {
+  constexpr Traits Free = trait::Input | trait::Unreadable | trait::HostCounter;
+  if (unsignedSizes.empty())
+    return 1;
+  ExprSet used = symbolsIn(access.guard, Free);
+  used.set_union(symbolsIn(access.offset, Free));
+  Expr signs = 1;
+  for (const Expr size : unsignedSizes)
+    if (llvm::all_of(symbolsIn(size, Free), [&](Expr symbol) { return used.contains(symbol); }))
+      signs = signs && size >= 0;
+  return signs;
 }
 
 /// The uses that show a wrapped value are those that widen it, as a subscript does.

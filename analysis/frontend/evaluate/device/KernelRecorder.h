@@ -28,6 +28,7 @@ public:
   void noteDeclaration(const clang::DeclStmt &statement) override;
   void noteArrayAccess(const Location &location, bool isWrite, const clang::Expr &at) override;
   void noteUnresolved(const Value &pointer, const clang::Stmt &at) override;
+  void noteUnsignedSize(Expr size) override { unsignedSizes.insert(size); }
   void noteLoopHead() override { ++epoch; }
   void noteIndex(Value &value, const clang::Expr &at) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
@@ -48,10 +49,13 @@ public:
 private:
   void recordChoices(const Buffer &buffer, Access access);
   void recordLocalArray(const Location &element, bool isWrite, const clang::Expr &at);
+  /// That the `unsignedSizes` which `access` may depend on are not negative.
+  Expr signsFor(const Access &access) const;
   void requireFit(Value &value, clang::QualType type);
   const Place *placeOfAccess(const clang::Expr &at);
 
   unsigned nextOrder = 0;
+  ExprSet unsignedSizes;
   llvm::DenseMap<std::pair<const void *, int64_t>, const Buffer *> localArrays;
 };
 

@@ -193,8 +193,12 @@ Value HostEvaluator::initialValueOf(const clang::VarDecl &global) {
   };
   const Supply computed = Supply::unknown(originHere(Reason::SetElsewhere, name), {}, name.str());
   const clang::Expr *initializer = global.getAnyInitializer();
-  if (initializer && global.isStaticLocal() && !index.mayChange(global))
+  if (initializer && global.isStaticLocal() && !index.mayChange(global)) {
+    // It was computed by the first call, which need not be this one.
+    if (recorder.hasUnseenCallers && !global.hasConstantInitialization() && !type->isRecordType())
+      recorder.noteGuess(originHere(Reason::SetElsewhere, name));
     return recorder.named(interpreter.initialValue(initializer, type), name, nullptr);
+  }
   if (initializer && !global.isStaticLocal() &&
       (recorder.timeline.isMain || !index.mayChange(global))) {
     Frame own;

@@ -27,6 +27,15 @@ Expr unsignedLess(Expr a, Expr b) {
 }
 
 Expr asUnsigned(Expr value, unsigned bits) {
+  // A sum of data may use all the bits, and carry out of them.
+  const auto isFullWord = [](Term term) {
+    return term.atom.has(trait::Varying) && term.atom.has(trait::Unreadable) &&
+           term.atom.range().high >= UINT32_MAX && term.atom.op() >= Op::BitAnd &&
+           term.atom.op() <= Op::BitXor;
+  };
+  if (bits == 32 && !value.range().within({0, UINT32_MAX}) &&
+      llvm::any_of(termsOf(value), isFullWord))
+    return makeUnknown(originHere(Reason::Wraps), {value}, {0, UINT32_MAX});
   const Expr wrapped = isWrapped(value);
   if (wrapped.is(0))
     return value;
@@ -135,6 +144,13 @@ bool isBitPattern(Expr value) {
          value.has(trait::Unreadable) && value.range() == Interval{0, UINT32_MAX};
 }
 
+/// Sizes are assumed to leave room in 32 bits, but this passes them by the thread index alone.
+bool overflowsInBlock(Expr value, bool isUnsigned) {
+  return value.has(trait::Thread) && (value.traits() & ~trait::Thread) == 0 &&
+         value.op() == Op::Sum &&
+         !value.range().within({INT32_MIN, isUnsigned ? int64_t{UINT32_MAX} : INT32_MAX});
+}
+
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
 
 std::string grouped(const clang::Expr &expr, llvm::StringRef text) {
@@ -237,6 +253,10 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
   if (isUnsigned && bits == 32 && clang::BinaryOperator::isEqualityOp(op) && a.isConstant() &&
       b.isConstant())
     return Value::integer(compare(op, asUnsigned(a, bits), asUnsigned(b, bits), false));
+  if (isUnsigned && clang::BinaryOperator::isRelationalOp(op))
+    for (const Expr side : {a, b})
+      if (!side.has(trait::Varying) && !side.isConstant() && side.range().low < 0)
+        effects.noteUnsignedSize(side);
   if (clang::BinaryOperator::isComparisonOp(op))
     return Value::integer(compare(op, a, b, isUnsigned));
   if (isUnsigned && (step == Step::Divide || op == clang::BO_Rem))
@@ -250,8 +270,9 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
   const auto isHashFactor = [](Expr factor) {
     return std::abs(factor.constant().value_or(0)) >= HashMultiplier;
   };
-  if (step == Step::Multiply && bits == 32 && number.has(trait::Varying) &&
-      (isHashFactor(a) || isHashFactor(operand.number)))
+  if (bits == 32 && (overflowsInBlock(number, isUnsigned) ||
+                     (step == Step::Multiply && number.has(trait::Varying) &&
+                      (isHashFactor(a) || isHashFactor(operand.number)))))
     number = makeUnknown(originHere(Reason::Wraps), {number}, valuesOf(context, type));
 
   Value result = derived(step, number, left, operand);
@@ -411,6 +432,8 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
     } else if (bits < 32 && !value.number.usualRange().within(range) &&
                !isShortPosition(value.number, bits) &&
                value.number.has(trait::Varying | trait::Unreadable)) {
+      value = Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, range));
+    } else if (bits == 32 && overflowsInBlock(value.number, range.low == 0)) {
       value = Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, range));
     } else if (bits == 32 && range.low < 0 && isBitPattern(value.number)) {
       value.number =

@@ -53,7 +53,7 @@ Value Interpreter::evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang
     for (const clang::Expr *item : items)
       array.members.set(Key{nullptr, static_cast<int64_t>(array.members.size())},
                         item ? initialValue(item, elementTypeOf(type)) : Value{});
-    return Value::record(array);
+    return Value::record(std::move(array));
   }
   const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
   const bool isCopy = items.size() == 1 && items.front() &&
@@ -153,7 +153,7 @@ Value Interpreter::evaluateLambda(const clang::LambdaExpr &lambda) {
        llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits()))
     if (initializer)
       closure.members.set(Key{field}, initialValue(initializer, field->getType()));
-  return Value::record(closure);
+  return Value::record(std::move(closure));
 }
 
 Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
@@ -161,6 +161,9 @@ Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
   const Expr count = length ? evaluate(*length).asInteger() : Expr(1);
   const std::optional<int64_t> bytes = sizeOf(context, allocation.getAllocatedType());
   const clang::FunctionDecl *allocator = allocation.getOperatorNew();
+  if (machine.onDevice && allocation.getNumPlacementArgs() > 0 && allocation.hasInitializer())
+    effects.noteUnresolved(Value::opaque(originHere(Reason::NotModelled, "placement new")),
+                           allocation);
   if (machine.onDevice || !bytes || allocation.getNumPlacementArgs() > 0)
     return Value::opaque(originHere(Reason::UnknownPointer, "new"), machine.anyThread);
   Buffer buffer{.elementBytes = *bytes, .site = machine.siteOf(allocation.getSourceRange())};

@@ -285,10 +285,12 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
     if (const auto result = models.call(call))
       return *result;
   }
-  // In a template, `p->field` uses some part of `*p`.
-  if (const auto *member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&expr);
-      member && member->isArrow() && !call.arguments.empty())
-    memory.load(call.arguments.front().value, elementTypeOf(typeOf(*member->getBase())), expr);
+  // In a template or of a vector, `p->part` uses some of `*p`.
+  const auto *member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&expr);
+  const auto *lanes = dyn_cast<clang::ExtVectorElementExpr>(&expr);
+  if (((member && member->isArrow()) || (lanes && lanes->isArrow())) && !call.arguments.empty())
+    memory.load(call.arguments.front().value, elementTypeOf(typeOf(*call.arguments.front().expr)),
+                expr);
   for (const Call::Operand &operand : call.arguments)
     dependency = jointDependency(dependency, memory.valueOf(operand).number);
   return machine.unknownOf(expr.getType(), call.notFollowed, dependency);
@@ -460,8 +462,10 @@ Value Interpreter::increment(const clang::Expr *operand, int amount, const clang
   const Value address = addressOf(operand);
   const clang::QualType type = typeOf(*operand);
   before = memory.load(address, type, *operand);
-  memory.store(address, arithmetic.binary(clang::BO_Add, before, Value::integer(amount), type, at),
-               type, *operand);
+  Value after = arithmetic.binary(clang::BO_Add, before, Value::integer(amount), type, at);
+  if (machine.onDevice && isInteger(type) && context.isPromotableIntegerType(type))
+    after = arithmetic.convert(after, context.IntTy, type, at);
+  memory.store(address, after, type, *operand);
   return address;
 }
 

@@ -44,6 +44,11 @@ private:
     const LoopShape::Update *update = nullptr;
   };
 
+  Interval rangeOf(const clang::VarDecl &variable) const {
+    const clang::QualType type = variable.getType().getNonReferenceType();
+    return machine.onDevice && isInteger(type) ? valuesOf(interpreter.context, type) : Interval{};
+  }
+
   void forgetJumps(size_t count) {
     machine.jumps -= count;
     frame.ownJumps -= count;
@@ -123,6 +128,14 @@ private:
     return node == part || (node && llvm::any_of(node->children(), [&](const clang::Stmt *child) {
                               return contains(child, part);
                             }));
+  }
+
+  static bool names(const clang::Stmt *node, const clang::VarDecl *variable) {
+    const auto *reference = llvm::dyn_cast_or_null<clang::DeclRefExpr>(node);
+    return reference ? reference->getDecl() == variable
+                     : node && llvm::any_of(node->children(), [&](const clang::Stmt *child) {
+                         return names(child, variable);
+                       });
   }
 
   /// Whether `node` can be evaluated outside the body: it changes nothing, and uses no variable
@@ -219,7 +232,7 @@ private:
       // Pointers that are swapped keep their offsets, which widening finds out.
       if (!start.is(Kind::Undefined) && !start.is(Kind::Record) &&
           (update || !start.is(Kind::Pointer)))
-        state.setCell(address.location->cell, widening.unknownLike(start));
+        state.setCell(address.location->cell, widening.unknownLike(start, rangeOf(*variable)));
     }
     std::vector<Value> forms;
     for (const Induction &induction : candidates) {
@@ -246,9 +259,10 @@ private:
     Expr next = positionOf(state.cell(cell));
     if (!next.exists() || state.cell(cell).buffer != head.cell(cell).buffer)
       return false;
-    // Whether it fits a narrow type is asked where it is used.
+    // Whether the loop's own counter fits a narrow type is asked where it is used.
     if (const Symbol *cut = next.symbol();
-        cut && cut->origin && cut->origin->reason == Reason::Wraps && cut->sources.size() == 1)
+        cut && cut->origin && cut->origin->reason == Reason::Wraps && cut->sources.size() == 1 &&
+        names(shape.condition, induction.variable))
       next = cut->sources.front();
     const Expr now = positionOf(head.cell(cell));
     if (!now.exists() || !induction.update->isGeometric())
@@ -268,7 +282,8 @@ private:
       if (hasKeptItsForm(induction, head))
         return false;
       llvm::erase(inductionCells, induction.location->cell);
-      head.setCell(induction.location->cell, widening.unknownLike(induction.start));
+      head.setCell(induction.location->cell,
+                   widening.unknownLike(induction.start, rangeOf(*induction.variable)));
       return true;
     });
   }

@@ -28,6 +28,15 @@ const clang::IfStmt *chainedIf(const Stmt *elseBranch) {
                                                                            : elseBranch);
 }
 
+bool mayLaunch(SourceIndex &index, const Stmt *node) {
+  const auto *name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(node);
+  if (const auto *function = name ? dyn_cast<clang::FunctionDecl>(name->getDecl()) : nullptr)
+    return isKernel(*function) ||
+           (function->getDefinition() && index.summaryOf(*function->getDefinition()).launches);
+  return node &&
+         llvm::any_of(node->children(), [&](const Stmt *child) { return mayLaunch(index, child); });
+}
+
 bool endsInJump(const Stmt *statement) {
   if (const auto *block = dyn_cast<clang::CompoundStmt>(statement))
     return !block->body_empty() && endsInJump(block->body_back());
@@ -146,6 +155,9 @@ void Interpreter::execute(const Stmt *statement) {
     break;
   case Stmt::CXXTryStmtClass:
     execute(cast<clang::CXXTryStmt>(statement)->getTryBlock());
+    for (const Stmt *handler : llvm::drop_begin(statement->children()))
+      if (mayLaunch(index, handler))
+        machine.skip(originHere(Reason::NotModelled, "a launch after a catch"));
     break;
   case Stmt::GCCAsmStmtClass:
     executeAssembly(*cast<clang::GCCAsmStmt>(statement));

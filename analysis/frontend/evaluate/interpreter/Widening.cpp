@@ -42,11 +42,11 @@ bool accumulatesInput(Expr value, Expr before, unsigned firstNewId) {
 
 } // namespace
 
-Value Widening::unknownLike(const Value &value) const {
+Value Widening::unknownLike(const Value &value, Interval values) const {
   const Expr dependency = jointDependency(value.number, anyThread);
   Value unknown = Value::opaque(origin, dependency);
   if (value.is(Kind::Integer))
-    unknown = Value::integer(makeUnknown(origin, {dependency}));
+    unknown = Value::integer(makeUnknown(origin, {dependency}, values));
   if (value.pointsIntoBuffer())
     unknown = Value::pointer(value.buffer, makeUnknown(origin, {dependency}));
   unknown.marks = value.marks;
@@ -60,8 +60,11 @@ bool Widening::isAnyValue(const Value &value) const {
 }
 
 std::optional<Value> Widening::widen(const Value &head, const Value &next) const {
-  if (head.is(Kind::Undefined) && anyThread.exists() && !next.is(Kind::Undefined) &&
-      !next.is(Kind::Opaque))
+  // What an iteration does not set is what an earlier one left. The host's options are set once.
+  if (head.is(Kind::Undefined) && !next.is(Kind::Undefined) && !next.is(Kind::Opaque) &&
+      (anyThread.exists() ||
+       (next.pointsIntoBuffer() && next.buffer->bytes.exists() &&
+        next.buffer->bytes.id() >= firstNewId && !next.buffer->bytes.isConstant())))
     return unknownLike(head);
   if (head.is(Kind::Undefined) || next.is(Kind::Undefined) || isSame(head, next))
     return std::nullopt;

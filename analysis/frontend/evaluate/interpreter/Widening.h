@@ -22,7 +22,8 @@ struct Widening {
   /// What `asInput` has made.
   llvm::SmallVector<Expr, 2> inputs;
 
-  Value unknownLike(const Value &value) const;
+  /// An integer is one of `values`.
+  Value unknownLike(const Value &value, Interval values = {}) const;
   /// Whether `value` stands for all of its kind, as what `unknownLike` and `asInput` give does.
   bool isAnyValue(const Value &value) const;
   std::optional<Value> widenPointer(const Value &head, const Value &next) const;

@@ -16,6 +16,27 @@ bool fitsType(const Value &value, clang::QualType type) {
   return !value.is(Kind::Undefined) && !value.is(Kind::Record) && !value.is(Kind::Integer);
 }
 
+/// Empty unless all `length` elements are known integers.
+std::optional<Interval> rangeOfElements(const Value &array, int64_t length) {
+  if (!array.is(Kind::Record) || length == 0 ||
+      std::cmp_not_equal(array.aggregate->members.size(), length))
+    return std::nullopt;
+  std::optional<Interval> range;
+  for (const auto &[key, element] : array.aggregate->members) {
+    if (key.field || !key.index.isConstant() || !element.is(Kind::Integer))
+      return std::nullopt;
+    range = hull(range.value_or(element.number.range()), element.number.range());
+  }
+  return range;
+}
+
+/// An unknown pointer into whatever `pointer` may point into.
+Value somewhereIn(const Value &pointer, Expr dependency) {
+  Value moved = Value::opaque(pointer.originOr(Reason::UnknownPointer), dependency);
+  moved.targets = pointer.targets;
+  return moved;
+}
+
 bool isInArray(const Location *location) {
   for (; location; location = location->parent)
     if (location->isElement())
@@ -79,6 +100,11 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
     return number;
   }
   Value unknown = unknownRead(value, Reason::NotModelled, type, at);
+  if (const Location &element = *address.location;
+      machine.onDevice && element.isElement() && unknown.is(Kind::Integer))
+    if (const auto range =
+            rangeOfElements(state.read(context, *element.parent, {}), element.length))
+      unknown.number = makeUnknown(unknown.number.symbol()->origin, {unknown.number}, *range);
   unknown.marks = value.marks;
   // A second read of the variable has to give the same.
   if (!address.location->parent && unknown.is(Kind::Integer))
@@ -96,7 +122,7 @@ void Memory::store(const Value &address, const Value &value, clang::QualType typ
   if (!address.is(Kind::Address)) {
     ++machine.work;
     effects.noteUnresolved(address, at);
-    if (address.pointsIntoBuffer())
+    if (address.pointsIntoBuffer() || address.targets)
       forget(address, originHere(Reason::UnknownPointer));
     return;
   }
@@ -108,6 +134,19 @@ void Memory::store(const Value &address, const Value &value, clang::QualType typ
     const Value known = state.read(context, location, type);
     if (!known.is(Kind::Real) && !known.marks.holdsClock())
       return;
+  }
+  if (const clang::FieldDecl *field = location.key.field;
+      field && field->isBitField() && value.is(Kind::Integer) &&
+      !field->getBitWidth()->isValueDependent()) {
+    const unsigned bits = std::min(field->getBitWidthValue(), 40U);
+    const Interval values = field->getType()->isUnsignedIntegerOrEnumerationType()
+                                ? Interval{0, static_cast<int64_t>(llvm::maxUIntN(bits))}
+                                : Interval{llvm::minIntN(bits), llvm::maxIntN(bits)};
+    if (!value.number.range().within(values)) {
+      state.write(context, location,
+                  Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, values)));
+      return;
+    }
   }
   // The sides of a `dim3` or an `int2` go by the name of the whole.
   const bool isSide = !machine.onDevice && location.key.field && location.name.size() == 1 &&
@@ -121,14 +160,16 @@ Value Memory::fieldAddress(const Value &object, const clang::FieldDecl &field,
                            const clang::Expr &at) {
   if (object.is(Kind::Address))
     return Value::address(object.location->field(&field));
-  return isFollowed(object) ? fieldInBuffer(object, field, at)
-                            : Value::opaque(object.originOr(Reason::UnknownPointer), object.number);
+  return isFollowed(object) ? fieldInBuffer(object, field, at) : somewhereIn(object, object.number);
 }
 
 void Memory::forget(const Value &pointer, const Origin *origin) {
   lostFields.clear();
   if (pointer.pointsIntoBuffer())
     forgetBuffer(*pointer.buffer, origin);
+  if (pointer.targets)
+    for (const Location *target : *pointer.targets)
+      forget(Value::address(target), origin);
   if (!pointer.is(Kind::Address))
     return;
   const Location *location = pointer.location;
@@ -183,8 +224,7 @@ Value Memory::advance(const Value &pointer, const Value &count, clang::QualType 
                      element);
     forget(from.parent ? Value::address(from.parent) : pointer, originHere(Reason::UnknownPointer));
   }
-  return Value::opaque(pointer.originOr(Reason::UnknownPointer),
-                       jointDependency(pointer.number, count.number));
+  return somewhereIn(pointer, jointDependency(pointer.number, count.number));
 }
 
 Value Memory::decay(const Value &array, clang::QualType type) {

@@ -5,6 +5,7 @@
 #include "analysis/model/ExprWalk.h"
 
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace dcu {
 namespace {
@@ -17,7 +18,7 @@ Value anyElement() {
 
 std::string memberName(const Supply &supply, Key key) {
   if (!key.field)
-    return key.index.is(0)
+    return key.index.is(0) && !supply.isArray
                ? supply.name
                : supply.name + "[" + (key.index.isConstant() ? toString(key.index) : "...") + "]";
   const std::string field = nameOf(*key.field).str();
@@ -89,7 +90,7 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
     for (const auto &[key, member] : record->aggregate->members)
       if (!merged.members.find(key))
         merged.members.set(key, merge(condition, side(a, key), side(b, key)));
-  return Value::record(merged);
+  return Value::record(std::move(merged));
 }
 
 Value mergePointers(Expr condition, const Value &a, const Value &b) {
@@ -157,8 +158,18 @@ Value mergeDifferent(Expr condition, const Value &a, const Value &b) {
     if (a.is(Kind::Function))
       return mergeFunctions(condition, a, b);
   }
-  return Value::opaque(jointOrigin(a, b, Reason::NotModelled),
-                       jointDependency(condition, jointDependency(a.number, b.number)));
+  llvm::SmallSetVector<const Location *, 4> targets;
+  for (const Value *side : {&a, &b})
+    if (side->is(Kind::Address))
+      targets.insert(side->location);
+    else if (side->targets)
+      targets.insert_range(*side->targets);
+  Value either = Value::opaque(
+      jointOrigin(a, b, targets.empty() ? Reason::NotModelled : Reason::UnknownPointer),
+      jointDependency(condition, jointDependency(a.number, b.number)));
+  if (!targets.empty())
+    either.targets = Arena::keep(std::vector(targets.begin(), targets.end()));
+  return either;
 }
 
 } // namespace
@@ -177,7 +188,7 @@ Value Value::constant(const llvm::APSInt &number) {
 }
 
 Value Value::record(Aggregate aggregate) {
-  return {.kind = Kind::Record, .aggregate = Arena::keep(aggregate)};
+  return {.kind = Kind::Record, .aggregate = Arena::keep(std::move(aggregate))};
 }
 
 Value Value::function(std::vector<Callee> callees) {
@@ -214,6 +225,7 @@ Value freshValue(const clang::ASTContext &context, clang::QualType type, Supply 
   Value value;
   const bool fromArgument = supply.fromArgument;
   if (type.isNull() || type->isRecordType() || type->isArrayType()) {
+    supply.isArray = !type.isNull() && type->isArrayType();
     value = Value::record({.supply = Arena::keep(std::move(supply))});
   } else if (isInteger(type)) {
     value = Value::integer(freshInteger(valuesOf(context, type), supply));
@@ -290,7 +302,7 @@ Value withMember(const Value &record, Key key, const Value &member) {
       !updated.members.begin()->first.index.isConstant())
     updated.members = {};
   updated.members.set(key, member);
-  return Value::record(updated);
+  return Value::record(std::move(updated));
 }
 
 bool isFilledWithInput(const Value &value) {
@@ -345,7 +357,7 @@ const Derivation *derivationOf(const Value &value) {
 bool isSame(const Value &a, const Value &b) {
   return a.kind == b.kind && a.number == b.number && a.denominator == b.denominator &&
          a.buffer == b.buffer && a.aggregate == b.aggregate && a.callees == b.callees &&
-         a.nullIf == b.nullIf && a.marks.clockRead == b.marks.clockRead &&
+         a.nullIf == b.nullIf && a.targets == b.targets && a.marks.clockRead == b.marks.clockRead &&
          isSameLocation(a.location, b.location);
 }
 
@@ -383,7 +395,7 @@ Value mapNumbers(const Value &value, llvm::function_ref<Expr(Expr)> map) {
     aggregate.members = {};
     for (const auto &[key, member] : value.aggregate->members)
       aggregate.members.set(key, mapNumbers(member, map));
-    mapped.aggregate = Arena::keep(aggregate);
+    mapped.aggregate = Arena::keep(std::move(aggregate));
   }
   return mapped;
 }

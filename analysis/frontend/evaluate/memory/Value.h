@@ -89,6 +89,8 @@ struct Value {
   const std::vector<Callee> *callees = nullptr;
   /// Why it is `Opaque`.
   const Origin *origin = nullptr;
+  /// The variables that an `Opaque` pointer is known to perhaps point into.
+  const std::vector<const Location *> *targets = nullptr;
   /// When a pointer or an address is null instead. Does not exist if it never is.
   Expr nullIf;
   Marks marks;
@@ -178,6 +180,8 @@ struct Supply {
   /// It is an element at an index that is not constant. Its pointers and handles may be those of
   /// any other element, so only its numbers are supplied.
   bool isAnyElement = false;
+  /// Its element 0 is called `name[0]`, where that of a pointer goes by the pointer's name.
+  bool isArray = false;
   /// What was supplied before, so that a second read agrees with the first.
   Members supplied;
   llvm::StringMap<Value> methodResults;

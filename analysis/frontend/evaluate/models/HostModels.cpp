@@ -9,6 +9,14 @@ std::optional<Value> HostModels::call(const Call &call) {
   if (const llvm::StringRef name = runtimeName(call.qualifiedName); !name.empty()) {
     if (runtime.call(call, name) || launches.call(call, name))
       return runtime.statusOf(call, name);
+    static const NameSet Queries(
+        "Func{{Get,Set}Attribute{,s},SetCacheConfig,SetSharedMemConfig} GetFuncBySymbol "
+        "KernelNameRef{,ByPtr} "
+        "Occupancy{MaxActiveBlocksPerMultiprocessor,MaxPotentialBlockSize{,VariableSMem}}{,"
+        "WithFlags} "
+        "Occupancy{AvailableDynamicSMemPerBlock,MaxActiveClusters,MaxPotentialClusterSize}");
+    if (!Queries.contains(name))
+      noteKernelsGivenTo(call);
     // The prefix alone does not make the user's own function one of the runtime's.
     if (isUser)
       return callElsewhere(call);
@@ -27,8 +35,26 @@ std::optional<Value> HostModels::call(const Call &call) {
 }
 
 HostModels::Result HostModels::callElsewhere(const Call &call) {
+  noteKernelsGivenTo(call);
   return index.isExternal(*call.callee) && !call.isVirtual() ? Result(otherFiles.call(call))
                                                              : std::nullopt;
+}
+
+void HostModels::noteKernelsGivenTo(const Call &call) {
+  llvm::SmallVector<Value, 8> given;
+  for (const Call::Operand &operand : call.arguments)
+    given.push_back(operand.value.is(Value::Kind::Address)
+                        ? state.read(context, *operand.value.location, {})
+                        : operand.value);
+  while (!given.empty()) {
+    const Value value = given.pop_back_val();
+    if (value.is(Value::Kind::Record))
+      llvm::append_range(given, llvm::make_second_range(value.aggregate->members));
+    if (value.is(Value::Kind::Function))
+      for (const Callee &callee : *value.callees)
+        if (callee.function && isKernel(*callee.function))
+          recorder.unfollowed.push_back({callee.function, originOf(call)});
+  }
 }
 
 bool HostModels::mayWait(const Call &call) {
@@ -68,6 +94,7 @@ void HostModels::noteOpaque(const Call &call) {
     return operand.value.pointsIntoBuffer() && operand.value.buffer->kind == Buffer::Kind::Pageable;
   };
   const clang::FunctionDecl *callee = call.callee;
+  noteKernelsGivenTo(call);
   if (call.notFollowed && callee && callee->hasBody())
     recorder.unfollowed.push_back({callee->getDefinition(), call.notFollowed});
   if (queuesDeviceWork(call.qualifiedName) && !(callee && callee->hasBody()) &&

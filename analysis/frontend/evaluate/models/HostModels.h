@@ -32,6 +32,8 @@ public:
 
 private:
   Result callElsewhere(const Call &call);
+  /// Code that is not followed may launch a kernel that it is given, as a graph does.
+  void noteKernelsGivenTo(const Call &call);
   bool mayWait(const Call &call);
 
   Containers containers;
