@@ -139,7 +139,8 @@ llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settin
     if (options.subset || (changed && changed->contains(real)))
       causes.push_back(input.path);
   }
-  std::vector<std::string> others = causes.empty() ? std::vector<std::string>() : codeAround(given);
+  const std::vector<std::string> others =
+      causes.empty() ? std::vector<std::string>() : codeAround(given);
   all.insert(others.begin(), others.end());
   Inputs inputs{.files = std::move(given),
                 .tree = SourceTree(std::vector(all.begin(), all.end())),
@@ -154,10 +155,6 @@ llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settin
   });
   if (llvm::any_of(others, [&](const std::string &file) { return inputs.tree.isGpuCode(file); }))
     llvm::append_range(inputs.files, contextOf(causes, others, inputs.tree));
-  for (const Input &input : inputs.files)
-    std::erase(others, input.path);
-  if (options.subset)
-    inputs.others = std::move(others);
   if (llvm::Error error = configure(inputs.files, settings))
     return error;
   dropOtherNames(inputs.files);

@@ -30,8 +30,7 @@ struct Input {
 struct Inputs {
   /// Each once, in the order of their paths.
   std::vector<Input> files;
-  /// Under `--subset`, the code around them that is not analysed.
-  std::vector<std::string> others;
+  /// With the code around them, if they have a context.
   SourceTree tree;
   unsigned excluded = 0;
   /// The real paths of the files that were named or found, also of those without GPU code.

@@ -148,7 +148,6 @@ private:
         return oldInputs.takeError();
       // What is known of the files around them must be the same on both sides.
       oldInputs->tree = inputs->tree;
-      oldInputs->others = inputs->others;
       LintResult old{.files = analyzeInputs(*oldInputs, scheduler)};
       return gatherCandidates(old, *oldInputs, finder, oldSources);
     };
