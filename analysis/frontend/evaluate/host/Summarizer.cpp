@@ -123,7 +123,9 @@ void Summarizer::noteCalls(const HostRecorder &recorded) {
     }
     use.calls.encoded.push_back(encode(*call.launch));
     use.isFromMain |= !call.launch->hasUnseenCallers;
-    use.losesArguments |= call.losesArguments;
+    // A guess, or a test that cannot be read, leaves open which arguments get there.
+    use.losesArguments |=
+        call.losesArguments || call.launch->guess || call.launch->condition.has(trait::Unreadable);
   }
 }
 

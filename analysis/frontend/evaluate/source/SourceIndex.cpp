@@ -334,7 +334,7 @@ llvm::StringRef SourceIndex::qualifiedNameOf(const clang::NamedDecl &declaration
        scope; scope = scope->getParent())
     if (const auto *owner = llvm::dyn_cast<clang::NamedDecl>(scope);
         owner && !scope->isInlineNamespace()) {
-      name = qualifiedNameOf(*owner).str() + "::" + name;
+      name = (qualifiedNameOf(*owner) + "::" + name).str();
       break;
     }
   return qualifiedNames[&declaration] = *Arena::keep(std::move(name));
