@@ -10,10 +10,10 @@ std::optional<Value> HostModels::call(const Call &call) {
     if (runtime.call(call, name) || launches.call(call, name))
       return runtime.statusOf(call, name);
     static const NameSet Queries(
-        "Func{{Get,Set}Attribute{,s},SetCacheConfig,SetSharedMemConfig} GetFuncBySymbol "
-        "KernelNameRef{,ByPtr} "
-        "Occupancy{MaxActiveBlocksPerMultiprocessor,MaxPotentialBlockSize{,VariableSMem}}{,"
-        "WithFlags} "
+        "Func{GetAttribute,GetAttributes,SetAttribute,SetCacheConfig,SetSharedMemConfig} "
+        "GetFuncBySymbol KernelNameRef{,ByPtr} "
+        "Occupancy{MaxActiveBlocksPerMultiprocessor,MaxPotentialBlockSize}{,WithFlags} "
+        "OccupancyMaxPotentialBlockSizeVariableSMem{,WithFlags} "
         "Occupancy{AvailableDynamicSMemPerBlock,MaxActiveClusters,MaxPotentialClusterSize}");
     if (!Queries.contains(name))
       noteKernelsGivenTo(call);
