@@ -18,6 +18,7 @@ protected:
   Imports importsOf(const std::string &path) {
     const Imports none;
     std::vector<SummarizedFile> summarized;
+    summarized.reserve(files.size());
     for (const auto &[name, summary] : files)
       summarized.push_back({name, &summary, &none});
     const UnreadFiles around{unread, [](const std::string &) { return "run(3);"; }};

@@ -102,6 +102,7 @@ std::vector<LintedFile> analyzeInputs(const Inputs &inputs, Scheduler &scheduler
       unreadSources(inputs, files),
       [&](const std::string &path) -> llvm::StringRef { return sources.get(path).text; }};
   std::vector<ProjectFile> project;
+  project.reserve(files.size());
   for (LintedFile &file : files)
     project.push_back({&file.request, &file.report});
   joinProject(project, unread, [&](llvm::ArrayRef<size_t> positions) {

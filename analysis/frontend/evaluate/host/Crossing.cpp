@@ -82,7 +82,7 @@ Value Crossing::receive(const Argument &argument, clang::QualType type) {
       record.members.set(Key{nullptr, std::stoi(part.name)},
                          receive(part, part.kind == Argument::Kind::Integer ? context.getSizeType()
                                                                             : context.VoidPtrTy));
-  return Value::record(std::move(record));
+  return Value::record(record);
 }
 
 std::vector<Parameter> parametersOf(const clang::FunctionDecl &function) {

@@ -286,6 +286,7 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
 
   Value result;
   std::vector<State> exits;
+  exits.reserve(callee.returns.size());
   for (Exit &exit : callee.returns)
     exits.push_back(std::move(exit.state));
   const std::vector<Expr> returnedAt = state.joinAll(std::move(exits));

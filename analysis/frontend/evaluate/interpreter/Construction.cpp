@@ -53,7 +53,7 @@ Value Interpreter::evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang
     for (const clang::Expr *item : items)
       array.members.set(Key{nullptr, static_cast<int64_t>(array.members.size())},
                         item ? initialValue(item, elementTypeOf(type)) : Value{});
-    return Value::record(std::move(array));
+    return Value::record(array);
   }
   const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
   const bool isCopy = items.size() == 1 && items.front() &&
@@ -153,7 +153,7 @@ Value Interpreter::evaluateLambda(const clang::LambdaExpr &lambda) {
        llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits()))
     if (initializer)
       closure.members.set(Key{field}, initialValue(initializer, field->getType()));
-  return Value::record(std::move(closure));
+  return Value::record(closure);
 }
 
 Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {

@@ -119,7 +119,7 @@ Value fromArgument(const clang::ASTContext &context, const Argument &argument,
     Aggregate record{.supply = Arena::keep(unknown)};
     for (const auto [member, field] : llvm::zip(membersOf(context, type), argument.fields))
       record.members.set(member.key, fromArgument(context, field, member.type));
-    value = Value::record(std::move(record));
+    value = Value::record(record);
   }
   value.derivation = argument.number.derivation;
   value.marks.fromArgument = true;

@@ -90,7 +90,7 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
     for (const auto &[key, member] : record->aggregate->members)
       if (!merged.members.find(key))
         merged.members.set(key, merge(condition, side(a, key), side(b, key)));
-  return Value::record(std::move(merged));
+  return Value::record(merged);
 }
 
 Value mergePointers(Expr condition, const Value &a, const Value &b) {
@@ -188,7 +188,7 @@ Value Value::constant(const llvm::APSInt &number) {
 }
 
 Value Value::record(Aggregate aggregate) {
-  return {.kind = Kind::Record, .aggregate = Arena::keep(std::move(aggregate))};
+  return {.kind = Kind::Record, .aggregate = Arena::keep(aggregate)};
 }
 
 Value Value::function(std::vector<Callee> callees) {
@@ -302,7 +302,7 @@ Value withMember(const Value &record, Key key, const Value &member) {
       !updated.members.begin()->first.index.isConstant())
     updated.members = {};
   updated.members.set(key, member);
-  return Value::record(std::move(updated));
+  return Value::record(updated);
 }
 
 bool isFilledWithInput(const Value &value) {
@@ -395,7 +395,7 @@ Value mapNumbers(const Value &value, llvm::function_ref<Expr(Expr)> map) {
     aggregate.members = {};
     for (const auto &[key, member] : value.aggregate->members)
       aggregate.members.set(key, mapNumbers(member, map));
-    mapped.aggregate = Arena::keep(std::move(aggregate));
+    mapped.aggregate = Arena::keep(aggregate);
   }
   return mapped;
 }

@@ -226,7 +226,7 @@ void RuntimeCalls::getProperties(const Call &call) {
     for (const clang::FieldDecl *field : record->fields())
       if (const Value size = property(nameOf(*field)); size.is(Kind::Integer))
         properties.members.set(Key{field}, size);
-  output(call, 0, Value::record(std::move(properties)));
+  output(call, 0, Value::record(properties));
 }
 
 void RuntimeCalls::getAttribute(const Call &call) {

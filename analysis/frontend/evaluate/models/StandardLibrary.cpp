@@ -74,7 +74,7 @@ Value dim3Of(clang::QualType type, llvm::ArrayRef<Value> sizes) {
     const size_t axis = dim3.members.size();
     dim3.members.set(Key{field}, axis < sizes.size() ? sizes[axis] : Value::integer(1));
   }
-  return Value::record(std::move(dim3));
+  return Value::record(dim3);
 }
 
 StandardLibrary::Result StandardLibrary::call(const Call &call) {
@@ -128,7 +128,7 @@ StandardLibrary::Result StandardLibrary::construct(const Call &call, clang::Qual
                           ? Key{*field++}
                           : Key{nullptr, static_cast<int64_t>(parts.members.size())},
                       part);
-  return Value::record(std::move(parts));
+  return Value::record(parts);
 }
 
 /// `numeric_limits<int>::max()` and the like.
