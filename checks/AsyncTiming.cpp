@@ -113,19 +113,25 @@ private:
         continue;
       blamed.insert(inside.begin(), inside.end());
       if (!isDeliberate(start, end, started))
-        reportEarlyStop(start, end, started);
+        reportEarlyStop(start, end, started, warmUpOf(start, end, inside));
       return;
     }
+    if (const std::optional<size_t> warmUp = warmUpOf(start, end, inside))
+      reportEarlyStart(start, end, *warmUp);
+  }
 
+  /// An earlier launch that may still be running when the timer round `inside` starts.
+  std::optional<size_t> warmUpOf(size_t start, size_t end, llvm::ArrayRef<size_t> inside) {
     if (inside.empty() || !events[inside.front()].startsKernel())
-      return;
+      return std::nullopt;
     const auto earlier = llvm::reverse(work);
     const auto warmUp = llvm::find_if(earlier, [&](size_t position) {
       return position < start && events[position].startsKernel();
     });
-    if (warmUp != earlier.end() && !blamed.contains(*warmUp) &&
-        ordering.mayBeRunningAt(*warmUp, start, events[end].guard))
-      reportEarlyStart(start, end, *warmUp);
+    if (warmUp == earlier.end() || blamed.contains(*warmUp) ||
+        !ordering.mayBeRunningAt(*warmUp, start, events[end].guard))
+      return std::nullopt;
+    return *warmUp;
   }
 
   void checkElapsedTime(size_t position) {
@@ -190,21 +196,14 @@ private:
     return finding;
   }
 
-  void addWaitBefore(Finding &finding, const HostEvent &reading, const HostEvent &started) const {
-    const Site &site = callBeside(*reading.site, *started.site);
-    const Site &launched = callBeside(*started.site, *reading.site);
-    finding.advice = formatv("call {0}DeviceSynchronize() before this reading", prefix());
-    if (!site.statement || site.statement == launched.statement)
-      return;
-    Place before = *site.statement;
-    before.endLine = before.line;
-    before.endColumn = before.column;
-    finding.fixes.push_back(
-        {"wait for the device first",
-         {{before, formatv("{0}DeviceSynchronize();{1}", prefix(), site.separator)}}});
+  std::vector<Fix> waitBefore(size_t reading, size_t started) const {
+    const Site &read = *events[reading].site;
+    const Site &launched = *events[started].site;
+    return context.mender.wait(context, callBeside(read, launched), callBeside(launched, read),
+                               events, reading);
   }
 
-  void reportEarlyStop(size_t start, size_t end, size_t started) {
+  void reportEarlyStop(size_t start, size_t end, size_t started, std::optional<size_t> warmUp) {
     Finding finding = findingAbout(events[end], events[started]);
     finding.message =
         formatv("the timer stops while {0} may still be running", describe(events[started]));
@@ -212,7 +211,12 @@ private:
                           "interval measures the call, not the work";
     finding.notes.push_back(
         {*callBeside(*events[start].site, *events[started].site).place, "the timer starts here"});
-    addWaitBefore(finding, events[end], events[started]);
+    finding.advice = formatv("call {0}DeviceSynchronize() before this reading", prefix());
+    finding.fixes = waitBefore(end, started);
+    // Without this the interval would still be wrong, at its other end.
+    if (warmUp && !finding.fixes.empty())
+      for (const Fix &first : waitBefore(start, *warmUp))
+        finding.fixes.front().include(first);
     context.report("async-timing", std::move(finding));
   }
 
@@ -224,7 +228,7 @@ private:
     finding.explanation = "nothing waits for that launch, so what is left of it is timed too";
     finding.notes.push_back(
         {*callBeside(*events[start].site, *events[warmUp].site).place, "the timer starts here"});
-    addWaitBefore(finding, events[start], events[warmUp]);
+    finding.fixes = waitBefore(start, warmUp);
     finding.advice = formatv("call {0}DeviceSynchronize() before the timer starts", prefix());
     context.report("async-timing", std::move(finding));
   }

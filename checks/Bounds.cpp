@@ -4,7 +4,6 @@
 #include "analysis/obligations/witness/Overrun.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
-#include "checks/support/GuardFix.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -137,8 +136,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
     inferSubjectSize(context.solver, view, overrun.values, *access.buffer, *finding.experiment);
   }
   if (!overrun.isGuarded && overrun.axis && !launch.hasGuessedSizes)
-    if (const std::optional<Edit> guard = guardEdit(context, view, *overrun.axis))
-      finding.fixes.push_back({"return from the threads past the end", {*guard}});
+    finding.fixes = context.mender.guard(context, view, access, *overrun.axis);
   return finding;
 }
 

@@ -1,12 +1,10 @@
 // `grid-floor-division`: a block count or a vector count is rounded down, and nothing else sees
 // to the elements that are left over.
 
-#include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/GridExtent.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Gap.h"
-#include "checks/support/GuardFix.h"
 #include "checks/support/Tail.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -73,56 +71,6 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
   return finding;
 }
 
-/// Whether one more block would stay inside the extent by the kernel's own guards.
-bool isGuardedForExtraBlock(Solver &solver, const LaunchView &view, const Gap &gap) {
-  const Launch &launch = view.launch;
-  const KernelRun &run = *launch.run;
-  const unsigned axis = *gap.axis;
-  const Scenario &scenario = *gap.scenario;
-  const int64_t piece = scenario.valueOf(gap.rounding.piece).value_or(0);
-  return run.isComplete && llvm::all_of(run.accesses, [&](const Access &access) {
-           if (!access.offset.has(trait::block(axis)) || access.buffer->isShared())
-             return true;
-           const Expr runs = scenario(view.isThreadOfAnyBlock(axis) && access.guard) &&
-                             equal(run.blockIndex[axis], gap.covered / piece);
-           const Expr bytes = access.buffer->bytes;
-           const auto coordinate =
-               coordinateIn(scenario(offsetFromArgument(launch, access)), run, axis, piece);
-           if (coordinate)
-             return solver.solve(runs && coordinate->position >= gap.extent).isImpossible();
-           // An array with an entry for each block has to grow with the grid.
-           return bytes.exists() && anyStep(gap.rounding.division, [&](const Derivation &division) {
-                    return !division.value.isConstant() && exactQuotient(bytes, division.value);
-                  });
-         });
-}
-
-std::optional<Fix> fixFor(CheckContext &context, const LaunchView &view, const Gap &gap) {
-  const Derivation &division = *gap.rounding.division;
-  if (!gap.axis || gap.isFlattened || view.launch.hasGuessedSizes || division.roundedUp.empty() ||
-      gap.rounding.direction != Rounding::Direction::Down)
-    return std::nullopt;
-  // Any other launch that this division sizes would get a block more too.
-  for (const LaunchView &other : context.launches())
-    for (const Quantity &side : other.launch.grid)
-      if (other.launch.kernelName != view.launch.kernelName &&
-          anyStep(side.derivation, [&](const Derivation &step) { return gap.rounding.isAt(step); }))
-        return std::nullopt;
-  Fix fix{"round the block count up", {{*division.place, division.roundedUp.str()}}};
-  if (isGuardedForExtraBlock(context.solver, view, gap))
-    return fix;
-  const std::optional<Edit> guard = guardEdit(context, view, *gap.axis);
-  const bool onlyElementwise = llvm::all_of(view.launch.run->accesses, [&](const Access &access) {
-    return !access.offset.has(trait::block(*gap.axis)) ||
-           access.offset.has(trait::thread(*gap.axis));
-  });
-  if (!guard || !onlyElementwise)
-    return std::nullopt;
-  fix.message += ", and return from the threads past the end";
-  fix.edits.push_back(*guard);
-  return fix;
-}
-
 void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
                    const Rounding &rounding) {
   const Expr blocks = view.launch.grid[axis].value;
@@ -151,21 +99,20 @@ void checkGridFloorDivision(CheckContext &context) {
       for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation))
         noteEmptyGrid(context, *view, axis, rounding);
     // The sides of one grid that are written on one line are one mistake.
-    std::map<std::pair<std::string, unsigned>, Finding> byLine;
-    for (const Gap &gap : gapsIn(context, *view)) {
-      const Place &place = *gap.rounding.division->place;
-      const auto [entry, isFirst] = byLine.try_emplace({place.file, place.line});
-      Finding &finding = entry->second;
-      if (isFirst)
-        finding = describe(context, *view, gap);
-      else if (place != finding.place)
-        finding.notes.push_back(
-            {place, formatv("the count along {0} is rounded down too", "xyz"[*gap.axis])});
-      if (std::optional<Fix> fix = fixFor(context, *view, gap); fix && finding.fixes.empty())
-        finding.fixes.push_back(std::move(*fix));
-    }
-    for (auto &[line, finding] : byLine)
+    std::map<std::pair<std::string, unsigned>, std::vector<Gap>> byLine;
+    for (const Gap &gap : gapsIn(context, *view))
+      byLine[{gap.rounding.division->place->file, gap.rounding.division->place->line}].push_back(
+          gap);
+    for (const auto &[line, gaps] : byLine) {
+      Finding finding = describe(context, *view, gaps.front());
+      for (const Gap &gap : llvm::drop_begin(gaps))
+        if (const Place &place = *gap.rounding.division->place; place != finding.place)
+          finding.notes.push_back(
+              {place, formatv("the count along {0} is rounded down too", "xyz"[*gap.axis])});
+      if (!view->launch.hasGuessedSizes)
+        finding.fixes = context.mender.roundUp(context, *view, gaps);
       context.report(Name, std::move(finding));
+    }
   }
 }
 

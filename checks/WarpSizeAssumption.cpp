@@ -52,7 +52,7 @@ public:
   std::optional<Finding> splitConstant() const {
     std::optional<Finding> finding;
     const auto compare = [&](const Derivation &step) {
-      for (const NamedInteger &constant : run.constants) {
+      for (const NamedConstant &constant : run.constants) {
         if (finding || step.kind != Derivation::Kind::Constant || constant.name != step.name ||
             !(constant.value * step.value).is(Half * Whole) ||
             !(constant.value + step.value).is(Half + Whole))

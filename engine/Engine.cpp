@@ -5,6 +5,7 @@
 #include "checks/Catalog.h"
 #include "checks/support/CheckContext.h"
 #include "checks/support/Rerun.h"
+#include "fixes/SourceMender.h"
 #include "support/Files.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -18,6 +19,8 @@ llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, 
   return parseFile(request.path, request.compile, [&](const ParsedFile &parsed) {
     report.launches = parsed.launches + parsed.lostLaunches.size();
     report.lostLaunches = parsed.lostLaunches.size();
+    report.compileErrors =
+        parsed.host.errors.size() + (parsed.device ? parsed.device->errors.size() : 0);
     report.reasons = parsed.reasons;
     report.filesRead = parsed.filesRead;
     report.filesAbsent = parsed.filesAbsent;
@@ -28,7 +31,8 @@ llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, 
     const Arena arena;
     Program program = lowerToModel(parsed, request.imports, overrides, report);
     program.file = absolutePath(request.path);
-    CheckContext context(program);
+    const std::unique_ptr<Mender> mender = makeMender(parsed, request.compile, report);
+    CheckContext context(program, *mender);
     use(context);
   });
 }

@@ -84,10 +84,11 @@ class Fault:
     checks: str
     """Those that may report it."""
     find_edits: Callable[[str], Iterator[Edit]]
+    overruns: bool = False
 
 
 FAULTS = (
-    Fault("dropped guard", "missing-bounds-check,out-of-bounds", dropped_guards),
+    Fault("dropped guard", "missing-bounds-check,out-of-bounds", dropped_guards, overruns=True),
     Fault("floored grid", "grid-floor-division", floored_grids),
     Fault("removed wait", "async-timing", removed_waits),
 )

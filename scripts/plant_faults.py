@@ -2,7 +2,8 @@
 """Measures recall: plants one fault at a time in a copy of real programs, and lints the copy.
 
 The faults are made by editing text, so some are harmless (a guard that never fires, a wait that
-another call repeats). The misses are listed so that they can be read and told apart.
+another call repeats). The misses are listed so that they can be read and told apart. So is each
+dropped guard that leaves its kernel `proved`: either the guard never fired, or the proof is wrong.
 """
 
 from __future__ import annotations
@@ -12,8 +13,11 @@ import random
 import re
 import shutil
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from common import argument_parser, lint
 from faults import FAULTS, Edit, Fault, without_comments
@@ -29,6 +33,14 @@ class Plant:
     file: Path
     line: int
     edit: Edit
+
+
+@dataclass(frozen=True)
+class Outcome:
+    plant: Plant
+    is_found: bool
+    verdict: str | None
+    """On the kernel, for a fault that can make it overrun."""
 
 
 def read(file: Path) -> str:
@@ -65,17 +77,35 @@ def program_of(file: Path, texts: dict[Path, str]) -> list[Path]:
     return list(dict.fromkeys([*beside, nearest]))
 
 
-def is_found(binary: Path, fault: Fault, plant: Plant, program: list[Path]) -> bool:
-    def findings() -> set[tuple[str, int, str]]:
-        _, report = lint(binary, program, "--no-cache", f"--checks=-*,{fault.checks}")
+def verdict_around(plant: Plant, report: dict[str, Any]) -> str | None:
+    """That of the kernel whose own body holds the fault, if there is one."""
+    above = [
+        kernel
+        for kernel in report["kernels"]
+        if Path(kernel["file"]).resolve() == plant.file and kernel["line"] <= plant.line
+    ]
+    if not above:
+        return None
+    kernel = max(above, key=lambda one: int(one["line"]))
+    text = "\n".join(without_comments(read(plant.file)).split("\n")[kernel["line"] - 1:plant.line])
+    depths = accumulate((c == "{") - (c == "}") for c in text[text.find("{"):])
+    return str(kernel["bounds"]) if 0 not in list(depths)[:-1] else None
+
+
+def try_plant(binary: Path, fault: Fault, plant: Plant, program: list[Path]) -> Outcome:
+    def report() -> dict[str, Any]:
+        return lint(binary, program, "--no-cache", f"--checks=-*,{fault.checks}")[1]
+
+    def findings(report: dict[str, Any]) -> set[tuple[str, int, str]]:
         return {(one["file"], one["line"], one["message"]) for one in report["findings"]}
 
-    before = findings()
+    before = report()
     original = read(plant.file)
     plant.file.write_bytes(plant.edit.applied_to(original).encode("latin-1"))
-    after = findings()
+    after = report()
+    verdict = verdict_around(plant, after) if fault.overruns else None
     plant.file.write_bytes(original.encode("latin-1"))
-    return bool(after - before)
+    return Outcome(plant, bool(findings(after) - findings(before)), verdict)
 
 
 def draw(fault: Fault, texts: dict[Path, str], count: int, seed: int) -> list[Plant]:
@@ -103,6 +133,17 @@ def copied_texts(folders: list[Path], scratch: Path) -> dict[Path, str]:
     return texts
 
 
+def print_outcomes(fault: Fault, outcomes: list[Outcome], scratch: Path) -> None:
+    print(f"{fault.name}: found {sum(one.is_found for one in outcomes)} of {len(outcomes)}")
+    if verdicts := Counter(one.verdict for one in outcomes if one.verdict):
+        print("  kernels:", ", ".join(f"{count} {name}" for name, count in verdicts.most_common()))
+    for one in outcomes:
+        file = Path(*one.plant.file.relative_to(scratch).parts[1:])
+        if one.verdict == "proved" or not one.is_found:
+            label = "STILL PROVED" if one.verdict == "proved" else "missed"
+            print(f"  {label} {file}:{one.plant.line}", flush=True)
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--count", type=int, default=100, help="faults of each kind")
@@ -112,14 +153,11 @@ def main() -> None:
         texts = copied_texts(arguments.folders, Path(scratch))
         for fault in FAULTS:
             plants = draw(fault, texts, arguments.count, arguments.seed)
-            missed = [
-                plant
+            outcomes = [
+                try_plant(arguments.binary, fault, plant, program_of(plant.file, texts))
                 for plant in plants
-                if not is_found(arguments.binary, fault, plant, program_of(plant.file, texts))
             ]
-            print(f"{fault.name}: found {len(plants) - len(missed)} of {len(plants)}", flush=True)
-            for plant in missed:
-                print(f"  missed {Path(*plant.file.relative_to(scratch).parts[1:])}:{plant.line}")
+            print_outcomes(fault, outcomes, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -30,9 +30,10 @@ std::error_code writeAll(int descriptor, llvm::StringRef bytes) {
   return error;
 }
 
-std::error_code writeThenRename(const std::string &path, llvm::StringRef bytes,
-                                const fs::file_status &old) {
-  const DeferredSignals deferred;
+/// Writes what is to replace the file at the real path `path`, and returns where.
+llvm::ErrorOr<std::string> writeBeside(const std::string &path, llvm::StringRef bytes) {
+  fs::file_status old;
+  std::ignore = fs::status(path, old);
   // Only the name is a pattern: a '%' in the folder's path must stay as it is.
   llvm::SmallString<32> name;
   fs::createUniquePath(".dcu-lint-%%%%%%%%%%%%.tmp", name, /*MakeAbsolute=*/false);
@@ -49,9 +50,8 @@ std::error_code writeThenRename(const std::string &path, llvm::StringRef bytes,
   if (const std::error_code writeError = writeAll(descriptor, bytes))
     error = writeError;
   if (!error)
-    error = fs::rename(temporary, path);
-  if (error)
-    std::ignore = fs::remove(temporary);
+    return temporary;
+  std::ignore = fs::remove(temporary);
   return error;
 }
 
@@ -77,7 +77,9 @@ std::string realPath(llvm::StringRef path) {
   llvm::SmallString<256> result;
   if (!fs::real_path(path, result))
     return std::string(result);
-  const std::string whole = absolutePath(path);
+  // LLVM reads `//name` as a host, which has no folder above it.
+  const std::string whole =
+      absolutePath(path.starts_with("//") ? "/" + path.ltrim('/').str() : path.str());
   const llvm::StringRef folder = llvm::sys::path::parent_path(whole);
   return folder.empty() ? whole : absolutePath(llvm::sys::path::filename(whole), realPath(folder));
 }
@@ -167,9 +169,36 @@ llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes) {
   std::ignore = fs::status(path, old);
   const bool isStream = (fs::exists(old) && !fs::is_regular_file(old)) ||
                         path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
-  const std::error_code error =
-      isStream ? writeInPlace(path, bytes) : writeThenRename(realPath(path), bytes, old);
+  if (!isStream)
+    return replaceFiles({{.path = path.str(), .after = bytes.str()}});
+  const std::error_code error = writeInPlace(path, bytes);
   return error ? fileError("write", path, error.message()) : llvm::Error::success();
+}
+
+llvm::Error replaceFiles(llvm::ArrayRef<Replacement> replacements) {
+  const DeferredSignals deferred;
+  // All that needs room on the disk comes before the first file changes.
+  std::vector<std::string> temporaries;
+  size_t renamed = 0;
+  const auto giveUp = [&](const Replacement &failed, std::error_code cause) {
+    llvm::Error error = fileError("write", failed.path, cause.message());
+    for (const std::string &temporary : llvm::drop_begin(temporaries, renamed))
+      std::ignore = fs::remove(temporary);
+    for (const Replacement &done : replacements.take_front(renamed))
+      error = llvm::joinErrors(std::move(error), replaceFile(done.path, done.before));
+    return error;
+  };
+  for (const Replacement &one : replacements) {
+    const llvm::ErrorOr<std::string> temporary = writeBeside(realPath(one.path), one.after);
+    if (!temporary)
+      return giveUp(one, temporary.getError());
+    temporaries.push_back(*temporary);
+  }
+  for (; renamed < replacements.size(); ++renamed)
+    if (const std::error_code error =
+            fs::rename(temporaries[renamed], realPath(replacements[renamed].path)))
+      return giveUp(replacements[renamed], error);
+  return llvm::Error::success();
 }
 
 bool modifiedSince(llvm::StringRef path, llvm::sys::TimePoint<> start) {

@@ -2,6 +2,7 @@
 
 // What reads here sees the files as an `Overlay` shows them, if there is one.
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
@@ -50,6 +51,15 @@ llvm::Expected<std::string> readFile(llvm::StringRef path);
 /// Replaces a file in one step, or leaves it as it was, also under a signal. It keeps its mode and
 /// owner, and a symbolic link stays a link. The error names the file.
 llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes);
+
+struct Replacement {
+  std::string path;
+  std::string before;
+  std::string after;
+};
+
+/// The same for several regular files: all are replaced, or none.
+llvm::Error replaceFiles(llvm::ArrayRef<Replacement> replacements);
 
 /// Whether `path` was written between `start` and now.
 bool modifiedSince(llvm::StringRef path, llvm::sys::TimePoint<> start);

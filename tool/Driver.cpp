@@ -3,7 +3,8 @@
 #include "analysis/frontend/parse/GpuSource.h"
 #include "support/Files.h"
 #include "tool/Information.h"
-#include "tool/fix/FixPlan.h"
+#include "tool/fix/OtherUsers.h"
+#include "tool/fix/Review.h"
 #include "tool/lint/Git.h"
 #include "tool/lint/Lint.h"
 #include "tool/lint/Paths.h"
@@ -77,6 +78,8 @@ public:
     if (options.coverage && (options.format != Format::Text || options.fix == FixMode::Preview))
       writeCoverage(Report(*result, options), errors);
     writeProblems(*result, errors);
+    for (const std::string &failure : failures)
+      errors << "dcu-lint: warning: " << printable(failure) << '\n';
     for (const std::string &refusal : refusals)
       errors << "dcu-lint: error: " << printable(refusal) << '\n';
     if (!options.quiet && options.fix == FixMode::Apply)
@@ -88,8 +91,11 @@ public:
 
 private:
   llvm::Expected<LintResult> lintOnce() {
-    return lint(options, services.analyzer,
-                isTerminal(errors) && !options.quiet ? &errors : nullptr);
+    llvm::Expected<LintResult> result =
+        lint(options, services.analyzer, isTerminal(errors) && !options.quiet ? &errors : nullptr);
+    if (result)
+      doubtSharedFixes(*result, options);
+    return result;
   }
 
   /// Fixes and lints again until nothing more can be fixed, so that a second `--fix` is idle.
@@ -102,15 +108,19 @@ private:
       llvm::Expected<LintResult> result = lintOnce();
       if (!result)
         return result;
-      const FixPlan plan(*result, *settings, start);
-      refusals = plan.refusals();
+      llvm::Expected<Review> review =
+          reviewFixes(*result, FixPlan(*settings, start), options, services.analyzer);
+      if (!review)
+        return review.takeError();
+      refusals = review->plan.refusals();
+      failures = review->failures;
       if (options.fix == FixMode::Preview)
-        patch = plan.diff();
-      if (options.fix == FixMode::Preview || plan.size() == 0 || pass == MostFixPasses)
+        patch = review->plan.diff();
+      if (options.fix == FixMode::Preview || review->mended == 0 || pass == MostFixPasses)
         return result;
-      if (llvm::Error error = plan.apply())
+      if (llvm::Error error = review->plan.apply())
         return error;
-      mended += plan.size();
+      mended += review->mended;
     }
   }
 
@@ -148,6 +158,7 @@ private:
   llvm::raw_ostream &errors;
   std::string patch;
   std::vector<std::string> refusals;
+  std::vector<std::string> failures;
   size_t mended = 0;
 };
 

@@ -36,12 +36,8 @@ struct Derivation {
   llvm::StringRef name;
   /// A division, or the definition of a `Constant`.
   const Place *place = nullptr;
-  /// Source text that does a `Divide` but rounds up; empty if it cannot be rewritten in place.
-  llvm::StringRef roundedUp;
   /// The arithmetic was done in 64 bits.
   bool isWide = false;
-  /// A `Constant` that any later function of the file can name.
-  bool isGlobal = false;
 
   bool isDivision() const { return kind >= Kind::Divide && kind <= Kind::DivideToNearest; }
   /// The computation behind any variables.

@@ -33,6 +33,7 @@ struct FileReport {
   unsigned kernels = 0;
   unsigned launches = 0;
   unsigned lostLaunches = 0;
+  unsigned compileErrors = 0;
   /// Questions that the solver gave up on. No finding rests on them.
   unsigned undecided = 0;
   std::vector<std::string> reasons;

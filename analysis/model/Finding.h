@@ -4,7 +4,9 @@
 #include "analysis/model/Place.h"
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,12 +30,34 @@ struct Note {
 struct Edit {
   Place place;
   std::string text;
+
+  bool operator==(const Edit &) const = default;
 };
 
 /// Edits that are applied together or not at all.
 struct Fix {
   std::string message;
   std::vector<Edit> edits;
+  /// Why it is unsafe: how it may change what the program does where that was right.
+  std::string risk;
+  /// By the file that defines them, the names through which other files can use the changed code.
+  std::map<std::string, std::set<std::string>> exposedNames;
+  /// The files whose launches were taken into account.
+  std::set<std::string> usersSeen;
+
+  bool isSafe() const { return risk.empty(); }
+  /// Keeps the first reason.
+  void doubt(std::string why) {
+    if (isSafe())
+      risk = std::move(why);
+  }
+  void include(const Fix &other) {
+    edits.insert(edits.end(), other.edits.begin(), other.edits.end());
+    doubt(other.risk);
+    for (const auto &[file, names] : other.exposedNames)
+      exposedNames[file].insert(names.begin(), names.end());
+    usersSeen.insert(other.usersSeen.begin(), other.usersSeen.end());
+  }
 };
 
 struct Finding {
@@ -50,7 +74,6 @@ struct Finding {
   std::string kernel;
   Witness witness;
   std::vector<Note> notes;
-  /// Only fixes that are safe to apply.
   std::vector<Fix> fixes;
   /// The launch that the finding rests on, if any. It is among the notes too.
   Place launch;

@@ -100,16 +100,11 @@ struct Loop {
   unsigned endOrder = 0;
 };
 
-/// An integer that a fix can name: a parameter, or a variable of the kernel's outermost block.
-struct NamedInteger {
+/// A macro or a constant of file scope.
+struct NamedConstant {
   std::string name;
   Expr value;
-  /// The declaration statement, with any comment after it; null for a parameter.
   const Place *declaration = nullptr;
-  /// Operations from this `order` on come after it.
-  unsigned order = 0;
-  /// What to put before a statement that is added after it.
-  llvm::StringRef separator;
 };
 
 struct KernelRun {
@@ -129,9 +124,8 @@ struct KernelRun {
   std::vector<WaveOperation> waveOperations;
   std::vector<NarrowIndex> narrowIndices;
   std::vector<Loop> loops;
-  std::vector<NamedInteger> integers;
-  /// The macros and constants of file scope that the kernel uses, with their definitions.
-  std::vector<NamedInteger> constants;
+  /// Those that the kernel uses.
+  std::vector<NamedConstant> constants;
   /// The remainders that the kernel computes from its arguments, as dividend and divisor.
   std::vector<std::pair<Expr, Expr>> remainders;
   std::vector<const Buffer *> sharedArrays;

@@ -16,10 +16,6 @@ struct Site {
   const Site *caller = nullptr;
   /// For a call, the function's name.
   const std::string *callee = nullptr;
-  /// The statement around it, if another can be put before that one without changing any braces.
-  const Place *statement = nullptr;
-  /// What to put between the two: a line end and the indentation, or a space.
-  llvm::StringRef separator;
 };
 
 /// The calls that lead to `site`, outermost first, and then `site`.

@@ -5,7 +5,8 @@
 
 namespace dcu {
 
-CheckContext::CheckContext(const Program &program) : program(program) {
+CheckContext::CheckContext(const Program &program, Mender &mender)
+    : program(program), mender(mender) {
   llvm::DenseSet<std::pair<const KernelRun *, Expr>> seen;
   for (const Launch *launch : program.launches) {
     const LaunchView &view = views.emplace_back(*launch, program.target, solver);

@@ -4,6 +4,7 @@
 #include "analysis/model/Program.h"
 #include "analysis/obligations/Obligations.h"
 #include "analysis/obligations/witness/LaunchView.h"
+#include "checks/support/Mender.h"
 
 #include <deque>
 
@@ -12,9 +13,10 @@ namespace dcu {
 /// What a check is given, and where it puts its findings.
 class CheckContext {
 public:
-  explicit CheckContext(const Program &program);
+  CheckContext(const Program &program, Mender &mender);
 
   const Program &program;
+  Mender &mender;
   Obligations obligations{program};
   Solver solver;
 

@@ -61,35 +61,36 @@ llvm::Expected<std::unique_ptr<llvm::Module>> compileDefinitions(const llvm::Mod
   return action.takeModule();
 }
 
-llvm::Expected<llvm::Function *> onlyKernelOf(llvm::Module &module) {
-  std::vector<llvm::Function *> kernels;
-  for (llvm::Function &function : module)
-    if (function.hasKernelCallingConv() && !function.isDeclaration())
-      kernels.push_back(&function);
-  if (kernels.size() != 1)
-    return llvm::createStringError("the source defines %zu kernels instead of one", kernels.size());
-  return kernels.front();
-}
-
 } // namespace
 
-Kernel::Kernel() : context(std::make_unique<llvm::LLVMContext>()) {}
-Kernel::Kernel(Kernel &&) noexcept = default;
-Kernel::~Kernel() = default;
-
-llvm::Expected<Kernel> Kernel::compile(const Extract &extract, const CompileOptions &options) {
-  Kernel kernel;
-  if (llvm::Error error = compileSource(extract, options, *kernel.context).moveInto(kernel.module))
+llvm::Expected<std::vector<Kernel>> Kernel::compileEach(const Extract &extract,
+                                                        const CompileOptions &options) {
+  Kernel shared;
+  shared.context = std::make_shared<llvm::LLVMContext>();
+  if (llvm::Error error = compileSource(extract, options, *shared.context).moveInto(shared.module))
     return error;
-  if (llvm::Error error = onlyKernelOf(*kernel.module).moveInto(kernel.entry))
-    return error;
-  llvm::Expected<std::unique_ptr<llvm::Module>> definitions = compileDefinitions(*kernel.module);
+  llvm::Expected<std::unique_ptr<llvm::Module>> definitions = compileDefinitions(*shared.module);
   if (!definitions)
     return definitions.takeError();
-  if (llvm::Error error = linkDefinitions(*kernel.module, std::move(*definitions)))
+  if (llvm::Error error = linkDefinitions(*shared.module, std::move(*definitions)))
     return error;
-  flatten(*kernel.entry, extract.markedCalls);
-  return kernel;
+  std::vector<Kernel> kernels;
+  for (llvm::Function &function : *shared.module)
+    if (function.hasKernelCallingConv() && !function.isDeclaration())
+      kernels.emplace_back(shared).entry = &function;
+  for (const Kernel &kernel : kernels)
+    flatten(*kernel.entry, extract.markedCalls);
+  return kernels;
+}
+
+llvm::Expected<Kernel> Kernel::compile(const Extract &extract, const CompileOptions &options) {
+  llvm::Expected<std::vector<Kernel>> kernels = compileEach(extract, options);
+  if (!kernels)
+    return kernels.takeError();
+  if (kernels->size() != 1)
+    return llvm::createStringError("the source defines %zu kernels instead of one",
+                                   kernels->size());
+  return kernels->front();
 }
 
 llvm::Expected<uint64_t> Kernel::run(const Launch &launch, const Limits &limits,

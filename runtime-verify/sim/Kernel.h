@@ -22,18 +22,17 @@ public:
   /// Compiles the one kernel that `extract.source` defines, for `options.target`.
   static llvm::Expected<Kernel> compile(const Extract &extract, const CompileOptions &options);
 
-  Kernel(Kernel &&) noexcept;
-  ~Kernel();
+  /// All that it defines, in order, at little more cost than one.
+  static llvm::Expected<std::vector<Kernel>> compileEach(const Extract &extract,
+                                                         const CompileOptions &options);
 
   /// See `execute`.
   llvm::Expected<uint64_t> run(const Launch &launch, const Limits &limits,
                                Observer &observer) const;
 
 private:
-  Kernel();
-
-  std::unique_ptr<llvm::LLVMContext> context;
-  std::unique_ptr<llvm::Module> module;
+  std::shared_ptr<llvm::LLVMContext> context;
+  std::shared_ptr<llvm::Module> module;
   llvm::Function *entry = nullptr;
 };
 

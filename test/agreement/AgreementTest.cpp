@@ -3,43 +3,17 @@
 //
 // DCU_LINT_SEEDS=FIRST-LAST runs other seeds than the usual ones.
 
-#include "engine/Engine.h"
 #include "runtime-verify/experiment/Judge.h"
 #include "runtime-verify/extract/Prepare.h"
-#include "runtime-verify/sim/Kernel.h"
 #include "runtime-verify/sim/SimBackend.h"
+#include "support/Overlay.h"
 #include "test/agreement/Generator.h"
-
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
+#include "test/agreement/Harness.h"
 
 #include <gtest/gtest.h>
 
 namespace dcu::agreement {
 namespace {
-
-CompileOptions options() { return {.cacheDirectory = DCU_LINT_TEST_CACHE}; }
-
-/// Watches every access, whatever the analyser has flagged.
-struct AnyOverrun final : sim::CopiedObserver<AnyOverrun> {
-  AnyOverrun() = default;
-  void accessed(const sim::WaveId &, const sim::Access &access) override {
-    seen |= access.outOfBounds != 0;
-  }
-  void add(const AnyOverrun &other) { seen |= other.seen; }
-  bool seen = false;
-};
-
-template <typename T> T orThrow(llvm::Expected<T> value) {
-  if (!value)
-    throw std::runtime_error(llvm::toString(value.takeError()));
-  return std::move(*value);
-}
-
-template <typename T> std::vector<uint8_t> bytesOf(T value) {
-  const auto bytes = std::bit_cast<std::array<uint8_t, sizeof value>>(value);
-  return {bytes.begin(), bytes.end()};
-}
 
 bool overrunsInSimulator(const Generated &program) {
   std::vector<uint8_t> data(program.elements * sizeof(float)), out(sizeof(float));
@@ -81,16 +55,10 @@ struct Tally {
 };
 
 void checkAgreement(unsigned seed, const Generated &program, Tally &tally) {
-  llvm::SmallString<128> path;
-  int descriptor = -1;
-  if (llvm::sys::fs::createTemporaryFile("generated", "hip", descriptor, path))
-    throw std::runtime_error("cannot create a temporary file");
-  const llvm::FileRemover remover(path);
-  llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << program.kernel << program.host;
-
-  const FileReport report = analyzeFile({.path = std::string(path),
-                                         .compile = options(),
-                                         .checks = {"missing-bounds-check", "out-of-bounds"}});
+  const Overlay overlay({{GeneratedPath, program.kernel + program.host}});
+  FileReport report = analyzeText(program.kernel + program.host);
+  llvm::erase_if(report.findings,
+                 [](const Finding &one) { return one.check == "grid-floor-division"; });
   EXPECT_TRUE(report.status == FileStatus::Analyzed);
   for (const Finding &finding : report.findings)
     if (finding.confidence == Confidence::Proven) {
@@ -107,12 +75,7 @@ void checkAgreement(unsigned seed, const Generated &program, Tally &tally) {
 }
 
 TEST(Agreement, ProvenOverrunsReproduceAndNoneIsMissed) {
-  unsigned first = 1, last = 80;
-  if (const char *range = std::getenv("DCU_LINT_SEEDS")) {
-    const auto [from, to] = llvm::StringRef(range).split('-');
-    ASSERT_TRUE(!from.getAsInteger(10, first) && !to.getAsInteger(10, last) && first <= last)
-        << "DCU_LINT_SEEDS is not of the form 1-500";
-  }
+  const auto [first, last] = seedsOr(1, 80);
   Tally tally;
   for (unsigned seed = first; seed <= last; ++seed) {
     const Generated program = generate(seed);

@@ -9,3 +9,6 @@ foreach(folder ${folders} examples)
            COMMAND ${WORKFLOW_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/snapshots.py ^${name}/)
   set_tests_properties(cases.${name} PROPERTIES ENVIRONMENT DCU_LINT_BUILD_DIR=${PROJECT_BINARY_DIR})
 endforeach()
+add_test(NAME cases.convergence
+         COMMAND ${WORKFLOW_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/convergence.py)
+set_tests_properties(cases.convergence PROPERTIES ENVIRONMENT DCU_LINT_BUILD_DIR=${PROJECT_BINARY_DIR})

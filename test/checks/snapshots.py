@@ -25,12 +25,13 @@ def render_kernel(kernel: Json) -> str:
 
 def render(case: Case, report: Json) -> str:
     text = case.lint()
-    has_fixes = any(finding["fixes"] for finding in report["findings"])
     sections = {
         f"exit status {text.returncode}": text.stdout + text.stderr or "no findings\n",
         "kernels": "".join(map(render_kernel, report["kernels"])),
-        "fixes": case.lint("--fix-preview").stdout if has_fixes else "",
     }
+    if any(finding["fixes"] for finding in report["findings"]):
+        preview = case.lint("--fix-preview", "--unsafe-fixes")
+        sections["fixes"] = preview.stdout + preview.stderr.removeprefix(text.stderr)
     return "\n".join(f"# {title}\n{body}" for title, body in sections.items() if body)
 
 

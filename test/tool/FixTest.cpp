@@ -2,6 +2,7 @@
 
 #include "tool/fix/UnifiedDiff.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
 
 #include <random>
@@ -14,11 +15,12 @@ namespace fs = llvm::sys::fs;
 /// Offers the scripted fixes for as long as `a.hip` has its first bytes.
 class Fixes : public ToolTest {
 protected:
-  void offer(const std::string &bytes, const std::vector<std::vector<Edit>> &fixes) {
+  void offer(const std::string &bytes, const std::vector<std::vector<Edit>> &fixes,
+             const std::string &risk = "") {
     FileReport report;
     for (const std::vector<Edit> &edits : fixes) {
       report.findings.push_back(finding(at("a.hip", report.findings.size() + 1)));
-      report.findings.back().fixes = {{"mend", edits}};
+      report.findings.back().fixes = {{"mend", edits, risk}};
     }
     write("a.hip", bytes);
     services.analyzer.analyze = [=](const AnalysisRequest &) {
@@ -86,6 +88,50 @@ TEST_F(Fixes, ThatNeedAReadOnlyFileChangeNothing) {
   EXPECT_EQ(run({"--fix", "a.hip"}), 2);
   EXPECT_EQ(read("a.hip") + read("k.h"), "x\nx\n");
   EXPECT_TRUE(has(errors, "cannot fix k.h: it is read-only"));
+}
+
+TEST_F(Fixes, ThatAreUnsafeAreShownAndWaitForTheirFlag) {
+  offer("x\n", {{{at("a.hip", 1), "y"}}}, "it may do harm");
+  EXPECT_EQ(run({"--fix", "a.hip"}), 1);
+  EXPECT_EQ(read("a.hip"), "x\n");
+  EXPECT_TRUE(has(out, "--unsafe-fixes: mend (unsafe: it may do harm)"));
+  EXPECT_TRUE(has(errors, "--fix --unsafe-fixes can mend 1 finding"));
+  for (const char *format : {"--format=json", "--format=sarif"}) {
+    run({format, "a.hip"});
+    EXPECT_TRUE(has(out, R"("applicability": "unsafe")"));
+  }
+  EXPECT_EQ(run({"--fix", "--unsafe-fixes", "a.hip"}), 0);
+  EXPECT_EQ(read("a.hip"), "y\n");
+}
+
+TEST_F(Fixes, AreWrittenOnlyIfTheResultCompilesLosesTheFindingAndGainsNone) {
+  // Each lower-case line is a finding, whose fix says what becomes of it.
+  const std::map<std::string, std::string> fixes = {
+      {"a", "MENDED\nLONGER"}, {"b", "BROKEN"}, {"c", "stays"}, {"d", "WORSE"}, {"e", "MENDED"}};
+  write("a.hip", "a\nb\nc\nd\ne\n");
+  services.analyzer.analyze = [&](const AnalysisRequest &request) {
+    FileReport report;
+    const std::string text = read("a.hip");
+    unsigned number = 0;
+    for (const llvm::StringRef line : llvm::split(text, '\n')) {
+      const Place place = at("a.hip", ++number);
+      report.compileErrors += line == "BROKEN";
+      if (line == "WORSE" && llvm::is_contained(request.checks, "shared-race"))
+        report.findings.push_back(finding(place, "shared-race"));
+      if (!line.empty() && llvm::isLower(line.front()))
+        report.findings.push_back(finding(place));
+      if (fixes.contains(line.str()))
+        report.findings.back().fixes = {{"mend", {{place, fixes.at(line.str())}}}};
+    }
+    return report;
+  };
+  EXPECT_EQ(run({"--fix", "--checks=-shared-race", "a.hip"}), 1);
+  EXPECT_EQ(read("a.hip"), "MENDED\nLONGER\nb\nc\nd\nMENDED\n");
+  EXPECT_TRUE(has(errors, "a.hip:3: not fixed: a.hip would not compile"));
+  EXPECT_TRUE(has(errors, "a.hip:4: not fixed: the finding would remain"));
+  EXPECT_TRUE(has(errors, "a.hip:5: not fixed: it would bring shared-race to a.hip:5"));
+  EXPECT_TRUE(has(errors, "fixed 2 findings"));
+  EXPECT_FALSE(has(out, "--fix"));
 }
 
 TEST_F(Fixes, ADiffOfRandomEditsPatchesToTheSameText) {

@@ -1,8 +1,11 @@
 """--fix and --fix-preview, with the fixes of the real checks."""
 
+import shutil
+import signal
 import unittest
 
-from workspace import CORRECT, FLOORED, OVERRUN, Workspace
+from workspace import (CORRECT, FLOORED, INCLUDE, MAIN, OVERRUN, SOURCE, UNGUARDED_KERNEL,
+                       Workspace)
 
 LAUNCH = "  scale<<<(n + 255) / 256, 256>>>(data, n);\n"
 TIMED = "#include <chrono>\n" + CORRECT.replace(LAUNCH, f"""\
@@ -59,6 +62,59 @@ class Fixes(Workspace):
             self.write(name, text)
         self.assertIn("[block-size-wavefront]", self.lint("--fix", ".", status=1).out)
         self.assertEqual({name: (self.folder / name).read_text() for name in texts}, texts)
+
+    def texts(self):
+        return {str(path.relative_to(self.folder)): path.read_text()
+                for path in self.folder.rglob("*") if path.is_file()}
+
+    def risks(self, *arguments):
+        return [fix["risk"] for finding in self.report(*arguments)["findings"]
+                for fix in finding["fixes"]]
+
+    def test_a_header_is_safe_to_fix_only_if_all_its_users_want_the_same(self):
+        shutil.copytree(SOURCE / "test/cases/fix/shared-header", self.folder, dirs_exist_ok=True)
+        before = self.texts()
+        for paths in ".", "a.hip":
+            self.assertEqual(self.risks(paths), ["b.hip uses 'k' too"])
+            self.lint("--fix", paths, status=1)
+            self.assertEqual(self.texts(), before)
+        self.write("b.hip", before["a.hip"].replace("1000", "500"))
+        self.write("c.hip", '#include "k.h"\nint main() {}\n')
+        self.assertEqual(self.risks("a.hip"), ["b.hip uses 'k' too"])
+        self.assertEqual(self.risks("."), [""])
+        self.lint("--fix", ".")
+
+    def test_a_launch_in_another_file_counts_whether_or_not_that_is_given(self):
+        self.write("a.hip", OVERRUN)
+        self.write("b.hip", INCLUDE + "__global__ void scale(float *, int);\n"
+                   "void twice(float *data) { scale<<<4, 256>>>(data, 2); }\n")
+        self.assertEqual(self.risks("a.hip"), ["b.hip uses 'scale' too"])
+        self.assertEqual(self.risks("."), ["'n' may not be the length in the launch at b.hip:3"])
+        self.write("b.hip", CORRECT)
+        self.assertEqual(self.risks("a.hip"), [""])
+
+    def test_a_signal_or_an_error_leaves_no_part_of_a_fix_of_two_files(self):
+        self.write("a.hip", INCLUDE + "__global__ void scale(float *, int);\n"
+                   + MAIN.replace("(n + 255) / 256", "n / 256"))
+        self.write("b.hip", INCLUDE + UNGUARDED_KERNEL + "// more than the limit\n" * 1000)
+        before = self.texts()
+        self.assertEqual(self.lint("--fix-preview", ".", status=1).out.count("+++ "), 2)
+        # Writing the second file passes the limit, which is a signal unless that is ignored.
+        limited = "ulimit -c 0 -f 16; exec dcu-lint --no-cache --fix ."
+        self.call("bash", "-c", limited, status=-signal.SIGXFSZ)
+        self.assertEqual(self.texts(), before)
+        self.assertIn("b.hip", self.call("bash", "-c", "trap '' XFSZ; " + limited, status=2).errors)
+        self.assertEqual(self.texts(), before)
+        self.lint("--fix", ".")
+
+    def test_an_excluded_file_is_not_fixed_through_a_link(self):
+        kernel = self.write("vendor/k.h", INCLUDE + UNGUARDED_KERNEL)
+        (self.folder / "k.h").symlink_to(kernel)
+        self.write("a.hip", '#include "k.h"\n' + MAIN)
+        self.lint("--fix", "--unsafe-fixes", "--exclude=vendor", "a.hip", status=None)
+        self.assertEqual(kernel.read_text(), INCLUDE + UNGUARDED_KERNEL)
+        self.lint("--fix", "a.hip")
+        self.assertIn("return", kernel.read_text())
 
 
 if __name__ == "__main__":

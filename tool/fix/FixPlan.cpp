@@ -28,23 +28,19 @@ std::string inFileEncoding(const std::string &hunks, const SourceText &file) {
 
 } // namespace
 
-FixPlan::FixPlan(const LintResult &result, SettingsFinder &settings, llvm::sys::TimePoint<> linted)
-    : settings(settings), linted(linted) {
-  for (const ReportedFinding &reported : result.findings)
-    mended += llvm::any_of(reported.finding.fixes, [&](const Fix &fix) { return add(fix); });
-}
-
 llvm::Expected<std::string> FixPlan::File::encodeWith(const std::vector<Splice> &edits) const {
   return encodeSource(
       {applySplices(source.text, edits), decoded.encoding, decoded.hasByteOrderMark});
 }
 
 llvm::Expected<FixPlan::File> FixPlan::open(const std::string &path) {
-  llvm::Expected<Settings> own = settings.forFile(path);
-  if (!own)
-    return own.takeError();
-  if (own->excluded)
-    return llvm::createStringError("it is excluded");
+  for (const std::string &name : {path, realPath(path)}) {
+    llvm::Expected<Settings> own = settings->forFile(name);
+    if (!own)
+      return own.takeError();
+    if (own->excluded)
+      return llvm::createStringError("it is excluded");
+  }
   llvm::Expected<std::string> bytes = readFile(path);
   if (!bytes)
     return bytes.takeError();
@@ -93,20 +89,47 @@ bool FixPlan::add(const Fix &fix) {
   return !fix.edits.empty();
 }
 
-llvm::Error FixPlan::apply() const {
-  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> written;
-  for (const auto &[path, file] : files) {
-    if (!file || file->splices.empty())
-      continue;
-    llvm::Expected<std::string> bytes = file->encodeWith(file->splices);
-    if (llvm::Error error = bytes ? replaceFile(path, *bytes) : bytes.takeError()) {
-      for (const auto &[earlier, oldBytes] : written)
-        error = llvm::joinErrors(std::move(error), replaceFile(earlier, oldBytes));
-      return error;
+llvm::Expected<Overlay::Files> FixPlan::contents() const {
+  Overlay::Files changed;
+  for (const auto &[path, file] : files)
+    if (file && !file->splices.empty())
+      if (llvm::Error error = file->encodeWith(file->splices).moveInto(changed[path]))
+        return error;
+  return changed;
+}
+
+Place FixPlan::startBefore(const Place &place) const {
+  const auto entry = files.find(realPath(place.file));
+  if (entry == files.end() || !entry->second)
+    return {place.file, place.line, place.column};
+  const Source &source = entry->second->source;
+  std::vector<Splice> splices = entry->second->splices;
+  sortSplices(splices);
+  size_t offset =
+      LineTable(applySplices(source.text, splices)).startOf(place.line) + place.column - 1;
+  for (const Splice &splice : splices) {
+    if (offset < splice.begin + splice.text.size()) {
+      offset = std::min(offset, splice.begin);
+      break;
     }
-    written.emplace_back(path, file->bytes);
+    offset = offset - splice.text.size() + (splice.end - splice.begin);
   }
-  return llvm::Error::success();
+  const unsigned line = source.lines.lineAt(offset);
+  return {place.file, line, static_cast<unsigned>(offset - source.lines.startOf(line) + 1)};
+}
+
+llvm::Error FixPlan::apply() const {
+  llvm::Expected<Overlay::Files> changed = contents();
+  if (!changed)
+    return changed.takeError();
+  std::vector<Replacement> replacements;
+  for (const auto &[path, bytes] : *changed) {
+    // Trying the fixes took time, in which an editor may have saved.
+    if (llvm::expectedToOptional(readFile(path)) != files.at(path)->bytes)
+      return llvm::createStringError("cannot fix " + shortPath(path) + ": it has just changed");
+    replacements.push_back({path, files.at(path)->bytes, *bytes});
+  }
+  return replaceFiles(replacements);
 }
 
 std::string FixPlan::diff() const {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/frontend/parse/SourceText.h"
+#include "support/Overlay.h"
 #include "tool/fix/Edits.h"
-#include "tool/lint/LintResult.h"
 #include "tool/options/Settings.h"
 
 #include "llvm/Support/Chrono.h"
@@ -14,14 +14,20 @@ namespace dcu {
 class FixPlan {
 public:
   /// `linted` is when the lint began: a file written since then is left alone.
-  FixPlan(const LintResult &result, SettingsFinder &settings, llvm::sys::TimePoint<> linted);
+  FixPlan(SettingsFinder &settings, llvm::sys::TimePoint<> linted)
+      : settings(&settings), linted(linted) {}
 
-  /// How many findings the plan mends.
-  size_t size() const { return mended; }
+  /// False if it is left out.
+  bool add(const Fix &fix);
   /// Why files cannot be changed, a line each.
   const std::vector<std::string> &refusals() const { return refused; }
 
-  /// Writes the files. If one cannot be written, those before it get their old bytes back.
+  /// The files that change, as they would be.
+  llvm::Expected<Overlay::Files> contents() const;
+  /// Where the start of `place`, which is in those, is now. New text counts as where it goes.
+  Place startBefore(const Place &place) const;
+
+  /// Writes all the files, or none.
   llvm::Error apply() const;
   /// A patch for `git apply` or `patch -p1` in the working folder.
   std::string diff() const;
@@ -39,14 +45,12 @@ private:
   llvm::Expected<File> open(const std::string &path);
   /// Null if the file must not be changed.
   File *find(const std::string &path);
-  bool add(const Fix &fix);
 
-  SettingsFinder &settings;
+  SettingsFinder *settings;
   llvm::sys::TimePoint<> linted;
   /// By real path.
   std::map<std::string, std::optional<File>> files;
   std::vector<std::string> refused;
-  size_t mended = 0;
 };
 
 } // namespace dcu

@@ -1,1 +1,1 @@
-dcu_library(dcu_tool_lint dcu_tool_options dcu_parse)
+dcu_library(dcu_tool_lint dcu_tool_options dcu_engine)

@@ -5,7 +5,7 @@
 namespace dcu {
 
 DCU_FIELDS(Edit, place, text)
-DCU_FIELDS(Fix, message, edits)
+DCU_FIELDS(Fix, message, edits, risk, exposedNames, usersSeen)
 DCU_FIELDS(Experiment::Buffer, name, bytes, elementBytes, inferred)
 DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, fields)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
@@ -24,9 +24,9 @@ DCU_FIELDS(Doubt, reason, place, message, accesses)
 DCU_FIELDS(AccessVerdict, place, bounds, gap, isFaultyUnlessLaunched)
 DCU_FIELDS(KernelVerdict, name, place, firstLine, isCompiledOut, isLaunched, accesses, requirements,
            assumptions)
-DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, undecided, reasons, findings,
-           kernelVerdicts, summary, launchedKernels, filesRead, filesAbsent, headerSearches,
-           macroUses)
+DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, compileErrors, undecided,
+           reasons, findings, kernelVerdicts, summary, launchedKernels, filesRead, filesAbsent,
+           headerSearches, macroUses)
 DCU_FIELDS(CacheEntry, report, contents)
 DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, chosenByUser)
 DCU_FIELDS(CompileOptions, target, flags, buildDirectory, sdkDirectory, cacheDirectory,

@@ -205,6 +205,7 @@ void applyPlain(const ArgList &arguments, Options &options) {
   options.newBaselineFile = arguments.getLastArgValue(OPT_write_baseline);
   if (arguments.hasArg(OPT_fix, OPT_fix_preview))
     options.fix = arguments.hasArg(OPT_fix_preview) ? FixMode::Preview : FixMode::Apply;
+  options.unsafeFixes = arguments.hasArg(OPT_unsafe_fixes);
   options.jobs = llvm::hardware_concurrency().compute_thread_count();
   options.cacheResults = !arguments.hasArg(OPT_no_cache);
   options.verify.emitDirectory = arguments.getLastArgValue(OPT_emit);

@@ -64,6 +64,7 @@ struct Options {
   std::string baselineFile;
   std::string newBaselineFile;
   FixMode fix = FixMode::Off;
+  bool unsafeFixes = false;
 
   unsigned jobs = 1;
   ChildLimits limits;

@@ -52,6 +52,7 @@ def fail_on_partial : Switch<"fail-on-partial", "Exit with 2 if a file was only 
 
 def fix : Switch<"fix", "Apply the safe fixes, and report what is left">, Group<grp4>;
 def fix_preview : Switch<"fix-preview", "Print the safe fixes as a diff, and change nothing">, Group<grp4>;
+def unsafe_fixes : Switch<"unsafe-fixes", "Let those two take the unsafe fixes too">, Group<grp4>;
 defm diff : Value<"diff", "REV", "Report only the findings that are new since REV">, Group<grp4>;
 defm baseline : Value<"baseline", "FILE", "Hide the findings recorded in FILE">, Group<grp4>;
 defm write_baseline : Value<"write-baseline", "FILE", "Record the findings in FILE">, Group<grp4>;

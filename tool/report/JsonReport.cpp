@@ -42,7 +42,10 @@ OrderedJson fixJson(const Report &report, const Fix &fix) {
     json["text"] = edit.text;
     return json;
   };
-  return {{"message", fix.message}, {"edits", listOf(fix.edits, editJson)}};
+  return {{"message", fix.message},
+          {"applicability", applicabilityName(fix).str()},
+          {"risk", fix.risk},
+          {"edits", listOf(fix.edits, editJson)}};
 }
 
 OrderedJson findingJson(const Report &report, const ReportedFinding &reported) {

@@ -66,6 +66,12 @@ std::string fullMessage(const ReportedFinding &reported, llvm::StringRef separat
   return validUtf8(llvm::join(parts, separator));
 }
 
+llvm::StringRef applicabilityName(const Fix &fix) { return fix.isSafe() ? "safe" : "unsafe"; }
+
+std::string fixText(const Fix &fix) {
+  return fix.isSafe() ? fix.message : fix.message + " (unsafe: " + fix.risk + ")";
+}
+
 std::string verdictLine(const Verification &verification) {
   std::string line = verification.verdict;
   if (!verification.backend.empty())

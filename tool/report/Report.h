@@ -32,6 +32,9 @@ llvm::StringRef toolVersion();
 const Target &targetOf(const LintedFile &file);
 llvm::StringRef statusName(FileStatus status);
 llvm::StringRef confidenceName(Confidence confidence);
+llvm::StringRef applicabilityName(const Fix &fix);
+/// What the fix does, and why it is unsafe if it is.
+std::string fixText(const Fix &fix);
 
 /// The place with an end, also if the analysis gave none.
 Place withEnd(Place place);

@@ -125,7 +125,8 @@ private:
       return {{"artifactLocation", artifactOf(entry.first)},
               {"replacements", listOf(entry.second, replacement)}};
     };
-    return {{"description", messageOf(fix.message)},
+    return {{"description", messageOf(fixText(fix))},
+            {"properties", {{"applicability", applicabilityName(fix).str()}}},
             {"artifactChanges", listOf(editsByFile, change)}};
   }
 

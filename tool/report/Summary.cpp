@@ -88,6 +88,22 @@ std::string verdictsPart(const LintResult &result) {
   return tally.text("dcu-lint: verify: ", "\n");
 }
 
+std::string fixesPart(const LintResult &result, const Options &options) {
+  size_t safe = 0;
+  size_t unsafe = 0;
+  for (const ReportedFinding &reported : result.findings)
+    if (const std::vector<Fix> &fixes = reported.finding.fixes; !fixes.empty())
+      ++(fixes.front().isSafe() ? safe : unsafe);
+  const bool hasApplied = options.fix == FixMode::Apply;
+  std::string text;
+  if (safe > 0 && !hasApplied)
+    text += "dcu-lint: --fix can mend " + counted(safe, "finding") + '\n';
+  if (unsafe > 0 && !(hasApplied && options.unsafeFixes))
+    text += "dcu-lint: --fix --unsafe-fixes can mend " + counted(unsafe, "finding") +
+            (text.empty() ? "\n" : " more\n");
+  return text;
+}
+
 } // namespace
 
 void writeProblems(const LintResult &result, llvm::raw_ostream &out) {
@@ -113,10 +129,7 @@ void writeSummary(const LintResult &result, const Options &options, llvm::raw_os
              .text("dcu-lint: not shown: ", "\n");
   if (!options.coverage && countKernels(result, Bounds::Undecided) > 0)
     out << "dcu-lint: --coverage says what is undecided, and why\n";
-  const size_t fixable = llvm::count_if(
-      result.findings, [](const ReportedFinding &one) { return !one.finding.fixes.empty(); });
-  if (fixable > 0 && options.fix != FixMode::Apply)
-    out << "dcu-lint: --fix can mend " << counted(fixable, "finding") << '\n';
+  out << fixesPart(result, options);
 }
 
 } // namespace dcu

@@ -113,8 +113,8 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
                     finding.message + " [" + finding.check + "]", out);
     writeRemark("why", finding.explanation, out);
     writeRemark("help", finding.advice, out);
-    if (!finding.fixes.empty())
-      writeRemark("--fix", finding.fixes.front().message, out);
+    for (const Fix &fix : finding.fixes)
+      writeRemark(fix.isSafe() ? "--fix" : "--unsafe-fixes", fixText(fix), out);
     if (reported.verification)
       writeVerification(*reported.verification, out);
     for (const Note &note : finding.notes)

@@ -28,7 +28,6 @@ public:
   /// `value` is added to a pointer.
   virtual void noteIndex(Value &value, const clang::Expr &at) = 0;
   virtual void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) = 0;
-  virtual void noteDeclaration(const clang::DeclStmt &) {}
   virtual void noteArrayAccess(const Location &, bool /*isWrite*/, const clang::Expr &) {}
   /// A load or a store through something that is not known to point anywhere.
   virtual void noteUnresolved(const Value & /*pointer*/, const clang::Stmt &) {}

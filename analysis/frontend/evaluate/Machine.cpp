@@ -16,12 +16,6 @@ const Site *Machine::siteOf(clang::SourceRange range, llvm::StringRef callee) {
   Site site{index.placeOf(range), frame->callSite};
   if (!callee.empty())
     site.callee = Arena::keep(callee.str());
-  if (const clang::Stmt *statement = frame->statement;
-      !onDevice && statement && statement->getBeginLoc().isFileID() &&
-      llvm::isa<clang::Expr, clang::DeclStmt, clang::ReturnStmt>(statement)) {
-    site.statement = index.placeOf(statement->getSourceRange());
-    site.separator = index.separatorFor(statement->getBeginLoc());
-  }
   return Arena::keep(site);
 }
 

@@ -59,12 +59,8 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
   run.place = index.placeOf(kernel.getLocation());
   readLaunchBound(kernel);
   Call call;
-  for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments)) {
-    const Value value = fromArgument(context, argument, parameter->getType());
-    call.arguments.push_back({.value = value});
-    if (value.is(Kind::Integer) && !nameOf(*parameter).empty())
-      run.integers.push_back({nameOf(*parameter).str(), value.number});
-  }
+  for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments))
+    call.arguments.push_back({.value = fromArgument(context, argument, parameter->getType())});
   interpreter.inlineCall(call, kernel);
   recorder.trail.entered = interpreter.enteredFunctions();
   takeCensus(index, recorder.trail, run);

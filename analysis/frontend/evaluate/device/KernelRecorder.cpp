@@ -181,30 +181,10 @@ Value KernelRecorder::named(Value value, llvm::StringRef name, const Place *defi
   if (!definition || !value.is(Kind::Integer))
     return value;
   value.marks.constant = definition;
-  const auto isThis = [&](const NamedInteger &constant) { return constant.name == name; };
+  const auto isThis = [&](const NamedConstant &constant) { return constant.name == name; };
   if (llvm::none_of(run.constants, isThis))
     run.constants.push_back({name.str(), value.number, definition});
   return value;
-}
-
-void KernelRecorder::noteDeclaration(const clang::DeclStmt &statement) {
-  const auto *body = llvm::dyn_cast<clang::CompoundStmt>(frame->function->getBody());
-  if (frame->depth != 1 || !body || !llvm::is_contained(body->body(), &statement) ||
-      !statement.getEndLoc().isFileID())
-    return;
-  Place place = *index.placeOf(statement.getSourceRange());
-  const llvm::StringRef separator = index.separatorFor(statement.getBeginLoc());
-  if (separator != " ")
-    place.endColumn += index.trailingCommentLength(statement.getEndLoc());
-  for (const clang::Decl *declaration : statement.decls()) {
-    const auto *variable = llvm::dyn_cast<clang::VarDecl>(declaration);
-    const Value address = frame->variables.lookup(variable);
-    if (!address.is(Kind::Address))
-      continue;
-    if (const Value value = state.read(context, *address.location, {}); value.is(Kind::Integer))
-      run.integers.push_back(
-          {nameOf(*variable).str(), value.number, Arena::keep(place), nextOrder, separator});
-  }
 }
 
 void KernelRecorder::noteIndex(Value &value, const clang::Expr &at) {

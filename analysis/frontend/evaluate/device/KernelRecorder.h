@@ -25,7 +25,6 @@ public:
   void abortPath() override;
   void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;
   Value named(Value value, llvm::StringRef name, const Place *definition) override;
-  void noteDeclaration(const clang::DeclStmt &statement) override;
   void noteArrayAccess(const Location &location, bool isWrite, const clang::Expr &at) override;
   void noteUnresolved(const Value &pointer, const clang::Stmt &at) override;
   void noteUnsignedSize(Expr size) override { unsignedSizes.insert(size); }

@@ -95,10 +95,9 @@ Value HostRecorder::named(Value value, llvm::StringRef name, const Place *defini
         value.number.is(
             overriddenValues.try_emplace(name, value.number.constantPart()).first->second))
       value = Value::integer(replacement);
-  const bool isGlobal = definition && index.isGlobalName(name);
   const auto kind = definition ? Derivation::Kind::Constant : Derivation::Kind::Variable;
-  value.derivation = Arena::keep(Derivation{
-      kind, value.number, value.derivation, nullptr, name, definition, {}, false, isGlobal});
+  value.derivation =
+      Arena::keep(Derivation{kind, value.number, value.derivation, nullptr, name, definition});
   return value;
 }
 

@@ -153,15 +153,6 @@ bool overflowsInBlock(Expr value, bool isUnsigned) {
 
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
 
-std::string grouped(const clang::Expr &expr, llvm::StringRef text) {
-  const clang::Expr *inner = expr.IgnoreImpCasts();
-  const bool isOneToken = llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_'; });
-  // A macro may hide an operator that binds more loosely than the one put around it.
-  const bool hasOperator = llvm::isa<clang::BinaryOperator, clang::ConditionalOperator>(inner);
-  return hasOperator && (!isOneToken || inner->getExprLoc().isMacroID()) ? ("(" + text + ")").str()
-                                                                         : text.str();
-}
-
 } // namespace
 
 Value Arithmetic::derived(Step kind, Expr number, const Value &left, const Value &right) const {
@@ -279,36 +270,14 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
   if (result.derivation) {
     auto *derivation = const_cast<Derivation *>(result.derivation);
     derivation->isWide = bits == 64;
-    if (step == Step::Divide) {
+    if (step == Step::Divide)
       derivation->place = machine.siteOf(at.getSourceRange())->place;
-      derivation->roundedUp = roundedUpText(at, operand.number);
-    }
   }
   if (op == clang::BO_Shl && bits == 32 && a.isConstant())
     effects.noteNarrowShift(b, at);
   if (step == Step::Remainder)
     effects.noteRemainder(left, operand, result);
   return result;
-}
-
-llvm::StringRef Arithmetic::roundedUpText(const clang::Expr &division, Expr divisor) const {
-  const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(&division);
-  if (!binary || binary->isAssignmentOp() || !frame->isUserCode ||
-      binary->getOperatorLoc().isMacroID() || binary->getRHS()->HasSideEffects(context))
-    return {};
-  const llvm::StringRef left = index.textOf(binary->getLHS()->getSourceRange());
-  const llvm::StringRef right = index.textOf(binary->getRHS()->getSourceRange());
-  const bool isShift = binary->getOpcode() == clang::BO_Shr;
-  if (left.empty() || right.empty() || left.contains('\n') || right.contains('\n'))
-    return {};
-  const std::string piece = grouped(*binary->getRHS(), right);
-  std::string bias = (isShift ? "(1 << " + piece + ")" : piece) + " - 1";
-  if (divisor.isConstant() && llvm::all_of(right, llvm::isDigit))
-    bias = std::to_string(divisor.constantPart() - 1);
-  const auto *inner = llvm::dyn_cast<clang::BinaryOperator>(binary->getLHS()->IgnoreImpCasts());
-  const std::string dividend =
-      inner && inner->isMultiplicativeOp() ? left.str() : grouped(*binary->getLHS(), left);
-  return *Arena::keep("(" + dividend + " + " + bias + (isShift ? ") >> " : ") / ") + piece);
 }
 
 Value Arithmetic::realArithmetic(clang::BinaryOperatorKind op, const Value &left,

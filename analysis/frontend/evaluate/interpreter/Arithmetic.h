@@ -28,7 +28,6 @@ private:
   Value realArithmetic(clang::BinaryOperatorKind op, const Value &left, const Value &right,
                        const clang::Expr &at);
   Expr isNonNullPointer(const Value &pointer);
-  llvm::StringRef roundedUpText(const clang::Expr &division, Expr divisor) const;
 
   Memory &memory;
   Effects &effects;

@@ -113,7 +113,6 @@ void Interpreter::execute(const Stmt *statement) {
     for (const clang::Decl *declaration : cast<clang::DeclStmt>(statement)->decls())
       if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
         declare(*variable);
-    effects.noteDeclaration(*cast<clang::DeclStmt>(statement));
     break;
   case Stmt::IfStmtClass: {
     std::optional<Branch> branch;

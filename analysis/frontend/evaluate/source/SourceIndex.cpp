@@ -377,29 +377,6 @@ llvm::StringRef SourceIndex::textOf(clang::SourceRange range) const {
                                      context().getSourceManager(), context().getLangOpts());
 }
 
-llvm::StringRef SourceIndex::separatorFor(clang::SourceLocation start) const {
-  const clang::SourceManager &sources = context().getSourceManager();
-  const llvm::StringRef indentation = clang::Lexer::getIndentationForLine(start, sources);
-  if (indentation.size() + 1 != sources.getSpellingColumnNumber(start))
-    return " ";
-  return *Arena::keep("\n" + indentation.str());
-}
-
-unsigned SourceIndex::trailingCommentLength(clang::SourceLocation last) const {
-  const auto [file, offset] = context().getSourceManager().getDecomposedLoc(last);
-  const llvm::StringRef rest =
-      context().getSourceManager().getBufferData(file).substr(offset + 1).take_until([](char c) {
-        return c == '\r' || c == '\n';
-      });
-  return rest.ltrim().starts_with("//") && !rest.ends_with("\\") ? rest.size() : 0;
-}
-
-bool SourceIndex::isGlobalName(llvm::StringRef name) const {
-  const clang::IdentifierInfo &identifier = context().Idents.get(name);
-  return identifier.hadMacroDefinition() ||
-         !context().getTranslationUnitDecl()->noload_lookup(&identifier).empty();
-}
-
 bool SourceIndex::usesCudaNames() const {
   if (callsHip || callsCuda)
     return !callsHip;

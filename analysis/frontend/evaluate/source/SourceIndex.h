@@ -87,12 +87,6 @@ public:
   /// The text strictly between two tokens, if the compiler reported an error there.
   llvm::StringRef erroneousTextBetween(clang::SourceLocation after,
                                        clang::SourceLocation before) const;
-  /// A line end and the indentation of the statement at `start`, or a space if it shares its line.
-  llvm::StringRef separatorFor(clang::SourceLocation start) const;
-  /// The length of a `//` comment that follows the token at `last`, with the blanks before it.
-  unsigned trailingCommentLength(clang::SourceLocation last) const;
-  /// Whether `name` is a macro or is declared in the global namespace.
-  bool isGlobalName(llvm::StringRef name) const;
   /// Whether the user's code calls the runtime by its CUDA names, or has no sign of HIP.
   bool usesCudaNames() const;
   bool hasErrors() const { return !errors.empty(); }

@@ -1,0 +1,10 @@
+// A return would skip the barrier in the other configuration.
+#include <hip/hip_runtime.h>
+__global__ void k(float*x,int n){
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float v = x[i]; // expect: missing-bounds-check error
+#ifdef USE_SHARED
+  __shared__ float t[256]; t[threadIdx.x]=v; __syncthreads(); v=t[255-threadIdx.x];
+#endif
+  x[i]=v; }
+int main(){int n=1000;float*x;hipMalloc(&x,n*4);k<<<(n+255)/256,256>>>(x,n);}
