@@ -1,4 +1,4 @@
-"""Every safe fix of every case passes its trial, and one run of --fix leaves nothing more to fix."""
+"""Every safe fix of every case passes its trial, and one run of --fix leaves none to make."""
 
 import shutil
 import sys
