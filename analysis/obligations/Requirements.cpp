@@ -23,17 +23,18 @@ std::string lengthText(const Requirement &length) {
          (isInElements ? " element" : " byte") + (count.is(1) ? "" : "s");
 }
 
-bool areComparable(const Requirement &a, const Requirement &b) {
-  return a.kind == b.kind && a.naming == b.naming && a.buffer.name == b.buffer.name;
-}
-
-} // namespace
-
+/// "'a' is", "'a' and 'b' are".
 std::string namesAre(llvm::ArrayRef<std::string> names) {
   const std::string last = "'" + names.back() + "'";
   return names.size() == 1 ? last + " is"
                            : "'" + llvm::join(names.drop_back(), "', '") + "' and " + last + " are";
 }
+
+bool areComparable(const Requirement &a, const Requirement &b) {
+  return a.kind == b.kind && a.naming == b.naming && a.buffer.name == b.buffer.name;
+}
+
+} // namespace
 
 std::vector<std::string> describe(llvm::ArrayRef<Requirement> requirements, Expr launchFacts,
                                   Prover &prover) {
@@ -66,6 +67,7 @@ std::vector<std::string> describe(llvm::ArrayRef<Requirement> requirements, Expr
     kept.push_back(one);
   }
   std::vector<std::string> sentences;
+  sentences.reserve(kept.size() + 1);
   for (const Requirement &one : kept)
     sentences.push_back(one.kind == Kind::Length ? lengthText(one)
                                                  : one.naming->textOfNotNegative(one.value));

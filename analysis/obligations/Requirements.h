@@ -23,7 +23,4 @@ struct Requirement {
 std::vector<std::string> describe(llvm::ArrayRef<Requirement> requirements, Expr launchFacts,
                                   Prover &prover);
 
-/// "'a' is", "'a' and 'b' are".
-std::string namesAre(llvm::ArrayRef<std::string> names);
-
 } // namespace dcu

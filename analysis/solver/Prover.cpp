@@ -100,8 +100,8 @@ public:
       return known->second;
     Answer answer;
     for (const Expr pivot : pivotsOf(facts, value))
-      if ((answer = eliminate(facts, value, pivot)))
-        break;
+      if (!answer)
+        answer = eliminate(facts, value, pivot);
     return answers[{&facts, value}] = answer;
   }
 

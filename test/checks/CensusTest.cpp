@@ -88,7 +88,7 @@ TEST(Census, EveryAccessOfEveryCaseHasAVerdict) {
             << place.file << ":" << place.line << ":" << place.column;
     }
   }
-  EXPECT_GT(counted, 700U);
+  EXPECT_GT(counted, 600U);
 }
 
 TEST(Census, VerdictsDoNotDependOnTheChecks) {

@@ -57,8 +57,9 @@ public:
       enqueue(function, origin);
     for (const clang::FunctionDecl *function : trail.entered)
       enqueue(function, nullptr);
-    for (size_t next = 0; next < pending.size(); ++next) {
-      const auto [function, origin] = pending[next];
+    while (!pending.empty()) {
+      const auto [function, origin] = pending.front();
+      pending.pop_front();
       current = origin;
       std::vector<const Stmt *> found;
       bool isEntered = walk(function->getBody(), Use::Reference, found);
@@ -204,7 +205,7 @@ private:
   SourceIndex &index;
   const Trail &trail;
   KernelRun &run;
-  std::vector<std::pair<const clang::FunctionDecl *, const Origin *>> pending;
+  std::deque<std::pair<const clang::FunctionDecl *, const Origin *>> pending;
   llvm::DenseSet<const clang::FunctionDecl *> seen;
   llvm::DenseSet<const clang::FunctionDecl *> seenSkipped;
   /// Why the function that is being walked was skipped, if it was.

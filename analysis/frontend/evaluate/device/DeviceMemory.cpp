@@ -92,7 +92,9 @@ Value DeviceMemory::viewBytesOf(const Value &pointer, clang::QualType type) {
       bytes = whole->length * whole->elementBytes;
       isLaidOut = bytes > 0;
     } else if (const clang::RecordDecl &record = *whole->key.field->getParent();
-               (isLaidOut = !record.isInvalidDecl() && !record.isDependentType())) {
+               record.isInvalidDecl() || record.isDependentType()) {
+      isLaidOut = false;
+    } else {
       offset = offset + static_cast<int64_t>(context.getFieldOffset(whole->key.field) / CHAR_BIT);
       bytes = context.getASTRecordLayout(&record).getSize().getQuantity();
     }

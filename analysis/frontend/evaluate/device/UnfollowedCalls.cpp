@@ -116,14 +116,10 @@ private:
                                 !value.location->isElement() && type->isPointerType() &&
                                 !leadsToMemory(type->getPointeeType());
     if (type->isPointerType() && !operand.byReference && UseOneObject.contains(call.qualifiedName))
-      recorder.recordUse(value, type->getPointeeType(), pointeeOf(*operand.expr));
+      recorder.recordUse(value, type->getPointeeType(),
+                         addressedObject(operand) ? *addressedObject(operand) : *operand.expr);
     else if (!isLoneVariable && !llvm::isa<clang::StringLiteral>(operand.expr->IgnoreParenCasts()))
       addGap(isObject ? *call.expr : *operand.expr);
-  }
-
-  static const clang::Expr &pointeeOf(const clang::Expr &pointer) {
-    const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(pointer.IgnoreParenCasts());
-    return unary && unary->getOpcode() == clang::UO_AddrOf ? *unary->getSubExpr() : pointer;
   }
 
   void skipCallOperators(const clang::CXXRecordDecl &functor) {
@@ -146,6 +142,11 @@ private:
 };
 
 } // namespace
+
+const clang::Expr *addressedObject(const Call::Operand &operand) {
+  const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(operand.expr->IgnoreParenCasts());
+  return unary && unary->getOpcode() == clang::UO_AddrOf ? unary->getSubExpr() : nullptr;
+}
 
 void recordAccessesOfUnfollowed(const Call &call, const Origin *origin, Machine &machine,
                                 KernelRecorder &recorder) {

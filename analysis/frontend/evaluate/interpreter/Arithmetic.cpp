@@ -151,6 +151,12 @@ bool overflowsInBlock(Expr value, bool isUnsigned) {
          !value.range().within({INT32_MIN, isUnsigned ? int64_t{UINT32_MAX} : INT32_MAX});
 }
 
+/// Whether a narrow type with these `values` may hold less than all of `value`.
+bool isCut(Expr value, unsigned bits, Interval values) {
+  return !value.usualRange().within(values) && !isShortPosition(value, bits) &&
+         value.has(trait::Varying | trait::Unreadable);
+}
+
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
 
 } // namespace
@@ -398,11 +404,8 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
       if (isInteger(from) && from->isUnsignedIntegerType() && context.getIntWidth(from) == 32)
         value.number = asUnsigned(value.number, 32);
       value.number = wrapConstant(value.number, bits, to->isUnsignedIntegerOrEnumerationType());
-    } else if (bits < 32 && !value.number.usualRange().within(range) &&
-               !isShortPosition(value.number, bits) &&
-               value.number.has(trait::Varying | trait::Unreadable)) {
-      value = Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, range));
-    } else if (bits == 32 && overflowsInBlock(value.number, range.low == 0)) {
+    } else if (bits < 32 ? isCut(value.number, bits, range)
+                         : bits == 32 && overflowsInBlock(value.number, range.low == 0)) {
       value = Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, range));
     } else if (bits == 32 && range.low < 0 && isBitPattern(value.number)) {
       value.number =

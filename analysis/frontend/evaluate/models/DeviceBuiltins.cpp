@@ -27,12 +27,6 @@ llvm::StringRef builtinVariable(const SourceIndex &index, const clang::Expr *exp
   return variable && variable->isFileVarDecl() && !index.isUser(*variable) ? nameOf(*variable) : "";
 }
 
-/// The object in `&object`; null for any other operand.
-const clang::Expr *addressedObject(const Call::Operand &operand) {
-  const auto *unary = dyn_cast<clang::UnaryOperator>(operand.expr->IgnoreParenCasts());
-  return unary && unary->getOpcode() == clang::UO_AddrOf ? unary->getSubExpr() : nullptr;
-}
-
 clang::QualType pointeeOfFirst(const Call &call) {
   return elementTypeOf(typeOf(*call.arguments.front().expr));
 }
