@@ -85,7 +85,8 @@ private:
       const auto *division = dyn_cast<clang::BinaryOperator>(node);
       if (!division || (division->getOpcode() != clang::BO_Div && !division->isShiftOp()))
         continue;
-      if (!(text = roundedUp(launcher, *division)))
+      text = roundedUp(launcher, *division);
+      if (!text)
         return false;
       CountUses more = followCount(fix, launcher, trees.host, *division);
       uses.launches.merge(more.launches);

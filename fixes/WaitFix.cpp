@@ -9,7 +9,6 @@ namespace dcu {
 namespace {
 
 using Kind = HostEvent::Kind;
-using llvm::dyn_cast;
 
 /// The statement that evaluates `place` once each time that it runs.
 const clang::Stmt *statementAt(const Syntax &syntax, const Place &place) {

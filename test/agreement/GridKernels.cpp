@@ -233,7 +233,7 @@ private:
       index = index.empty()
                   ? at
                   : format("({0}) * {1} + {2}", index,
-                           draft.slip(pitch, {side.otherSize, "(" + pitch + " + 1)"}), at);
+                           draft.slip(pitch, {side.otherSize, format("({0} + 1)", pitch)}), at);
       length += " * " + draft.slip(pitch, {side.otherSize, "(" + pitch + " - 1)"});
     }
     if (pad > 0)
