@@ -265,12 +265,14 @@ private:
     }
 
     program.kernels = listKernels(parsed, definitions);
-    // A launch that did not compile may be of any kernel.
-    if (!parsed.lostLaunches.empty())
+    // Code that was not read may launch any kernel.
+    if (parsed.isPartial) {
+      const Site *site = parsed.lostLaunches.empty()
+                             ? nullptr
+                             : Arena::keep(Site{Arena::keep(parsed.lostLaunches.front())});
       for (const KernelVerdict &kernel : program.kernels)
-        noteUnfollowed(kernel.name,
-                       originAt(Arena::keep(Site{Arena::keep(parsed.lostLaunches.front())}),
-                                Reason::DidNotCompile));
+        noteUnfollowed(kernel.name, originAt(site, Reason::DidNotCompile));
+    }
     for (const auto &[name, key] : keysByPlainName)
       report.summary.definitions[name] = exported;
     report.kernels = written.size() + parsed.lostKernels.size();
