@@ -30,7 +30,9 @@ TEST_F(Recovery, UnknownNamesLoseNothingButEachMentionIsAnError) {
   EXPECT_EQ(outcome.errorLines, (Lines{1, 3, 5, 6, 7, 8}));
   EXPECT_EQ(outcome.file.launches, 2U);
   EXPECT_TRUE(outcome.file.lostKernels.empty());
-  EXPECT_TRUE(has(outcome.file.reasons.at(0), "a.hip:1: unknown type name 'Cell'"));
+  EXPECT_EQ(outcome.file.reasons.at(0),
+            "the grid or block of the launch at a.hip:7 does not compile");
+  EXPECT_TRUE(has(outcome.file.reasons.back(), "a.hip:1: unknown type name 'Cell'"));
 }
 
 TEST_F(Recovery, ReportsWhatIsLost) {
