@@ -1,7 +1,5 @@
 #include "analysis/model/Arena.h"
 
-#include "analysis/model/Expr.h"
-
 namespace dcu {
 namespace {
 thread_local Arena *innermost = nullptr;

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "analysis/model/Budget.h"
+#include "analysis/model/Expr.h"
 
-#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Allocator.h"
 
+#include <array>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace dcu {
-
-struct ExprNode;
 
 /// Owns the model of one analysis: expressions, symbols, buffers and sites. The innermost living
 /// arena of a thread is the current one, so that `a + b` needs no context. Nothing carries over
@@ -36,12 +36,14 @@ public:
 
 private:
   friend class Budget;
+  friend class Expr;
   friend struct ExprNode;
 
   llvm::BumpPtrAllocator memory;
   std::vector<std::pair<void *, void (*)(void *)>> destructors;
-  llvm::FoldingSet<ExprNode> expressions;
-  unsigned nextExpressionId = 0;
+  llvm::DenseSet<const ExprNode *, ExprNode::Shape> expressions;
+  /// The nodes of -1, 0 and 1, which most operations ask for.
+  std::array<const ExprNode *, 3> units{};
   Budget budget;
   Arena *outer;
 };

@@ -10,7 +10,6 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMapInfo.h"
-#include "llvm/ADT/FoldingSet.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
@@ -63,7 +62,7 @@ constexpr Traits Varying = Position | DeviceCounter;
 constexpr Traits Unreadable = Loaded | Unknown;
 } // namespace trait
 
-struct ExprNode : llvm::FoldingSetNode {
+struct ExprNode {
   Op op;
   Traits traits;
   /// Creation order, which sorts operands.
@@ -76,12 +75,23 @@ struct ExprNode : llvm::FoldingSetNode {
   const Symbol *symbol;
   llvm::ArrayRef<Expr> operands;
   llvm::ArrayRef<int64_t> coefficients;
+  /// Of its shape: the operation, the constant, the symbol, the operands and the coefficients.
+  unsigned hash;
+  /// `!condition`, once it has been asked for.
+  mutable const ExprNode *negation;
 
   /// The one node of this shape. Does not simplify.
   static const ExprNode *get(Op op, llvm::ArrayRef<Expr> operands,
                              llvm::ArrayRef<int64_t> coefficients = {}, int64_t constant = 0,
                              const Symbol *symbol = nullptr);
-  void Profile(llvm::FoldingSetNodeID &profile) const;
+
+  /// Tells nodes apart by their shape.
+  struct Shape : llvm::DenseMapInfo<const ExprNode *> {
+    using DenseMapInfo::isEqual;
+    static unsigned getHashValue(const ExprNode *node) { return node->hash; }
+    static unsigned getHashValue(const ExprNode &node) { return node.hash; }
+    static bool isEqual(const ExprNode &wanted, const ExprNode *node);
+  };
 };
 
 class Expr {
@@ -173,8 +183,12 @@ struct Term {
 };
 /// Any expression as a sum, less its `constantPart`.
 llvm::SmallVector<Term, 8> termsOf(Expr sum);
+/// The same, with its constant as a multiple of the atom 1.
+llvm::SmallVector<Term, 8> monomialsOf(Expr sum);
 Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant = 0);
 llvm::SmallVector<Expr, 4> factorsOf(Expr atom);
+/// The factor of `symbol` in the terms of `sum` that are a multiple of it.
+Expr coefficientOf(Expr sum, Expr symbol);
 
 Expr operator+(Expr a, Expr b);
 Expr operator-(Expr a, Expr b);

@@ -32,14 +32,6 @@ Expr productOf(llvm::SmallVectorImpl<Expr> &factors) {
   return Expr(ExprNode::get(Op::Product, factors));
 }
 
-/// The terms of `sum`, with its constant as a multiple of the atom 1.
-llvm::SmallVector<Term, 8> allTermsOf(Expr sum) {
-  llvm::SmallVector<Term, 8> terms = termsOf(sum);
-  if (sum.constantPart() != 0)
-    terms.push_back({sum.constantPart(), 1});
-  return terms;
-}
-
 std::optional<Term> divideTerm(Term term, Term divisor) {
   if (term.coefficient % divisor.coefficient != 0)
     return std::nullopt;
@@ -60,12 +52,12 @@ struct Split {
 
 /// Writes `a` as `quotient * b + rest`, if `b` is one term.
 std::optional<Split> splitMultiples(Expr a, Expr b) {
-  const llvm::SmallVector<Term, 8> divisor = allTermsOf(b);
+  const llvm::SmallVector<Term, 8> divisor = monomialsOf(b);
   if (divisor.size() != 1)
     return std::nullopt;
   llvm::SmallVector<Term, 8> quotient;
   llvm::SmallVector<Term, 8> rest;
-  for (const Term term : allTermsOf(a)) {
+  for (const Term term : monomialsOf(a)) {
     const std::optional<Term> part = divideTerm(term, divisor.front());
     (part ? quotient : rest).push_back(part.value_or(term));
   }
@@ -113,6 +105,13 @@ llvm::SmallVector<Term, 8> termsOf(Expr sum) {
   return terms;
 }
 
+llvm::SmallVector<Term, 8> monomialsOf(Expr sum) {
+  llvm::SmallVector<Term, 8> terms = termsOf(sum);
+  if (sum.constantPart() != 0)
+    terms.push_back({sum.constantPart(), 1});
+  return terms;
+}
+
 llvm::SmallVector<Expr, 4> factorsOf(Expr atom) {
   if (atom.op() == Op::Product)
     return llvm::SmallVector<Expr, 4>(atom.operands());
@@ -132,8 +131,10 @@ Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant) {
   llvm::SmallVector<Term, 16> flat;
   for (const Term term : terms) {
     constant = multiplyAdd(term.coefficient, term.atom.constantPart(), constant);
-    for (const Term inner : termsOf(term.atom))
-      flat.push_back({multiplyAdd(term.coefficient, inner.coefficient, 0), inner.atom});
+    if (term.atom.op() != Op::Sum)
+      flat.push_back({multiplyAdd(term.coefficient, 1, 0), term.atom});
+    for (const auto [position, coefficient] : llvm::enumerate(term.atom.get()->coefficients))
+      flat.push_back({multiplyAdd(term.coefficient, coefficient, 0), term.atom.operand(position)});
   }
   llvm::sort(flat, [](Term a, Term b) { return byId(a.atom, b.atom); });
 
@@ -153,23 +154,37 @@ Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant) {
     return makeUnknown(originHere(Reason::Wraps), atoms);
   if (const Origin *over = Budget::check(Limit::Terms, atoms.size()))
     return makeUnknown(over, atoms);
+  if (atoms.empty())
+    return constant;
   if (constant == 0 && atoms.size() == 1 && coefficients.front() == 1)
     return atoms.front();
   return Expr(ExprNode::get(Op::Sum, atoms, coefficients, constant));
 }
 
-Expr operator+(Expr a, Expr b) { return sumOf({Term{1, a}, Term{1, b}}); }
-Expr operator-(Expr a, Expr b) { return sumOf({Term{1, a}, Term{-1, b}}); }
+Expr coefficientOf(Expr sum, Expr symbol) {
+  llvm::SmallVector<Term, 8> terms;
+  for (const Term term : termsOf(sum)) {
+    llvm::SmallVector<Expr, 4> factors = factorsOf(term.atom);
+    if (auto *found = llvm::find(factors, symbol); found != factors.end()) {
+      factors.erase(found);
+      terms.push_back({term.coefficient, productOf(factors)});
+    }
+  }
+  return sumOf(terms);
+}
+
+Expr operator+(Expr a, Expr b) { return b.is(0) ? a : sumOf({Term{1, a}, Term{1, b}}); }
+Expr operator-(Expr a, Expr b) { return b.is(0) ? a : sumOf({Term{1, a}, Term{-1, b}}); }
 Expr operator-(Expr a) { return sumOf({Term{-1, a}}); }
 
 Expr operator*(Expr a, Expr b) {
   if (a.isConstant())
-    return sumOf({Term{a.constantPart(), b}});
+    std::swap(a, b);
   if (b.isConstant())
-    return sumOf({Term{b.constantPart(), a}});
+    return b.is(1) ? a : sumOf({Term{b.constantPart(), a}});
   llvm::SmallVector<Term, 16> terms;
-  for (const Term left : allTermsOf(a)) {
-    for (const Term right : allTermsOf(b)) {
+  for (const Term left : monomialsOf(a)) {
+    for (const Term right : monomialsOf(b)) {
       int64_t coefficient = 0;
       if (const Origin *over = Budget::check(Limit::Terms, terms.size()))
         return makeUnknown(over, {a, b});

@@ -95,6 +95,29 @@ Expr connect(Op op, llvm::ArrayRef<Expr> conditions) {
   return Expr(ExprNode::get(op, parts));
 }
 
+Expr negationOf(Expr a) {
+  switch (a.op()) {
+  case Op::IsNegative:
+    return comparison(Op::IsNegative, sumOf({Term{-1, a.operand(0)}}, -1));
+  case Op::IsZero:
+    return comparison(Op::IsNonZero, a.operand(0));
+  case Op::IsNonZero:
+    return comparison(Op::IsZero, a.operand(0));
+  case Op::And:
+  case Op::Or: {
+    // Negation walks a condition as a tree.
+    if (const Origin *over = Budget::check(Limit::NegatedWeight, a.get()->weight))
+      return truthOf(makeUnknown(over, {a}, {0, 1}));
+    llvm::SmallVector<Expr, 8> negated;
+    for (const Expr operand : a.operands())
+      negated.push_back(!operand);
+    return a.op() == Op::And ? anyOf(negated) : allOf(negated);
+  }
+  default:
+    return isZero(a);
+  }
+}
+
 } // namespace
 
 Expr operator<(Expr a, Expr b) {
@@ -116,26 +139,10 @@ Expr truthOf(Expr a) {
 }
 
 Expr operator!(Expr a) {
-  switch (a.op()) {
-  case Op::IsNegative:
-    return comparison(Op::IsNegative, sumOf({Term{-1, a.operand(0)}}, -1));
-  case Op::IsZero:
-    return comparison(Op::IsNonZero, a.operand(0));
-  case Op::IsNonZero:
-    return comparison(Op::IsZero, a.operand(0));
-  case Op::And:
-  case Op::Or: {
-    // Negation walks a condition as a tree.
-    if (const Origin *over = Budget::check(Limit::NegatedWeight, a.get()->weight))
-      return truthOf(makeUnknown(over, {a}, {0, 1}));
-    llvm::SmallVector<Expr, 8> negated;
-    for (const Expr operand : a.operands())
-      negated.push_back(!operand);
-    return a.op() == Op::And ? anyOf(negated) : allOf(negated);
-  }
-  default:
-    return isZero(a);
-  }
+  const ExprNode *&known = a.get()->negation;
+  if (!known)
+    known = negationOf(a).get();
+  return Expr(known);
 }
 
 Expr allOf(llvm::ArrayRef<Expr> conditions) { return connect(Op::And, conditions); }

@@ -8,16 +8,15 @@ namespace {
 
 constexpr unsigned WeightCap = 1U << 20;
 
-void profileOf(llvm::FoldingSetNodeID &profile, Op op, llvm::ArrayRef<Expr> operands,
-               llvm::ArrayRef<int64_t> coefficients, int64_t constant, const Symbol *symbol) {
-  profile.AddInteger(static_cast<unsigned>(op));
-  profile.AddInteger(constant);
-  if (symbol)
-    profile.AddPointer(symbol);
-  for (const Expr operand : operands)
-    profile.AddInteger(operand.id());
-  for (const int64_t coefficient : coefficients)
-    profile.AddInteger(coefficient);
+unsigned hashOfShape(const ExprNode &node) {
+  uint64_t hash = static_cast<uint64_t>(node.op) ^ reinterpret_cast<uintptr_t>(node.symbol);
+  const auto add = [&](uint64_t part) { hash = llvm::DenseMapInfo<uint64_t>::getHashValue(hash * 31 + part); };
+  add(node.constant);
+  for (const Expr operand : node.operands)
+    add(operand.id());
+  for (const int64_t coefficient : node.coefficients)
+    add(coefficient);
+  return hash;
 }
 
 Traits ownTraits(const Symbol &symbol) {
@@ -112,26 +111,29 @@ Interval rangeOf(const ExprNode &node, llvm::ArrayRef<Interval> operands) {
   return {};
 }
 
-void ExprNode::Profile(llvm::FoldingSetNodeID &profile) const {
-  profileOf(profile, op, operands, coefficients, constant, symbol);
+bool ExprNode::Shape::isEqual(const ExprNode &wanted, const ExprNode *node) {
+  return node != getEmptyKey() && node != getTombstoneKey() && wanted.hash == node->hash &&
+         wanted.op == node->op && wanted.constant == node->constant &&
+         wanted.symbol == node->symbol && wanted.operands == node->operands &&
+         wanted.coefficients == node->coefficients;
 }
 
 const ExprNode *ExprNode::get(Op op, llvm::ArrayRef<Expr> operands,
                               llvm::ArrayRef<int64_t> coefficients, int64_t constant,
                               const Symbol *symbol) {
   Arena &arena = Arena::current();
-  llvm::FoldingSetNodeID profile;
-  profileOf(profile, op, operands, coefficients, constant, symbol);
-  void *position = nullptr;
-  if (const ExprNode *known = arena.expressions.FindNodeOrInsertPos(profile, position))
-    return known;
+  ExprNode wanted{.op = op,
+                  .constant = constant,
+                  .symbol = symbol,
+                  .operands = operands,
+                  .coefficients = coefficients};
+  wanted.hash = hashOfShape(wanted);
+  if (const auto known = arena.expressions.find_as(wanted); known != arena.expressions.end())
+    return *known;
 
-  ExprNode *node = Arena::keep(ExprNode{});
-  node->op = op;
-  node->id = arena.nextExpressionId++;
+  ExprNode *node = Arena::keep(wanted);
+  node->id = arena.expressions.size();
   node->weight = 1;
-  node->constant = constant;
-  node->symbol = symbol;
   node->operands = operands.copy(arena.memory);
   node->coefficients = coefficients.copy(arena.memory);
   llvm::SmallVector<Interval, 8> ranges;
@@ -152,14 +154,20 @@ const ExprNode *ExprNode::get(Op op, llvm::ArrayRef<Expr> operands,
     llvm::transform(operands, ranges.begin(), [](Expr operand) { return operand.usualRange(); });
     node->usualRange = rangeOf(*node, ranges);
   }
-  arena.expressions.InsertNode(node, position);
+  arena.expressions.insert(node);
   return node;
 }
 
-Expr::Expr(int64_t constant)
-    : node(constant > -Interval::Infinity && constant < Interval::Infinity
-               ? ExprNode::get(Op::Sum, {}, {}, constant)
-               : makeUnknown(originHere(Reason::Wraps)).get()) {}
+Expr::Expr(int64_t constant) {
+  if (constant >= -1 && constant <= 1) {
+    const ExprNode *&unit = Arena::current().units[constant + 1];
+    node = unit = unit ? unit : ExprNode::get(Op::Sum, {}, {}, constant);
+  } else if (constant > -Interval::Infinity && constant < Interval::Infinity) {
+    node = ExprNode::get(Op::Sum, {}, {}, constant);
+  } else {
+    node = makeUnknown(originHere(Reason::Wraps)).get();
+  }
+}
 
 Expr makeSymbol(Symbol symbol) {
   if (!symbol.origin && (ownTraits(symbol) & trait::Unreadable) != 0)

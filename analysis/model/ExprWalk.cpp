@@ -173,14 +173,6 @@ Expr assuming(Expr facts, Expr expr) {
   return known(expr);
 }
 
-Expr coefficientOf(Expr sum, Expr symbol) {
-  llvm::SmallVector<Term, 8> terms;
-  for (const Term term : termsOf(sum))
-    if (llvm::is_contained(factorsOf(term.atom), symbol))
-      terms.push_back({term.coefficient, term.atom / symbol});
-  return sumOf(terms);
-}
-
 std::string toString(Expr expr) {
   switch (expr.op()) {
   case Op::Sum:

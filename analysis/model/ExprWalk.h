@@ -53,9 +53,6 @@ private:
 /// `expr` where all of `facts` are known to hold.
 Expr assuming(Expr facts, Expr expr);
 
-/// The factor of `symbol` in the terms of `sum` that are a multiple of it.
-Expr coefficientOf(Expr sum, Expr symbol);
-
 /// C-like text, for messages and tests.
 std::string toString(Expr expr);
 

@@ -30,13 +30,6 @@ ExprSet variablesOf(Expr sum) {
   return variables;
 }
 
-llvm::SmallVector<Term, 8> monomialsOf(Expr sum) {
-  llvm::SmallVector<Term, 8> terms = termsOf(sum);
-  if (sum.constantPart() != 0)
-    terms.push_back({sum.constantPart(), 1});
-  return terms;
-}
-
 Expr polynomialQuotient(Expr dividend, Expr divisor) {
   constexpr unsigned MaxRounds = 32;
   if (dividend == divisor)

@@ -9,9 +9,6 @@ namespace dcu {
 /// The factors of the terms of `sum`.
 ExprSet variablesOf(Expr sum);
 
-/// The terms of `sum`, with its constant as a multiple of the atom 1.
-llvm::SmallVector<Term, 8> monomialsOf(Expr sum);
-
 /// The quotient of long division. What does not divide is left out.
 Expr polynomialQuotient(Expr dividend, Expr divisor);
 
