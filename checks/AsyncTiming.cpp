@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  /// The launches between two positions, or else the asynchronous copies.
+  /// The launches between two positions, or else the fills and asynchronous copies.
   std::vector<size_t> workBetween(size_t start, size_t end) const {
     std::vector<size_t> found;
     for (const bool isKernel : {true, false})
@@ -106,13 +106,24 @@ private:
     return measuresLaunchOverhead(start, end) || timesTheWait(end) || timesWithEvents(started);
   }
 
+  /// Each round of a long loop waits for the one before, so only a sliver of the work escapes.
+  bool isLastOfMany(size_t start, size_t started) const {
+    constexpr int64_t Many = 100;
+    const HostEvent &last = events[started];
+    return last.repeats >= Many &&
+           llvm::any_of(events.slice(start, started - start), [&](const HostEvent &event) {
+             return event.repeats == last.repeats && event.guard == last.guard &&
+                    (event.waitsOnPurpose() || event.waitsOnTheSide());
+           });
+  }
+
   void checkInterval(size_t start, size_t end) {
     const std::vector<size_t> inside = workBetween(start, end);
     for (const size_t started : llvm::reverse(inside)) {
       if (!ordering.mayBeRunningAt(started, end, events[start].guard))
         continue;
       blamed.insert(inside.begin(), inside.end());
-      if (!isDeliberate(start, end, started))
+      if (!isDeliberate(start, end, started) && !isLastOfMany(start, started))
         reportEarlyStop(start, end, started, warmUpOf(start, end, inside));
       return;
     }
@@ -165,8 +176,8 @@ private:
   const char *prefix() const { return context.program.usesCudaNames ? "cuda" : "hip"; }
 
   static std::string describe(const HostEvent &started) {
-    if (started.kind == Kind::AsyncCopy)
-      return "the copy";
+    if (!started.startsKernel())
+      return started.kind == Kind::Fill ? "the fill" : "the copy";
     if (!started.callee.empty())
       return "the work of '" + started.callee + "'";
     return started.launch && !started.launch->kernelName.empty()

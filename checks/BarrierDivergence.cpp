@@ -14,12 +14,8 @@ namespace {
 
 /// Whether the guard compares with an input that the launch's shape knows nothing of. The caller
 /// may well choose the two to fit.
-bool dependsOnUnrelatedInput(const Launch &launch, Expr guard) {
-  ExprSet shaping;
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    shaping.set_union(inputsIn(launch.grid[axis].value));
-    shaping.set_union(inputsIn(launch.block[axis].value));
-  }
+bool dependsOnUnrelatedInput(const LaunchView &view, Expr guard) {
+  const ExprSet shaping = view.shapingInputs();
   return llvm::any_of(conjunctsOf(guard), [&](Expr part) {
     // A loop that strides over the data ends unevenly for all but a few sizes.
     return part.has(trait::Thread) && !part.has(trait::DeviceCounter) &&
@@ -27,16 +23,43 @@ bool dependsOnUnrelatedInput(const Launch &launch, Expr guard) {
   });
 }
 
+/// The offset of a load from global memory that each thread makes on its own, and whose value
+/// `guard` tests. It does not exist if there is none.
+Expr testOfOwnData(const KernelRun &run, Expr guard) {
+  for (const Expr part : conjunctsOf(guard)) {
+    ExprSet values =
+        part.has(trait::Thread) && isOfData(part) ? symbolsIn(part, trait::Loaded) : ExprSet();
+    for (size_t next = 0; next < values.size(); ++next) {
+      const Symbol &value = *values[next].symbol();
+      for (const Expr source : value.sources) {
+        values.set_union(symbolsIn(source, trait::Loaded));
+        if (value.kind == Symbol::Kind::Loaded && source.has(trait::Thread) &&
+            !source.has(trait::Unreadable) && llvm::any_of(run.accesses, [&](const Access &access) {
+              return access.offset == source && !access.isWrite &&
+                     !access.buffer->isDeclaredArray();
+            }))
+          return source;
+      }
+    }
+  }
+  return {};
+}
+
 std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
                                     const Barrier &barrier) {
   const Launch &launch = view.launch;
-  const Expr guard = readableGuard(barrier.guard);
-  if (!guard.has(trait::Thread) || view.doubts(guard) ||
+  const Expr guard = guardForSomeData(barrier.guard);
+  const Expr ownData = testOfOwnData(*launch.run, barrier.guard);
+  if ((!guard.has(trait::Thread) && !ownData.exists()) || view.doubts(guard) ||
       launch.threadsPerBlock().has(trait::Unreadable))
     return std::nullopt;
   // What cannot be read may let the second thread in after all.
-  llvm::SmallVector<Expr, 8> sure = conjunctsOf(barrier.guard);
-  llvm::erase_if(sure, [](Expr part) { return part.has(trait::Unreadable); });
+  llvm::SmallVector<Expr, 8> sure = conjunctsOf(guard);
+  llvm::erase_if(sure, [&](Expr part) {
+    return !llvm::is_contained(conjunctsOf(barrier.guard), part) ||
+           llvm::any_of(symbolsIn(part, trait::Unreadable),
+                        [](Expr value) { return value.has(trait::Thread); });
+  });
   const bool fitsAnyBlock =
       !launch.threadsPerBlock().isConstant() && (view.isStandIn() || !guard.has(trait::Block));
   const std::array<Expr, 3> &block = launch.run->blockIndex;
@@ -45,20 +68,27 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
     ThreadPair pair(view, scenario);
     Expr parts = pair.exists() && scenario(guard) && !pair.second(allOf(sure));
     // Where the launch's fit is not known, only a split of the very first threads is sure.
-    if (fitsAnyBlock || dependsOnUnrelatedInput(launch, guard))
+    if (fitsAnyBlock || dependsOnUnrelatedInput(view, guard))
       parts = parts && pair.firstNumber() + pair.secondNumber() <= 1 && isFirstBlock &&
               (view.isStandIn() && guard.has(trait::Input) ? 0 : 1);
-    const Solution solution = solver.solve(parts);
+    Solution solution = solver.solve(parts);
+    const bool isByData = !solution && ownData.exists();
+    if (isByData)
+      solution = solver.solve(pair.exists() && scenario(guard) &&
+                              !equal(scenario(ownData), pair.second(ownData)));
     if (!solution)
       continue;
     const Assignment values = scenario.with(solution.values);
     Finding finding = findingAt(*barrier.site, launch);
-    finding.confidence = view.isStandIn() ? Confidence::Likely : Confidence::Proven;
+    finding.confidence = view.isStandIn() || barrier.guard.has(trait::Unreadable)
+                             ? Confidence::Likely
+                             : Confidence::Proven;
     finding.witness = witnessOf(launch, guard, values);
     finding.message = "only some threads of a block reach this barrier";
-    finding.explanation = llvm::formatv("{0}{1} of block {2} waits here and {3} does not",
+    finding.explanation = llvm::formatv("{0}{1} of block {2} waits here and {3} does not{4}",
                                         withClause(finding.witness), pair.firstText(values),
-                                        blockText(launch, values), pair.secondText(values));
+                                        blockText(launch, values), pair.secondText(values),
+                                        isByData ? ", if the values that they load differ" : "");
     finding.advice = "let every thread reach the barrier, and guard only the work around it";
     finding.witness.emplace_back("arriving_thread",
                                  valueAt(pair.firstNumber(), values).value_or(0));
@@ -76,6 +106,10 @@ void checkBarrierDivergence(CheckContext &context) {
   std::set<Place> faultyKernels;
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
+    // One wavefront runs in lockstep, and with nothing shared its barriers order nothing.
+    if (view->launch.threadsPerBlock().range().high <= context.program.target.wavefront &&
+        run.sharedArrays.empty() && run.opaqueCallOrders.empty())
+      continue;
     llvm::DenseSet<Expr> uniform;
     for (const Barrier &barrier : run.barriers) {
       if (faultyKernels.contains(*run.place) || !uniform.insert(barrier.guard).second)

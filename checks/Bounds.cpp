@@ -4,6 +4,7 @@
 #include "analysis/obligations/witness/Overrun.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/RoundSizes.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -190,6 +191,9 @@ void checkBounds(CheckContext &context) {
       if (shown.insert(*overrun.access->site->place).second)
         context.reportInReserve(checkOf(overrun), describe(context, view, overrun));
   }
+  for (const LaunchView *view : context.kernelRuns())
+    for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Up))
+      context.report("missing-bounds-check", std::move(note));
 }
 
 } // namespace dcu

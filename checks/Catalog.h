@@ -12,6 +12,8 @@ struct CheckInfo {
   llvm::StringRef name;
   /// May serve several checks.
   void (*run)(CheckContext &);
+  /// It adds to what kernels require, and so runs even if it is turned off.
+  bool statesRequirements = false;
 };
 
 /// Every check, in the order that they are listed. All are on unless `--checks` turns them off.

@@ -7,6 +7,7 @@ namespace dcu {
 // One function for each file of this folder. `Catalog.cpp` gives them their names.
 void checkBounds(CheckContext &context);
 void checkGridFloorDivision(CheckContext &context);
+void checkIncompleteGrid(CheckContext &context);
 void checkBlockSizeWavefront(CheckContext &context);
 void checkAsyncTiming(CheckContext &context);
 void checkDivergentBranch(CheckContext &context);

@@ -63,7 +63,8 @@ public:
         branch.arms.front().condition.op() >= Op::And)
       return false;
     const auto working = llvm::count_if(branch.arms, [&](const auto &arm) { return works(arm); });
-    return working >= (isPeriodic ? 1 : 2) && (isPeriodic || !branch.usesArgument) &&
+    return working >= (isPeriodic ? 1 : 2) && !isSelection() &&
+           (isPeriodic || !branch.usesArgument) &&
            (!needsShape || view.launch.threadsPerBlock().isConstant());
   }
 
@@ -86,6 +87,23 @@ public:
   }
 
 private:
+  /// Each arm does nothing but store to the same element, which compiles to a selection.
+  bool isSelection() const {
+    llvm::SmallSetVector<std::pair<const Buffer *, Expr>, 2> elements;
+    return llvm::all_of(branch.arms,
+                        [&](const Branch::Arm &arm) {
+                          const auto store = llvm::find_if(run.accesses, [&](const Access &access) {
+                            return access.guard == (branch.guard && arm.condition);
+                          });
+                          if (store == run.accesses.end() || !store->isWrite || arm.work != 1 ||
+                              arm.constantStores > 0)
+                            return false;
+                          elements.insert({store->buffer, store->offset});
+                          return true;
+                        }) &&
+           elements.size() == 1;
+  }
+
   bool hasFixedPeriod(Expr condition) const {
     return llvm::any_of(periodsIn(condition), [&](Expr period) {
       // The plane or channel of a flat index changes once in many wavefronts.

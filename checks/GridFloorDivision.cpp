@@ -5,6 +5,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Gap.h"
+#include "checks/support/RoundSizes.h"
 #include "checks/support/Tail.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -98,6 +99,8 @@ void checkGridFloorDivision(CheckContext &context) {
     for (unsigned axis = 0; axis < 3; ++axis)
       for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation))
         noteEmptyGrid(context, *view, axis, rounding);
+    for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Down))
+      context.report(Name, std::move(note));
     // The sides of one grid that are written on one line are one mistake.
     std::map<std::pair<std::string, unsigned>, std::vector<Gap>> byLine;
     for (const Gap &gap : gapsIn(context, *view))

@@ -1,7 +1,9 @@
-// `launch-limits`: values that the program fixes make a launch that the device refuses.
+// `launch-limits`: the device refuses a launch, as it is fixed or for some size that the code
+// accepts.
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/SizeLimits.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -80,8 +82,12 @@ void checkLaunchLimits(CheckContext &context) {
       excess = checkGrid(launch, target, axis);
     excess = excess ? excess : checkShared(launch, target);
     // A test of the device's properties is how a program keeps to the limits of each.
-    if (!excess || view.isStandIn() || view.scenarios().empty() ||
-        launch.condition.has(trait::DeviceProperty))
+    if (view.isStandIn() || launch.condition.has(trait::DeviceProperty))
+      continue;
+    if (!excess)
+      if (std::optional<Finding> finding = limitOnSizes(context, view))
+        context.report("launch-limits", std::move(*finding));
+    if (!excess || view.scenarios().empty())
       continue;
     Finding finding = findingAt(*launch.site, launch);
     finding.severity = Severity::Error;

@@ -23,6 +23,19 @@ bool contains(const Loop &loop, const Operation &operation) {
   return loop.firstOrder <= operation.order && operation.order < loop.endOrder;
 }
 
+/// Whether the data alone says which element it is, so that it can be any thread's.
+bool isChosenByData(const Access &access) {
+  const ExprSet symbols = symbolsIn(access.offset, trait::Varying | trait::Unreadable);
+  return access.offset.has(trait::Loaded) && isOfData(access.offset) &&
+         llvm::all_of(symbols, [](Expr symbol) { return symbol.has(trait::Unreadable); });
+}
+
+/// Whether the data may let each thread through on its own.
+bool isUnderOwnData(const Access &access) {
+  return llvm::any_of(symbolsIn(access.guard, trait::Unreadable),
+                      [](Expr value) { return value.has(trait::Thread); });
+}
+
 /// What tells the values that two threads write apart; does not exist if nothing does.
 Expr identityOf(Expr value) {
   const Symbol *loaded = value.exists() ? value.symbol() : nullptr;
@@ -37,9 +50,46 @@ bool testsOption(Expr test) {
          (test.operand(0) - test.operand(0).constantPart()).symbol();
 }
 
-/// The first scenario, and then that with each option set so as to skip a barrier.
-std::vector<Scenario> scenariosFor(const LaunchView &view) {
-  std::vector<Scenario> scenarios{view.scenarios().front()};
+/// With no launch, a block is as large as its kernel's bound, or else two wavefronts. Empty if the
+/// kernel's shared arrays are not made for that, or nothing shows that it is made for any.
+std::optional<Scenario> scenarioOfStandIn(CheckContext &context, const LaunchView &view) {
+  const KernelRun &run = *view.launch.run;
+  Assignment inputs = view.scenarios().front().inputs;
+  inputs[view.launch.block[0].value] =
+      run.launchBound.value_or(2 * context.program.target.wavefront);
+  const Scenario scenario(inputs);
+  const auto isForOtherBlocks = [&](const Access &access) {
+    const Expr bytes = access.buffer->bytes;
+    // One that uses the other axes is not meant for a single row.
+    return access.offset.has(trait::thread(1) | trait::thread(2)) ||
+           access.guard.has(trait::thread(1) | trait::thread(2)) ||
+           (access.buffer->kind == Buffer::Kind::Shared && bytes.exists() &&
+            !access.offset.has(trait::Unreadable) &&
+            context.solver.solve(scenario(view.isThread() && readableGuard(access.guard) &&
+                                          access.offset >= bytes)));
+  };
+  return run.barriers.empty() || llvm::any_of(run.accesses, isForOtherBlocks)
+             ? std::nullopt
+             : std::optional(scenario);
+}
+
+/// The first scenario, then that with more data if a loop with a barrier may need it for a second
+/// round, and then the first with each option set so as to skip a barrier.
+std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view) {
+  constexpr int64_t MoreData = 32;
+  const std::optional<Scenario> first =
+      view.isStandIn() ? scenarioOfStandIn(context, view) : view.scenarios().front();
+  if (!first)
+    return {};
+  std::vector<Scenario> scenarios{*first};
+  ExprSet lengths;
+  for (const Barrier &barrier : view.launch.run->barriers)
+    for (const Expr test : conjunctsOf(barrier.guard))
+      if (test.has(trait::DeviceCounter) || test.traits() == trait::Input)
+        lengths.set_union(inputsIn(test));
+  lengths.set_subtract(inputsIn(view.launch.threadsPerBlock()));
+  if (const std::optional<Scenario> longer = view.raising(*first, lengths, MoreData))
+    scenarios.push_back(*longer);
   ExprSet tests;
   for (const Barrier &barrier : view.launch.run->barriers)
     for (const Expr test : conjunctsOf(barrier.guard))
@@ -93,8 +143,9 @@ public:
     llvm::append_range(fences, run.opaqueCallOrders);
     llvm::sort(fences);
     for (const Access &access : run.accesses)
-      if (access.buffer->isShared() && !access.offset.has(trait::Unreadable) &&
-          !readableGuard(access.guard).is(0))
+      if (access.buffer->isShared() &&
+          (!access.offset.has(trait::Unreadable) || isChosenByData(access)) &&
+          !guardForSomeData(access.guard).is(0))
         accesses.push_back(&access);
     for (const Access *access : accesses)
       footprints.emplace_back(*access);
@@ -183,8 +234,12 @@ private:
   bool tryPair(const Access &first, const Access &second, const Loop *wrapped) {
     const bool isNew = first.buffer == second.buffer && (first.isWrite || second.isWrite) &&
                        !(first.isAtomic && second.isAtomic) && asked.size() < MaxQuestions;
+    // The data may be such that two of its own choices never meet, or that just one thread passes.
+    const bool isUpToData =
+        (first.offset.has(trait::Unreadable) && second.offset.has(trait::Unreadable)) ||
+        (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
     Substitution iteration;
-    if (!isNew || !alignIterations(first, second, wrapped, iteration))
+    if (!isNew || isUpToData || !alignIterations(first, second, wrapped, iteration))
       return false;
     const auto inSecond = [&](Expr expr) { return pair.second(iteration(expr)); };
     const Expr a = scenario(first.offset);
@@ -194,8 +249,8 @@ private:
                     : a < b + second.bytes && b < a + first.bytes;
     if (race.is(0))
       return false;
-    race = race && pair.exists() && scenario(readableGuard(first.guard)) &&
-           inSecond(readableGuard(second.guard));
+    race = race && pair.exists() && scenario(guardForSomeData(first.guard)) &&
+           inSecond(guardForSomeData(second.guard));
     if (first.isWrite && second.isWrite && !first.isAtomic && !second.isAtomic) {
       const Expr one = identityOf(first.value);
       const Expr other = identityOf(second.value);
@@ -239,7 +294,9 @@ private:
 
     Finding finding = findingAt(*write.site, launch);
     finding.severity = inOneWave ? Severity::Note : Severity::Warning;
-    finding.confidence = Confidence::Proven;
+    const bool needsData =
+        (first.offset + second.offset + first.guard + second.guard).has(trait::Unreadable);
+    finding.confidence = needsData || view.isStandIn() ? Confidence::Likely : Confidence::Proven;
     finding.witness = witnessOf(launch, {first.offset, second.offset}, values);
     finding.message = formatv("two threads race on shared '{0}'", first.buffer->name);
     finding.explanation =
@@ -286,12 +343,15 @@ void checkSharedRace(CheckContext &context) {
   for (const LaunchView *view : context.kernelRuns()) {
     const Launch &launch = view->launch;
     // A kernel that indexes by `threadIdx.x` alone is not meant for whatever rows a caller picks.
-    const bool hasKnownRows = (launch.block[1].value * launch.block[2].value).isConstant();
+    const bool hasKnownRows =
+        view->isStandIn() || (launch.block[1].value * launch.block[2].value).isConstant() ||
+        llvm::any_of(launch.run->accesses,
+                     [](const Access &access) { return access.offset.has(trait::thread(1)); });
     if (launch.run->sharedArrays.empty() || !launch.run->isComplete || !hasKnownRows ||
         launch.threadsPerBlock().has(trait::Unreadable) ||
         racyKernels.contains(*launch.run->place) || view->scenarios().empty())
       continue;
-    for (const Scenario &scenario : scenariosFor(*view)) {
+    for (const Scenario &scenario : scenariosFor(context, *view)) {
       std::optional<Finding> finding = RaceFinder(context, *view, scenario).find();
       if (!finding)
         continue;

@@ -22,6 +22,7 @@ struct Strides {
   /// Bytes from one thread to the next along x, and the least along another axis of the block.
   int64_t alongLanes = 0;
   int64_t alongOther = 0;
+  bool isFolded = false;
 
   static bool isDense(int64_t stride, int64_t bytes) {
     return stride != 0 && stride <= std::max<int64_t>(bytes, 16);
@@ -29,18 +30,24 @@ struct Strides {
   bool isScattered() const { return alongLanes >= MinRowBytes && alongLanes > 4 * access->bytes; }
   bool gainsBySwap() const { return isScattered() && isDense(alongOther, access->bytes); }
   bool losesBySwap() const {
-    return isDense(alongLanes, access->bytes) && alongOther >= MinRowBytes;
+    // A value that all lanes share is read once, and a loop reads many of them.
+    const bool isBroadcastInLoop = alongLanes == 0 && access->offset.has(trait::DeviceCounter);
+    return (isDense(alongLanes, access->bytes) || isBroadcastInLoop) && alongOther >= MinRowBytes;
   }
 };
 
 Strides stridesOf(const KernelRun &run, const Scenario &scenario, const Access &access) {
   const Expr offset = scenario(access.offset);
-  const auto along = [&](unsigned axis) {
-    const Expr index = run.threadIndex[axis];
-    return index.symbol() ? std::abs(coefficientOf(offset, index).constant().value_or(0)) : 0;
+  const auto along = [&](Expr index) {
+    return index.isConstant() ? 0 : std::abs(coefficientOf(offset, index).constant().value_or(0));
   };
-  const auto [less, more] = std::minmax({along(1), along(2)});
-  return {&access, along(0), less != 0 ? less : more};
+  const Expr lane = run.threadIndex[0];
+  // A flat block is folded into rows by a remainder and a quotient.
+  for (const Term term : termsOf(offset))
+    if (term.atom.op() == Op::Remainder && term.atom.operand(0) == lane && along(lane) == 0)
+      return {&access, along(term.atom), along(lane / term.atom.operand(1)), true};
+  const auto [less, more] = std::minmax({along(run.threadIndex[1]), along(run.threadIndex[2])});
+  return {&access, along(lane), less != 0 ? less : more};
 }
 
 /// The memory segments that the first wavefront of a block touches.
@@ -90,6 +97,9 @@ std::optional<Finding> checkRun(const LaunchView &view, int64_t lanes) {
       finding.advice =
           gains ? "swap the thread axes, so that x runs along a row, in the kernel and in the grid"
                 : "store the data by columns, or let a wavefront share each row";
+      if (gains && strides.isFolded)
+        finding.advice =
+            "take the column from the remainder of the thread index, and the row from its quotient";
       finding.witness.insert(finding.witness.end(),
                              {{"stride_bytes", strides.alongLanes}, {"segments", segments}});
       finding.experiment = experimentOf(launch, scenario.inputs, access.site, access.buffer);

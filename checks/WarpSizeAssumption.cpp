@@ -41,7 +41,7 @@ public:
     // In order of how directly each shows what goes wrong.
     for (const auto rule :
          {&WaveCheck::narrowBallot, &WaveCheck::narrowLaneBit, &WaveCheck::shortReduction,
-          &WaveCheck::groupWithoutWidth, &WaveCheck::narrowMask})
+          &WaveCheck::longReduction, &WaveCheck::groupWithoutWidth, &WaveCheck::narrowMask})
       for (const WaveOperation &operation : run.waveOperations)
         if (std::optional<Finding> finding =
                 operation.isInLibrary ? std::nullopt : (this->*rule)(operation))
@@ -138,6 +138,21 @@ private:
            "this shuffle covers 32 lanes, but the kernel counts lanes by warpSize",
            "warpSize is 64, and no step carries the values of lanes 32..63 to lanes 0..31",
            "run the steps up to warpSize / 2");
+    finding.notes.push_back({*run.readsWarpSize->place, "warpSize is used here"});
+    return finding;
+  }
+
+  std::optional<Finding> longReduction(const WaveOperation &operation) const {
+    const bool steps = operation.kind >= Kind::ShuffleUp && operation.kind <= Kind::ShuffleXor;
+    if (!steps || !operation.lane.exists() || !operation.lane.is(Half) ||
+        !spansWavefront(operation) || !run.readsWarpSize || !groupsThreadsBy(launch, Half) ||
+        groupsThreadsBy(launch, Whole))
+      return std::nullopt;
+    Finding finding =
+        at(*operation.site, &operation,
+           "this shuffle covers 64 lanes, but the kernel counts lanes by 32",
+           "its steps follow warpSize, so two groups of 32 are mixed into each result",
+           "count the lanes and the steps by one size");
     finding.notes.push_back({*run.readsWarpSize->place, "warpSize is used here"});
     return finding;
   }

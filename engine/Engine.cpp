@@ -26,7 +26,7 @@ llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, 
     report.filesAbsent = parsed.filesAbsent;
     report.headerSearches = parsed.headerSearches;
     report.macroUses = parsed.macroUses;
-    if (parsed.isPartial)
+    if (parsed.isPartial())
       report.status = FileStatus::Partial;
     const Arena arena;
     Program program = lowerToModel(parsed, request.imports, overrides, report);
@@ -47,11 +47,11 @@ FileReport analyzeFile(const AnalysisRequest &request) {
   llvm::Error error = withModel(request, {}, report, [&](CheckContext &context) {
     llvm::SmallPtrSet<void (*)(CheckContext &), 16> done;
     for (const CheckInfo &check : checkCatalog())
-      if (isWanted(check.name) && done.insert(check.run).second) {
+      if ((isWanted(check.name) || check.statesRequirements) && done.insert(check.run).second) {
         context.solver.renewBudget();
         check.run(context);
       }
-    report.kernelVerdicts = context.obligations.kernels();
+    report.kernelVerdicts = context.kernels();
     report.findings = context.takeFindings();
 
     report.undecided = context.solver.undecided() + context.obligations.solver.undecided();

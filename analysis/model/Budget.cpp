@@ -52,7 +52,7 @@ Cap capOf(Limit limit) {
   case Limit::UnrolledCopies:
     return {128, "copies of a statement in nested unrolled loops"};
   case Limit::WideningRounds:
-    return {4, "rounds to find what a loop changes"};
+    return {8, "rounds to find what a loop changes"};
   case Limit::TrackedElements:
     return {64, "known elements of an array"};
   case Limit::PassedElements:

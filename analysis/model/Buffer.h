@@ -40,6 +40,9 @@ struct Buffer {
   /// Set if this only stands for whatever a pointer that was not followed points to.
   const Origin *origin = nullptr;
 
+  /// The bytes that were asked of an allocator which is out of view. No proof may rest on it.
+  Expr askedBytes;
+
   /// Set if this is `first` where `condition` holds, and `second` elsewhere.
   struct Choice {
     Expr condition;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/model/Expr.h"
-#include "analysis/model/Place.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -38,6 +37,8 @@ struct Derivation {
   const Place *place = nullptr;
   /// The arithmetic was done in 64 bits.
   bool isWide = false;
+  /// For a `Variable` that is a parameter, the call that gave it its value.
+  const Site *call = nullptr;
 
   bool isDivision() const { return kind >= Kind::Divide && kind <= Kind::DivideToNearest; }
   /// The computation behind any variables.

@@ -91,6 +91,17 @@ struct NarrowIndex : Operation {
   bool isSigned = false;
   /// Cut from 64 bits, not computed in 32.
   bool isConversion = false;
+  /// The source keeps the result in 64 bits, and so expects it to need them.
+  bool isKeptWide = false;
+};
+
+/// A comparison of a thread's position with a bound that is the same for all threads. It is here
+/// even if the launch is such that it always goes one way, and so is in no guard.
+struct BoundTest : Operation {
+  /// The two sides of `position < end`, whichever way the source puts that.
+  Expr position;
+  Expr end;
+  bool isOfArgument = false;
 };
 
 /// A loop that was not unrolled: its body stands once, for iteration `counter`.
@@ -122,7 +133,10 @@ struct KernelRun {
   std::vector<Branch> branches;
   std::vector<Barrier> barriers;
   std::vector<WaveOperation> waveOperations;
+  std::vector<BoundTest> boundTests;
   std::vector<NarrowIndex> narrowIndices;
+  /// Products of sizes and positions that the source takes care to compute in 64 bits.
+  std::vector<Expr> wideProducts;
   std::vector<Loop> loops;
   /// Those that the kernel uses.
   std::vector<NamedConstant> constants;

@@ -32,6 +32,12 @@ unsigned KernelVerdict::count(Bounds wanted) const {
   return llvm::count_if(accesses, [&](const AccessVerdict &one) { return one.bounds == wanted; });
 }
 
+const AccessVerdict *KernelVerdict::find(const Place &where) const {
+  const auto known =
+      llvm::partition_point(accesses, [&](const AccessVerdict &one) { return one.place < where; });
+  return known != accesses.end() && known->place == where ? &*known : nullptr;
+}
+
 std::vector<Doubt> KernelVerdict::gaps() const {
   std::map<std::tuple<llvm::StringRef, unsigned, llvm::StringRef>, size_t> positions;
   std::vector<Doubt> found;

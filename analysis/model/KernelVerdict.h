@@ -56,6 +56,8 @@ struct KernelVerdict {
 
   Bounds bounds() const;
   unsigned count(Bounds wanted) const;
+  /// Null if there is no access there.
+  const AccessVerdict *find(const Place &where) const;
   /// Those of the undecided accesses, once for each line.
   std::vector<Doubt> gaps() const;
   /// Keeps the worse of `access` and what is known of its place.

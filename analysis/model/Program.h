@@ -10,6 +10,9 @@ namespace dcu {
 struct Unfollowed {
   std::string kernelName;
   const Origin *origin = nullptr;
+  /// Launches of any shape with any arguments, which together stand for those. There are none if
+  /// the launching code is in view, as it would not be held to their conditions.
+  std::vector<const Launch *> standIns;
 };
 
 /// The model of one file. What it points to lives in the current `Arena`.

@@ -46,6 +46,11 @@ llvm::StringRef nameOf(Reason reason) {
   return "not-modelled";
 }
 
+bool isOutOfView(Reason reason) {
+  return reason == Reason::CallOutOfView || reason == Reason::DidNotCompile ||
+         reason == Reason::SetElsewhere || reason == Reason::NotInstantiated;
+}
+
 OriginScope::OriginScope(std::function<const Site *()> locate)
     : locate(std::move(locate)), outer(std::exchange(innermost, this)) {}
 

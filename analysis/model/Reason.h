@@ -32,6 +32,8 @@ enum class Reason {
 
 /// As reports spell it: `loaded-index`.
 llvm::StringRef nameOf(Reason reason);
+/// Whether the value is up to code that cannot be read, and not lost by the analysis.
+bool isOutOfView(Reason reason);
 
 struct Origin {
   Reason reason = Reason::NotModelled;

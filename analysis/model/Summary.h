@@ -18,6 +18,8 @@ struct Gift {
   std::string outcome;
   /// Device work that may still be running when it returns; not valid if there is none.
   Place unwaitedWork;
+  /// It reads a clock, and does nothing that could wait for the device.
+  bool isTimer = false;
 
   bool operator==(const Gift &) const = default;
 };
@@ -56,6 +58,8 @@ struct Use {
   bool losesArguments = false;
   /// What it returns or writes may go into a launch.
   bool needsOutcome = false;
+  /// Its caller launches, so it matters whether it is a timer.
+  bool isBesideLaunch = false;
   /// A timer runs around it.
   bool isTimed = false;
   /// It is a method of an object whose fields are relied on, so it matters that it is in view.

@@ -38,17 +38,19 @@ struct HostEvent {
   enum class Kind {
     Allocate,
     Register,    ///< Pins pageable memory.
+    Unregister,  ///< It waits for the device.
     Free,        ///< Of device or pinned memory. It waits for the device.
     FreeInOrder, ///< Once `stream` gets there.
     FreeOnHost,
     Read, ///< The host reads through a pointer to device memory.
     Write,
     Fill,
+    BlockingFill, ///< It waits for `stream`.
     BlockingCopy, ///< It waits for `stream`.
     AsyncCopy,
     Launch,
-    LibraryCall, ///< It queues work on a stream and returns, as a matrix product does.
-    WaitForDevice,
+    LibraryCall,   ///< It queues work on a stream and returns, as a matrix product does.
+    WaitForDevice, ///< For the current `device` only.
     WaitForStream,
     WaitForEvent,
     RecordEvent,
@@ -72,6 +74,8 @@ struct HostEvent {
   const Buffer *buffer = nullptr;
   /// Null for a copy or a fill that is not of one run of bytes.
   const Transfer *transfer = nullptr;
+  /// The number of the current device. Does not exist until the program chooses one.
+  Expr device;
   Handle stream;
   Handle event;
   Handle endEvent;
@@ -79,6 +83,9 @@ struct HostEvent {
   /// Positions in the timeline.
   size_t start = 0;
   size_t end = 0;
+
+  /// How often the loops around it run it, where that is a constant; else 1.
+  int64_t repeats = 1;
 
   /// The program looks at the status that the call returns.
   bool isStatusUsed = false;
@@ -88,11 +95,33 @@ struct HostEvent {
   const Place *startedAt = nullptr;
 
   bool startsKernel() const { return kind == Kind::Launch || kind == Kind::LibraryCall; }
-  bool startsWork() const { return startsKernel() || kind == Kind::AsyncCopy; }
+  bool startsWork() const {
+    return startsKernel() || kind == Kind::AsyncCopy || kind == Kind::Fill;
+  }
   bool frees() const { return kind >= Kind::Free && kind <= Kind::FreeOnHost; }
   bool waitsOnPurpose() const { return kind >= Kind::WaitForDevice && kind <= Kind::WaitForEvent; }
-  /// It is there to copy or to free.
-  bool waitsOnTheSide() const { return kind == Kind::BlockingCopy || kind == Kind::Free; }
+  /// It is there to copy, to fill or to free.
+  bool waitsOnTheSide() const {
+    return kind == Kind::BlockingCopy || kind == Kind::BlockingFill || kind == Kind::Free ||
+           kind == Kind::Unregister;
+  }
+};
+
+/// A size that the host holds in 32 bits, although it is made of more.
+struct NarrowSize {
+  enum class Use {
+    Count,   ///< It is cut from 64 bits.
+    Offset,  ///< It is a product that is added to a pointer into `buffer`.
+    Widened, ///< It is a product that is converted to 64 bits.
+  };
+
+  const Site *site = nullptr;
+  /// See `HostEvent::condition`.
+  Expr condition;
+  Expr value;
+  bool isSigned = false;
+  Use use = Use::Count;
+  const Buffer *buffer = nullptr;
 };
 
 /// What a function that no one in view calls does, with its calls inlined, in program order.
@@ -100,6 +129,7 @@ struct Timeline {
   bool isMain = false;
 
   std::vector<HostEvent> events;
+  std::vector<NarrowSize> narrowSizes;
 };
 
 } // namespace dcu

@@ -13,10 +13,18 @@ using Needs = llvm::SmallVector<Requirement, 2>;
 /// A relation that fails once the launch's sizes reach this is one that no real caller meets.
 constexpr int64_t RealisticSize = 2;
 
+/// Whether `value` has unknowns, and all are what code out of view chooses.
+bool isUpToUnseenCode(Expr value) {
+  return value.has(trait::Unreadable) &&
+         llvm::all_of(symbolsIn(value, trait::Unreadable),
+                      [](Expr unknown) { return isOutOfView(unknown.symbol()->origin->reason); });
+}
+
 class Judge {
 public:
-  Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver)
-      : view(view), launch(view.launch), run(*launch.run), solver(solver), given(facts) {}
+  Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver, bool seeksWitnesses)
+      : view(view), launch(view.launch), run(*launch.run), solver(solver), given(facts),
+        seeksWitnesses(seeksWitnesses) {}
 
   LaunchOutcome judge() && {
     KernelVerdict &verdict = outcome.verdict;
@@ -50,7 +58,8 @@ private:
       return decided(access, Bounds::Proved);
 
     solver.renewBudget();
-    const std::optional<Overrun> overrun = findOverrun(solver, view, access);
+    const std::optional<Overrun> overrun =
+        seeksWitnesses ? findOverrun(solver, view, access) : std::nullopt;
     if (overrun)
       outcome.overruns.push_back(*overrun);
     if (overrun && overrun->basis != Overrun::Basis::NoLaunch)
@@ -128,10 +137,10 @@ private:
         holdsBySearch(facts, access.offset) && fits(access, facts))
       return decided(access, Bounds::Proved);
     // A caller in view cannot be held to a condition on what was lost on the way from it.
-    const bool isLost = buffer.origin && buffer.origin->reason != Reason::CallOutOfView;
+    const bool isLost = buffer.origin && !isOutOfView(buffer.origin->reason);
     for (Naming *naming : {&hostNames, &kernelNames}) {
-      if (isLost || (naming == &kernelNames && buffer.bytes.exists() && !isSizedByCaller(buffer) &&
-                     !dependsOnlyOnInputs(access)))
+      if (isLost ||
+          (naming == &kernelNames && !isSizedByCaller(buffer) && !dependsOnlyOnInputs(access)))
         continue;
       if (const std::optional<Needs> needs = needsOf(access, facts, *naming)) {
         llvm::append_range(requirements, *needs);
@@ -151,11 +160,12 @@ private:
   }
 
   bool isSizedByCaller(const Buffer &buffer) const {
-    return !buffer.bytes.exists() ||
+    return !buffer.bytes.exists() || isUpToUnseenCode(buffer.bytes) ||
            (buffer.kind == Buffer::Kind::DynamicShared && view.isStandIn());
   }
   bool dependsOnlyOnInputs(const Access &access) const {
-    return !access.buffer->bytes.has(trait::Unreadable) && !gapFromUnknowns(launch, access);
+    const std::optional<AccessVerdict> gap = gapFromUnknowns(launch, access);
+    return !gap || isOutOfView(gap->gap.reason);
   }
 
   /// The symbols of `expr` that a caller chooses, and that may be negative under `facts`.
@@ -287,6 +297,7 @@ private:
   const KernelRun &run;
   Solver &solver;
   const LaunchFacts &given;
+  const bool seeksWitnesses;
   Prover prover;
   Naming hostNames{launch, Naming::Side::Host};
   Naming kernelNames{launch, Naming::Side::Kernel};
@@ -305,7 +316,12 @@ private:
 } // namespace
 
 LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver) {
-  return Judge(view, facts, solver).judge();
+  return Judge(view, facts, solver, /*seeksWitnesses=*/true).judge();
+}
+
+KernelVerdict boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
+                                     Solver &solver) {
+  return Judge(view, facts, solver, /*seeksWitnesses=*/false).judge().verdict;
 }
 
 } // namespace dcu

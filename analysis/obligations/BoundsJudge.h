@@ -24,5 +24,8 @@ struct LaunchOutcome {
 
 /// `view` must have a run.
 LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver);
+/// The same for a launch that no finding may rest on.
+KernelVerdict boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
+                                     Solver &solver);
 
 } // namespace dcu

@@ -8,17 +8,30 @@
 namespace dcu {
 namespace {
 
-/// Whatever was shown of the accesses, it was not shown for all that `subject` stands for.
-void doubt(KernelVerdict &kernel, const std::string &subject, const Origin &origin) {
+/// Whatever was shown of the accesses, it was not shown for all that `subject` stands for, unless
+/// it is `general` too.
+void doubt(KernelVerdict &kernel, const std::string &subject, const Origin &origin,
+           const KernelVerdict &general = {}) {
   const Place &place =
       origin.site && origin.site->place->valid() ? *origin.site->place : kernel.place;
-  const AccessVerdict gap = gapAt(place, subject, origin);
-  for (AccessVerdict &access : kernel.accesses) {
-    if (access.bounds >= Bounds::Undecided)
-      continue;
-    access.bounds = Bounds::Undecided;
-    access.gap = gap.gap;
+  const Doubt gap = gapAt(place, subject, origin).gap;
+  const auto isDecided = [](const AccessVerdict *access) {
+    return access && access->bounds < Bounds::Undecided;
+  };
+  for (AccessVerdict &access : kernel.accesses)
+    if (isDecided(&access) && !isDecided(general.find(access.place)))
+      access = {access.place, Bounds::Undecided, gap, access.isFaultyUnlessLaunched};
+  kernel.add(general);
+}
+
+/// What was skipped may hold accesses, and may have changed any index.
+KernelVerdict withSkippedCode(KernelVerdict verdict, const KernelRun &run) {
+  if (!run.skipped.empty()) {
+    const Origin &origin = *run.skipped.front();
+    verdict.add(gapAt(*origin.site->place, "the kernel", origin));
+    doubt(verdict, "the kernel", origin);
   }
+  return verdict;
 }
 
 } // namespace
@@ -37,13 +50,7 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
     Judged &one = judged.emplace_back(LaunchView(*launch, program.target, solver));
     LaunchOutcome outcome = judgeBounds(one.view, facts, solver);
     one.overruns = std::move(outcome.overruns);
-    if (!launch->run->skipped.empty()) {
-      // What was skipped may hold accesses, and may have changed any index.
-      const Origin &origin = *launch->run->skipped.front();
-      outcome.verdict.add(gapAt(*origin.site->place, "the kernel", origin));
-      doubt(outcome.verdict, "the kernel", origin);
-    }
-    byPlace.at(*launch->run->place)->add(outcome.verdict);
+    byPlace.at(*launch->run->place)->add(withSkippedCode(outcome.verdict, *launch->run));
   }
   for (size_t real = judged.size(), next = 0; next < real; ++next) {
     const Launch *guess = withLostSizesAsInputs(judged[next].view.launch);
@@ -57,17 +64,23 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
       }
     }
   }
-  for (const Launch *launch : program.launches)
-    if (const Origin *origin = launch->notFollowed ? launch->notFollowed : launch->guess)
-      noteUnfollowed(launch->kernelName, *origin);
   for (const Unfollowed &unfollowed : program.unfollowed)
-    noteUnfollowed(unfollowed.kernelName, *unfollowed.origin);
+    for (KernelVerdict &kernel : verdicts)
+      if (kernel.name == unfollowed.kernelName)
+        doubt(kernel, "one of its launches", *unfollowed.origin,
+              forAnyLaunch(kernel.place, unfollowed.standIns, program.target));
 }
 
-void Obligations::noteUnfollowed(const std::string &kernelName, const Origin &origin) {
-  for (KernelVerdict &kernel : verdicts)
-    if (kernel.name == kernelName)
-      doubt(kernel, "one of its launches", origin);
+KernelVerdict Obligations::forAnyLaunch(const Place &kernel,
+                                        llvm::ArrayRef<const Launch *> standIns,
+                                        const Target &target) {
+  KernelVerdict verdict;
+  for (const Launch *launch : standIns)
+    if (*launch->run->place == kernel)
+      verdict.add(withSkippedCode(boundsWithoutWitnesses(LaunchView(*launch, target, solver),
+                                                         LaunchFacts(*launch, target), solver),
+                                  *launch->run));
+  return verdict;
 }
 
 } // namespace dcu

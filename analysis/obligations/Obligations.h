@@ -26,7 +26,8 @@ public:
   Solver solver;
 
 private:
-  void noteUnfollowed(const std::string &kernelName, const Origin &origin);
+  KernelVerdict forAnyLaunch(const Place &kernel, llvm::ArrayRef<const Launch *> standIns,
+                             const Target &target);
 
   std::deque<Judged> judged;
   std::vector<KernelVerdict> verdicts;

@@ -88,8 +88,9 @@ DCU_FIELDS(Site, place, caller, callee)
 DCU_FIELDS(Origin, reason, site, detail)
 DCU_FIELDS(Symbol, kind, name, range, axis, sources, typical, isCounted, origin, usualRange)
 DCU_FIELDS(Buffer::Choice, condition, first, second)
-DCU_FIELDS(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin, choice)
-DCU_FIELDS(Derivation, kind, value, left, right, name, place, isWide)
+DCU_FIELDS(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin,
+           askedBytes, choice)
+DCU_FIELDS(Derivation, kind, value, left, right, name, place, isWide, call)
 DCU_FIELDS(Quantity, value, derivation)
 DCU_FIELDS(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)
 DCU_FIELDS(Launch, site, kernelName, kernelKey, grid, block, sharedBytes, arguments, condition,

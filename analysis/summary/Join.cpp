@@ -133,6 +133,7 @@ private:
     Gift gift;
     if (use.needsOutcome || hadOutcome)
       gift.outcome = defined.definition->gift.outcome;
+    gift.isTimer = use.isBesideLaunch && defined.definition->gift.isTimer;
     if (use.isTimed)
       reaches(
           defined, [](const Definition &caller) { return std::array{caller.lastCallee}; },

@@ -17,10 +17,12 @@ void Rewriter::bind(const Buffer &buffer, const Buffer *other, Expr offset) {
 const Buffer *Rewriter::operator()(const Buffer *buffer) {
   if (const auto known = buffers.find(buffer); known != buffers.end())
     return known->second;
-  if (!buffer || (!buffer->choice && (*this)(buffer->bytes) == buffer->bytes))
+  if (!buffer || (!buffer->choice && (*this)(buffer->bytes) == buffer->bytes &&
+                  (*this)(buffer->askedBytes) == buffer->askedBytes))
     return buffer;
   Buffer copy = *buffer;
   copy.bytes = (*this)(copy.bytes);
+  copy.askedBytes = (*this)(copy.askedBytes);
   if (const std::optional<Buffer::Choice> choice = std::exchange(copy.choice, std::nullopt)) {
     // One offset cannot say where two buffers begin.
     const auto isKept = [&](const Buffer *one) {

@@ -34,11 +34,14 @@ bool Ordering::Pending::precedesEvent(Handle event) const {
 bool Ordering::Pending::isWaitedForBy(const HostEvent &event) const {
   switch (event.kind) {
   case Kind::WaitForDevice:
+    return !device.exists() || !event.device.exists() || !equal(device, event.device).is(0);
   case Kind::Free:
+  case Kind::Unregister:
   case Kind::Opaque:
     return true;
   case Kind::WaitForStream:
   case Kind::BlockingCopy:
+  case Kind::BlockingFill:
     return precedes(event.stream);
   case Kind::WaitForEvent:
     return precedesEvent(event.event);
@@ -78,7 +81,7 @@ Ordering::Ordering(const Timeline &timeline, Solver &solver)
 const Ordering::Pending &Ordering::follow(size_t work, size_t position) {
   Pending &pending = followed[work];
   if (pending.next == 0 || pending.next > position) {
-    pending = {work + 1, events[work].guard, {events[work].stream}};
+    pending = {work + 1, events[work].guard, events[work].device, {events[work].stream}};
     if (events[work].kind == Kind::RecordEvent)
       pending.events.push_back(events[work].event);
   }

@@ -35,6 +35,7 @@ private:
     size_t next = 0;
     /// It was started, and no wait for it was passed.
     Expr running;
+    Expr device;
     /// What comes after it on the device.
     llvm::SmallVector<Handle, 2> streams;
     llvm::SmallVector<Handle, 2> events;

@@ -39,6 +39,19 @@ void CheckContext::reportInReserve(llvm::StringRef check, Finding finding) {
   report(check, std::move(finding));
 }
 
+void CheckContext::require(const Launch &launch, std::string condition) {
+  if (launch.run)
+    required[*launch.run->place].requirements.push_back(std::move(condition));
+}
+
+std::vector<KernelVerdict> CheckContext::kernels() const {
+  std::vector<KernelVerdict> all = obligations.kernels();
+  for (KernelVerdict &kernel : all)
+    if (const auto more = required.find(kernel.place); more != required.end())
+      kernel.add(more->second);
+  return all;
+}
+
 bool CheckContext::hasReported(llvm::StringRef check, const Place &place) const {
   return llvm::any_of(findings, [&](const Finding &finding) {
     return finding.check == check && finding.place == place && finding.severity != Severity::Note &&

@@ -7,6 +7,7 @@
 #include "checks/support/Mender.h"
 
 #include <deque>
+#include <map>
 
 namespace dcu {
 
@@ -33,6 +34,10 @@ public:
   /// See `Finding::isInReserve`.
   void reportInReserve(llvm::StringRef check, Finding finding);
   bool hasReported(llvm::StringRef check, const Place &place) const;
+  /// Adds to what the kernel of `launch` requires of its callers.
+  void require(const Launch &launch, std::string condition);
+  /// The verdicts, with those requirements.
+  std::vector<KernelVerdict> kernels() const;
   std::vector<Finding> takeFindings() { return std::move(findings); }
 
 private:
@@ -42,6 +47,7 @@ private:
   std::vector<const LaunchView *> runsAndGuesses;
   llvm::DenseMap<const Launch *, const LaunchView *> viewsByLaunch;
   std::vector<Finding> findings;
+  std::map<Place, KernelVerdict> required;
 };
 
 } // namespace dcu

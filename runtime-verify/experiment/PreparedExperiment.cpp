@@ -10,7 +10,7 @@ namespace dcu {
 std::optional<Question> questionFor(llvm::StringRef check) {
   return llvm::StringSwitch<std::optional<Question>>(check)
       .Cases({"missing-bounds-check", "out-of-bounds"}, Question::Overrun)
-      .Case("grid-floor-division", Question::Coverage)
+      .Cases({"grid-floor-division", "incomplete-grid"}, Question::Coverage)
       .Case("block-size-wavefront", Question::LaneUse)
       .Case("divergent-branch", Question::Divergence)
       .Case("async-timing", Question::Timing)

@@ -12,10 +12,11 @@ DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedByt
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
            witness, notes, fixes, launch, unlessLaunched, fault, isInReserve, experiment)
-DCU_FIELDS(Gift, outcome, unwaitedWork)
+DCU_FIELDS(Gift, outcome, unwaitedWork, isTimer)
 DCU_FIELDS(Definition, isKernel, launches, isCalledHere, callees, lastCallee, gift)
 DCU_FIELDS(Calls, encoded, hasOthers, areAll)
-DCU_FIELDS(Use, calls, isFromMain, losesArguments, needsOutcome, isTimed, mayChangeObject)
+DCU_FIELDS(Use, calls, isFromMain, losesArguments, needsOutcome, isBesideLaunch, isTimed,
+           mayChangeObject)
 DCU_FIELDS(FileSummary, hasMain, definitions, uses, writtenVariables, assumedVariables)
 DCU_FIELDS(Imports, calls, gifts, changedVariables, isCutShort)
 DCU_FIELDS(MacroUse, use, definition)

@@ -25,14 +25,19 @@ public:
 
   /// `value` as the variable `name` gets it. Only a constant has a `definition`.
   virtual Value named(Value value, llvm::StringRef name, const Place *definition) = 0;
-  /// `value` is added to a pointer.
-  virtual void noteIndex(Value &value, const clang::Expr &at) = 0;
+  /// `value` is added to `pointer`.
+  virtual void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) = 0;
+  /// `left < right`, or its negation.
+  virtual void noteComparison(const Value & /*left*/, const Value & /*right*/,
+                              const clang::Expr &) {}
+  /// A multiplication that is done in 64 bits.
+  virtual void noteWideProduct(Expr) {}
   virtual void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) = 0;
   virtual void noteArrayAccess(const Location &, bool /*isWrite*/, const clang::Expr &) {}
   /// A load or a store through something that is not known to point anywhere.
   virtual void noteUnresolved(const Value & /*pointer*/, const clang::Stmt &) {}
-  virtual void noteConversion(Value &, clang::QualType /*from*/, clang::QualType /*to*/,
-                              const clang::Expr &) {}
+  virtual void noteConversion(Value &value, clang::QualType from, clang::QualType to,
+                              const clang::Expr &at) = 0;
   /// A size that is compared as unsigned, and is taken not to be negative.
   virtual void noteUnsignedSize(Expr) {}
   /// A shift that is done in 32 bits.
@@ -43,7 +48,8 @@ public:
   /// Code follows that stands for every iteration of a loop.
   virtual void noteLoopHead() {}
   virtual void noteLoopStart(const Derivation &) {}
-  virtual void noteLoop(Expr /*counter*/, const Checkpoint & /*start*/) {}
+  /// `trips` does not exist if it has no formula.
+  virtual void noteLoop(Expr counter, Expr trips, const Checkpoint &start) = 0;
 
   // A loop's body is tried, undone and run again.
   virtual Checkpoint checkpoint() const = 0;

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/Lowering.h"
 
 #include "analysis/frontend/evaluate/KernelList.h"
+#include "analysis/frontend/evaluate/StandIn.h"
 #include "analysis/frontend/evaluate/device/KernelEvaluator.h"
 #include "analysis/frontend/evaluate/host/HostPass.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
@@ -15,8 +16,6 @@
 
 namespace dcu {
 namespace {
-
-constexpr int64_t TypicalBlockSize = 256;
 
 std::string describe(const Place &place) {
   return llvm::sys::path::filename(place.file).str() + ":" + std::to_string(place.line);
@@ -34,32 +33,6 @@ std::vector<const void *> signatureOf(const Launch &launch, const clang::Functio
       signature.push_back(argument.number.value.get());
   });
   return signature;
-}
-
-/// A launch of any shape with any arguments.
-Launch *standInFor(const clang::FunctionDecl &kernel) {
-  Launch launch{.kernelName = kernel.getNameAsString(),
-                .kernelKey = kernelKey(kernel),
-                .sharedBytes = makeUnknown(originHere(Reason::NoLaunch)),
-                .condition = 1};
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    const auto size = [&](const std::string &variable, int64_t limit, int64_t typical) {
-      return Quantity{makeSymbol({.kind = Symbol::Kind::Input,
-                                  .name = variable + "." + "xyz"[axis],
-                                  .range = {1, limit},
-                                  .typical = axis == 0 ? typical : 1})};
-    };
-    launch.grid[axis] = size("gridDim", LargestInput, 4);
-    launch.block[axis] = size("blockDim", 1024, TypicalBlockSize);
-  }
-  const clang::ASTContext &context = kernel.getASTContext();
-  for (const clang::ParmVarDecl *parameter : kernel.parameters()) {
-    const std::string name = nameOf(*parameter).str();
-    const clang::QualType type = parameter->getType();
-    launch.arguments.push_back(toArgument(context, freshValue(context, type, Supply::input(name)),
-                                          type, name, [](const Location &) { return Value{}; }));
-  }
-  return Arena::keep(std::move(launch));
 }
 
 class Lowering {
@@ -86,6 +59,7 @@ public:
       markPartial("its calls to and from other files go round too often to follow");
     addStandIns();
     describeKernels();
+    coverUnfollowed();
     program.exhaustedBudgets = Budget::exhausted();
     return std::move(program);
   }
@@ -132,8 +106,9 @@ private:
   }
 
   void noteUnfollowed(const std::string &kernelName, const Origin *origin) {
-    if (unfollowedKernels.insert(kernelName).second)
-      program.unfollowed.push_back({kernelName, origin});
+    const Origin *&known = unfollowedKernels[kernelName];
+    if (!known || (isOutOfView(known->reason) && !isOutOfView(origin->reason)))
+      known = origin;
   }
 
   void sendToDefiner(Launch &launch) {
@@ -193,25 +168,66 @@ private:
   }
 
   void addStandIns() {
-    std::map<Place, unsigned> standIns;
+    std::map<Place, unsigned> counts;
     for (const auto &[key, kernel] : kernels) {
       if (launchedPlaces.contains(*kernel.place))
         continue;
       const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
       if (const Origin *over =
-              checkRuns(Limit::StandIns, ++standIns[*kernel.place], nameOf(*kernel.definition))) {
+              checkRuns(Limit::StandIns, ++counts[*kernel.place], nameOf(*kernel.definition))) {
         noteUnfollowed(kernel.definition->getNameAsString(), over);
         continue;
       }
-      Launch *launch = standInFor(*kernel.definition);
+      Launch *launch = standInOf(kernel);
       launch->mayBeForOtherWaves =
           asksForWaveSize &&
           llvm::any_of(host.namedKernels(), [&](const clang::FunctionDecl *named) {
             return nameOf(*named) == nameOf(*kernel.definition);
           });
-      launch->run = runOf(*launch, kernel);
       program.launches.push_back(launch);
     }
+  }
+
+  Launch *standInOf(const Kernel &kernel) {
+    Launch *&launch = standIns[kernel.definition];
+    if (!launch) {
+      launch = standInFor(*kernel.definition);
+      launch->run = runOf(*launch, kernel);
+    }
+    return launch;
+  }
+
+  void coverUnfollowed() {
+    for (const Launch *launch : program.launches)
+      if (const Origin *origin = launch->notFollowed ? launch->notFollowed : launch->guess)
+        noteUnfollowed(launch->kernelName, origin);
+    for (const auto &[name, origin] : unfollowedKernels) {
+      Unfollowed &unfollowed = program.unfollowed.emplace_back(name, origin);
+      if (isOutOfView(origin->reason) && !parsed.hasSkippedCode)
+        for (const Kernel &kernel : formsOf(name, origin->reason)) {
+          const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
+          unfollowed.standIns.push_back(standInOf(kernel));
+        }
+    }
+  }
+
+  /// The definitions that cover all that a launch of a kernel called `name` may run.
+  std::vector<Kernel> formsOf(llvm::StringRef name, Reason reason) {
+    std::vector<Kernel> forms;
+    for (const auto &[key, kernel] : kernels)
+      if (nameOf(*kernel.definition) == name)
+        forms.push_back(kernel);
+    // Code that was not compiled has instantiated nothing.
+    if (reason != Reason::DidNotCompile && reason != Reason::NotInstantiated &&
+        !checkRuns(Limit::StandIns, forms.size(), name))
+      return forms;
+    llvm::DenseSet<const clang::FunctionDecl *> seen;
+    llvm::erase_if(forms, [&](Kernel &form) {
+      if (const clang::FunctionDecl *pattern = form.definition->getTemplateInstantiationPattern())
+        form.definition = pattern;
+      return !seen.insert(form.definition).second;
+    });
+    return forms;
   }
 
   /// A kernel that is cheap to evaluate gets more runs than `limit`.
@@ -266,7 +282,7 @@ private:
 
     program.kernels = listKernels(parsed, definitions);
     // Code that was not read may launch any kernel.
-    if (parsed.isPartial) {
+    if (parsed.isPartial()) {
       const Site *site = parsed.lostLaunches.empty()
                              ? nullptr
                              : Arena::keep(Site{Arena::keep(parsed.lostLaunches.front())});
@@ -305,7 +321,8 @@ private:
   std::map<std::string, std::string> keysByPlainName;
 
   std::set<Place> launchedPlaces;
-  llvm::StringSet<> unfollowedKernels;
+  std::map<std::string, const Origin *> unfollowedKernels;
+  llvm::DenseMap<const clang::FunctionDecl *, Launch *> standIns;
   std::map<std::vector<const void *>, const KernelRun *> runs;
   std::map<std::pair<Place, std::string>, unsigned> runsAt;
 };

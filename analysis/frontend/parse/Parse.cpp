@@ -93,7 +93,7 @@ ParsedFile summarise(const Compilation &compilation, const SyntaxTree &host,
   if (const std::vector<Place> broken = launchesWithBrokenShapes(host.pass); !broken.empty())
     unread.insert("the grid or block of the launch at " + describe(broken.front()) +
                   " does not compile");
-  file.isPartial = !unread.empty() || !file.lostLaunches.empty() || !file.lostKernels.empty();
+  file.hasSkippedCode = !unread.empty();
 
   const SyntaxTree &worse = deviceIsWorse ? *device : host;
   file.reasons = {unread.begin(), unread.end()};

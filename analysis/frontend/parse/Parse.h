@@ -56,14 +56,16 @@ struct ParsedFile {
   std::vector<Place> lostLaunches;
   /// Kernel definitions in the tokens that are not in the tree, or are invalid there.
   std::vector<Place> lostKernels;
-  /// Something is lost, or code that may matter was not read.
-  bool isPartial = false;
+  /// Code that may matter was not read, and may be part of any kernel.
+  bool hasSkippedCode = false;
   /// What could not be read, a short line each.
   std::vector<std::string> reasons;
   std::vector<std::string> filesRead;
   std::vector<std::string> filesAbsent;
   std::vector<HeaderSearch> headerSearches;
   std::vector<MacroUse> macroUses;
+
+  bool isPartial() const { return hasSkippedCode || !lostLaunches.empty() || !lostKernels.empty(); }
 };
 
 /// Parses `path` and calls `use` while the trees are alive. Compile errors are not failures;

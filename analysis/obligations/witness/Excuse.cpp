@@ -54,7 +54,14 @@ struct Witnessed {
     unrelated.remove_if([&](Expr input) {
       const bool isBlockSide =
           llvm::any_of(launch.block, [&](const Quantity &side) { return side.value == input; });
-      return input.range().high == 1 || input.has(trait::HostCounter) ||
+      // A size that is spread over blocks is meant to fill them.
+      const bool fillsBlocks =
+          isFixedArray && (access.offset.traits() & ~(trait::Thread | trait::DeviceCounter)) == 0 &&
+          llvm::any_of(launch.grid, [&](const Quantity &side) {
+            return llvm::any_of(roundingsIn(side.derivation),
+                                [&](const Rounding &rounding) { return rounding.extent == input; });
+          });
+      return fillsBlocks || input.range().high == 1 || input.has(trait::HostCounter) ||
              (!isFixedArray && (isBlockSide || input.has(trait::DeviceProperty)));
     });
     if (unrelated.empty())

@@ -65,6 +65,72 @@ private:
     return false;
   }
 
+  /// `guard` without its choices that every thread passes, as `x < w || y < h` may be.
+  Expr withoutIdleChoices(const Scenario &scenario, Expr guard) {
+    llvm::SmallVector<Expr, 8> parts = conjunctsOf(guard);
+    llvm::erase_if(parts, [&](Expr part) {
+      return part.op() == Op::Or && !part.has(trait::DeviceCounter) &&
+             llvm::all_of(part.operands(), [](Expr way) { return way.has(trait::Block); }) &&
+             solver.solve(scenario(view.isThread() && !part)).isImpossible();
+    });
+    return allOf(parts);
+  }
+
+  /// Whether each guard on `axis` names the extent, but counts blocks in other steps than the grid.
+  bool testsAnotherIndex(const Scenario &scenario, unsigned axis, const Extent &extent) const {
+    const Expr offset = scenario(access.offset);
+    return llvm::all_of(conjunctsOf(access.guard), [&](Expr part) {
+      return !limitsFromAbove(part, trait::block(axis)) ||
+             llvm::any_of(run.boundTests, [&](const BoundTest &test) {
+               const Expr position = scenario(test.position);
+               const Expr step = coefficientOf(position, run.blockIndex[axis]);
+               return part == (test.position < test.end) && test.end == extent.symbolic &&
+                      position.has(trait::Thread) && step.isConstant() && step.constantPart() > 0 &&
+                      step.constantPart() < extent.piece &&
+                      step * coefficientOf(offset, run.threadIndex[axis]) !=
+                          coefficientOf(offset, run.blockIndex[axis]) *
+                              coefficientOf(position, run.threadIndex[axis]);
+             });
+    });
+  }
+
+  /// The offset from the first element of an extent such as `last - first`.
+  Expr fromStartOf(Expr extent) const {
+    const Expr offset = offsetFromArgument(launch, access);
+    for (const Term term : termsOf(extent))
+      if (term.coefficient == -1 && coefficientOf(offset, term.atom).is(access.bytes))
+        return offset - term.atom * access.bytes;
+    return offset;
+  }
+
+  /// `n / b + 1` rounds `n + 1` up as well as `n`, and an allocator may have been asked for that.
+  bool mayHaveOneMore(unsigned axis) const {
+    const Quantity &blocks = launch.grid[axis];
+    return llvm::any_of(roundingsIn(blocks.derivation), [&](const Rounding &rounding) {
+      const Expr asked = access.buffer->askedBytes;
+      if (asked.exists())
+        return asked == (rounding.extent + 1) * access.bytes;
+      return (blocks.value == rounding.extent / rounding.piece + 1 ||
+              blocks.value == (rounding.extent + rounding.piece) / rounding.piece);
+    });
+  }
+
+  /// Whether the threads `inside` the extent reach exactly as far as a bound in the guard, which so
+  /// is the buffer's length, and the others go further.
+  bool passesItsOwnBound(const Scenario &scenario, Expr runs, Expr inside) {
+    const Expr element = scenario(offsetFromArgument(launch, access)) / access.bytes;
+    return !element.has(trait::Unreadable) &&
+           llvm::any_of(run.boundTests, [&](const BoundTest &test) {
+             const Expr end = scenario(test.end);
+             if (!test.isOfArgument || test.end.has(trait::Unreadable) || test.end.isConstant() ||
+                 !llvm::is_contained(conjunctsOf(access.guard), test.position < test.end))
+               return false;
+             return solver.solve(runs && element >= end) &&
+                    solver.solve(runs && inside && element >= end).isImpossible() &&
+                    solver.solve(runs && inside && equal(element, end - 1));
+           });
+  }
+
   /// Whether the allocation holds the grid's extents and nothing more.
   bool isDense(const Scenario &scenario) const {
     Expr bytes = access.bytes;
@@ -87,7 +153,7 @@ private:
     const std::optional<Extent> extent = extentOf(view, scenario, axis);
     if (!extent)
       return std::nullopt;
-    const Expr offset = scenario(withAnyStrides(offsetFromArgument(launch, access)));
+    const Expr offset = scenario(withAnyStrides(fromStartOf(extent->symbolic)));
     std::optional<Coordinate> coordinate = coordinateIn(offset, run, axis, extent->piece);
     if ((!coordinate || coordinate->sharing > 1) &&
         scenario.valueOf(launch.block[axis].value) == extent->piece)
@@ -104,10 +170,10 @@ private:
         solver.solve(runs && position >= (limit + coordinate->sharing - 1) / coordinate->sharing *
                                              coordinate->sharing);
     // Blocks that overlap, as tiles with a halo do, have more threads than their piece.
-    if (!solution || solver.solve(scenario(view.isThread()) &&
-                                  position - run.blockIndex[axis] * extent->piece >= extent->piece))
+    if (!solution ||
+        solver.solve(runs && position - run.blockIndex[axis] * extent->piece >= extent->piece))
       return std::nullopt;
-    if (anyLimits(withoutOpenEnds(guard, axis), trait::block(axis))) {
+    if (anyLimits(withoutOpenEnds(withoutIdleChoices(scenario, guard), axis), trait::block(axis))) {
       // A guard that lets many through knows something about the buffer that the grid does not.
       // An extent that is itself rounded down may have a partial element after it.
       const bool isWhole = findIn(extent->symbolic, trait::Input, [](Expr part) {
@@ -115,8 +181,11 @@ private:
                            }).empty();
       const bool isOffByOne = isWhole && solver.solve(runs && position > limit).isImpossible() &&
                               solver.solve(scenario(view.isThread()) && position > limit);
-      if (!coordinate->isUnshifted ||
-          !(isOffByOne || guardsWithOtherExtent(scenario, axis, *extent)))
+      const bool isWrong =
+          coordinate->isUnshifted &&
+          ((isOffByOne && !mayHaveOneMore(axis)) || guardsWithOtherExtent(scenario, axis, *extent));
+      if (!isWrong && !testsAnotherIndex(scenario, axis, *extent) &&
+          !passesItsOwnBound(scenario, runs, position < limit))
         return std::nullopt;
     }
     const bool isGuarded = llvm::any_of(conjunctsOf(guard), [&](Expr part) {

@@ -212,6 +212,29 @@ Scenario LaunchView::lowering(const Scenario &scenario, const ExprSet &inputs) c
   return Scenario(withLeastValues(problem, scenario.inputs, inputs));
 }
 
+std::optional<Scenario> LaunchView::raising(const Scenario &scenario, const ExprSet &inputs,
+                                            int64_t factor) const {
+  Assignment values = scenario.inputs;
+  bool isRaised = false;
+  for (auto &[input, value] : values) {
+    if (!inputs.contains(input) || input.has(trait::DeviceProperty) ||
+        problem.blockSides.contains(input) || !input.usualRange().contains(value * factor) ||
+        value == 0)
+      continue;
+    value *= factor;
+    isRaised = true;
+  }
+  const Scenario raised(values);
+  return isRaised && solver.solve(raised(problem.condition)) ? std::optional(raised) : std::nullopt;
+}
+
+ExprSet LaunchView::shapingInputs() const {
+  ExprSet shaping;
+  for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
+    shaping.set_union(inputsIn(side.value));
+  return shaping;
+}
+
 Expr LaunchView::isThreadOfAnyBlock(unsigned freeAxis) const {
   Expr condition = host.readable;
   for (unsigned axis = 0; launch.run && axis < 3; ++axis) {
@@ -237,6 +260,37 @@ Expr readableGuard(Expr guard, const ExprSet &free) {
         llvm::any_of(free, [&](Expr loaded) { return mentions(part, loaded); });
     if (!part.has(trait::Unreadable) || part.has(trait::Varying) || mayTestSizes || testsFreeValue)
       parts.push_back(readablePart(part, free));
+  }
+  return allOf(parts);
+}
+
+bool isOfData(Expr expr) {
+  ExprSet unknowns = symbolsIn(expr, trait::Unreadable);
+  for (size_t next = 0; next < unknowns.size(); ++next) {
+    const Symbol &symbol = *unknowns[next].symbol();
+    if (symbol.kind == Symbol::Kind::Loaded)
+      continue;
+    const Reason reason = symbol.origin->reason;
+    // What is merely taken to depend on the thread has all positions for its sources.
+    const bool isJoint = reason == Reason::Dependency && unknowns[next].has(trait::Loaded);
+    if (reason != Reason::LoadedIndex && reason != Reason::RealNumber && !isJoint &&
+        !(reason == Reason::CallOutOfView && unknowns[next].has(trait::Loaded)))
+      return false;
+    for (const Expr source : symbol.sources)
+      unknowns.set_union(symbolsIn(source, trait::Unreadable));
+  }
+  return true;
+}
+
+Expr guardForSomeData(Expr guard) {
+  llvm::SmallVector<Expr, 8> parts;
+  for (const Expr part : conjunctsOf(guard)) {
+    const bool isUniform = !part.has(trait::Thread) && part.has(trait::Varying | trait::Loaded);
+    if (!part.has(trait::Unreadable) || !(isUniform || (part.has(trait::Loaded) && isOfData(part))))
+      parts.push_back(readableGuard(part));
+    else if (llvm::any_of(symbolsIn(part, trait::Varying),
+                          [](Expr symbol) { return !symbol.has(trait::Unreadable); }))
+      parts.push_back(part);
   }
   return allOf(parts);
 }

@@ -49,6 +49,12 @@ public:
   /// `scenario` with each of `inputs` as small as it can be.
   Scenario lowering(const Scenario &scenario, const ExprSet &inputs) const;
 
+  /// `scenario` with each of `inputs` multiplied. Empty if the host or the device refuses that.
+  std::optional<Scenario> raising(const Scenario &scenario, const ExprSet &inputs,
+                                  int64_t factor) const;
+  /// The inputs that the grid and the block are computed from.
+  ExprSet shapingInputs() const;
+
   /// The host gets here.
   Expr happens() const { return host.readable; }
   /// The host gets here, and the kernel's thread and block indices are those of a thread.
@@ -81,7 +87,13 @@ int64_t maxBlocks(const Target &target, unsigned axis, int64_t side);
 /// unreadable in it but the loaded values in `free`. It is false if a part that cannot be read
 /// may be what keeps a thread out.
 Expr readableGuard(Expr guard, const ExprSet &free = {});
-/// The same, for a question about one axis: unreadable tests of other axes are left out.
+/// Whether all that cannot be read of `expr` is the program's data, or real arithmetic.
+bool isOfData(Expr expr);
+/// `guard` with its tests of data taken to pass, or left free where they bound an index. It is
+/// false if another part that cannot be read may be what keeps a thread out.
+Expr guardForSomeData(Expr guard);
+/// The same as `readableGuard`, for a question about one axis: unreadable tests of other axes are
+/// left out.
 Expr readableGuardOn(Expr guard, unsigned axis);
 
 } // namespace dcu

@@ -74,10 +74,47 @@ public:
     // A size that has nothing to do with the grid tells no more than none does.
     if (mayBeTooSmall && !access.buffer->isDeclaredArray())
       return overrunPastExtent(solver, view, access);
-    return loads->empty() ? inFixedGrid(guard) : std::nullopt;
+    if (!loads->empty())
+      return std::nullopt;
+    const std::optional<Overrun> overrun = inFixedGrid(guard);
+    return overrun ? overrun : inFixedBuffer(guard);
   }
 
 private:
+  /// The buffer has a fixed length, and its index grows with a size that nothing checks.
+  std::optional<Overrun> inFixedBuffer(Expr guard) {
+    const Expr bytes = access.buffer->bytes;
+    if (!bytes.isConstant() || access.buffer->isDeclaredArray() ||
+        !access.offset.has(trait::Block) || access.offset.has(trait::Input | trait::HostCounter) ||
+        view.doubtsGrid() || view.scenarios().empty())
+      return std::nullopt;
+    for (const int64_t growth : {1 << 4, 1 << 8, 1 << 12, 1 << 16}) {
+      const std::optional<Scenario> large =
+          view.raising(view.scenarios().front(), view.shapingInputs(), growth);
+      const Expr threads =
+          large ? (*large)(view.isThread() && guard && access.offset + access.bytes > bytes) : 0;
+      // The size has to be that of other data, or it is the caller's word for this buffer's.
+      if (const Solution solution = sizesOtherBuffer() ? solver.solve(threads) : Solution{})
+        return Overrun{.access = &access,
+                       .threads = threads,
+                       .values = large->with(solution.values),
+                       .reach = access.offset,
+                       .limit = bytes.constantPart(),
+                       .isGuarded = true,
+                       .mayBreakContract = true};
+    }
+    return std::nullopt;
+  }
+
+  bool sizesOtherBuffer() const {
+    const ExprSet shaping = view.shapingInputs();
+    return llvm::any_of(launch.run->accesses, [&](const Access &other) {
+      return other.buffer->hasReadableSize() &&
+             llvm::any_of(inputsIn(other.buffer->bytes),
+                          [&](Expr size) { return shaping.contains(size); });
+    });
+  }
+
   /// The grid is a constant and the kernel is told the buffer's length, but does not look at it.
   std::optional<Overrun> inFixedGrid(Expr guard) {
     const Expr bytes = access.buffer->bytes;

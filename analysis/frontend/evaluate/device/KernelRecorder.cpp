@@ -12,6 +12,7 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.branches);
   visit(run.barriers);
   visit(run.waveOperations);
+  visit(run.boundTests);
   visit(run.narrowIndices);
   visit(run.loops);
   visit(run.opaqueCallOrders);
@@ -27,6 +28,18 @@ bool namesVariable(const clang::Expr &expr) {
          !llvm::isa<clang::BindingDecl>(name->getDecl()) &&
          !name->getDecl()->getType()->isReferenceType() &&
          !name->getDecl()->getType()->isPointerType() && !name->getDecl()->getType()->isArrayType();
+}
+
+/// Whether `statement` declares or assigns an integer of 64 bits.
+bool storesIn64Bits(const clang::ASTContext &context, const clang::Stmt *statement) {
+  const auto *declaration = llvm::dyn_cast_or_null<clang::DeclStmt>(statement);
+  const auto *assignment = llvm::dyn_cast_or_null<clang::BinaryOperator>(statement);
+  clang::QualType type =
+      assignment && assignment->isAssignmentOp() ? assignment->getType() : clang::QualType();
+  if (const auto *variable =
+          declaration ? llvm::dyn_cast<clang::VarDecl>(*declaration->decl_begin()) : nullptr)
+    type = variable->getType();
+  return isInteger(type) && context.getIntWidth(type) == 64;
 }
 
 } // namespace
@@ -187,16 +200,36 @@ Value KernelRecorder::named(Value value, llvm::StringRef name, const Place *defi
   return value;
 }
 
-void KernelRecorder::noteIndex(Value &value, const clang::Expr &at) {
+void KernelRecorder::noteIndex(const Value &, Value &value, const clang::Expr &at) {
+  noteWidening(value, at, /*isKeptWide=*/false);
+}
+
+void KernelRecorder::noteComparison(const Value &left, const Value &right, const clang::Expr &at) {
+  const bool isLeft = left.number.has(trait::Position);
+  const Value &position = isLeft ? left : right;
+  const Value &bound = isLeft ? right : left;
+  if (position.number.has(trait::Position) && !bound.number.has(trait::Varying) &&
+      !state.isDead() && !position.number.has(trait::Unreadable))
+    run.boundTests.push_back({operationAt(at), position.number, bound.number + (isLeft ? 0 : 1),
+                              bound.marks.fromArgument});
+}
+
+void KernelRecorder::noteWideProduct(Expr product) {
+  if (frame->isUserCode && product.has(trait::Input) &&
+      !llvm::is_contained(run.wideProducts, product))
+    run.wideProducts.push_back(product);
+}
+
+void KernelRecorder::noteWidening(Value &value, const clang::Expr &at, bool isKeptWide) {
   if (isInteger(at.getType()))
     requireFit(value, at.getType());
   const clang::Expr *narrowed = value.marks.narrowedAt;
-  if (!narrowed || !value.is(Kind::Integer) || !value.number.has(trait::Block) ||
+  if (!narrowed || !value.is(Kind::Integer) || !value.number.has(trait::Block | trait::Input) ||
       !isInteger(at.getType()) || context.getIntWidth(at.getType()) != 32)
     return;
   run.narrowIndices.push_back({operationAt(*narrowed), value.number,
                                at.getType()->isSignedIntegerType(),
-                               llvm::isa<clang::CastExpr>(narrowed)});
+                               llvm::isa<clang::CastExpr>(narrowed), isKeptWide});
 }
 
 void KernelRecorder::noteConversion(Value &value, clang::QualType from, clang::QualType to,
@@ -207,7 +240,7 @@ void KernelRecorder::noteConversion(Value &value, clang::QualType from, clang::Q
     requireFit(value, from);
   if (fromBits == 32 && toBits == 64) {
     if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(&at))
-      noteIndex(value, *conversion->getSubExpr());
+      noteWidening(value, *conversion->getSubExpr(), storesIn64Bits(context, frame->statement));
     value.marks.narrowedAt = nullptr;
   }
   if (fromBits != 64 || toBits > 32)
@@ -234,7 +267,7 @@ void KernelRecorder::noteBranch(const Branch &branch) {
   run.branches.emplace_back(branch).order = nextOrder++;
 }
 
-void KernelRecorder::noteLoop(Expr counter, const Checkpoint &start) {
+void KernelRecorder::noteLoop(Expr counter, Expr, const Checkpoint &start) {
   run.loops.push_back({counter, static_cast<unsigned>(start.back()), nextOrder});
   ++epoch;
 }

@@ -29,13 +29,15 @@ public:
   void noteUnresolved(const Value &pointer, const clang::Stmt &at) override;
   void noteUnsignedSize(Expr size) override { unsignedSizes.insert(size); }
   void noteLoopHead() override { ++epoch; }
-  void noteIndex(Value &value, const clang::Expr &at) override;
+  void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) override;
+  void noteComparison(const Value &left, const Value &right, const clang::Expr &at) override;
+  void noteWideProduct(Expr product) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
   void noteNarrowShift(Expr distance, const clang::Expr &at) override;
   void noteBranch(const Branch &branch) override;
-  void noteLoop(Expr counter, const Checkpoint &start) override;
+  void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
   Checkpoint checkpoint() const override;
   void rollBack(const Checkpoint &to) override;
   void restrictSince(const Checkpoint &since, Expr condition) override;
@@ -50,6 +52,7 @@ private:
   void recordLocalArray(const Location &element, bool isWrite, const clang::Expr &at);
   /// That the `unsignedSizes` which `access` may depend on are not negative.
   Expr signsFor(const Access &access) const;
+  void noteWidening(Value &value, const clang::Expr &at, bool isKeptWide);
   void requireFit(Value &value, clang::QualType type);
   const Place *placeOfAccess(const clang::Expr &at);
 

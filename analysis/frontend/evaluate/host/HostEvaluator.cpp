@@ -37,22 +37,4 @@ const Origin *HostEvaluator::objectionTo(const Call &call, const clang::Function
              : originHere(Reason::NotModelled, "what a host function puts in arrays of numbers");
 }
 
-Expr HostEvaluator::settle(Expr condition) {
-  // A test of something that is no size (a file opened, an option matched) can go either way.
-  Substitution freed;
-  for (const Expr test : findIn(condition, trait::Unreadable, [](Expr part) {
-         return part.isCondition() && part.op() < Op::And &&
-                !part.has(trait::Input | trait::HostCounter) &&
-                !testsDivisibility(part, trait::Unknown);
-       })) {
-    if (!choices.contains(test)) {
-      const Expr choice = truthOf(makeInput({}, {0, 1}));
-      choices[test] = choice;
-      choices[!test] = !choice;
-    }
-    freed.bind(test, choices.lookup(test));
-  }
-  return freed(condition);
-}
-
 } // namespace dcu

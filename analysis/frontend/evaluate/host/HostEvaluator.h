@@ -26,7 +26,7 @@ public:
 private:
   // HostEvaluator.cpp
   const Origin *objectionTo(const Call &call, const clang::FunctionDecl &definition) override;
-  Expr settle(Expr condition) override;
+  Expr settle(Expr condition) override { return recorder.settle(condition); }
 
   // Roots.cpp
   /// Makes it so that `originHere` says where evaluation is.
@@ -68,7 +68,6 @@ private:
 
   bool isSetUp = false;
   const Location *rootObject = nullptr;
-  llvm::DenseMap<Expr, Expr> choices;
   std::vector<std::pair<const clang::VarDecl *, Value>> globals;
   /// The functions in view that were called and not followed.
   llvm::SetVector<const clang::FunctionDecl *> skippedFunctions;

@@ -41,8 +41,13 @@ const Location &HostMemory::contentsOf(const Buffer &buffer) {
 }
 
 const Location &HostMemory::locationOf(const Value &pointer) {
-  return pointer.location ? *pointer.location
-                          : *contentsOf(*pointer.buffer).element(pointer.number);
+  if (pointer.location)
+    return *pointer.location;
+  const Buffer &buffer = *pointer.buffer;
+  const bool hasLength =
+      buffer.bytes.exists() && buffer.bytes.isConstant() && buffer.elementBytes > 0;
+  return *contentsOf(buffer).element(
+      pointer.number, hasLength ? buffer.bytes.constantPart() / buffer.elementBytes : 0);
 }
 
 Value HostMemory::peek(const Value &pointer, clang::QualType type) {

@@ -14,6 +14,7 @@ HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
       HostEvent{.kind = kind,
                 .site = at ? machine.siteOf(at->getSourceRange()) : nullptr,
                 .guard = state.path,
+                .device = device,
                 .isStatusUsed = at != frame->statement});
 }
 
@@ -28,9 +29,38 @@ Launch HostRecorder::launchHere(const clang::Expr &at, llvm::StringRef callee) {
 }
 
 void HostRecorder::require(Expr condition) {
-
   for (const Expr part : conjunctsOf(condition))
     endings.push_back(state.path && !part);
+}
+
+Expr HostRecorder::settle(Expr condition) {
+  // A test of something that is no size (a file opened, an option matched) can go either way.
+  Substitution freed;
+  for (const Expr test : findIn(condition, trait::Unreadable, [](Expr part) {
+         return part.isCondition() && part.op() < Op::And &&
+                !part.has(trait::Input | trait::HostCounter) &&
+                !testsDivisibility(part, trait::Unknown);
+       })) {
+    if (!choices.contains(test)) {
+      const Expr choice = truthOf(makeInput({}, {0, 1}));
+      choices[test] = choice;
+      choices[!test] = !choice;
+    }
+    freed.bind(test, choices.lookup(test));
+  }
+  return freed(condition);
+}
+
+Expr HostRecorder::pinned(Expr value) const {
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(state.path);
+  if (value.has(trait::Unreadable))
+    for (const auto &[test, choice] : choices)
+      if (llvm::is_contained(tests, choice))
+        tests.push_back(test);
+  for (const Expr test : tests)
+    if (test.op() == Op::IsZero && !value.isConstant() && (value - test.operand(0)).isConstant())
+      return value - test.operand(0);
+  return value;
 }
 
 void HostRecorder::abortPath() {
@@ -101,9 +131,53 @@ Value HostRecorder::named(Value value, llvm::StringRef name, const Place *defini
   return value;
 }
 
-void HostRecorder::noteIndex(Value &value, const clang::Expr &) {
+void HostRecorder::noteIndex(const Value &pointer, Value &value, const clang::Expr &at) {
   if (value.derivation && !value.number.has(trait::Unreadable))
     tailUses->push_back(value.derivation);
+  const bool isOnDevice =
+      pointer.pointsIntoBuffer() && (pointer.buffer->kind == Buffer::Kind::Device ||
+                                     pointer.buffer->kind == Buffer::Kind::Unseen);
+  if (isOnDevice && value.is(Kind::Integer) && value.marks.narrowedAt && isInteger(at.getType()) &&
+      context.getIntWidth(at.getType()) == 32)
+    noteNarrowSize({.value = value.number,
+                    .isSigned = at.getType()->isSignedIntegerType(),
+                    .use = NarrowSize::Use::Offset,
+                    .buffer = pointer.buffer},
+                   *value.marks.narrowedAt);
+}
+
+void HostRecorder::noteConversion(Value &value, clang::QualType from, clang::QualType to,
+                                  const clang::Expr &at) {
+  const unsigned fromBits = context.getIntWidth(from);
+  const unsigned toBits = context.getIntWidth(to);
+  if (fromBits == 64 && toBits == 32 && value.number.symbol())
+    noteNarrowSize({.value = value.number, .isSigned = to->isSignedIntegerType()}, at);
+  if (fromBits != 32 || toBits != 64)
+    return;
+  if (const clang::Expr *product = std::exchange(value.marks.narrowedAt, nullptr))
+    noteNarrowSize({.value = value.number,
+                    .isSigned = from->isSignedIntegerType(),
+                    .use = NarrowSize::Use::Widened},
+                   *product);
+}
+
+void HostRecorder::noteNarrowSize(NarrowSize size, const clang::Expr &at) {
+  const auto isSame = [&](const NarrowSize &other) {
+    return other.value == size.value && other.use == size.use;
+  };
+  if (!frame->isUserCode || !size.value.has(trait::Input | trait::Lost) ||
+      size.value.range().high <= INT32_MAX || llvm::any_of(timeline.narrowSizes, isSame))
+    return;
+  size.site = machine.siteOf(at.getSourceRange());
+  size.condition = conditionHere();
+  timeline.narrowSizes.push_back(size);
+}
+
+void HostRecorder::noteLoop(Expr, Expr trips, const Checkpoint &start) {
+  if (trips.exists() && trips.isConstant())
+    for (HostEvent &event : llvm::drop_begin(timeline.events, start.front()))
+      event.repeats =
+          std::min(event.repeats * std::min(trips.constantPart(), LargestInput), LargestInput);
 }
 
 void HostRecorder::noteRemainder(const Value &, const Value &, const Value &result) {
@@ -126,7 +200,8 @@ void HostRecorder::noteInterval(int start, int end) {
 }
 
 Checkpoint HostRecorder::checkpoint() const {
-  return {timeline.events.size(), endings.size(), calls.size(), found.size()};
+  return {timeline.events.size(), endings.size(), calls.size(), timeline.narrowSizes.size(),
+          found.size()};
 }
 
 void HostRecorder::rollBack(const Checkpoint &to) {
@@ -134,6 +209,7 @@ void HostRecorder::rollBack(const Checkpoint &to) {
   timeline.events.resize(*size++);
   endings.resize(*size++);
   calls.resize(*size++);
+  timeline.narrowSizes.resize(*size++);
   found.resize(*size);
 }
 

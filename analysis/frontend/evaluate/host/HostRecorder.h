@@ -42,6 +42,10 @@ public:
   Expr conditionHere() const;
   /// From here on, `condition` holds or the program has ended.
   void require(Expr condition);
+  /// See `Side::settle`.
+  Expr settle(Expr condition);
+  /// `value`, or the constant that the path has compared it with and found equal.
+  Expr pinned(Expr value) const;
   /// Null for none.
   void noteGuess(const Origin *origin) { guess = guess ? guess : origin; }
   /// What a launch, or a call of `callee`, takes from the place where it is made.
@@ -51,7 +55,10 @@ public:
   void abortPath() override;
   void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;
   Value named(Value value, llvm::StringRef name, const Place *definition) override;
-  void noteIndex(Value &value, const clang::Expr &at) override;
+  void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) override;
+  void noteConversion(Value &value, clang::QualType from, clang::QualType to,
+                      const clang::Expr &at) override;
+  void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteInterval(int start, int end) override;
   void noteLoopStart(const Derivation &start) override;
@@ -63,6 +70,8 @@ public:
   std::vector<FoundLaunch> found;
   std::vector<OutgoingCall> calls;
   std::vector<UnfollowedCall> unfollowed;
+  /// See `HostEvent::device`.
+  Expr device;
   /// What holds before evaluation begins.
   Expr facts = 1;
   /// See the same in `Launch`.
@@ -72,12 +81,15 @@ public:
   std::vector<const Derivation *> *tailUses = Arena::keep(std::vector<const Derivation *>());
 
 private:
+  void noteNarrowSize(NarrowSize size, const clang::Expr &at);
   void nameInputs(Expr number, llvm::StringRef name);
 
   const Witness &overrides;
   llvm::StringMap<int64_t> overriddenValues;
   /// The conditions under which the program has ended before it came this far.
   std::vector<Expr> endings;
+  /// The input that stands for each test which cannot be read.
+  llvm::MapVector<Expr, Expr> choices;
   /// How many calls deep each input was when it got its name from a variable.
   llvm::DenseMap<Expr, unsigned> namingDepths;
 };

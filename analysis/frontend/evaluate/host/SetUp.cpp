@@ -197,7 +197,12 @@ Value HostEvaluator::initialValueOf(const clang::VarDecl &global) {
     // It was computed by the first call, which need not be this one.
     if (recorder.hasUnseenCallers && !global.hasConstantInitialization() && !type->isRecordType())
       recorder.noteGuess(originHere(Reason::SetElsewhere, name));
-    return recorder.named(interpreter.initialValue(initializer, type), name, nullptr);
+    const Value value = recorder.named(interpreter.initialValue(initializer, type), name, nullptr);
+    // What it points to has been there for other calls to change.
+    if (recorder.hasUnseenCallers && value.pointsIntoBuffer() &&
+        value.buffer->kind == Buffer::Kind::Pageable && type->getPointeeCXXRecordDecl())
+      memory.poke(value, freshValue(context, {}, Supply::input(name.str())));
+    return value;
   }
   if (initializer && !global.isStaticLocal() &&
       (recorder.timeline.isMain || !index.mayChange(global))) {

@@ -110,6 +110,7 @@ void Summarizer::noteCalls(const HostRecorder &recorded) {
     Use &use = summary.uses[call.launch->kernelKey];
     // One that gives nothing back may still check a size, for any launch that follows.
     use.needsOutcome |= call.position < (call.hasOutputs ? lastOpen : lastLaunch);
+    use.isBesideLaunch |= lastLaunch > 0 || (!events.empty() && events.front().launch);
     use.isTimed |= llvm::any_of(events.drop_front(call.position), [&](const HostEvent &event) {
       return event.kind == HostEvent::Kind::Interval && event.start < call.position &&
              call.position < event.end;
@@ -151,6 +152,8 @@ void Summarizer::define(const clang::FunctionDecl &function) {
   }
   Definition &definition = summary.definitions[kernelKey(function)];
   definition.launches = does.launches;
+  definition.gift.isTimer =
+      does.readsClock && !does.launches && !does.usesRuntime && !does.callsOtherFiles;
   definition.isCalledHere = index.isCalled(function);
   for (const clang::FunctionDecl *callee : index.externalsNamedBy(function))
     definition.callees.insert(kernelKey(*callee));

@@ -215,6 +215,8 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const 
   result.marks = marksAfter(op, left, right);
   if (op == clang::BO_Mul && isInteger(type) && context.getIntWidth(type) == 32)
     result.marks.narrowedAt = &at;
+  else if (op == clang::BO_Mul && result.is(Kind::Integer))
+    effects.noteWideProduct(result.number);
   return result;
 }
 
@@ -254,6 +256,10 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
     for (const Expr side : {a, b})
       if (!side.has(trait::Varying) && !side.isConstant() && side.range().low < 0)
         effects.noteUnsignedSize(side);
+  if (op == clang::BO_LT || op == clang::BO_GE)
+    effects.noteComparison(left, right, at);
+  else if (op == clang::BO_GT || op == clang::BO_LE)
+    effects.noteComparison(right, left, at);
   if (clang::BinaryOperator::isComparisonOp(op))
     return Value::integer(compare(op, a, b, isUnsigned));
   if (isUnsigned && (step == Step::Divide || op == clang::BO_Rem))

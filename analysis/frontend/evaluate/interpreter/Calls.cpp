@@ -251,7 +251,11 @@ void Interpreter::bindParameters(const Call &call, const clang::FunctionDecl &de
                operand.byReference && type->isReferenceType()) {
       address = operand.value;
     } else {
-      address = memory.newVariable(effects.named(memory.valueOf(operand), name, nullptr), name);
+      const Value given = memory.valueOf(operand);
+      const Value value = effects.named(given, name, nullptr);
+      if (value.derivation != given.derivation)
+        const_cast<Derivation *>(value.derivation)->call = frame->callSite;
+      address = memory.newVariable(value, name);
     }
     frame->variables[parameter] = address;
   }
@@ -313,7 +317,8 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
 std::optional<Value> Interpreter::callBack(const Value &callable, Call call) {
   if (callable.is(Kind::Function) && callable.callees->size() == 1) {
     call.callee = callable.callees->front().function;
-    call.self.reset();
+    if (!llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee))
+      call.self.reset();
   } else if (callable.is(Kind::Record) && callable.aggregate->closure) {
     call.callee = callable.aggregate->closure->getLambdaCallOperator();
     call.self = {call.expr, memory.newVariable(callable), /*byReference=*/true};

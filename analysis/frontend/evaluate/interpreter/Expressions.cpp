@@ -390,7 +390,7 @@ Value Interpreter::evaluateBinary(clang::BinaryOperatorKind op, const clang::Exp
   Value b = evaluate(right);
   if (!elementTypeOf(typeOf(*left)).isNull()) {
     if (b.is(Kind::Integer))
-      effects.noteIndex(b, *right);
+      effects.noteIndex(a, b, *right);
     return arithmetic.binary(op, a, b, typeOf(*left), at);
   }
   if (op == clang::BO_Add && !elementTypeOf(typeOf(*right)).isNull())
@@ -448,6 +448,8 @@ Value Interpreter::assign(clang::BinaryOperatorKind op, const clang::Expr *left,
         compound && !at.isTypeDependent() ? compound->getComputationLHSType() : type;
     const Value before =
         arithmetic.convert(memory.load(address, type, *left), type, computation, at);
+    if (type->isPointerType() && value.is(Kind::Integer))
+      effects.noteIndex(before, value, *right);
     value =
         arithmetic.convert(arithmetic.binary(clang::BinaryOperator::getOpForCompoundAssignment(op),
                                              before, value, computation, at),
@@ -472,7 +474,7 @@ Value Interpreter::increment(const clang::Expr *operand, int amount, const clang
 Value Interpreter::elementAddress(const clang::Expr *base, const clang::Expr *subscript) {
   const Value pointer = evaluate(base);
   Value count = evaluate(subscript);
-  effects.noteIndex(count, *subscript);
+  effects.noteIndex(pointer, count, *subscript);
   return memory.advance(pointer, count, elementTypeOf(typeOf(*base)));
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/frontend/evaluate/interpreter/LoopFormulas.h"
 
+#include "analysis/solver/Facts.h"
+
 namespace dcu {
 namespace {
 
@@ -112,6 +114,33 @@ std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter) {
   if (longest <= LargestStep)
     distance = minimum(distance, counter * longest);
   return step->low < 0 ? start - distance : start + distance;
+}
+
+std::vector<Interval> rangesOf(llvm::ArrayRef<Recurrence> variables, Expr repeats) {
+  // An end that still moves after these rounds is given up.
+  constexpr unsigned PatientRounds = 3;
+  std::vector<Interval> ranges;
+  for (const Recurrence &variable : variables)
+    ranges.push_back(variable.start.range());
+  for (unsigned round = 0;; ++round) {
+    llvm::SmallVector<Expr, 8> known{repeats};
+    for (const auto [variable, range] : llvm::zip(variables, ranges))
+      known.append({range.low > -LargestWideInput ? variable.head >= range.low : 1,
+                    range.high < LargestWideInput ? variable.head <= range.high : 1});
+    Facts facts(allOf(known));
+    bool hasMoved = false;
+    for (const auto [variable, range] : llvm::zip(variables, ranges)) {
+      Interval wider = facts.areContradictory()
+                           ? range
+                           : hull(range, facts.rangeOf(facts.rewrite(variable.next)));
+      if (round >= PatientRounds)
+        wider = {wider.low < range.low ? -Interval::Infinity : range.low,
+                 wider.high > range.high ? Interval::Infinity : range.high};
+      hasMoved |= std::exchange(range, wider) != wider;
+    }
+    if (!hasMoved)
+      return ranges;
+  }
 }
 
 } // namespace dcu

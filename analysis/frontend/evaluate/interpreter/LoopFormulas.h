@@ -20,4 +20,14 @@ Expr inPreviousIteration(Expr condition, Expr counter);
 /// every iteration turns from any value `head` into `next`. Empty unless it moves one way.
 std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter);
 
+/// A variable that is `start` before a loop, and that an iteration turns from `head` into `next`.
+struct Recurrence {
+  Expr start;
+  Expr head;
+  Expr next;
+};
+
+/// For each variable, the values that it keeps within. `repeats` holds at the end of an iteration.
+std::vector<Interval> rangesOf(llvm::ArrayRef<Recurrence> variables, Expr repeats);
+
 } // namespace dcu

@@ -107,6 +107,10 @@ private:
           trips = condition.is(0) ? std::optional(trip) : std::nullopt;
           return;
         }
+        // An iterator is advanced by a call, which no shape shows.
+        if (shape.elementVariable &&
+            llvm::isa_and_present<clang::CXXOperatorCallExpr>(shape.increment))
+          interpreter.execute(shape.increment);
         for (const auto &[variable, update] : shape.assigned) {
           const Value address = frame.variables.lookup(variable);
           if (update && address.is(Kind::Address) && isSimple(update->amount) &&
@@ -308,6 +312,32 @@ private:
         found = true;
       }
     }
+    return boundUnknowns(entry, head) || found;
+  }
+
+  /// Returns whether a variable that has no formula got a narrower range than its type's.
+  bool boundUnknowns(const State &entry, State &head) {
+    llvm::SmallVector<int, 8> cells;
+    llvm::SmallVector<Recurrence, 8> variables;
+    for (const int cell : head.cellsChangedIn(state)) {
+      const Value &value = head.cell(cell);
+      if (!value.is(Kind::Integer) || !widening.isAnyValue(value) ||
+          !entry.cell(cell).is(Kind::Integer) || !state.cell(cell).is(Kind::Integer))
+        continue;
+      cells.push_back(cell);
+      variables.push_back({entry.cell(cell).number, value.number, state.cell(cell).number});
+    }
+    bool found = false;
+    const std::vector<Interval> ranges =
+        cells.empty() ? std::vector<Interval>() : rangesOf(variables, state.path);
+    for (const auto [cell, variable, range] : llvm::zip(cells, variables, ranges)) {
+      const Interval before = variable.head.range();
+      // A range that leaves the type says that the variable wraps.
+      if (range == before || !range.within(before))
+        continue;
+      head.setCell(cell, widening.unknownLike(head.cell(cell), range));
+      found = true;
+    }
     return found;
   }
 
@@ -358,8 +388,8 @@ private:
       effects.restrictSince(checkpoint,
                             equal(counter, 0) || inPreviousIteration(repeated, counter));
     }
-    effects.noteLoop(counter, checkpoint);
     widening.trips = onlyByCondition ? tripCount(condition, counter) : std::nullopt;
+    effects.noteLoop(counter, widening.trips.value_or(Expr()), checkpoint);
     widening.hasRunTimeBound =
         condition.has(trait::Input) && !testsDivisibility(condition, trait::Unknown);
     widening.isDrivenByData =

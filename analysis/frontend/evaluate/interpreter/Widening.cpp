@@ -93,6 +93,10 @@ std::optional<Value> Widening::widenPointer(const Value &head, const Value &next
       });
   if (!either.buffer->choice || isCovered)
     return std::nullopt;
+  // Each iteration makes a new buffer, as a tokenizer or a list that is walked does.
+  if (isOwnChoice(*head.buffer) && !anyThread.exists() && !next.buffer->bytes.exists() &&
+      !next.buffer->choice)
+    return Value::opaque(origin, anyThread);
   // A choice that was made before the loop, or in one iteration, does not hold for the others.
   Value any = head;
   any.buffer = known.front();

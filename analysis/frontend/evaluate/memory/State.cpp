@@ -10,6 +10,23 @@ namespace {
 
 int staticCell(size_t position) { return -1 - static_cast<int>(position); }
 
+/// One of the elements, if all of a short table are known and the host picks one by a variable.
+std::optional<Value> entryOfTable(const Value &table, const Location &element) {
+  const Expr index = element.key.index;
+  if (index.isConstant() || index.has(trait::Varying | trait::Unreadable) ||
+      !table.is(Value::Kind::Record) || element.length == 0 ||
+      element.length > Budget::of(Limit::PassedElements) ||
+      std::cmp_not_equal(table.aggregate->members.size(), element.length))
+    return std::nullopt;
+  std::optional<Value> entry;
+  for (const auto &[key, value] : table.aggregate->members) {
+    if (key.field || !key.index.isConstant())
+      return std::nullopt;
+    entry = entry ? merge(equal(index, key.index), value, *entry) : value;
+  }
+  return entry;
+}
+
 } // namespace
 
 int State::pushCell(const Value &value) {
@@ -54,6 +71,9 @@ Value State::read(const clang::ASTContext &context, const Location &location,
   if (!location.parent)
     return cell(location.cell);
   const Value whole = read(context, *location.parent, clang::QualType());
+  if (const std::optional<Value> entry =
+          location.isElement() ? entryOfTable(whole, location) : std::nullopt)
+    return *entry;
   return memberOf(context, whole, location.key,
                   location.key.field ? location.key.field->getType() : type);
 }

@@ -26,6 +26,20 @@ clang::QualType objectType(const Call &call) {
   return type->isPointerType() ? type->getPointeeType() : type;
 }
 
+/// The user's one constructor that takes so many arguments; else null.
+const clang::CXXConstructorDecl *soleConstructorFor(const clang::CXXRecordDecl &record,
+                                                    size_t count) {
+  const auto fits = [&](const clang::CXXConstructorDecl *one) {
+    return !one->isCopyOrMoveConstructor() && one->getNumParams() == count;
+  };
+  return llvm::count_if(record.ctors(), fits) == 1 ? *llvm::find_if(record.ctors(), fits) : nullptr;
+}
+
+bool isRangeOfLoop(const clang::Expr &object) {
+  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(object.IgnoreImpCasts());
+  return name && name->getDecl()->isImplicit();
+}
+
 Value writtenMember(const Value &record, Key key) {
   const Value *member = record.is(Kind::Record) ? record.aggregate->members.find(key) : nullptr;
   return member ? *member : Value{};
@@ -50,6 +64,9 @@ Value Containers::vectorOf(clang::QualType type, const Value &size, const clang:
 
 std::optional<Value> Containers::construct(const Call &call, clang::QualType type) {
   static const NameSet Names(Vectors);
+  if (index.qualifiedNameOf(type) == "std::optional" && call.arguments.size() == 1 &&
+      isInteger(templateType(type, 0)) && isInteger(call.arguments.front().expr->getType()))
+    return argument(call, 0);
   if (!Names.contains(index.qualifiedNameOf(type)))
     return std::nullopt;
   if (call.arguments.empty())
@@ -61,7 +78,7 @@ std::optional<Value> Containers::construct(const Call &call, clang::QualType typ
     const Value vector = vectorOf(type, Value::integer(length), *call.expr);
     const clang::QualType element = templateType(type, 0);
     for (const auto &[key, item] : first.aggregate->members)
-      if (isInteger(element) && className(type) == "vector")
+      if ((isInteger(element) || element->isRecordType()) && className(type) == "vector")
         memory.store(
             memory.advance(writtenMember(vector, dataKey()), Value::integer(key.index), element),
             item, element, *call.expr);
@@ -126,6 +143,10 @@ std::optional<Value> Containers::callVector(const Call &call, const Value &vecto
     return memory.advance(
         data, name == "front" ? Value::integer(0) : memory.valueOf(call.arguments.front()),
         templateType(type, 0));
+  // The iterators of a range `for` go nowhere else, so they can be the pointers that they wrap.
+  if (isRangeOfLoop(*call.self->expr) && (name == "begin" || name == "end") &&
+      data.pointsIntoBuffer() && size.is(Kind::Integer))
+    return name == "begin" ? data : memory.advance(data, size, templateType(type, 0));
   if (name == "begin" || name == "end" || name == "back") {
     memory.forget(data, originOf(call));
     return memory.resultOf(call, unknownResult(call));
@@ -158,6 +179,81 @@ std::optional<Value> Containers::callAccessor(const Call &call, const Value &obj
     answer = freshValue(context, type,
                         Supply::input(supply->name.empty() ? "" : supply->name + question));
   return memory.resultOf(call, answer);
+}
+
+std::optional<Value> Containers::callIterator(const Call &call, const Value &pointer) {
+  const clang::OverloadedOperatorKind op = call.callee->getOverloadedOperator();
+  if (!pointer.pointsIntoBuffer())
+    return std::nullopt;
+  if (op == clang::OO_Star)
+    return pointer;
+  if (op != clang::OO_PlusPlus)
+    return std::nullopt;
+  memory.store(
+      call.self->value,
+      memory.advance(pointer, Value::integer(1), elementTypeOf(templateType(objectType(call), 0))),
+      {}, *call.expr);
+  return call.self->value;
+}
+
+/// An `optional` that is known to hold a number is held as that number.
+std::optional<Value> Containers::callOptional(const Call &call, const Value &content) {
+  const clang::OverloadedOperatorKind op = call.callee->getOverloadedOperator();
+  if (op == clang::OO_Equal && isInteger(call.arguments.front().expr->getType()))
+    return callWrapper(call, content);
+  if (!content.is(Kind::Integer)) {
+    Supply *supply = content.is(Kind::Record) ? content.aggregate->supply : nullptr;
+    if (!supply || supply->kind != Supply::Kind::Input ||
+        (op != clang::OO_Star && op != clang::OO_Arrow && call.name != "value"))
+      return callAccessor(call, content);
+    Value &given = supply->methodResults["value"];
+    if (given.is(Kind::Undefined))
+      given = freshValue(context, templateType(objectType(call), 0), Supply::input(supply->name));
+    return memory.newVariable(given);
+  }
+  if (op == clang::OO_Star || call.name == "value")
+    return call.self->value;
+  if (call.name == "has_value" || llvm::isa<clang::CXXConversionDecl>(call.callee))
+    return Value::integer(1);
+  return call.name == "value_or" ? Result(content) : std::nullopt;
+}
+
+std::optional<Value> Containers::callMaker(const Call &call) {
+  static const NameSet IteratorTests("__gnu_cxx::operator{==,!=}");
+  static const NameSet Makers("std::make_{unique,shared}");
+  if (IteratorTests.contains(call.qualifiedName)) {
+    const Value left = argument(call, 0);
+    const Value right = argument(call, 1);
+    if (!left.pointsIntoBuffer() || left.buffer != right.buffer)
+      return std::nullopt;
+    const Expr differ = left.number < right.number;
+    return Value::integer(call.callee->getOverloadedOperator() == clang::OO_EqualEqual ? !differ
+                                                                                       : differ);
+  }
+  const clang::QualType type = Makers.contains(call.qualifiedName)
+                                   ? templateType(call.expr->getType(), 0)
+                                   : clang::QualType();
+  const clang::CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  const clang::CXXConstructorDecl *constructor =
+      record && record->hasDefinition() && index.isUser(*record)
+          ? soleConstructorFor(*record, call.arguments.size())
+          : nullptr;
+  if (!constructor)
+    return std::nullopt;
+  const Value object = Value::pointer(Arena::keep(
+      Buffer{.kind = Buffer::Kind::Pageable, .site = machine.siteOf(call.expr->getSourceRange())}));
+  memory.store(object, Value::record({}), type, *call.expr);
+  Call construction = call;
+  construction.self = {call.expr, object, /*byReference=*/true, /*isWritable=*/true};
+  return machine.callBack(Value::function({{1, constructor}}), construction) ? Result(object)
+                                                                             : std::nullopt;
+}
+
+bool Containers::copiesFromDevice(const Call &call) const {
+  static const NameSet Copies("thrust::host_vector::{host_vector,operator=}");
+  return call.callee && call.arguments.size() == 1 &&
+         Copies.contains(index.qualifiedNameOf(*call.callee)) &&
+         className(call.arguments.front().expr->IgnoreImpCasts()->getType()) == "device_vector";
 }
 
 std::optional<Value> Containers::callArray(const Call &call, const Value &) {
@@ -196,6 +292,8 @@ std::optional<Value> Containers::callMethod(const Call &call) {
       {Vectors, &Containers::callVector},
       {"{std,cuda::std}::array", &Containers::callArray},
       {"std::function", &Containers::callFunction},
+      {"std::optional", &Containers::callOptional},
+      {"__gnu_cxx::__normal_iterator", &Containers::callIterator},
       {"std::chrono::duration", &Containers::callWrapper}};
   if (!call.callee || llvm::isa<clang::CXXConstructorDecl>(call.callee))
     return std::nullopt;

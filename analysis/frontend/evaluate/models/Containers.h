@@ -13,10 +13,16 @@ public:
 
   Result construct(const Call &call, clang::QualType type);
   Result callMethod(const Call &call);
+  /// `make_unique` and its like.
+  Result callMaker(const Call &call);
+  /// Whether it is a constructor or an assignment that fills a vector from one on the device.
+  bool copiesFromDevice(const Call &call) const;
 
 private:
   Value vectorOf(clang::QualType type, const Value &size, const clang::Expr &at);
   Result callVector(const Call &call, const Value &vector);
+  Result callOptional(const Call &call, const Value &content);
+  Result callIterator(const Call &call, const Value &pointer);
   Result callArray(const Call &call, const Value &array);
   Result callFunction(const Call &call, const Value &function);
   Result callWrapper(const Call &call, const Value &wrapped);

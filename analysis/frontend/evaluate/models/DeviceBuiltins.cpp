@@ -65,7 +65,8 @@ std::optional<Value> DeviceBuiltins::builtinValue(const clang::Expr &expr) {
   } else if (llvm::isa<clang::DeclRefExpr>(expr)) {
     const llvm::StringRef variable = builtinVariable(index, &expr);
     if (variable == "warpSize") {
-      if (!run.readsWarpSize && frame->isUserCode)
+      // A shuffle's default width is written in a library's header.
+      if (!run.readsWarpSize && isUserCode(context.getSourceManager(), expr.getBeginLoc()))
         run.readsWarpSize = machine.siteOf(expr.getSourceRange());
       return Value::integer(int64_t{machine.target.wavefront});
     }
@@ -88,6 +89,9 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
       {"__trap __builtin_trap", &DeviceBuiltins::trap},
       {"__builtin_amdgcn_wavefrontsize", &DeviceBuiltins::waveSize},
       {"__lane_id", &DeviceBuiltins::laneId},
+      {"__builtin_amdgcn_readfirstlane", &DeviceBuiltins::firstLane},
+      {"__{ffs,clz,popc}{,ll}", &DeviceBuiltins::countBits},
+      {"malloc", &DeviceBuiltins::allocate},
       {"__ld{g,ca,cg,cs,cv,lu} __builtin_nontemporal_load", &DeviceBuiltins::loadThrough},
       {"__st{wb,cg,cs,wt}", &DeviceBuiltins::storeThrough},
       {"atomic{Add,Sub,Exch,Min,Max,And,Or,Xor,Inc,Dec,CAS}{,_block,_system} atomicAddNoRet "
@@ -158,6 +162,47 @@ DeviceBuiltins::Result DeviceBuiltins::waveSize(const Call &) {
 
 DeviceBuiltins::Result DeviceBuiltins::laneId(const Call &) {
   return Value::integer(launched.rankOf(run.threadIndex) % int64_t{machine.target.wavefront});
+}
+
+DeviceBuiltins::Result DeviceBuiltins::firstLane(const Call &call) {
+  Value value = argument(call, 0);
+  if (!value.is(Value::Kind::Integer) || !value.number.has(trait::Thread))
+    return value;
+  // It is the thread's own value if that is the same across a wave.
+  const int64_t lanes = machine.target.wavefront;
+  const Expr lane = makeSymbol({.kind = Symbol::Kind::ThreadIndex, .range = {0, lanes - 1}});
+  const bool hasWholeRows = exactQuotient(launched.block[0].value, lanes) ||
+                            !value.number.has(trait::thread(1) | trait::thread(2));
+  if (!hasWholeRows || value.number.has(trait::Unknown) ||
+      Substitution(run.threadIndex[0], makeInput({}) * lanes + lane)(value.number)
+          .has(trait::thread(0)))
+    value.number =
+        makeUnknown(originOf(call, Reason::OtherThread), {value.number}, value.number.range());
+  return value;
+}
+
+DeviceBuiltins::Result DeviceBuiltins::countBits(const Call &call) {
+  const Value word = argument(call, 0);
+  const unsigned bits = call.name.ends_with("ll") ? 64 : 32;
+  if (const std::optional<int64_t> known = word.asInteger().constant()) {
+    const llvm::APInt pattern(bits, *known, /*isSigned=*/true, /*implicitTrunc=*/true);
+    if (call.name.starts_with("__ffs"))
+      return Value::integer(int64_t{pattern.isZero() ? 0 : pattern.countr_zero() + 1});
+    return Value::integer(
+        int64_t{call.name.starts_with("__clz") ? pattern.countl_zero() : pattern.popcount()});
+  }
+  ++machine.work;
+  const Origin *origin =
+      word.number.exists() && word.number.symbol() ? word.number.symbol()->origin : nullptr;
+  return Value::integer(makeUnknown(origin ? origin : originHere(Reason::NotModelled, call.name),
+                                    {word.number}, {0, bits}));
+}
+
+DeviceBuiltins::Result DeviceBuiltins::allocate(const Call &call) {
+  return Value::pointer(Arena::keep(Buffer{.kind = Buffer::Kind::Local,
+                                           .name = "malloc",
+                                           .bytes = argument(call, 0).asInteger(),
+                                           .site = machine.siteOf(call.expr->getSourceRange())}));
 }
 
 DeviceBuiltins::Result DeviceBuiltins::barrier(const Call &call) {
@@ -269,6 +314,8 @@ std::optional<Value> DeviceBuiltins::callAcrossLanes(const Call &call) {
       {"__ballot __activemask", WaveKind::Ballot},
       {"__{any,all,match_any,match_all} __reduce_{add,min,max,and,or,xor}", WaveKind::Vote},
       {"__shfl", WaveKind::Shuffle},
+      {"__builtin_amdgcn_{ds_bpermute,ds_permute,ds_swizzle,mov_dpp,update_dpp,readlane}",
+       WaveKind::Vote},
       {"__shfl_up", WaveKind::ShuffleUp},
       {"__shfl_down", WaveKind::ShuffleDown},
       {"__shfl_xor", WaveKind::ShuffleXor},

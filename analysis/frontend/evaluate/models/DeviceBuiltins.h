@@ -22,6 +22,9 @@ private:
   Result callAcrossLanes(const Call &call);
   Result waveSize(const Call &call);
   Result laneId(const Call &call);
+  Result firstLane(const Call &call);
+  Result countBits(const Call &call);
+  Result allocate(const Call &call);
   Result barrier(const Call &call);
   Result print(const Call &call);
   Result trap(const Call &call);

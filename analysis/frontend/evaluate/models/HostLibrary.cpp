@@ -15,7 +15,9 @@ HostLibrary::Result HostLibrary::call(const Call &call) {
        "{std,std::experimental,boost}::filesystem::file_size",
        &HostLibrary::inputInteger},
       {"atof strto{d,f} std::sto{d,f}", &HostLibrary::inputReal},
-      {"{,f,s}scanf", &HostLibrary::scan},
+      {"{,f,s}scanf MPI_Get_count", &HostLibrary::scan},
+      {"MPI_Comm_{size,rank}", &HostLibrary::askForRanks},
+      {"MPI_Bcast", &HostLibrary::broadcast},
       {"{,std::,std::basic_istream::}operator>>", &HostLibrary::extract},
       {"{,f}read std::basic_istream::read", &HostLibrary::read},
       {"{,f}write", &HostLibrary::write},
@@ -83,6 +85,28 @@ void HostLibrary::fillArguments(const Call &call, bool asBytes) {
 HostLibrary::Result HostLibrary::scan(const Call &call) {
   fillArguments(call, /*asBytes=*/false);
   return unknownResult(call);
+}
+
+HostLibrary::Result HostLibrary::askForRanks(const Call &call) {
+  constexpr int64_t MostRanks = 1 << 20;
+  const int64_t least = call.name == "MPI_Comm_size" ? 1 : 0;
+  output(call, 1,
+         Value::integer(makeSymbol(
+             {.kind = Symbol::Kind::Input, .range = {least, MostRanks}, .typical = 3 * least})));
+  return Value::integer(0);
+}
+
+/// What the root has from its input is as free on the other ranks.
+HostLibrary::Result HostLibrary::broadcast(const Call &call) {
+  const Value pointer = argument(call, 0);
+  if (!pointer.is(Kind::Address) || pointer.location->isElement())
+    return std::nullopt;
+  const Value own = state.read(context, *pointer.location, {});
+  if (own.is(Kind::Integer) && !own.number.has(trait::Input))
+    return std::nullopt;
+  fillArguments(call, /*asBytes=*/true);
+  recorder.addEvent(HostEvent::Kind::Opaque, nullptr);
+  return Value::integer(0);
 }
 
 HostLibrary::Result HostLibrary::extract(const Call &call) {

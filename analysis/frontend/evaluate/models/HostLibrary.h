@@ -16,6 +16,8 @@ private:
   Result inputInteger(const Call &call);
   Result inputReal(const Call &call);
   Result scan(const Call &call);
+  Result askForRanks(const Call &call);
+  Result broadcast(const Call &call);
   Result extract(const Call &call);
   Result read(const Call &call);
   Result write(const Call &call);

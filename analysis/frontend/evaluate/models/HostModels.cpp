@@ -29,9 +29,20 @@ std::optional<Value> HostModels::call(const Call &call) {
   }
   if (const Result result = library.call(call))
     return result;
+  if (const Result result = isUser ? std::nullopt : tensors.call(call))
+    return result;
   if (isUser)
     return callElsewhere(call);
-  return call.self ? containers.callMethod(call) : std::nullopt;
+  if (containers.copiesFromDevice(call))
+    recorder.addEvent(HostEvent::Kind::BlockingCopy, call.expr);
+  return call.self ? containers.callMethod(call) : containers.callMaker(call);
+}
+
+std::optional<Value> HostModels::construct(const Call &call, clang::QualType type) {
+  if (containers.copiesFromDevice(call))
+    recorder.addEvent(HostEvent::Kind::BlockingCopy, call.expr);
+  const Result object = tensors.construct(call, type);
+  return object ? object : containers.construct(call, type);
 }
 
 HostModels::Result HostModels::callElsewhere(const Call &call) {
@@ -94,7 +105,9 @@ void HostModels::noteOpaque(const Call &call) {
     return operand.value.pointsIntoBuffer() && operand.value.buffer->kind == Buffer::Kind::Pageable;
   };
   const clang::FunctionDecl *callee = call.callee;
-  noteKernelsGivenTo(call);
+  // A container only keeps a kernel. A launch of what comes out of it is one of any kernel.
+  if (!call.qualifiedName.starts_with("std::"))
+    noteKernelsGivenTo(call);
   if (call.notFollowed && callee && callee->hasBody())
     recorder.unfollowed.push_back({callee->getDefinition(), call.notFollowed});
   if (queuesDeviceWork(call.qualifiedName) && !(callee && callee->hasBody()) &&

@@ -5,6 +5,7 @@
 #include "analysis/frontend/evaluate/models/Launches.h"
 #include "analysis/frontend/evaluate/models/OtherFiles.h"
 #include "analysis/frontend/evaluate/models/RuntimeCalls.h"
+#include "analysis/frontend/evaluate/models/Tensors.h"
 
 namespace dcu {
 
@@ -12,14 +13,12 @@ namespace dcu {
 class HostModels : public CallModels, private HostFamily {
 public:
   HostModels(const Tools &tools, HostRecorder &recorder, HostMemory &memory, const Imports &imports)
-      : HostFamily(tools, recorder), containers(tools), library(tools, recorder),
+      : HostFamily(tools, recorder), containers(tools), tensors(tools), library(tools, recorder),
         runtime(tools, recorder), launches(tools, recorder),
         otherFiles(tools, recorder, memory, *this, imports) {}
 
   std::optional<Value> call(const Call &call) override;
-  std::optional<Value> construct(const Call &call, clang::QualType type) override {
-    return containers.construct(call, type);
-  }
+  std::optional<Value> construct(const Call &call, clang::QualType type) override;
   void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
               llvm::ArrayRef<Value> arguments) override {
     launches.launch(expr, shape, arguments);
@@ -37,6 +36,7 @@ private:
   bool mayWait(const Call &call);
 
   Containers containers;
+  Tensors tensors;
   HostLibrary library;
   RuntimeCalls runtime;
   Launches launches;

@@ -15,21 +15,18 @@ Argument untypedArgument(const Value &value) {
           .buffer = value.buffer};
 }
 
-std::array<Quantity, 3> dimensionsOf(const Value &dim3) {
-  if (dim3.is(Kind::Integer))
-    return {Quantity{dim3.number, dim3.derivation}, {1}, {1}};
+Quantity quantityOf(const Value &value) { return {value.asInteger(), value.derivation}; }
+
+std::array<Quantity, 3> dimensionsOf(clang::ASTContext &context, const Value &dim3) {
+  const auto found = context.getTranslationUnitDecl()->lookup(&context.Idents.get("dim3"));
+  const auto *type = found.find_first<clang::TypeDecl>();
+  const clang::RecordDecl *record =
+      type ? context.getTypeDeclType(type)->getAsRecordDecl() : nullptr;
+  if (dim3.is(Kind::Integer) || !record)
+    return {quantityOf(dim3), {1}, {1}};
   std::array<Quantity, 3> dimensions;
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    const llvm::StringRef name = llvm::StringRef("xyz").substr(axis, 1);
-    Value size = fieldNamed(dim3, name);
-    // A `dim3` that the caller chose has been given no fields yet.
-    Supply *supply = dim3.is(Kind::Record) ? dim3.aggregate->supply : nullptr;
-    if (size.is(Kind::Undefined) && supply)
-      for (const auto &[key, supplied] : supply->supplied)
-        if (key.field && nameOf(*key.field) == name)
-          size = supplied;
-    dimensions[axis] = {size.asInteger(), size.derivation};
-  }
+  for (const auto [side, field] : llvm::zip(dimensions, record->fields()))
+    side = quantityOf(memberOf(context, dim3, {field}, field->getType()));
   return dimensions;
 }
 
@@ -81,8 +78,8 @@ bool Launches::launchFromModule(const Call &call) {
   launch.kernelName = launch.kernelKey = kernel->name;
   launch.sharedBytes = argument(call, 7).asInteger();
   for (unsigned axis = 0; axis < 3; ++axis) {
-    launch.grid[axis] = dimensionsOf(argument(call, 1 + axis)).front();
-    launch.block[axis] = dimensionsOf(argument(call, 4 + axis)).front();
+    launch.grid[axis] = quantityOf(argument(call, 1 + axis));
+    launch.block[axis] = quantityOf(argument(call, 4 + axis));
   }
   // The parameters' types are known only to the file that defines the kernel.
   for (int64_t position = 0; position < list.location->length; ++position) {
@@ -130,8 +127,10 @@ void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
   if (state.isDead())
     return;
   Launch common = recorder.launchHere(at);
-  common.grid = dimensionsOf(shape.grid);
-  common.block = dimensionsOf(shape.block);
+  common.grid = dimensionsOf(context, shape.grid);
+  common.block = dimensionsOf(context, shape.block);
+  for (Quantity &side : common.block)
+    side.value = recorder.pinned(side.value);
   common.sharedBytes =
       shape.sharedBytes.is(Kind::Undefined) ? Expr(0) : shape.sharedBytes.asInteger();
   const Launch *first = nullptr;

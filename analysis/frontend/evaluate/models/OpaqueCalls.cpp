@@ -31,6 +31,18 @@ bool countsElements(const Call &call, bool isGivenFoundPosition) {
   return (subtracts && isGivenFoundPosition) || Counts.contains(call.qualifiedName);
 }
 
+/// The one argument that is a count times a `sizeof`; else it does not exist.
+Expr bytesAskedBy(const Call &call) {
+  Expr bytes;
+  for (const Call::Operand &operand : call.arguments)
+    if (operand.value.is(Kind::Integer) &&
+        anyStep(operand.value.derivation,
+                [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; }) &&
+        std::exchange(bytes, operand.value.number).exists())
+      return {};
+  return bytes;
+}
+
 } // namespace
 
 Value OpaqueCalls::call(const Call &call, bool mayStop) {
@@ -84,6 +96,10 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   if (readsInput || (isLibrary && (type->isRecordType() || type->isPointerType() ||
                                    countsElements(call, isGivenData))))
     result = memory.fromData(type, origin, dependency);
+  if (const Expr bytes =
+          machine.onDevice || isLibrary || !type->isPointerType() ? Expr() : bytesAskedBy(call);
+      bytes.exists())
+    result = Value::pointer(Arena::keep(Buffer{.origin = origin, .askedBytes = bytes}));
   // A library function of uniform arguments is uniform, unless it is one that is modelled.
   if (isLibrary && machine.onDevice && dependency.exists() && !call.self)
     result = freshValue(context, type, Supply::unknown(origin, dependency));

@@ -40,6 +40,34 @@ Value OtherFiles::afterWrites(Value object, const Value &fallback, clang::QualTy
                                 path.drop_front(), written));
 }
 
+bool OtherFiles::isTimer(const std::string &key) const {
+  const auto gift = imports.gifts.find(key);
+  return gift != imports.gifts.end() && gift->second.isTimer;
+}
+
+Value OtherFiles::readTimer(const Call &call, Value result, size_t firstEvent) {
+  // What is known of it replaces the event of a call that may wait.
+  recorder.timeline.events.resize(firstEvent);
+  const auto reading = static_cast<int>(firstEvent);
+  recorder.addEvent(HostEvent::Kind::ReadClock, call.expr);
+  result.marks.clockRead = reading;
+  const Call::Operand *timer = call.self                ? &*call.self
+                               : call.arguments.empty() ? nullptr
+                                                        : call.arguments.begin();
+  if (!timer)
+    return result;
+  // The first function that is given a timer starts it, and any other stops it.
+  const clang::Decl *name = timer->expr->getReferencedDeclOfCallee();
+  if (!name || llvm::isa<clang::CXXConstructorDecl>(call.callee))
+    return result;
+  auto &[starter, start] = timers.try_emplace(name, call.callee, reading).first->second;
+  if (starter == call.callee)
+    start = reading;
+  else
+    recorder.noteInterval(start, reading);
+  return result;
+}
+
 Value OtherFiles::call(const Call &call) {
   const std::vector<Parameter> parameters = parametersOf(*call.callee);
   llvm::SmallVector<const Call::Operand *, 8> operands;
@@ -67,7 +95,10 @@ Value OtherFiles::call(const Call &call) {
                             crossing.hasLostAny, hasOutputs});
 
   std::optional<Outcome> outcome = outcomeOf(sent.kernelKey);
+  const size_t firstEvent = recorder.timeline.events.size();
   Value result = opaque.call(call, /*mayStop=*/!outcome);
+  if (isTimer(sent.kernelKey))
+    return readTimer(call, result, firstEvent);
   if (const auto gift = imports.gifts.find(sent.kernelKey);
       gift != imports.gifts.end() && gift->second.unwaitedWork.valid()) {
     HostEvent &event = recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr);

@@ -21,6 +21,8 @@ public:
   Result anyObjectFrom(const clang::CXXConstructorDecl &constructor);
 
 private:
+  bool isTimer(const std::string &key) const;
+  Value readTimer(const Call &call, Value result, size_t firstEvent);
   std::optional<Outcome> outcomeOf(const std::string &key);
   /// `object` after `writes`. Where one is not known, it has what `fallback` has.
   Value afterWrites(Value object, const Value &fallback, clang::QualType type,
@@ -30,6 +32,8 @@ private:
   Crossing crossing;
   OpaqueCalls opaque;
   const Imports &imports;
+  /// For each variable that is used as a timer, the function that starts it and its last reading.
+  llvm::DenseMap<const clang::Decl *, std::pair<const clang::FunctionDecl *, int>> timers;
 };
 
 } // namespace dcu

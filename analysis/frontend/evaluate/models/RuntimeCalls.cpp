@@ -16,6 +16,43 @@ Expr deviceProperty(llvm::StringRef name, int64_t typical) {
                      .typical = typical});
 }
 
+/// The attributes that a property holds one of for each axis.
+std::vector<std::string> attributesBehind(llvm::StringRef property) {
+  if (property != "maxGridSize" && property != "maxThreadsDim")
+    return {};
+  const std::string stem =
+      property == "maxGridSize" ? "hipDeviceAttributeMaxGridDim" : "hipDeviceAttributeMaxBlockDim";
+  return {stem + "X", stem + "Y", stem + "Z"};
+}
+
+bool isIn(const Transfer::End &end, Buffer::Kind kind) {
+  return end.buffer && end.buffer->kind == kind;
+}
+
+bool isMapped(const Transfer::End &end) {
+  return isIn(end, Buffer::Kind::Pinned) || isIn(end, Buffer::Kind::Managed);
+}
+
+Event kindOfFill(const Transfer::End &end, bool isAsync) {
+  return isAsync || (isIn(end, Buffer::Kind::Device) && end.offset.is(0)) ? Event::Fill
+                                                                          : Event::BlockingFill;
+}
+
+/// The pointers decide, and the stated direction only where they are not known.
+Event kindOfCopy(const Transfer &transfer, bool isAsync) {
+  if (isMapped(transfer.source) || isMapped(transfer.destination))
+    return isAsync && !isIn(transfer.source, Buffer::Kind::Pageable) &&
+                   !isIn(transfer.destination, Buffer::Kind::Pageable)
+               ? Event::AsyncCopy
+               : Event::BlockingCopy;
+  const auto isOnDevice = [&](const Transfer::End &end) {
+    return isIn(end, Buffer::Kind::Device) ||
+           (transfer.direction == Direction::DeviceToDevice && !isIn(end, Buffer::Kind::Pageable));
+  };
+  return isOnDevice(transfer.source) && isOnDevice(transfer.destination) ? Event::AsyncCopy
+                                                                         : Event::BlockingCopy;
+}
+
 } // namespace
 
 struct RuntimeCalls::TransferForm {
@@ -25,6 +62,8 @@ struct RuntimeCalls::TransferForm {
   bool isLinear = false;
   /// The direction that its name gives.
   std::optional<Direction> direction;
+  /// Where the source is among the arguments of a copy that is not linear; 0 if it has no pointer.
+  unsigned source = 0;
 };
 
 bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
@@ -34,6 +73,8 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
       {"HostMalloc MallocHost HostAlloc", &RuntimeCalls::allocateMemory<Buffer::Kind::Pinned>},
       {"MallocPitch", &RuntimeCalls::allocatePitched},
       {"HostRegister", &RuntimeCalls::registerHostMemory},
+      {"HostUnregister", &RuntimeCalls::unregisterHostMemory},
+      {"SetDevice", &RuntimeCalls::setDevice},
       {"Free HostFree FreeHost", &RuntimeCalls::release},
       {"FreeAsync", &RuntimeCalls::releaseInOrder},
       {"StreamCreate{,WithFlags,WithPriority}", &RuntimeCalls::createStream},
@@ -66,12 +107,15 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
        {.isAsync = true, .isLinear = true, .direction = Direction::DeviceToHost}},
       {"MemcpyDtoDAsync",
        {.isAsync = true, .isLinear = true, .direction = Direction::DeviceToDevice}},
-      {"Memcpy{,2D}{To,From,ArrayTo}Array Memcpy{2D,3D,Param2D,Peer,3DPeer,ToSymbol,FromSymbol}",
-       {}},
-      {"Memcpy{,2D}{To,From}ArrayAsync Memcpy{2D,3D,Param2D,Peer,3DPeer,ToSymbol,FromSymbol}Async",
+      {"Memcpy{2D,Peer}", {.source = 2}},
+      {"Memcpy{2D,Peer}Async", {.isAsync = true, .source = 2}},
+      {"Memcpy{,2D}{To,From,ArrayTo}Array Memcpy{3D,Param2D,3DPeer,ToSymbol,FromSymbol}", {}},
+      {"Memcpy{,2D}{To,From}ArrayAsync Memcpy{3D,Param2D,3DPeer,ToSymbol,FromSymbol}Async",
        {.isAsync = true}},
-      {"Memset{,Async}", {.isFill = true, .isLinear = true}},
-      {"Memset{2D,3D,D8,D16,D32}{,Async}", {.isFill = true}}};
+      {"Memset", {.isFill = true, .isLinear = true}},
+      {"MemsetAsync", {.isFill = true, .isAsync = true, .isLinear = true}},
+      {"Memset{2D,3D,D8,D16,D32}", {.isFill = true}},
+      {"Memset{2D,3D,D8,D16,D32}Async", {.isFill = true, .isAsync = true}}};
   if (const auto *model = Models.find(name))
     (this->**model)(call);
   else if (const Event *kind = Orderings.find(name))
@@ -99,7 +143,12 @@ template <Buffer::Kind Kind> void RuntimeCalls::allocateMemory(const Call &call)
 }
 
 void RuntimeCalls::allocatePitched(const Call &call) {
-  const Expr pitch = makeUnknown(originOf(call), {argument(call, 2).number}, {0, LargestInput});
+  // No runtime aligns rows to less.
+  constexpr int64_t Alignment = 64;
+  const Expr width = argument(call, 2).asInteger();
+  const Expr pitch = maximum(makeUnknown(originOf(call), {width}, {0, LargestInput}),
+                             (width + Alignment - 1) / Alignment) *
+                     Alignment;
   allocate(call, Buffer::Kind::Device, Value::integer(pitch * argument(call, 3).asInteger()));
   output(call, 1, Value::integer(pitch));
 }
@@ -109,6 +158,13 @@ void RuntimeCalls::registerHostMemory(const Call &call) {
   recorder.addEvent(Event::Register, call.expr).buffer = pointer.buffer;
   if (pointer.pointsIntoBuffer())
     const_cast<Buffer *>(pointer.buffer)->kind = Buffer::Kind::Pinned;
+}
+
+void RuntimeCalls::unregisterHostMemory(const Call &call) { noteRelease(call, Event::Unregister); }
+
+void RuntimeCalls::setDevice(const Call &call) {
+  // Where only some paths choose, no event can be said to be on another device.
+  recorder.device = state.path.is(1) ? argument(call, 0).asInteger() : Expr();
 }
 
 void RuntimeCalls::release(const Call &call) { noteRelease(call, Event::Free); }
@@ -174,17 +230,13 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
       isInteger(type))
     output(call, 0, memory.fromData(type, originOf(call)));
 
-  const auto is = [](const Transfer::End &end, Buffer::Kind kind) {
-    return end.buffer && end.buffer->kind == kind;
-  };
-  const bool staysOnDevice =
-      transfer.direction == Direction::DeviceToDevice ||
-      (is(transfer.source, Buffer::Kind::Device) && is(transfer.destination, Buffer::Kind::Device));
-  const bool isPinned =
-      is(transfer.source, Buffer::Kind::Pinned) || is(transfer.destination, Buffer::Kind::Pinned);
-  const bool returnsAtOnce = staysOnDevice || (form.isAsync && isPinned);
-  const Event copy = returnsAtOnce ? Event::AsyncCopy : Event::BlockingCopy;
-  HostEvent &event = recorder.addEvent(isFill ? Event::Fill : copy, call.expr);
+  if (!isLinear && (isFill || form.source > 0)) {
+    transfer.destination = transferEnd(call, 0);
+    transfer.source = isFill ? Transfer::End{} : transferEnd(call, form.source);
+  }
+  HostEvent &event = recorder.addEvent(isFill ? kindOfFill(transfer.destination, form.isAsync)
+                                              : kindOfCopy(transfer, form.isAsync),
+                                       call.expr);
   event.stream = stream;
   if (isLinear) {
     event.transfer = Arena::keep(transfer);
@@ -223,9 +275,15 @@ void RuntimeCalls::getProperties(const Call &call) {
       call.arguments.empty() ? clang::QualType() : writtenPointee(call.arguments.front());
   Aggregate properties{.supply = Arena::keep(Supply::unknown(originOf(call)))};
   if (const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl())
-    for (const clang::FieldDecl *field : record->fields())
+    for (const clang::FieldDecl *field : record->fields()) {
       if (const Value size = property(nameOf(*field)); size.is(Kind::Integer))
         properties.members.set(Key{field}, size);
+      Aggregate axes;
+      for (const std::string &name : attributesBehind(nameOf(*field)))
+        axes.members.set(Key{nullptr, static_cast<int64_t>(axes.members.size())}, property(name));
+      if (!axes.members.empty())
+        properties.members.set(Key{field}, Value::record(axes));
+    }
   output(call, 0, Value::record(properties));
 }
 

@@ -22,6 +22,8 @@ private:
   template <Buffer::Kind Kind> void allocateMemory(const Call &call);
   void allocatePitched(const Call &call);
   void registerHostMemory(const Call &call);
+  void unregisterHostMemory(const Call &call);
+  void setDevice(const Call &call);
   void release(const Call &call);
   void releaseInOrder(const Call &call);
   void createStream(const Call &call);

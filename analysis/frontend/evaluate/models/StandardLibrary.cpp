@@ -82,7 +82,7 @@ StandardLibrary::Result StandardLibrary::call(const Call &call) {
       {"{std,cuda::std}::{move,forward,addressof,__addressof,as_const,launder} "
        "__builtin_{addressof,launder}",
        &StandardLibrary::passReference},
-      {"__builtin_{expect,assume_aligned,amdgcn_readfirstlane} std::assume_aligned "
+      {"__builtin_{expect,assume_aligned} std::assume_aligned "
        "thrust::{raw,device}_pointer_cast",
        &StandardLibrary::passValue},
       {"__builtin_assume __assume", &StandardLibrary::assume},
@@ -237,8 +237,16 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
              llvm::all_of(operands, [](const Value &v) { return v.is(Kind::Integer); })) {
     if (math == Math::HighProduct)
       return typed(arithmetic.derived(Step::Other, a.number * b.number >> 32, a, b));
-    if (math == Math::Product)
-      return typed(arithmetic.derived(Step::Multiply, a.number * b.number, a, b));
+    if (math == Math::Product) {
+      Value product = typed(arithmetic.derived(Step::Multiply, a.number * b.number, a, b));
+      // That sizes leave room in 24 bits is assumed, as it is for 32.
+      const int64_t end = int64_t{1} << (call.name == "__umul24" ? 24 : 23);
+      for (const Expr factor : {a.number, b.number})
+        if (!factor.has(trait::Input | trait::Unreadable) && !state.path.has(trait::Input) &&
+            factor.range().high < LargestInput)
+          product.marks.fits = jointFit(product.marks.fits, factor < end);
+      return product;
+    }
     if (math == Math::Abs)
       return typed(arithmetic.derived(Step::Other, maximum(a.number, -a.number), a, {}));
     // An unsigned operand that wrapped is the larger one.
@@ -261,7 +269,6 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
 }
 
 std::optional<Value> StandardLibrary::callChrono(const Call &call) {
-
   const clang::OverloadedOperatorKind op = call.callee->getOverloadedOperator();
   // A clock is read on the timeline, which only the host has.
   if (op == clang::OO_Equal || call.name == "now")

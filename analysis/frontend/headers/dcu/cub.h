@@ -159,14 +159,43 @@ template <class T, int...> struct WarpScan {
   __DCU_CUB_METHOD(Scan);
 };
 
-template <class T, int...> struct BlockLoad {
-  __DCU_CUB_COLLECTIVE(BlockLoad);
-  __DCU_CUB_METHOD(Load);
+/// The elements that a block moves, in an order that is true to its bounds and to nothing else.
+template <int Threads> struct __Tile {
+  __device__ static void __mayWait();
+  __device__ static int __element(int item) {
+    return item * Threads + (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  }
 };
 
-template <class T, int...> struct BlockStore {
+template <class T, int X, int Items, int = 0, int Y = 1, int Z = 1, int...>
+struct BlockLoad : __Tile<X * Y * Z> {
+  __DCU_CUB_COLLECTIVE(BlockLoad);
+  __DCU_CUB_METHOD(Load);
+#ifdef __DCU_DECLARATIONS_ONLY
+  template <class U, class Count = int, class Filler = T>
+  __device__ void Load(U *from, T (&items)[Items], Count valid = X * Y * Z * Items,
+                       Filler = Filler()) {
+    for (int item = 0; item < Items; ++item)
+      if (this->__element(item) < valid)
+        items[item] = from[this->__element(item)];
+    this->__mayWait();
+  }
+#endif
+};
+
+template <class T, int X, int Items, int = 0, int Y = 1, int Z = 1, int...>
+struct BlockStore : __Tile<X * Y * Z> {
   __DCU_CUB_COLLECTIVE(BlockStore);
   __DCU_CUB_METHOD(Store);
+#ifdef __DCU_DECLARATIONS_ONLY
+  template <class U, class Count = int>
+  __device__ void Store(U *to, T (&items)[Items], Count valid = X * Y * Z * Items) {
+    this->__mayWait();
+    for (int item = 0; item < Items; ++item)
+      if (this->__element(item) < valid)
+        to[this->__element(item)] = items[item];
+  }
+#endif
 };
 
 template <class T, int...> struct WarpLoad {

@@ -1,0 +1,42 @@
+#include "analysis/frontend/evaluate/StandIn.h"
+
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/evaluate/source/Types.h"
+#include "analysis/frontend/parse/KernelKey.h"
+#include "analysis/model/Arena.h"
+
+#include "clang/AST/Decl.h"
+
+namespace dcu {
+namespace {
+
+constexpr int64_t TypicalBlockSize = 256;
+
+} // namespace
+
+Launch *standInFor(const clang::FunctionDecl &kernel) {
+  Launch launch{.kernelName = kernel.getNameAsString(),
+                .kernelKey = kernelKey(kernel),
+                .sharedBytes = makeUnknown(originHere(Reason::NoLaunch)),
+                .condition = 1};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const auto size = [&](const std::string &variable, int64_t limit, int64_t typical) {
+      return Quantity{makeSymbol({.kind = Symbol::Kind::Input,
+                                  .name = variable + "." + "xyz"[axis],
+                                  .range = {1, limit},
+                                  .typical = axis == 0 ? typical : 1})};
+    };
+    launch.grid[axis] = size("gridDim", LargestInput, 4);
+    launch.block[axis] = size("blockDim", 1024, TypicalBlockSize);
+  }
+  const clang::ASTContext &context = kernel.getASTContext();
+  for (const clang::ParmVarDecl *parameter : kernel.parameters()) {
+    const std::string name = nameOf(*parameter).str();
+    const clang::QualType type = parameter->getType();
+    launch.arguments.push_back(toArgument(context, freshValue(context, type, Supply::input(name)),
+                                          type, name, [](const Location &) { return Value{}; }));
+  }
+  return Arena::keep(std::move(launch));
+}
+
+} // namespace dcu

@@ -1,0 +1,304 @@
+#include "checks/support/Shortfall.h"
+
+#include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/solver/Polynomial.h"
+#include "checks/support/Lanes.h"
+#include "checks/support/Threshold.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetOperations.h"
+
+namespace dcu {
+namespace {
+
+/// Different tests of one run that are followed up.
+constexpr size_t MaxTests = 12;
+/// What the inputs are multiplied by, to get past a cap on the grid.
+constexpr int64_t Growths[] = {1 << 6, 1 << 12, 1 << 18};
+
+/// How an offset follows a position: `position * bytes + rest`.
+struct Layout {
+  Expr bytes;
+  Expr rest;
+};
+
+std::optional<Layout> layoutOf(Expr offset, Expr position) {
+  const Expr bytes = polynomialQuotient(offset, position - position.constantPart());
+  const Expr rest = offset - position * bytes;
+  const bool isApart = llvm::none_of(symbolsIn(position, trait::Varying),
+                                     [&](Expr symbol) { return mentions(rest, symbol); });
+  return isApart && bytes.constant().value_or(0) > 0 ? std::optional(Layout{bytes, rest})
+                                                     : std::nullopt;
+}
+
+class ShortfallFinder {
+public:
+  ShortfallFinder(CheckContext &context, const LaunchView &view)
+      : context(context), solver(context.solver), view(view), launch(view.launch),
+        run(*launch.run) {}
+
+  std::optional<Shortfall> find() {
+    std::optional<Shortfall> best;
+    llvm::DenseSet<std::pair<Expr, Expr>> seen;
+    for (const BoundTest &test : run.boundTests) {
+      if (seen.size() == MaxTests || !isCandidate(test) ||
+          !seen.insert({test.position, test.end}).second)
+        continue;
+      const Access *access = workUnder(test);
+      if (!access)
+        continue;
+      for (const Scenario &scenario : scenariosFor(test))
+        if (std::optional<Shortfall> found = inScenario(test, *access, scenario)) {
+          if (!found->mayBreakContract)
+            return found;
+          if (!best)
+            best.emplace(*found);
+        }
+    }
+    return best;
+  }
+
+private:
+  bool isCandidate(const BoundTest &test) const {
+    const ExprSet ending = inputsIn(test.end);
+    // A start that the caller gives is one of several, for all that is known here.
+    const bool hasOwnStart = llvm::any_of(termsOf(test.position), [&](Term term) {
+      return !term.atom.has(trait::Varying) && term.atom.has(trait::Input) &&
+             !llvm::set_is_subset(inputsIn(term.atom), shaping);
+    });
+    return !test.end.has(trait::Unreadable | trait::DeviceProperty) && !view.doubts(test.end) &&
+           !hasOwnStart && llvm::all_of(termsOf(test.position), [](Term term) {
+             return term.coefficient > 0 && term.atom.op() != Op::Remainder &&
+                    term.atom.op() <= Op::Divide;
+           });
+  }
+
+  /// An access at the position, which the test keeps from happening past the end. Writes first.
+  const Access *workUnder(const BoundTest &test) const {
+    const ExprSet positions = symbolsIn(test.position, trait::Varying);
+    const Expr holds = test.position < test.end;
+    const Access *read = nullptr;
+    for (const Access &access : run.accesses) {
+      if (access.order < test.order || access.buffer->isDeclaredArray() ||
+          access.offset.has(trait::Unreadable) ||
+          !llvm::all_of(
+              positions, [&](Expr symbol) { return mentions(access.offset, symbol); }) ||
+          !(holds.is(1) || llvm::is_contained(conjunctsOf(access.guard), holds)))
+        continue;
+      // A constant of the kernel's is a bound on the data only if the buffer has that length.
+      if (!test.isOfArgument &&
+          !(access.buffer->bytes.exists() && access.buffer->bytes == test.end * access.bytes))
+        continue;
+      if (access.isWrite)
+        return &access;
+      read = read ? read : &access;
+    }
+    return read;
+  }
+
+  std::vector<Scenario> scenariosFor(const BoundTest &test) const {
+    std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
+    const bool isCapped = llvm::any_of(launch.grid, [](const Quantity &side) {
+      return !findIn(side.value, trait::Input, [](Expr part) {
+                return part.op() == Op::Min || part.op() == Op::Select;
+              }).empty();
+    });
+    for (const int64_t growth : Growths)
+      if (const std::optional<Scenario> large =
+              isCapped && !scenarios.empty()
+                  ? view.raising(scenarios.front(), sizesAmong(launch, inputsIn(test.end)), growth)
+                  : std::nullopt;
+          large && large->valueOf(test.end) < INT32_MAX)
+        scenarios.push_back(*large);
+    return scenarios;
+  }
+
+  std::optional<Shortfall> inScenario(const BoundTest &test, const Access &access,
+                                      const Scenario &scenario) {
+    const Expr position = scenario(test.position);
+    const int64_t end = scenario.valueOf(test.end).value_or(0);
+    const int64_t start = position.constantPart();
+    const int64_t step = contentOf(position - start);
+    if (step == 0 || end <= start || test.end.has(trait::HostCounter) ||
+        !solver.solve(scenario(view.isThread() && readableGuard(access.guard))))
+      return std::nullopt;
+    const auto isLeftOut = [&](int64_t wanted) {
+      return wanted < end && !isTaken(test, scenario, wanted) &&
+             !isDoneAnyway(access, test, scenario, wanted);
+    };
+    const int64_t last = end - 1 - (end - 1 - start) % step;
+    const int64_t threads = scenario.valueOf(launch.threadsPerBlock()).value_or(0);
+    const bool isPartialRun = step > 1 && start == step - 1 && last != end - 1 &&
+                              isLastOfRun(access, test, scenario, step);
+    int64_t missing = 0;
+    if (isLeftOut(last))
+      missing = last;
+    else if (position.has(trait::DeviceCounter) && isLeftOut(start + threads * step))
+      missing = start + threads * step;
+    else if (isPartialRun && !isDoneAnyway(access, test, scenario, last + step))
+      return Shortfall{&test, &access, scenario, last + 1, end, true, false};
+    else
+      return std::nullopt;
+    // Back to the first of the positions that are left out before it.
+    int64_t taken = start;
+    while (missing - taken > step) {
+      const int64_t middle = taken + (missing - taken) / step / 2 * step;
+      (isTaken(test, scenario, middle) ? taken : missing) = middle;
+    }
+    if (isExplainedByRounding(test, access, scenario, end - missing))
+      return std::nullopt;
+    const bool loopsToEnd =
+        position.has(trait::DeviceCounter) && llvm::any_of(conjunctsOf(test.guard), [&](Expr part) {
+          return part.has(trait::DeviceCounter) &&
+                 llvm::set_is_subset(inputsIn(test.end), inputsIn(part));
+        });
+    const bool isKnownToGrid =
+        llvm::set_is_subset(inputsIn(test.end), shaping) &&
+        (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
+    return Shortfall{&test, &access, scenario, missing, end, false, !loopsToEnd && !isKnownToGrid};
+  }
+
+  bool hasInputs(Expr position) const {
+    return llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+      return position.has(trait::block(axis)) && launch.grid[axis].value.has(trait::Input);
+    });
+  }
+
+  /// The test is of the last of `length` elements, which the access begins at the first of.
+  bool isLastOfRun(const Access &access, const BoundTest &test, const Scenario &scenario,
+                   int64_t length) const {
+    const std::optional<Layout> layout = layoutOf(scenario(access.offset), scenario(test.position));
+    return layout && access.isWrite && layout->bytes * length == Expr(access.bytes) &&
+           !test.end.isConstant() && isRoundedUpFrom(test.end);
+  }
+
+  bool isRoundedUpFrom(Expr extent) const {
+    return llvm::any_of(launch.grid, [&](const Quantity &side) {
+      return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &rounding) {
+        return rounding.extent == extent && rounding.direction == Rounding::Direction::Up;
+      });
+    });
+  }
+
+  /// A grid that is rounded down is another check's, and `i <= n` may be a guard that is too wide.
+  bool isExplainedByRounding(const BoundTest &test, const Access &access, const Scenario &scenario,
+                             int64_t left) const {
+    const Buffer &buffer = *access.buffer;
+    const Expr bytes = buffer.hasReadableSize() ? buffer.bytes : buffer.askedBytes;
+    if (isRoundedUpFrom(test.end - 1) && !(bytes.exists() && bytes == test.end * access.bytes))
+      return true;
+    bool isFloored = false;
+    for (const Quantity &side : launch.grid)
+      walkDerivation(side.derivation, [&](const Derivation &step) {
+        if (step.isDivision() && !step.value.has(trait::Unreadable)) {
+          const Rounding rounding = roundingOf(step);
+          isFloored |= rounding.direction != Rounding::Direction::Up &&
+                       !isRoundedUpFrom(rounding.extent + 1) &&
+                       !scenario(rounding.extent % rounding.piece).is(0) &&
+                       left * 2 < scenario.valueOf(test.end).value_or(0) +
+                                      scenario.valueOf(rounding.piece).value_or(0);
+        }
+        return true;
+      });
+    return isFloored;
+  }
+
+  /// Whether a thread may bring `wanted` to any test of the same bound.
+  bool isTaken(const BoundTest &like, const Scenario &scenario, int64_t wanted) {
+    llvm::DenseSet<std::pair<Expr, Expr>> asked;
+    const auto takes = [&](const BoundTest &test) {
+      const Expr shift = test.end - like.end;
+      return shift.isConstant() && (&test == &like || sharesAxis(test, like)) &&
+             (shift.is(0) || !test.end.isConstant()) &&
+             asked.insert({test.position, test.guard}).second &&
+             !solver
+                  .solve(scenario(view.isThread() && withoutUnreadable(test.guard) &&
+                                  equal(test.position - shift, wanted)))
+                  .isImpossible();
+    };
+    return takes(like) || llvm::any_of(run.boundTests, takes);
+  }
+
+  /// A square's two sides have one bound, and a position on one says nothing of the other.
+  static bool sharesAxis(const BoundTest &a, const BoundTest &b) {
+    return llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+      return a.position.has(trait::axis(axis)) && b.position.has(trait::axis(axis));
+    });
+  }
+
+  /// Whether the element at `wanted` is outside its buffer, or is reached in another way.
+  bool isDoneAnyway(const Access &like, const BoundTest &test, const Scenario &scenario,
+                    int64_t wanted) {
+    const Expr offset = scenario(like.offset);
+    const Expr position = scenario(test.position);
+    const std::optional<Layout> layout = layoutOf(offset, position);
+    const bool isShared = llvm::any_of(context.program.launches, [&](const Launch *other) {
+      return other != &launch && takesAnotherPart(*other, like);
+    });
+    if (isShared || !layout)
+      return isShared || like.offset.has(trait::HostCounter);
+    const Solution some = solver.solve(scenario(view.isThread() && readableGuard(like.guard)));
+    const Expr byte = layout->bytes * wanted + valueAt(layout->rest, some.values).value_or(0);
+    if (like.buffer->hasReadableSize() && !scenario(byte < like.buffer->bytes).is(1))
+      return true;
+    return llvm::any_of(run.accesses, [&](const Access &access) {
+      if (access.buffer != like.buffer || access.isWrite != like.isWrite)
+        return false;
+      // Rows overlap by chance where their stride is an input of its own.
+      Expr inSameRow = 1;
+      if ((access.offset - like.offset).isConstant() &&
+          (test.position.has(trait::Block) || !isRoundedUpFrom(test.end)))
+        for (const Expr other : symbolsIn(layout->rest, trait::Position))
+          inSameRow = inSameRow && equal(other, some.values.lookup(other));
+      return access.offset.has(trait::Unreadable) ||
+             !solver
+                  .solve(scenario(view.isThread() && withoutUnreadable(access.guard) &&
+                                  access.offset <= byte && byte < access.offset + access.bytes) &&
+                         inSameRow)
+                  .isImpossible();
+    });
+  }
+
+  /// Whether `other` starts further into the buffer, by its pointer or by an index that it is
+  /// given.
+  bool takesAnotherPart(const Launch &other, const Access &like) const {
+    const Expr base = like.offset - offsetFromArgument(launch, like);
+    bool isMoved = false;
+    other.forEachArgument([&](const Argument &argument, const std::string &) {
+      isMoved |= argument.buffer == like.buffer && argument.number.value != base;
+    });
+    return isMoved ||
+           (other.run && llvm::any_of(other.run->accesses, [&](const Access &access) {
+              const auto startOf = [](Expr offset) {
+                llvm::SmallVector<Term, 8> terms = monomialsOf(offset);
+                llvm::erase_if(terms, [](Term term) { return term.atom.has(trait::Varying); });
+                return sumOf(terms);
+              };
+              const Expr further = startOf(access.offset) - startOf(like.offset);
+              return access.buffer == like.buffer && access.isWrite == like.isWrite &&
+                     further.range().high >= like.bytes * context.program.target.wavefront / 2;
+            }));
+  }
+
+  CheckContext &context;
+  Solver &solver;
+  const LaunchView &view;
+  const Launch &launch;
+  const KernelRun &run;
+  const ExprSet shaping = view.shapingInputs();
+};
+
+} // namespace
+
+std::optional<Shortfall> shortfallOf(CheckContext &context, const LaunchView &view) {
+  const Launch &launch = view.launch;
+  const bool isReadable = llvm::none_of(
+      llvm::concat<const Quantity>(launch.grid, launch.block), [](const Quantity &side) {
+        return side.value.has(trait::Unreadable | trait::DeviceProperty);
+      });
+  if (view.isStandIn() || !isReadable || view.doubtsGrid() || !launch.run->isComplete)
+    return std::nullopt;
+  return ShortfallFinder(context, view).find();
+}
+
+} // namespace dcu

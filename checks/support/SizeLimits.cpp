@@ -1,0 +1,156 @@
+#include "checks/support/SizeLimits.h"
+
+#include "checks/support/Evidence.h"
+#include "checks/support/Threshold.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+
+/// With so few items for each row of blocks, the rows count a batch and not an image's side.
+constexpr int64_t FewItemsPerRow = 8;
+
+bool isSpreadOverBlocks(const Launch &launch, Expr size) {
+  return llvm::any_of(launch.grid, [&](const Quantity &side) {
+    return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &rounding) {
+      return rounding.extent == size && rounding.piece.constant().value_or(0) > FewItemsPerRow;
+    });
+  });
+}
+
+class SizeLimits {
+public:
+  SizeLimits(CheckContext &context, const LaunchView &view)
+      : context(context), view(view), launch(view.launch), target(context.program.target) {}
+
+  std::optional<Finding> find() {
+    std::optional<Finding> worst;
+    for (const std::optional<Finding> &one : {inBlock(), inGrid(1), inGrid(2), emptyGrid()})
+      if (one && (!worst || one->severity > worst->severity))
+        worst = one;
+    return worst;
+  }
+
+private:
+  bool isReadable(Expr value) const {
+    return value.has(trait::Input) && !value.has(trait::Unreadable | trait::DeviceProperty) &&
+           !view.doubts(value) && !view.scenarios().empty();
+  }
+
+  std::optional<Finding> pastLimit(Expr value, const ExprSet &sizes, int64_t limit,
+                                   const char *valueName) {
+    const std::optional<Scenario> failing = smallestFailing(
+        context.solver, view.scenarios().front(), sizes, view.happens(), value > limit);
+    if (!failing)
+      return std::nullopt;
+    if (std::string text = atMostText(launch, value, limit); !text.empty())
+      context.require(launch, std::move(text));
+    Finding finding = findingAt(*launch.site, launch);
+    finding.severity = Severity::Note;
+    addInputs(finding.witness, value, failing->inputs);
+    const int64_t reached = failing->valueOf(value).value_or(0);
+    finding.explanation = formatv("{0}it is {1}: the launch fails, and the kernel does not run",
+                                  withClause(finding.witness), reached);
+    finding.witness.emplace_back(valueName, reached);
+    return finding;
+  }
+
+  std::optional<Finding> inBlock() {
+    const Expr threads = launch.threadsPerBlock();
+    if (threads.range().high <= target.maxThreadsPerBlock || !isReadable(threads))
+      return std::nullopt;
+    // A number that only shapes the block is a setting, whose limit its user knows.
+    ExprSet sizes = sizesAmong(launch, inputsIn(threads));
+    sizes.remove_if([&](Expr size) { return !view.passedInputs().contains(size); });
+    std::optional<Finding> finding =
+        pastLimit(threads, sizes, target.maxThreadsPerBlock, "block_threads");
+    if (!finding)
+      return finding;
+    finding->message = formatv("the block grows with the data, and can have more than {0} threads",
+                               target.maxThreadsPerBlock);
+    finding->advice =
+        "use a block of a fixed size with more blocks or a loop, or check the size first";
+    const auto isMeantToBeLarge = [&](Expr size) {
+      return llvm::any_of(context.program.launches,
+                          [&](const Launch *any) { return isSpreadOverBlocks(*any, size); });
+    };
+    // Each side may well be small, and their product not.
+    const bool isProduct =
+        llvm::count_if(launch.block, [&](const Quantity &side) {
+          return sizes.contains(side.value) && side.value.range().high > UINT32_MAX;
+        }) > 1;
+    if (isProduct || llvm::any_of(sizes, isMeantToBeLarge))
+      finding->severity = Severity::Warning;
+    return finding;
+  }
+
+  std::optional<Finding> inGrid(unsigned axis) {
+    const Quantity &blocks = launch.grid[axis];
+    const int64_t limit = maxBlocks(target, axis, 1);
+    if (limit > UINT16_MAX || blocks.value.range().high <= limit || !isReadable(blocks.value))
+      return std::nullopt;
+    const std::string name = formatv("gridDim.{0}", "xyz"[axis]);
+    std::optional<Finding> finding =
+        pastLimit(blocks.value, sizesAmong(launch, inputsIn(blocks.value)), limit, name.c_str());
+    if (!finding)
+      return finding;
+    finding->message =
+        formatv("the grid grows with the data along {0}, and can have more than {1} blocks",
+                "xyz"[axis], limit);
+    finding->advice = "put this count on x, or cap it and loop over the rest in the kernel";
+    if (llvm::all_of(roundingsIn(blocks.derivation), [](const Rounding &rounding) {
+          return rounding.piece.constant().value_or(INT32_MAX) <= FewItemsPerRow;
+        }))
+      finding->severity = Severity::Warning;
+    return finding;
+  }
+
+  /// Another launch is skipped when `size` is 0.
+  bool isExpectedToBeZero(Expr size) const {
+    return llvm::any_of(context.program.launches, [&](const Launch *other) {
+      return llvm::any_of(conjunctsOf(other->condition),
+                          [&](Expr test) { return test == (size > 0) || test == truthOf(size); });
+    });
+  }
+
+  std::optional<Finding> emptyGrid() {
+    const Expr blocks = launch.grid[0].value * launch.grid[1].value * launch.grid[2].value;
+    if (blocks.range().low > 0 || !isReadable(blocks))
+      return std::nullopt;
+    for (const Expr size : sizesAmong(launch, inputsIn(blocks))) {
+      // Nobody runs a program for no data, but a caller or a filter may have none.
+      Assignment inputs = view.scenarios().front().inputs;
+      inputs[size] = 0;
+      const Scenario empty(inputs);
+      if (!(launch.hasUnseenCallers || size.symbol()->isCounted) || size.symbol()->name.empty() ||
+          !empty(blocks).is(0) || !context.solver.solve(empty(view.happens())))
+        continue;
+      context.require(launch, size.symbol()->name + " >= 1");
+      Finding finding = findingAt(*launch.site, launch);
+      finding.severity = isExpectedToBeZero(size) ? Severity::Warning : Severity::Note;
+      finding.witness = {{size.symbol()->name, 0}};
+      finding.message = "the grid has no blocks when there is no data";
+      finding.explanation = withClause(finding.witness) +
+                            "the launch fails, and sets an error that a later check reports";
+      finding.advice = formatv("skip the launch when '{0}' is 0", size.symbol()->name);
+      return finding;
+    }
+    return std::nullopt;
+  }
+
+  CheckContext &context;
+  const LaunchView &view;
+  const Launch &launch;
+  const Target &target;
+};
+
+} // namespace
+
+std::optional<Finding> limitOnSizes(CheckContext &context, const LaunchView &view) {
+  return SizeLimits(context, view).find();
+}
+
+} // namespace dcu
