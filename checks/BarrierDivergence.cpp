@@ -19,7 +19,9 @@ bool dependsOnUnrelatedInput(const LaunchView &view, Expr guard) {
   return llvm::any_of(conjunctsOf(guard), [&](Expr part) {
     // A loop that strides over the data ends unevenly for all but a few sizes.
     return part.has(trait::Thread) && !part.has(trait::DeviceCounter) &&
-           llvm::any_of(inputsIn(part), [&](Expr input) { return !shaping.contains(input); });
+           llvm::any_of(inputsIn(part), [&](Expr input) {
+             return !shaping.contains(input) && input.range().high > 1;
+           });
   });
 }
 
@@ -45,6 +47,32 @@ Expr testOfOwnData(const KernelRun &run, Expr guard) {
   return {};
 }
 
+Traits unreadableTraits(Expr expr) {
+  Traits traits = 0;
+  for (const Expr value : symbolsIn(expr, trait::Unreadable))
+    traits |= value.traits();
+  return traits;
+}
+
+/// Whether whole warps go round `barrier` to the next or the last one, which they alone reach. The
+/// hardware counts arrivals, and does not look where they are.
+bool hasTwin(Solver &solver, const LaunchView &view, const Barrier &barrier,
+             const Scenario &scenario) {
+  constexpr int64_t Warp = 32;
+  ThreadPair pair(view, scenario);
+  const Expr guard = guardForSomeData(barrier.guard);
+  const Expr parts = pair.exists() && scenario(guard) && !pair.second(guard);
+  return llvm::any_of(view.launch.run->barriers,
+                      [&](const Barrier &other) {
+                        return std::abs(&other - &barrier) == 1 &&
+                               (other.guard && barrier.guard).is(0) &&
+                               solver.solve(parts && !pair.second(guardForSomeData(other.guard)))
+                                   .isImpossible();
+                      }) &&
+         solver.solve(parts && equal(pair.firstNumber() / Warp, pair.secondNumber() / Warp))
+             .isImpossible();
+}
+
 std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
                                     const Barrier &barrier) {
   const Launch &launch = view.launch;
@@ -53,13 +81,13 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   if ((!guard.has(trait::Thread) && !ownData.exists()) || view.doubts(guard) ||
       launch.threadsPerBlock().has(trait::Unreadable))
     return std::nullopt;
-  // What cannot be read may let the second thread in after all.
+  // What cannot be read may let the second thread in after all, unless the two are in one row.
   llvm::SmallVector<Expr, 8> sure = conjunctsOf(guard);
   llvm::erase_if(sure, [&](Expr part) {
     return !llvm::is_contained(conjunctsOf(barrier.guard), part) ||
-           llvm::any_of(symbolsIn(part, trait::Unreadable),
-                        [](Expr value) { return value.has(trait::Thread); });
+           (unreadableTraits(part) & trait::thread(0)) != 0;
   });
+  const bool needsOneRow = (unreadableTraits(allOf(sure)) & trait::Thread) != 0;
   const bool fitsAnyBlock =
       !launch.threadsPerBlock().isConstant() && (view.isStandIn() || !guard.has(trait::Block));
   const std::array<Expr, 3> &block = launch.run->blockIndex;
@@ -67,6 +95,8 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   for (const Scenario &scenario : view.scenarios()) {
     ThreadPair pair(view, scenario);
     Expr parts = pair.exists() && scenario(guard) && !pair.second(allOf(sure));
+    for (const Expr index : llvm::drop_begin(launch.run->threadIndex, needsOneRow ? 1 : 3))
+      parts = parts && equal(index, pair.second(index));
     // Where the launch's fit is not known, only a split of the very first threads is sure.
     if (fitsAnyBlock || dependsOnUnrelatedInput(view, guard))
       parts = parts && pair.firstNumber() + pair.secondNumber() <= 1 && isFirstBlock &&
@@ -83,6 +113,8 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
     finding.confidence = view.isStandIn() || barrier.guard.has(trait::Unreadable)
                              ? Confidence::Likely
                              : Confidence::Proven;
+    if (!isByData && hasTwin(solver, view, barrier, scenario))
+      finding.severity = Severity::Note;
     finding.witness = witnessOf(launch, guard, values);
     finding.message = "only some threads of a block reach this barrier";
     finding.explanation = llvm::formatv("{0}{1} of block {2} waits here and {3} does not{4}",
@@ -115,7 +147,8 @@ void checkBarrierDivergence(CheckContext &context) {
       if (faultyKernels.contains(*run.place) || !uniform.insert(barrier.guard).second)
         continue;
       if (std::optional<Finding> finding = checkBarrier(context.solver, *view, barrier)) {
-        faultyKernels.insert(*run.place);
+        if (finding->severity != Severity::Note)
+          faultyKernels.insert(*run.place);
         context.report("barrier-divergence", std::move(*finding));
       }
     }

@@ -72,18 +72,29 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
   return finding;
 }
 
+/// The kernel does all the work with any grid, or with any up to the cap that the host gives it.
+bool loopsOverData(const Launch &launch, unsigned axis) {
+  return stridesOverGrid(*launch.run, axis) ||
+         (launch.grid[axis].value.op() == Op::Min &&
+          llvm::any_of(launch.run->accesses, [&](const Access &access) {
+            return access.offset.has(trait::block(axis)) && access.offset.has(trait::DeviceCounter);
+          }));
+}
+
 void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
                    const Rounding &rounding) {
   const Expr blocks = view.launch.grid[axis].value;
   if (rounding.direction != Rounding::Direction::Down || !rounding.division->place ||
-      view.launch.hasGuessedSizes || !stridesOverGrid(*view.launch.run, axis) ||
-      view.doubts(blocks) || blocks.has(trait::Unreadable | trait::DeviceProperty))
+      !loopsOverData(view.launch, axis) || view.doubts(blocks) ||
+      blocks.has(trait::Unreadable | trait::DeviceProperty))
     return;
   const Solution empty = context.solver.solve(view.happens() && equal(blocks, 0) &&
                                               rounding.extent >= 1 && rounding.piece >= 1);
   if (!empty)
     return;
-  Finding finding{.severity = Severity::Note, .place = *rounding.division->place};
+  // A program knows its own sizes, but a library's callers bring small ones too.
+  Finding finding{.severity = view.launch.hasUnseenCallers ? Severity::Warning : Severity::Note,
+                  .place = *rounding.division->place};
   noteLaunch(finding, view.launch);
   finding.witness = witnessOf(view.launch, {}, empty.values);
   finding.message = "the block count is rounded down, and can be 0";

@@ -6,6 +6,7 @@
 #include "checks/support/Threshold.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
@@ -48,6 +49,17 @@ bool isCutOnHost(const Program &program, Expr size) {
   });
 }
 
+/// Whether the host multiplies all of `sizes`, and at least two, in 64 bits.
+bool areMultipliedWide(const Program &program, ExprSet sizes) {
+  sizes.remove_if(
+      [](Expr size) { return size.range().high == 1 || size.traits() != trait::Input; });
+  return sizes.size() > 1 && llvm::any_of(program.timelines, [&](const Timeline &timeline) {
+           return llvm::any_of(timeline.wideProducts, [&](Expr product) {
+             return llvm::set_is_subset(sizes, inputsIn(product));
+           });
+         });
+}
+
 void describeOverflow(Finding &finding, int64_t reached, bool isSigned) {
   finding.explanation =
       formatv("{0}it should reach {1}, and '{2}' ends at {3}", withClause(finding.witness), reached,
@@ -78,14 +90,17 @@ public:
           return product.has(trait::Block) && hasTermsOf(index.value, product);
         }))
       return "the kernel computes the same product in 64 elsewhere";
+    if (!buffer.bytes.exists() && areMultipliedWide(context.program, inputsIn(index.value)))
+      return "the host multiplies the same sizes in 64";
     return hasCutStride() ? "its stride comes from 64" : nullptr;
   }
 
   std::optional<Finding> find(const char *sign) {
     const int64_t limit = limitOf(index.isSigned);
     const Expr runs = view.isThread() && readableGuard(access.guard) && readableGuard(index.guard);
-    if (runs.is(0) || view.doubts(index.value) || view.doubts(access.guard) ||
-        view.scenarios().empty())
+    // A check that cannot be read is unlikely to refuse the sizes that the code is made for.
+    const bool isDoubted = !sign && (view.doubts(index.value) || view.doubts(access.guard));
+    if (runs.is(0) || isDoubted || view.scenarios().empty())
       return std::nullopt;
     const std::optional<Expr> most =
         Prover().upperBound(runs && areNotNegative(), index.value, [](Expr part) {
@@ -158,8 +173,7 @@ private:
     };
     return llvm::any_of(inputsIn(index.value), [&](Expr input) {
       return input.range().high > UINT32_MAX && !shaping.contains(input) && !isBound(input) &&
-             !llvm::StringRef(input.symbol()->name).contains(".size(") &&
-             llvm::any_of(termsOf(index.value), [&](Term term) {
+             !input.symbol()->isExtent && llvm::any_of(termsOf(index.value), [&](Term term) {
                return term.atom.has(trait::Block) && mentions(term.atom, input) &&
                       inputsIn(term.atom).size() == 1;
              });
@@ -240,16 +254,22 @@ const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, cons
 std::optional<Finding> checkHost(CheckContext &context, const Timeline &timeline,
                                  const NarrowSize &size) {
   const Argument *argument = nullptr;
-  const Launch *launch =
-      size.value.has(trait::Unreadable) ? nullptr : launchUsing(timeline, size, argument);
+  if (size.value.has(trait::Unreadable))
+    return std::nullopt;
+  const Launch *launch = launchUsing(timeline, size, argument);
+  const bool isSizedWide = size.use == NarrowSize::Use::Offset &&
+                           areMultipliedWide(context.program, inputsIn(size.value));
+  // Where the pointer goes may not have been followed.
+  for (const HostEvent &event : llvm::drop_begin(timeline.events, size.position))
+    launch = launch || !isSizedWide || size.buffer ? launch : event.launch;
   if (!launch)
     return std::nullopt;
   const LaunchView &view = context.viewOf(*launch);
-  const Buffer *buffer = argument->buffer;
+  const Buffer *buffer = argument ? argument->buffer : nullptr;
   const int64_t limit = limitOf(size.isSigned);
   const std::optional<Expr> most = Prover().upperBound(
       view.happens(), size.value, [](Expr part) { return !part.has(trait::HostCounter); });
-  if (!most || view.doubts(size.value) || view.scenarios().empty() ||
+  if (!most || (view.doubts(size.value) && !isSizedWide) || view.scenarios().empty() ||
       (buffer && buffer->bytes.exists() && buffer->kind != Buffer::Kind::Unseen &&
        !buffer->sizedIn64Bits))
     return std::nullopt;
@@ -265,15 +285,16 @@ std::optional<Finding> checkHost(CheckContext &context, const Timeline &timeline
   const Assignment values = failing->with(solution.values);
   Finding finding = findingAt(*size.site, *launch);
   const bool expectsMore =
-      buffer && (buffer->sizedIn64Bits || size.use == NarrowSize::Use::Widened);
+      isSizedWide || (buffer && (buffer->sizedIn64Bits || size.use == NarrowSize::Use::Widened));
   finding.severity = expectsMore ? Severity::Warning : Severity::Note;
   addInputs(finding.witness, *most, values);
-  finding.message =
-      buffer ? formatv("the offset into '{0}' is computed in 32 bits", argument->name).str()
-             : formatv("a count of 64 bits is cut to 32 on its way to '{0}'", argument->name).str();
+  const bool isOffset = size.use != NarrowSize::Use::Count;
+  const std::string name = argument ? "'" + argument->name + "'" : "the data";
+  finding.message = isOffset ? "the offset into " + name + " is computed in 32 bits"
+                             : "a count of 64 bits is cut to 32 on its way to " + name;
   describeOverflow(finding, valueAt(size.value, values).value_or(0), size.isSigned);
-  finding.advice = buffer ? "convert to size_t before the first multiplication"
-                          : "keep the count in 64 bits, or check that it fits first";
+  finding.advice = isOffset ? "convert to size_t before the first multiplication"
+                            : "keep the count in 64 bits, or check that it fits first";
   if (buffer)
     noteAllocation(finding, *buffer, argument->name, "");
   return finding;

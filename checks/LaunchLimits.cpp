@@ -85,8 +85,8 @@ void checkLaunchLimits(CheckContext &context) {
     if (view.isStandIn() || launch.condition.has(trait::DeviceProperty))
       continue;
     if (!excess)
-      if (std::optional<Finding> finding = limitOnSizes(context, view))
-        context.report("launch-limits", std::move(*finding));
+      for (Finding &finding : limitsOnSizes(context, view))
+        context.report("launch-limits", std::move(finding));
     if (!excess || view.scenarios().empty())
       continue;
     Finding finding = findingAt(*launch.site, launch);
@@ -98,6 +98,10 @@ void checkLaunchLimits(CheckContext &context) {
     finding.witness = excess->witness;
     context.report("launch-limits", std::move(finding));
   }
+  for (const LaunchView *view : context.kernelRunsAndGuesses())
+    if (view->launch.hasGuessedSizes && !view->launch.condition.has(trait::DeviceProperty))
+      for (Finding &finding : limitsOnSizes(context, *view))
+        context.report("launch-limits", std::move(finding));
 }
 
 } // namespace dcu

@@ -26,8 +26,18 @@ bool contains(const Loop &loop, const Operation &operation) {
 /// Whether the data alone says which element it is, so that it can be any thread's.
 bool isChosenByData(const Access &access) {
   const ExprSet symbols = symbolsIn(access.offset, trait::Varying | trait::Unreadable);
-  return access.offset.has(trait::Loaded) && isOfData(access.offset) &&
+  return isOfData(access.offset) &&
          llvm::all_of(symbols, [](Expr symbol) { return symbol.has(trait::Unreadable); });
+}
+
+/// Whether all threads read one element, of an array that they have filled one element each.
+bool readsFilledArray(const KernelRun &run, const Access &read) {
+  return !read.isWrite && !read.offset.has(trait::Thread) && read.buffer->hasReadableSize() &&
+         llvm::any_of(run.accesses, [&](const Access &write) {
+           return write.isWrite && write.buffer == read.buffer &&
+                  write.offset == run.threadIndex[0] * write.bytes &&
+                  read.buffer->bytes.is(write.offset.range().high + write.bytes);
+         });
 }
 
 /// Whether the data may let each thread through on its own.
@@ -74,7 +84,8 @@ std::optional<Scenario> scenarioOfStandIn(CheckContext &context, const LaunchVie
 }
 
 /// The first scenario, then that with more data if a loop with a barrier may need it for a second
-/// round, and then the first with each option set so as to skip a barrier.
+/// round, that with two wavefronts if the block is the user's to choose, and then the first with
+/// each option set so as to skip a barrier.
 std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view) {
   constexpr int64_t MoreData = 32;
   const std::optional<Scenario> first =
@@ -88,8 +99,18 @@ std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view
       if (test.has(trait::DeviceCounter) || test.traits() == trait::Input)
         lengths.set_union(inputsIn(test));
   lengths.set_subtract(inputsIn(view.launch.threadsPerBlock()));
+  for (const Barrier &barrier : view.launch.run->barriers)
+    lengths.set_subtract(divisorsIn(barrier.guard));
   if (const std::optional<Scenario> longer = view.raising(*first, lengths, MoreData))
     scenarios.push_back(*longer);
+  Assignment wider = first->inputs;
+  if (const Expr side = view.launch.block[0].value;
+      side.symbol() && wider.contains(side) &&
+      first->valueOf(view.launch.threadsPerBlock()) <= context.program.target.wavefront) {
+    wider[side] = 2 * context.program.target.wavefront;
+    if (const Scenario twoWaves(wider); context.solver.solve(twoWaves(view.happens())))
+      scenarios.push_back(twoWaves);
+  }
   ExprSet tests;
   for (const Barrier &barrier : view.launch.run->barriers)
     for (const Expr test : conjunctsOf(barrier.guard))
@@ -144,7 +165,8 @@ public:
     llvm::sort(fences);
     for (const Access &access : run.accesses)
       if (access.buffer->isShared() &&
-          (!access.offset.has(trait::Unreadable) || isChosenByData(access)) &&
+          (!access.offset.has(trait::Unreadable) || isChosenByData(access) ||
+           readsFilledArray(run, access)) &&
           !guardForSomeData(access.guard).is(0))
         accesses.push_back(&access);
     for (const Access *access : accesses)
@@ -199,10 +221,24 @@ private:
     return false;
   }
 
-  /// Puts the second access into an iteration that no barrier parts from the first's. Returns
-  /// false if there is no telling which that is.
-  bool alignIterations(const Access &first, const Access &second, const Loop *wrapped,
+  /// What `access` and a barrier of `loop` both need of its counter: the loop's own test.
+  Expr testOf(const Loop &loop, const Access &access) const {
+    llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
+    llvm::erase_if(parts, [&](Expr part) {
+      return !mentions(part, loop.counter) || part.op() != Op::IsNegative ||
+             part.has(trait::Unreadable) || llvm::any_of(run.barriers, [&](const Barrier &barrier) {
+               return contains(loop, barrier) &&
+                      !llvm::is_contained(conjunctsOf(barrier.guard), part);
+             });
+    });
+    return allOf(parts);
+  }
+
+  /// Puts the second access into an iteration that no barrier parts from the first's. Returns what
+  /// that asks of the first's, which is false if there is no telling.
+  Expr alignIterations(const Access &first, const Access &second, const Loop *wrapped,
                        Substitution &forSecond) {
+    Expr isAligned = 1;
     for (const Loop &loop : run.loops) {
       const bool isInner = wrapped && &loop != wrapped && loop.firstOrder >= wrapped->firstOrder &&
                            loop.endOrder <= wrapped->endOrder && &loop < wrapped;
@@ -220,9 +256,9 @@ private:
           llvm::any_of(conjunctsOf(first.guard), [&](Expr part) {
             return part.has(trait::Thread) && mentions(part, loop.counter);
           }))
-        return false;
+        isAligned = isAligned && !Substitution(loop.counter, loop.counter + 1)(testOf(loop, first));
     }
-    return true;
+    return isAligned;
   }
 
   Expr otherCounter(Expr counter) {
@@ -239,7 +275,9 @@ private:
         (first.offset.has(trait::Unreadable) && second.offset.has(trait::Unreadable)) ||
         (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
     Substitution iteration;
-    if (!isNew || isUpToData || !alignIterations(first, second, wrapped, iteration))
+    const Expr isAligned =
+        isNew && !isUpToData ? alignIterations(first, second, wrapped, iteration) : Expr(0);
+    if (isAligned.is(0))
       return false;
     const auto inSecond = [&](Expr expr) { return pair.second(iteration(expr)); };
     const Expr a = scenario(first.offset);
@@ -249,7 +287,7 @@ private:
                     : a < b + second.bytes && b < a + first.bytes;
     if (race.is(0))
       return false;
-    race = race && pair.exists() && scenario(guardForSomeData(first.guard)) &&
+    race = race && pair.exists() && scenario(isAligned && guardForSomeData(first.guard)) &&
            inSecond(guardForSomeData(second.guard));
     if (first.isWrite && second.isWrite && !first.isAtomic && !second.isAtomic) {
       const Expr one = identityOf(first.value);
@@ -351,15 +389,20 @@ void checkSharedRace(CheckContext &context) {
         launch.threadsPerBlock().has(trait::Unreadable) ||
         racyKernels.contains(*launch.run->place) || view->scenarios().empty())
       continue;
+    std::optional<Finding> worst;
     for (const Scenario &scenario : scenariosFor(context, *view)) {
       std::optional<Finding> finding = RaceFinder(context, *view, scenario).find();
       if (!finding)
         continue;
-      if (finding->severity != Severity::Note)
-        racyKernels.insert(*launch.run->place);
-      context.report("shared-race", std::move(*finding));
-      break;
+      if (!worst || finding->severity != Severity::Note)
+        worst = std::move(finding);
+      if (worst->severity != Severity::Note)
+        break;
     }
+    if (worst && worst->severity != Severity::Note)
+      racyKernels.insert(*launch.run->place);
+    if (worst)
+      context.report("shared-race", std::move(*worst));
   }
 }
 

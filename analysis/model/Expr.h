@@ -156,6 +156,8 @@ struct Symbol {
   std::optional<int64_t> typical;
   /// An input that was counted in the data, and so may be bounded by the data's size.
   bool isCounted = false;
+  /// An input that is a side of a tensor, which has 64 bits however small it is.
+  bool isExtent = false;
   /// Why a loaded, unknown or lost value is not known. Null for the other kinds.
   const Origin *origin = nullptr;
   /// The part of an input's `range` that a witness keeps to, if it is not all of it.

@@ -10,7 +10,9 @@ constexpr unsigned WeightCap = 1U << 20;
 
 unsigned hashOfShape(const ExprNode &node) {
   uint64_t hash = static_cast<uint64_t>(node.op) ^ reinterpret_cast<uintptr_t>(node.symbol);
-  const auto add = [&](uint64_t part) { hash = llvm::DenseMapInfo<uint64_t>::getHashValue(hash * 31 + part); };
+  const auto add = [&](uint64_t part) {
+    hash = llvm::DenseMapInfo<uint64_t>::getHashValue(hash * 31 + part);
+  };
   add(node.constant);
   for (const Expr operand : node.operands)
     add(operand.id());
@@ -198,6 +200,8 @@ Expr makeUnknown(const Origin *origin, llvm::ArrayRef<Expr> sources, Interval ra
   for (const Expr source : sources)
     if (source.exists() && !source.isConstant())
       symbol.sources.push_back(source);
+  if (origin && origin->mayTellSize && symbol.sources.empty())
+    symbol.kind = Symbol::Kind::Lost;
   return makeSymbol(std::move(symbol));
 }
 

@@ -78,6 +78,14 @@ bool testsDivisibility(Expr condition, Traits traits) {
           }).empty();
 }
 
+ExprSet divisorsIn(Expr root) {
+  ExprSet divisors;
+  for (const Expr quotient :
+       findIn(root, trait::Input, [](Expr part) { return part.op() == Op::Divide; }))
+    divisors.set_union(inputsIn(quotient.operand(1)));
+  return divisors;
+}
+
 ExprSet choicesOf(Expr expr) {
   ExprSet choices;
   choices.insert(expr);

@@ -27,6 +27,8 @@ ExprSet inputsIn(Expr root);
 bool mentions(Expr root, Expr symbol);
 /// Whether `condition` takes a remainder, a quotient or bits of something with one of `traits`.
 bool testsDivisibility(Expr condition, Traits traits);
+/// The inputs that something in `root` is divided by.
+ExprSet divisorsIn(Expr root);
 /// The values that `expr` selects among; just `expr` if it is no selection.
 ExprSet choicesOf(Expr expr);
 

@@ -41,6 +41,9 @@ struct Origin {
   const Site *site = nullptr;
   /// The function, variable, construct or limit concerned; may be empty.
   std::string detail;
+  /// A call that could not be read, and was given no size to round: it may tell one, as a field
+  /// does.
+  bool mayTellSize = false;
 };
 
 /// Tells `originHere` where evaluation is, so that `a * b` can give up at a place. The innermost

@@ -122,6 +122,8 @@ struct NarrowSize {
   bool isSigned = false;
   Use use = Use::Count;
   const Buffer *buffer = nullptr;
+  /// That of the next event.
+  size_t position = 0;
 };
 
 /// What a function that no one in view calls does, with its calls inlined, in program order.
@@ -130,6 +132,8 @@ struct Timeline {
 
   std::vector<HostEvent> events;
   std::vector<NarrowSize> narrowSizes;
+  /// Products of sizes that the source takes care to compute in 64 bits.
+  std::vector<Expr> wideProducts;
 };
 
 } // namespace dcu

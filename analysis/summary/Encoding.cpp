@@ -85,8 +85,9 @@ namespace dcu {
 
 DCU_FIELDS(Interval, low, high)
 DCU_FIELDS(Site, place, caller, callee)
-DCU_FIELDS(Origin, reason, site, detail)
-DCU_FIELDS(Symbol, kind, name, range, axis, sources, typical, isCounted, origin, usualRange)
+DCU_FIELDS(Origin, reason, site, detail, mayTellSize)
+DCU_FIELDS(Symbol, kind, name, range, axis, sources, typical, isCounted, isExtent, origin,
+           usualRange)
 DCU_FIELDS(Buffer::Choice, condition, first, second)
 DCU_FIELDS(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin,
            askedBytes, choice)

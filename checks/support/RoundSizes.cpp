@@ -4,6 +4,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/Tail.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -50,6 +51,32 @@ const Access *accessAtPosition(const Launch &launch, unsigned axis, int64_t piec
   return nullptr;
 }
 
+/// The kernel guards an index with this size, and another launch rounds it up.
+bool isElsewhereTakenAsUneven(const Program &program, const Launch &launch, int64_t extent) {
+  return llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
+    const int64_t end = test.end.constant().value_or(0);
+    return test.isOfArgument && end > 0 && extent % end == 0 && test.position.has(trait::Block) &&
+           llvm::any_of(program.launches, [&](const Launch *other) {
+             return llvm::any_of(roundingsIn(other->grid[0].derivation), [&](const Rounding &up) {
+               return up.direction == Rounding::Direction::Up && up.extent.isConstant() &&
+                      up.extent.constantPart() % end == 0;
+             });
+           });
+  });
+}
+
+/// `roundUp(n, a) / b` as a rounding of `n` down to `a * b`.
+Rounding flattened(Rounding rounding) {
+  if (rounding.direction != Rounding::Direction::Down || !rounding.extentDerivation ||
+      !rounding.extentDerivation->computation().isDivision())
+    return rounding;
+  const Rounding inner = roundingOf(rounding.extentDerivation->computation());
+  rounding.extent = inner.extent;
+  rounding.piece = rounding.piece * inner.piece;
+  rounding.extentDerivation = inner.extentDerivation;
+  return rounding;
+}
+
 } // namespace
 
 std::vector<Finding> roundSizeNotes(CheckContext &context, const LaunchView &view,
@@ -58,7 +85,8 @@ std::vector<Finding> roundSizeNotes(CheckContext &context, const LaunchView &vie
   const bool isUp = direction == Rounding::Direction::Up;
   std::vector<Finding> notes;
   for (unsigned axis = 0; axis < 3 && launch.site && launch.site->caller; ++axis) {
-    for (const Rounding &rounding : roundingsIn(launch.grid[axis].derivation)) {
+    for (const Rounding &rounding :
+         llvm::map_to_vector(roundingsIn(launch.grid[axis].derivation), flattened)) {
       const int64_t extent = rounding.extent.constant().value_or(0);
       const int64_t piece = rounding.piece.constant().value_or(0);
       if (rounding.direction != direction || !rounding.division->place || extent <= 0 ||
@@ -76,7 +104,9 @@ std::vector<Finding> roundSizeNotes(CheckContext &context, const LaunchView &vie
       Finding &note = notes.emplace_back(isUp ? findingAt(*access->site)
                                               : Finding{.place = *rounding.division->place});
       noteLaunch(note, launch);
-      note.severity = Severity::Note;
+      note.severity = !isUp && isElsewhereTakenAsUneven(context.program, launch, extent)
+                          ? Severity::Warning
+                          : Severity::Note;
       note.message = "this is right only if " + needed;
       note.explanation = llvm::formatv("it is {0} here; for {1}, {2} '{3}'", extent, extent + 1,
                                        isUp ? "spare threads would go past the end of"

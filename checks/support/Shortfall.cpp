@@ -44,16 +44,17 @@ public:
       if (seen.size() == MaxTests || !isCandidate(test) ||
           !seen.insert({test.position, test.end}).second)
         continue;
-      const Access *access = workUnder(test);
-      if (!access)
+      if (!workUnder(test, Scenario({})))
         continue;
-      for (const Scenario &scenario : scenariosFor(test))
-        if (std::optional<Shortfall> found = inScenario(test, *access, scenario)) {
-          if (!found->mayBreakContract)
-            return found;
-          if (!best)
-            best.emplace(*found);
-        }
+      for (const Scenario &scenario : scenariosFor(test)) {
+        const Access *access = workUnder(test, scenario);
+        std::optional<Shortfall> found =
+            access ? inScenario(test, *access, scenario) : std::nullopt;
+        if (found && !found->mayBreakContract)
+          return found;
+        if (found && !best)
+          best.emplace(*found);
+      }
     }
     return best;
   }
@@ -74,7 +75,7 @@ private:
   }
 
   /// An access at the position, which the test keeps from happening past the end. Writes first.
-  const Access *workUnder(const BoundTest &test) const {
+  const Access *workUnder(const BoundTest &test, const Scenario &scenario) const {
     const ExprSet positions = symbolsIn(test.position, trait::Varying);
     const Expr holds = test.position < test.end;
     const Access *read = nullptr;
@@ -83,7 +84,8 @@ private:
           access.offset.has(trait::Unreadable) ||
           !llvm::all_of(
               positions, [&](Expr symbol) { return mentions(access.offset, symbol); }) ||
-          !(holds.is(1) || llvm::is_contained(conjunctsOf(access.guard), holds)))
+          !(holds.is(1) || llvm::is_contained(conjunctsOf(access.guard), holds)) ||
+          scenario(access.guard).is(0))
         continue;
       // A constant of the kernel's is a bound on the data only if the buffer has that length.
       if (!test.isOfArgument &&
@@ -96,8 +98,16 @@ private:
     return read;
   }
 
+  /// The host has compared what the grid is made for with another size, and passes the larger.
+  bool isLargerOfTwo(Expr end) const {
+    return end.op() == Op::Max &&
+           llvm::any_of(end.operands(), [&](Expr size) { return isRoundedUpFrom(size); });
+  }
+
   std::vector<Scenario> scenariosFor(const BoundTest &test) const {
     std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
+    if (isLargerOfTwo(test.end) && !scenarios.empty())
+      scenarios.push_back(view.lowering(scenarios.front(), shaping));
     const bool isCapped = llvm::any_of(launch.grid, [](const Quantity &side) {
       return !findIn(side.value, trait::Input, [](Expr part) {
                 return part.op() == Op::Min || part.op() == Op::Select;
@@ -153,7 +163,7 @@ private:
                  llvm::set_is_subset(inputsIn(test.end), inputsIn(part));
         });
     const bool isKnownToGrid =
-        llvm::set_is_subset(inputsIn(test.end), shaping) &&
+        (llvm::set_is_subset(inputsIn(test.end), shaping) || isLargerOfTwo(test.end)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
     return Shortfall{&test, &access, scenario, missing, end, false, !loopsToEnd && !isKnownToGrid};
   }

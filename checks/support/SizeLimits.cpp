@@ -26,12 +26,12 @@ public:
   SizeLimits(CheckContext &context, const LaunchView &view)
       : context(context), view(view), launch(view.launch), target(context.program.target) {}
 
-  std::optional<Finding> find() {
-    std::optional<Finding> worst;
+  std::vector<Finding> find() {
+    std::vector<Finding> found;
     for (const std::optional<Finding> &one : {inBlock(), inGrid(1), inGrid(2), emptyGrid()})
-      if (one && (!worst || one->severity > worst->severity))
-        worst = one;
-    return worst;
+      if (one && (one->severity != Severity::Note || !launch.hasGuessedSizes))
+        found.push_back(*one);
+    return found;
   }
 
 private:
@@ -46,7 +46,8 @@ private:
         context.solver, view.scenarios().front(), sizes, view.happens(), value > limit);
     if (!failing)
       return std::nullopt;
-    if (std::string text = atMostText(launch, value, limit); !text.empty())
+    if (std::string text = atMostText(launch, value, limit);
+        !text.empty() && !launch.hasGuessedSizes)
       context.require(launch, std::move(text));
     Finding finding = findingAt(*launch.site, launch);
     finding.severity = Severity::Note;
@@ -78,10 +79,11 @@ private:
                           [&](const Launch *any) { return isSpreadOverBlocks(*any, size); });
     };
     // Each side may well be small, and their product not.
-    const bool isProduct =
-        llvm::count_if(launch.block, [&](const Quantity &side) {
-          return sizes.contains(side.value) && side.value.range().high > UINT32_MAX;
-        }) > 1;
+    const bool isProduct = llvm::count_if(launch.block, [&](const Quantity &side) {
+                             return llvm::any_of(choicesOf(side.value), [&](Expr size) {
+                               return sizes.contains(size) && size.range().high > UINT32_MAX;
+                             });
+                           }) > 1;
     if (isProduct || llvm::any_of(sizes, isMeantToBeLarge))
       finding->severity = Severity::Warning;
     return finding;
@@ -101,10 +103,22 @@ private:
         formatv("the grid grows with the data along {0}, and can have more than {1} blocks",
                 "xyz"[axis], limit);
     finding->advice = "put this count on x, or cap it and loop over the rest in the kernel";
-    if (llvm::all_of(roundingsIn(blocks.derivation), [](const Rounding &rounding) {
+    std::vector<Rounding> counts = roundingsIn(blocks.derivation);
+    // A quotient of two sizes is a size, and no count of blocks.
+    llvm::erase_if(counts, [&](const Rounding &rounding) {
+      return !rounding.piece.isConstant() && llvm::none_of(launch.block, [&](const Quantity &side) {
+        return !side.value.is(1) && exactQuotient(rounding.piece, side.value);
+      });
+    });
+    if (llvm::all_of(counts, [](const Rounding &rounding) {
           return rounding.piece.constant().value_or(INT32_MAX) <= FewItemsPerRow;
         }))
       finding->severity = Severity::Warning;
+    if (!counts.empty() && counts.front().division->place) {
+      finding->place = *counts.front().division->place;
+      finding->notes.clear();
+      noteLaunch(*finding, launch);
+    }
     return finding;
   }
 
@@ -118,7 +132,7 @@ private:
 
   std::optional<Finding> emptyGrid() {
     const Expr blocks = launch.grid[0].value * launch.grid[1].value * launch.grid[2].value;
-    if (blocks.range().low > 0 || !isReadable(blocks))
+    if (blocks.range().low > 0 || launch.hasGuessedSizes || !isReadable(blocks))
       return std::nullopt;
     for (const Expr size : sizesAmong(launch, inputsIn(blocks))) {
       // Nobody runs a program for no data, but a caller or a filter may have none.
@@ -149,7 +163,7 @@ private:
 
 } // namespace
 
-std::optional<Finding> limitOnSizes(CheckContext &context, const LaunchView &view) {
+std::vector<Finding> limitsOnSizes(CheckContext &context, const LaunchView &view) {
   return SizeLimits(context, view).find();
 }
 

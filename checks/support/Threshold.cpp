@@ -32,6 +32,7 @@ std::optional<Scenario> smallestFailing(Solver &solver, const Scenario &start, E
   const auto isAccepted = [&](const Assignment &inputs) {
     return static_cast<bool>(solver.solve(Substitution(inputs)(accepted)));
   };
+  sizes.set_subtract(divisorsIn(fails));
   // Sizes that must be equal to each other can only grow together.
   if (!isAccepted(with(sizes.getArrayRef(), Large)) && sizes.size() > 1)
     sizes.remove_if([&](Expr size) { return !isAccepted(with(size, Large)); });

@@ -31,7 +31,7 @@ public:
   virtual void noteComparison(const Value & /*left*/, const Value & /*right*/,
                               const clang::Expr &) {}
   /// A multiplication that is done in 64 bits.
-  virtual void noteWideProduct(Expr) {}
+  virtual void noteWideProduct(const Value &) {}
   virtual void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) = 0;
   virtual void noteArrayAccess(const Location &, bool /*isWrite*/, const clang::Expr &) {}
   /// A load or a store through something that is not known to point anywhere.

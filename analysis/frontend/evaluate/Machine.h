@@ -89,6 +89,8 @@ public:
   Frame *frame = &outermost;
   /// On the device, an unknown that may differ from thread to thread.
   Expr anyThread;
+  /// The same, but alike in the threads of a block.
+  Expr anyBlock;
   /// Calls a closure or a function pointer that was handed to a library. Empty if it cannot.
   std::function<std::optional<Value>(const Value &callable, Call call)> callBack;
 

@@ -97,6 +97,9 @@ struct Witnessed {
 Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
                  const Scenario &scenario, const OverrunQuestion &question) {
   const Witnessed overrun{solver, view, view.launch, access};
+  // No caller's rule can help an access that is outside its buffer whenever it is made.
+  if ((access.offset < 0 || access.offset + access.bytes > access.buffer->bytes).is(1))
+    return Excuse::None;
   if (!overrun.isSizedApart() && overrun.holdsForAnyUnrelatedInputs(scenario, question))
     return Excuse::None;
   return !question.isBeforeStart && overrun.mistakesOneSizeForAnother() ? Excuse::Unlikely

@@ -84,12 +84,13 @@ private:
              llvm::any_of(run.boundTests, [&](const BoundTest &test) {
                const Expr position = scenario(test.position);
                const Expr step = coefficientOf(position, run.blockIndex[axis]);
+               const Expr perThread = coefficientOf(position, run.threadIndex[axis]);
                return part == (test.position < test.end) && test.end == extent.symbolic &&
                       position.has(trait::Thread) && step.isConstant() && step.constantPart() > 0 &&
                       step.constantPart() < extent.piece &&
-                      step * coefficientOf(offset, run.threadIndex[axis]) !=
-                          coefficientOf(offset, run.blockIndex[axis]) *
-                              coefficientOf(position, run.threadIndex[axis]);
+                      (perThread.is(0) ||
+                       step * coefficientOf(offset, run.threadIndex[axis]) !=
+                           coefficientOf(offset, run.blockIndex[axis]) * perThread);
              });
     });
   }

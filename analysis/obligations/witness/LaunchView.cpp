@@ -212,8 +212,14 @@ Scenario LaunchView::lowering(const Scenario &scenario, const ExprSet &inputs) c
   return Scenario(withLeastValues(problem, scenario.inputs, inputs));
 }
 
-std::optional<Scenario> LaunchView::raising(const Scenario &scenario, const ExprSet &inputs,
+std::optional<Scenario> LaunchView::raising(const Scenario &scenario, const ExprSet &given,
                                             int64_t factor) const {
+  ExprSet inputs = given;
+  for (const Expr part : conjunctsOf(problem.condition))
+    if (const ExprSet tied = inputsIn(part); part.op() == Op::IsZero && tied.size() == 2 &&
+                                             (given.contains(tied[0]) || given.contains(tied[1])) &&
+                                             (part == equal(tied[0], tied[1])))
+      inputs.set_union(tied);
   Assignment values = scenario.inputs;
   bool isRaised = false;
   for (auto &[input, value] : values) {
@@ -268,11 +274,13 @@ bool isOfData(Expr expr) {
   ExprSet unknowns = symbolsIn(expr, trait::Unreadable);
   for (size_t next = 0; next < unknowns.size(); ++next) {
     const Symbol &symbol = *unknowns[next].symbol();
-    if (symbol.kind == Symbol::Kind::Loaded)
-      continue;
     const Reason reason = symbol.origin->reason;
-    // What is merely taken to depend on the thread has all positions for its sources.
-    const bool isJoint = reason == Reason::Dependency && unknowns[next].has(trait::Loaded);
+    const bool isOptionalPointer = reason == Reason::UnknownPointer && symbol.sources.empty() &&
+                                   symbol.range == Interval{0, 1};
+    if (symbol.kind == Symbol::Kind::Loaded || isOptionalPointer)
+      continue;
+    // What is merely taken to depend on the thread says so in its detail.
+    const bool isJoint = reason == Reason::Dependency && symbol.origin->detail.empty();
     if (reason != Reason::LoadedIndex && reason != Reason::RealNumber && !isJoint &&
         !(reason == Reason::CallOutOfView && unknowns[next].has(trait::Loaded)))
       return false;

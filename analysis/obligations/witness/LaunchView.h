@@ -49,8 +49,9 @@ public:
   /// `scenario` with each of `inputs` as small as it can be.
   Scenario lowering(const Scenario &scenario, const ExprSet &inputs) const;
 
-  /// `scenario` with each of `inputs` multiplied. Empty if the host or the device refuses that.
-  std::optional<Scenario> raising(const Scenario &scenario, const ExprSet &inputs,
+  /// `scenario` with the `given` inputs, and those that must equal them, multiplied. Empty if the
+  /// host or the device refuses that.
+  std::optional<Scenario> raising(const Scenario &scenario, const ExprSet &given,
                                   int64_t factor) const;
   /// The inputs that the grid and the block are computed from.
   ExprSet shapingInputs() const;

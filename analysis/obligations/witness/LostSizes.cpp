@@ -47,7 +47,10 @@ public:
       Expr &input = inputs[symbol.symbol()->name];
       if (!input.exists() || fieldOf(symbol) == symbol.symbol()->name)
         input =
-            makeInput(symbol.symbol()->name, {0, std::min(symbol.usualRange().high, LargestInput)});
+            makeSymbol({.kind = Symbol::Kind::Input,
+                        .name = symbol.symbol()->name,
+                        .range = {0, std::min(symbol.range().high, LargestWideInput)},
+                        .usualRange = Interval{0, std::min(symbol.range().high, LargestInput)}});
       asInput.bind(symbol, {input});
     }
   }
@@ -95,7 +98,7 @@ private:
 
 const Launch *withLostSizesAsInputs(const Launch &launch) {
   ExprSet lost;
-  for (const Quantity &side : launch.grid)
+  for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
     lost.set_union(lostIn(side.value));
   if (lost.empty() || !launch.run)
     return nullptr;

@@ -61,21 +61,32 @@ void addBoundaries(Expr condition, Expr input, int64_t wanted, Candidates &candi
   }
 }
 
-/// Programs keep what they asked the device in a field or parameter of their own.
-bool isWaveSize(Expr input) {
-  std::string name = llvm::StringRef(input.symbol()->name).lower();
-  llvm::erase(name, '_');
-  return name.ends_with("warpsize") || name.ends_with("wavesize") ||
-         name.ends_with("wavefrontsize");
+/// The inputs, with one that a check defines, as `stride == 4 * width` does, after its parts.
+std::vector<Expr> orderOf(const InputProblem &problem) {
+  std::vector<Expr> order(problem.inputs.begin(), problem.inputs.end());
+  for (const Expr part : conjunctsOf(problem.condition)) {
+    if (part.op() != Op::IsZero)
+      continue;
+    const auto isIn = [&](Expr input) { return mentions(part, input); };
+    const auto isDefined = [&](Expr input) {
+      const Expr factor = coefficientOf(part.operand(0), input);
+      return factor.is(1) || factor.is(-1);
+    };
+    const auto last = std::find_if(order.rbegin(), order.rend(), isIn);
+    if (const auto defined = std::find_if(last, order.rend(), isDefined); defined != order.rend())
+      std::rotate(last, defined, defined + 1);
+  }
+  return order;
 }
 
 class Search {
 public:
-  explicit Search(const InputProblem &problem) : problem(problem), tape(problem.condition) {
+  explicit Search(const InputProblem &problem)
+      : problem(problem), tape(problem.condition), order(orderOf(problem)) {
     for (const Expr part : conjunctsOf(problem.condition)) {
       if (part.op() != Op::IsZero)
         continue;
-      const auto inputs = llvm::reverse(problem.inputs);
+      const auto inputs = llvm::reverse(order);
       const auto last = llvm::find_if(inputs, [&](Expr input) { return mentions(part, input); });
       if (last != inputs.end())
         equations.try_emplace(*last, part.operand(0));
@@ -86,13 +97,12 @@ public:
 
   std::optional<Assignment> run(Style style, std::pair<int64_t, int64_t> scale) {
     candidates.clear();
-    for (const auto [rank, input] : llvm::enumerate(problem.inputs)) {
+    for (const Expr input : order) {
+      const size_t rank = llvm::find(problem.inputs, input) - problem.inputs.begin();
       Candidates &list = candidates.emplace_back();
       const int64_t wanted = preferred(style, scale, rank, problem.inputs.size());
       if (ones.contains(input))
         list.insert(1);
-      if (isWaveSize(input))
-        list.insert(problem.wavefront);
       if (input.usualRange().high == 1 && !input.symbol()->typical)
         list.insert(style == Style::Odd || style == Style::Falling ? 0 : 1);
       // A default size is one choice among many; a small default is a parameter to leave alone.
@@ -140,7 +150,7 @@ private:
   bool choose(size_t position) {
     if (position == problem.inputs.size())
       return true;
-    const Expr input = problem.inputs[position];
+    const Expr input = order[position];
     const auto *slot = llvm::find(tape.symbols(), input);
     const std::optional<int64_t> forced = solvedFor(input);
     for (const int64_t value :
@@ -163,6 +173,7 @@ private:
 
   const InputProblem &problem;
   Tape tape;
+  const std::vector<Expr> order;
   std::vector<Candidates> candidates;
   /// Expressions that must be 0, by the last of their inputs to be chosen.
   llvm::DenseMap<Expr, Expr> equations;

@@ -47,7 +47,10 @@ KernelEvaluator::KernelEvaluator(SourceIndex &index, const Target &target, const
                    launch.grid[axis].value + (isRounded ? 2 : 0), 2 * LargestInput);
     positions.append({run.threadIndex[axis], run.blockIndex[axis]});
   }
-  machine.anyThread = makeUnknown(originAt(launch.site, Reason::Dependency), positions);
+  const Origin *anywhere = originAt(launch.site, Reason::Dependency, "any position");
+  machine.anyThread = makeUnknown(anywhere, positions);
+  llvm::erase_if(positions, [](Expr position) { return position.has(trait::Thread); });
+  machine.anyBlock = makeUnknown(anywhere, positions);
 }
 
 KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {

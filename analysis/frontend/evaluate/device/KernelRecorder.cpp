@@ -214,7 +214,8 @@ void KernelRecorder::noteComparison(const Value &left, const Value &right, const
                               bound.marks.fromArgument});
 }
 
-void KernelRecorder::noteWideProduct(Expr product) {
+void KernelRecorder::noteWideProduct(const Value &value) {
+  const Expr product = value.number;
   if (frame->isUserCode && product.has(trait::Input) &&
       !llvm::is_contained(run.wideProducts, product))
     run.wideProducts.push_back(product);

@@ -31,7 +31,7 @@ public:
   void noteLoopHead() override { ++epoch; }
   void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) override;
   void noteComparison(const Value &left, const Value &right, const clang::Expr &at) override;
-  void noteWideProduct(Expr product) override;
+  void noteWideProduct(const Value &value) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;

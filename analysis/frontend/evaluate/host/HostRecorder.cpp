@@ -134,11 +134,12 @@ Value HostRecorder::named(Value value, llvm::StringRef name, const Place *defini
 void HostRecorder::noteIndex(const Value &pointer, Value &value, const clang::Expr &at) {
   if (value.derivation && !value.number.has(trait::Unreadable))
     tailUses->push_back(value.derivation);
-  const bool isOnDevice =
-      pointer.pointsIntoBuffer() && (pointer.buffer->kind == Buffer::Kind::Device ||
-                                     pointer.buffer->kind == Buffer::Kind::Unseen);
-  if (isOnDevice && value.is(Kind::Integer) && value.marks.narrowedAt && isInteger(at.getType()) &&
-      context.getIntWidth(at.getType()) == 32)
+  const bool mayBeOnDevice =
+      pointer.is(Kind::Opaque) ||
+      (pointer.pointsIntoBuffer() && (pointer.buffer->kind == Buffer::Kind::Device ||
+                                      pointer.buffer->kind == Buffer::Kind::Unseen));
+  if (mayBeOnDevice && value.is(Kind::Integer) && value.marks.narrowedAt &&
+      isInteger(at.getType()) && context.getIntWidth(at.getType()) == 32)
     noteNarrowSize({.value = value.number,
                     .isSigned = at.getType()->isSignedIntegerType(),
                     .use = NarrowSize::Use::Offset,
@@ -161,6 +162,15 @@ void HostRecorder::noteConversion(Value &value, clang::QualType from, clang::Qua
                    *product);
 }
 
+void HostRecorder::noteWideProduct(const Value &product) {
+  // A `sizeof` widens a product whether or not its writer thought of that.
+  if (frame->isUserCode && product.number.has(trait::Input) &&
+      !llvm::is_contained(timeline.wideProducts, product.number) &&
+      !anyStep(product.derivation,
+               [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; }))
+    timeline.wideProducts.push_back(product.number);
+}
+
 void HostRecorder::noteNarrowSize(NarrowSize size, const clang::Expr &at) {
   const auto isSame = [&](const NarrowSize &other) {
     return other.value == size.value && other.use == size.use;
@@ -170,6 +180,7 @@ void HostRecorder::noteNarrowSize(NarrowSize size, const clang::Expr &at) {
     return;
   size.site = machine.siteOf(at.getSourceRange());
   size.condition = conditionHere();
+  size.position = timeline.events.size();
   timeline.narrowSizes.push_back(size);
 }
 

@@ -59,6 +59,7 @@ public:
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
   void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
+  void noteWideProduct(const Value &product) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteInterval(int start, int end) override;
   void noteLoopStart(const Derivation &start) override;

@@ -216,7 +216,7 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const 
   if (op == clang::BO_Mul && isInteger(type) && context.getIntWidth(type) == 32)
     result.marks.narrowedAt = &at;
   else if (op == clang::BO_Mul && result.is(Kind::Integer))
-    effects.noteWideProduct(result.number);
+    effects.noteWideProduct(result);
   return result;
 }
 

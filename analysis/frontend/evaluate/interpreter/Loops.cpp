@@ -103,7 +103,7 @@ private:
     dryRun([&] {
       for (unsigned trip = 0; trip <= std::max(limit, 1U); ++trip) {
         const Expr condition = shape.testsAfterBody && trip == 0 ? Expr(1) : test();
-        if (!condition.is(1)) {
+        if (condition.is(0) || (!condition.is(1) && !(doubles && onlyCounts()))) {
           trips = condition.is(0) ? std::optional(trip) : std::nullopt;
           return;
         }
@@ -122,6 +122,16 @@ private:
       }
     });
     return trips;
+  }
+
+  /// A host loop such as `while (threads < n && threads < 1024) threads *= 2`.
+  bool onlyCounts() const {
+    return !machine.onDevice && shape.assigned.size() == 1 && !hasCall(shape.body) &&
+           !hasCall(shape.condition);
+  }
+
+  static bool hasCall(const clang::Stmt *node) {
+    return node && (llvm::isa<clang::CallExpr>(node) || llvm::any_of(node->children(), hasCall));
   }
 
   bool isInCondition(const clang::Expr *update) const {
@@ -173,8 +183,14 @@ private:
       if (condition.is(0))
         return true;
       // The body changed the bound in a way that its syntax did not show.
-      if (!condition.is(1) || trip == *trips)
+      if ((!condition.is(1) && !onlyCounts()) || trip == *trips)
         return false;
+      if (!condition.is(1)) {
+        exits.push_back(state);
+        exits.back().path = state.path && !condition;
+        state.path = state.path && condition;
+        machine.countJump(/*forGood=*/false);
+      }
       runBody();
     }
     return true;
@@ -401,6 +417,8 @@ private:
       finished.join(exits[exit]);
     forgetJumps(exits.size() - earlierExits);
     exits.erase(exits.begin() + earlierExits, exits.end());
+    if (assuming(entry.path, state.path).has(trait::Thread))
+      partThreads(entry, finished);
     finish(
         entry, std::move(finished),
         widening.trips.value_or(widening.isDrivenByData
@@ -457,6 +475,22 @@ private:
                          widening.afterLoop(entry.cell(cell), head.cell(cell), state.cell(cell)));
   }
 
+  /// Threads that leave in different iterations no longer agree on what the loop changed.
+  void partThreads(const State &entry, State &leaving) const {
+    for (const int cell : entry.cellsChangedIn(leaving)) {
+      Substitution parted;
+      Value value = leaving.cell(cell);
+      if (!value.is(Kind::Integer))
+        continue;
+      for (const Expr unknown : symbolsIn(value.number, trait::Unknown))
+        if (unknown.id() >= widening.firstNewId && !unknown.has(trait::Thread))
+          parted.bind(unknown, makeUnknown(unknown.symbol()->origin, {unknown, machine.anyThread},
+                                           unknown.range()));
+      value.number = parted(value.number);
+      leaving.setCell(cell, value);
+    }
+  }
+
   /// Takes the counter out of all that outlives the loop.
   void finish(const State &entry, State finished, Expr trips, size_t earlierReturns,
               bool mayJumpOut) {
@@ -496,7 +530,8 @@ private:
   /// Keeps doubling variables inside 32 bits.
   Expr withinWidth = 1;
   bool testHasEffects = false;
-  Widening widening{interpreter.context, originHere(Reason::LoopCarried), machine.anyThread};
+  Widening widening{interpreter.context, originHere(Reason::LoopCarried), machine.anyThread,
+                    machine.anyBlock};
   std::vector<Induction> inductions;
   /// Of the `inductions`, and of the variables for which a formula was found.
   llvm::SmallVector<int, 4> inductionCells;

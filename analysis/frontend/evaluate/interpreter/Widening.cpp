@@ -43,7 +43,8 @@ bool accumulatesInput(Expr value, Expr before, unsigned firstNewId) {
 } // namespace
 
 Value Widening::unknownLike(const Value &value, Interval values) const {
-  const Expr dependency = jointDependency(value.number, anyThread);
+  const bool isUniform = value.is(Kind::Integer) && !value.number.has(trait::Thread);
+  const Expr dependency = jointDependency(value.number, isUniform ? anyBlock : anyThread);
   Value unknown = Value::opaque(origin, dependency);
   if (value.is(Kind::Integer))
     unknown = Value::integer(makeUnknown(origin, {dependency}, values));
@@ -72,6 +73,12 @@ std::optional<Value> Widening::widen(const Value &head, const Value &next) const
     return widenRecord(head, next);
   if (head.pointsIntoBuffer() && (head.buffer != next.buffer || head.nullIf != next.nullIf))
     return widenPointer(head, next);
+  if (head.is(Kind::Integer) && !head.number.has(trait::Thread) && next.number.exists() &&
+      next.number.has(trait::Thread)) {
+    Value parted = head;
+    parted.number = jointDependency(head.number, anyThread);
+    return unknownLike(parted, isAnyValue(head) ? head.number.range() : Interval{});
+  }
   const bool sameNumber = head.kind == next.kind && head.number == next.number &&
                           head.denominator == next.denominator && head.number.exists() &&
                           !head.isNull();

@@ -11,6 +11,8 @@ struct Widening {
   const Origin *origin;
   /// See `Machine::anyThread`. Does not exist on the host.
   Expr anyThread;
+  /// Stands in for that while an integer is alike in the threads of one iteration.
+  Expr anyBlock;
   /// The loop runs for as long as the program's data says, whatever its sizes are.
   bool isDrivenByData = false;
   /// The loop's test depends on an input.

@@ -49,6 +49,9 @@ bool isInArray(const Location *location) {
 Value Memory::unknownRead(const Value &known, Reason reason, clang::QualType type,
                           const clang::Expr &at) {
   const Origin *origin = known.originOr(reason);
+  // What a loaded pointer leads to is data too, and differs only where the pointer does.
+  if (machine.onDevice && origin->reason == Reason::LoadedIndex && !known.targets && !type.isNull())
+    return freshValue(context, type, Supply::loaded(origin, {}, known.number));
   const clang::Expr *read = at.IgnoreParenImpCasts();
   const auto *element = llvm::dyn_cast<clang::ArraySubscriptExpr>(read);
   const auto *member =
@@ -92,7 +95,11 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
   }
   effects.noteArrayAccess(*address.location, /*isWrite=*/false, at);
   const Value value = state.read(context, *address.location, type);
-  if (fitsType(value, type) && !(value.is(Kind::Opaque) && address.location->parent))
+  // What an element is made of is not kept, but what a field is made of is.
+  const bool isRealField = !type.isNull() && type->isFloatingType() && value.number.exists() &&
+                           !isInArray(address.location);
+  if (fitsType(value, type) &&
+      (isRealField || !(value.is(Kind::Opaque) && address.location->parent)))
     return value;
   if (isInteger(type) && isFilledWithInput(value)) {
     const Value number = freshValue(context, type, Supply::input(address.location->name.str()));

@@ -42,9 +42,11 @@ Expr shortened(Expr path) {
   const size_t kept = most / 6;
   llvm::SmallVector<Expr, 8> result(parts.end() - kept, parts.end());
   llvm::SmallVector<Expr, 8> hidden;
-  for (const Expr part : llvm::drop_end(parts, kept))
-    if (!excludesOneValue(part))
-      (result.size() < most - kept ? result : hidden).push_back(part);
+  // A plain test says more than a choice among several.
+  for (const bool isChoice : {false, true})
+    for (const Expr part : llvm::drop_end(parts, kept))
+      if ((part.op() == Op::Or) == isChoice && !excludesOneValue(part))
+        (result.size() < most - kept ? result : hidden).push_back(part);
   result.push_back(makeUnknown(Budget::exhaust(Limit::PathLength), hidden, {0, 1}));
   return allOf(result);
 }

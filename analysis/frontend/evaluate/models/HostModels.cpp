@@ -27,6 +27,9 @@ std::optional<Value> HostModels::call(const Call &call) {
       recorder.addEvent(HostEvent::Kind::Opaque, call.expr);
     return runtime.statusOf(call, name);
   }
+  static const NameSet Properties("at::{cuda,hip}::get{,Current}DeviceProperties");
+  if (Properties.contains(call.qualifiedName))
+    return memory.newStatic(runtime.propertiesAs(elementTypeOf(call.expr->getType()), call), {});
   if (const Result result = library.call(call))
     return result;
   if (const Result result = isUser ? std::nullopt : tensors.call(call))
@@ -43,6 +46,15 @@ std::optional<Value> HostModels::construct(const Call &call, clang::QualType typ
     recorder.addEvent(HostEvent::Kind::BlockingCopy, call.expr);
   const Result object = tensors.construct(call, type);
   return object ? object : containers.construct(call, type);
+}
+
+std::optional<Value> HostModels::builtinValue(const clang::Expr &expr) {
+  const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(&expr);
+  const clang::ValueDecl *named = reference ? reference->getDecl() : nullptr;
+  if (!named || nameOf(*named) != "warpSize" || index.isUser(*named) ||
+      !named->getDeclContext()->isFileContext())
+    return std::nullopt;
+  return runtime.property("warpSize");
 }
 
 HostModels::Result HostModels::callElsewhere(const Call &call) {

@@ -19,6 +19,7 @@ public:
 
   std::optional<Value> call(const Call &call) override;
   std::optional<Value> construct(const Call &call, clang::QualType type) override;
+  std::optional<Value> builtinValue(const clang::Expr &expr) override;
   void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
               llvm::ArrayRef<Value> arguments) override {
     launches.launch(expr, shape, arguments);

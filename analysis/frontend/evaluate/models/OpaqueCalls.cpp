@@ -77,6 +77,8 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   if (call.self)
     use(*call.self);
   llvm::for_each(call.arguments, use);
+  if (isLibrary && machine.onDevice && !call.self)
+    fillRealOutputs(call, origin, dependency);
   ++machine.work;
   models.noteOpaque(call);
   if (call.callee && call.callee->isNoReturn())
@@ -92,6 +94,10 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   const clang::QualType type = call.expr->getType();
   if (type.isNull() || type->isVoidType())
     return {};
+  if (!machine.onDevice && !call.callee && type->isDependentType() && !marks.holdsClock() &&
+      (!call.name.empty() || llvm::isa<clang::CallExpr>(call.expr)) &&
+      llvm::all_of(integers, [](Expr integer) { return integer.isConstant(); }))
+    return Value::opaque(Arena::keep(Origin{origin->reason, origin->site, origin->detail, true}));
   Value result = machine.unknownOf(type, origin, dependency);
   if (readsInput || (isLibrary && (type->isRecordType() || type->isPointerType() ||
                                    countsElements(call, isGivenData))))
@@ -154,6 +160,13 @@ void OpaqueCalls::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &
     llvm::erase_if(integers, [](Expr integer) { return !integer.isCondition(); });
   if (!integers.empty() && !(call.callee && call.callee->hasBody()))
     effects.mayHaveStopped(origin, integers);
+}
+
+void OpaqueCalls::fillRealOutputs(const Call &call, const Origin *origin, Expr dependency) {
+  static const NameSet Pure("{,__,std::}{sincos,sincospi,modf}{,f}");
+  for (const Call::Operand &operand : call.arguments)
+    if (operand.isWritable && operand.value.is(Kind::Address) && Pure.contains(call.qualifiedName))
+      state.write(context, *operand.value.location, Value::opaque(origin, dependency));
 }
 
 void OpaqueCalls::fillOutputs(const Call &call, const Origin *origin) {

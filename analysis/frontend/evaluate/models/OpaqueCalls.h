@@ -21,6 +21,8 @@ private:
   /// A statement such as `require(n % 64 == 0)` may be a check that stops the program.
   void doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers,
                       const Origin *origin);
+  /// A mathematical function's outputs depend on no more than its arguments.
+  void fillRealOutputs(const Call &call, const Origin *origin, Expr dependency);
   void fillOutputs(const Call &call, const Origin *origin);
 
   Effects &effects;

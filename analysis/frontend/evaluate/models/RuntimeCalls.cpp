@@ -271,8 +271,11 @@ Value RuntimeCalls::property(llvm::StringRef name) {
 }
 
 void RuntimeCalls::getProperties(const Call &call) {
-  const clang::QualType type =
-      call.arguments.empty() ? clang::QualType() : writtenPointee(call.arguments.front());
+  if (!call.arguments.empty())
+    output(call, 0, propertiesAs(writtenPointee(call.arguments.front()), call));
+}
+
+Value RuntimeCalls::propertiesAs(clang::QualType type, const Call &call) {
   Aggregate properties{.supply = Arena::keep(Supply::unknown(originOf(call)))};
   if (const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl())
     for (const clang::FieldDecl *field : record->fields()) {
@@ -284,7 +287,7 @@ void RuntimeCalls::getProperties(const Call &call) {
       if (!axes.members.empty())
         properties.members.set(Key{field}, Value::record(axes));
     }
-  output(call, 0, Value::record(properties));
+  return Value::record(properties);
 }
 
 void RuntimeCalls::getAttribute(const Call &call) {

@@ -13,6 +13,10 @@ public:
   bool call(const Call &call, llvm::StringRef name);
   /// What any function of the runtime returns.
   Value statusOf(const Call &call, llvm::StringRef name);
+  /// A `hipDeviceProp_t`, which `call` yields.
+  Value propertiesAs(clang::QualType type, const Call &call);
+  /// Undefined unless `name` is that of a property or attribute that sizes launches.
+  Value property(llvm::StringRef name);
   bool asksForWaveSize() const { return hasAskedForWaveSize; }
 
   /// How a copy or a fill is spelled.
@@ -35,8 +39,6 @@ private:
   void getAttribute(const Call &call);
   void getBlockSize(const Call &call);
   void getActiveBlocks(const Call &call);
-  /// Undefined unless `name` is that of a property or attribute that sizes launches.
-  Value property(llvm::StringRef name);
 
   llvm::StringMap<Value> deviceProperties;
   bool hasAskedForWaveSize = false;
