@@ -296,8 +296,8 @@ private:
         race = race && (one.exists() != other.exists() ? 1 : 0);
       } else if (!(one + other).has(trait::Unreadable) && !one.has(trait::Unreadable)) {
         race = race && !equal(scenario(one), inSecond(other));
-      } else if (one == other && !one.has(trait::Thread)) {
-        return false;
+      } else if (one == other) {
+        race = race && pair.differOn(one.traits());
       }
     }
     const Expr t1 = pair.firstNumber();

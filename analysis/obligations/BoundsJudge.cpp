@@ -139,7 +139,7 @@ private:
     // A caller in view cannot be held to a condition on what was lost on the way from it.
     const bool isLost = buffer.origin && !isOutOfView(buffer.origin->reason);
     for (Naming *naming : {&hostNames, &kernelNames}) {
-      if (isLost ||
+      if (isLost || !run.skipped.empty() ||
           (naming == &kernelNames && !isSizedByCaller(buffer) && !dependsOnlyOnInputs(access)))
         continue;
       if (const std::optional<Needs> needs = needsOf(access, facts, *naming)) {

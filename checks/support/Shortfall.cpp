@@ -44,7 +44,8 @@ public:
       if (seen.size() == MaxTests || !isCandidate(test) ||
           !seen.insert({test.position, test.end}).second)
         continue;
-      if (!workUnder(test, Scenario({})))
+      if (const Access *work = workUnder(test, Scenario({}));
+          !work || (!work->isWrite && hasTighterTestForWrites(test)))
         continue;
       for (const Scenario &scenario : scenariosFor(test)) {
         const Access *access = workUnder(test, scenario);
@@ -98,6 +99,16 @@ private:
     return read;
   }
 
+  /// Reads may be let into a border round the elements that are written.
+  bool hasTighterTestForWrites(const BoundTest &loose) const {
+    return llvm::any_of(run.boundTests, [&](const BoundTest &test) {
+      const Expr margin = (loose.end - loose.position) - (test.end - test.position);
+      const Access *work =
+          margin.constant().value_or(0) > 0 ? workUnder(test, Scenario({})) : nullptr;
+      return work && work->isWrite;
+    });
+  }
+
   /// The host has compared what the grid is made for with another size, and passes the larger.
   bool isLargerOfTwo(Expr end) const {
     return end.op() == Op::Max &&
@@ -129,7 +140,7 @@ private:
     const int64_t end = scenario.valueOf(test.end).value_or(0);
     const int64_t start = position.constantPart();
     const int64_t step = contentOf(position - start);
-    if (step == 0 || end <= start || test.end.has(trait::HostCounter) ||
+    if (step == 0 || end <= start || end >= INT32_MAX || test.end.has(trait::HostCounter) ||
         !solver.solve(scenario(view.isThread() && readableGuard(access.guard))))
       return std::nullopt;
     const auto isLeftOut = [&](int64_t wanted) {
@@ -163,9 +174,26 @@ private:
                  llvm::set_is_subset(inputsIn(test.end), inputsIn(part));
         });
     const bool isKnownToGrid =
-        (llvm::set_is_subset(inputsIn(test.end), shaping) || isLargerOfTwo(test.end)) &&
+        (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
     return Shortfall{&test, &access, scenario, missing, end, false, !loopsToEnd && !isKnownToGrid};
+  }
+
+  /// Whether the launch changes with each input that `size` changes with.
+  bool shapesLaunch(Expr size, const Scenario &scenario) const {
+    const Expr threads = launch.threadsPerBlock() * launch.grid[0].value * launch.grid[1].value *
+                         launch.grid[2].value;
+    return llvm::set_is_subset(inputsIn(size), shaping) &&
+           llvm::all_of(inputsIn(size), [&](Expr input) {
+             const auto movesWith = [&](Expr expr) {
+               return llvm::any_of(std::array<int64_t, 2>{1, Growths[1]}, [&](int64_t other) {
+                 Assignment values = scenario.inputs;
+                 values[input] = other;
+                 return valueAt(expr, values) != valueAt(expr, scenario.inputs);
+               });
+             };
+             return movesWith(threads) || !movesWith(size);
+           });
   }
 
   bool hasInputs(Expr position) const {

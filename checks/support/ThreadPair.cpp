@@ -18,6 +18,14 @@ ThreadPair::ThreadPair(const LaunchView &view, const Scenario &scenario)
   bothExist = scenario(view.isThread()) && second(view.isThread());
 }
 
+Expr ThreadPair::differOn(Traits traits) {
+  Expr differ = 0;
+  for (const auto [axis, index] : llvm::enumerate(run.threadIndex))
+    if ((traits & trait::thread(axis)) != 0)
+      differ = differ || !equal(index, second(index));
+  return differ;
+}
+
 std::string ThreadPair::textOf(llvm::ArrayRef<Expr> index, const Assignment &values) const {
   const std::string numbers = llvm::join(
       llvm::map_range(index.take_front(axes),

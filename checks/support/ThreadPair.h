@@ -13,6 +13,8 @@ public:
   Expr second(Expr expr) { return toSecond(scenario(expr)); }
   /// Both are threads of the launch.
   Expr exists() const { return bothExist; }
+  /// They differ in the thread index of one of the axes in `traits`.
+  Expr differOn(Traits traits);
   /// Their numbers in the block, counted as wavefronts are filled.
   Expr firstNumber() const { return number; }
   Expr secondNumber() { return second(number); }

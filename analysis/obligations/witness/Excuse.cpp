@@ -11,6 +11,10 @@ struct Witnessed {
 
   /// An input that sizes the buffer and nothing of the launch has to be given its one right value.
   bool isSizedApart() const {
+    if (const Expr bytes = access.buffer->bytes;
+        access.buffer->kind == Buffer::Kind::DynamicShared && bytes.symbol() &&
+        !view.passedInputs().contains(bytes) && !view.shapingInputs().contains(bytes))
+      return true;
     ExprSet used = view.passedInputs();
     used.set_union(inputsIn(access.offset));
     for (unsigned axis = 0; axis < 3; ++axis)

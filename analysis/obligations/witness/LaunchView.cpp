@@ -61,6 +61,21 @@ void addModes(const Launch &launch, InputProblem &problem) {
       problem.modes.erase(input);
 }
 
+void addSides(const Launch &launch, InputProblem &problem) {
+  Traits used = launch.run->readsGridSize | trait::axis(0);
+  for (const Access &access : launch.run->accesses)
+    used |= access.offset.traits() | access.guard.traits();
+  for (const BoundTest &test : launch.run->boundTests)
+    used |= test.position.traits();
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    for (const auto &[side, index] : {std::pair(launch.grid[axis].value, trait::block(axis)),
+                                      std::pair(launch.block[axis].value, trait::thread(axis))})
+      if (side.symbol() && (used & index) == 0)
+        problem.unusedSides.insert(side);
+    problem.waveSizes.set_union(divisorsIn(launch.block[axis].value));
+  }
+}
+
 /// Where a count cannot be read, only its first index is sure to exist.
 Expr isBelow(Expr index, Expr count) {
   return count.has(trait::Unreadable) ? equal(index, 0) : index < count;
@@ -200,8 +215,10 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
   if (!chosen) {
     chosen.emplace();
     problem.margins = marginsOf(launch);
-    if (launch.run)
+    if (launch.run) {
       addModes(launch, problem);
+      addSides(launch, problem);
+    }
     for (Assignment &inputs : naturalInputs(problem, solver))
       chosen->emplace_back(std::move(inputs));
   }

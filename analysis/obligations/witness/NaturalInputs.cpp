@@ -101,8 +101,10 @@ public:
       const size_t rank = llvm::find(problem.inputs, input) - problem.inputs.begin();
       Candidates &list = candidates.emplace_back();
       const int64_t wanted = preferred(style, scale, rank, problem.inputs.size());
-      if (ones.contains(input))
+      if (ones.contains(input) || problem.unusedSides.contains(input))
         list.insert(1);
+      if (problem.waveSizes.contains(input))
+        list.insert(problem.wavefront);
       if (input.usualRange().high == 1 && !input.symbol()->typical)
         list.insert(style == Style::Odd || style == Style::Falling ? 0 : 1);
       // A default size is one choice among many; a small default is a parameter to leave alone.

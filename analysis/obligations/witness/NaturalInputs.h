@@ -14,6 +14,10 @@ struct InputProblem {
   ExprSet inputs;
   /// Inputs that are a block's side by themselves.
   ExprSet blockSides;
+  /// Inputs that a block's side is a multiple of, which are most likely the wave's size.
+  ExprSet waveSizes;
+  /// Inputs that are a side of the launch by themselves, on an axis that the kernel does not use.
+  ExprSet unusedSides;
   /// Inputs that are taken off a size, as a filter's width is, and so are small.
   ExprSet margins;
   /// Inputs that only choose what the kernel does, with the values that it tests them for.

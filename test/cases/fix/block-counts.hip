@@ -59,7 +59,7 @@ void unsafe(float *x, float *flags, int *done, int n, int m) {
   leavesEarly<<<n / 256, 256>>>(x, n); // expect: grid-floor-division warning
   marks<<<n / 256, 256>>>(x, flags, n); // expect: grid-floor-division warning
   counts<<<n / 256, 256>>>(x, done, n); // expect: grid-floor-division warning
-  otherLimit<<<n / 256, 256>>>(x, n, 2 * n); // expect: grid-floor-division warning
+  otherLimit<<<n / 256, 256>>>(x, n, 2 * n); // expect: grid-floor-division warning // expect: incomplete-grid warning
   LAUNCH_AND_COUNT(n / 256, x, n); // expect: grid-floor-division warning
 }
 void readOnTheHost(float *x, const float *results, int n) {

@@ -6,7 +6,7 @@ __device__ void clear(float *x, int n) {
   if (i < n) x[i] = 0;
 }
 __global__ void afterACatch(float *x, int n) { clear(x, n); }  // bounds: undecided
-__global__ void handedOver(float *x, int n) { clear(x, n); }  // bounds: undecided
+__global__ void handedOver(float *x, int n) { clear(x, n); }  // bounds: conditional
 __global__ void inALoopByGoto(float *x, int n) { clear(x, n); }  // bounds: undecided
 __global__ void allocatedOnce(float *x, int n) { clear(x, n); }  // bounds: undecided
 __global__ void eitherSize(float *x, int n) { clear(x, n); }  // bounds: undecided

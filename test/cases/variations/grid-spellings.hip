@@ -42,7 +42,7 @@ void byRest(int *x, int n) {
   rest<<<1, 256>>>(x, blocks * 256, n);
 }
 void byKernel(int *x, int n) { withTail<<<n / 256, 256>>>(x, n); }
-void byStride(int *x, int n) { strided<<<n / 256, 256>>>(x, n); }
+void byStride(int *x, int n) { strided<<<n / 256, 256>>>(x, n); }  // expect: grid-floor-division warning
 void byRows(int *x, int *sums, int count, int cols) { rowSums<<<count / cols, 64>>>(x, sums, cols); }
 void byDevice(int *x, int n) {
   hipDeviceProp_t device;

@@ -196,7 +196,7 @@ Value HostEvaluator::initialValueOf(const clang::VarDecl &global) {
   if (initializer && global.isStaticLocal() && !index.mayChange(global)) {
     // It was computed by the first call, which need not be this one.
     if (recorder.hasUnseenCallers && !global.hasConstantInitialization() && !type->isRecordType())
-      recorder.noteGuess(originHere(Reason::SetElsewhere, name));
+      recorder.noteGuess(originHere(Reason::NotModelled, name));
     const Value value = recorder.named(interpreter.initialValue(initializer, type), name, nullptr);
     // What it points to has been there for other calls to change.
     if (recorder.hasUnseenCallers && value.pointsIntoBuffer() &&

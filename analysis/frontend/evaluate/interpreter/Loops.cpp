@@ -379,7 +379,8 @@ private:
       condition = runIteration(finished);
       if (state.isDead())
         break;
-      const bool isWidened = widenHead(entry, head);
+      const bool isWidened =
+          widenHead(entry, head, /*givesUp=*/round > Budget::of(Limit::WideningRounds) / 2);
       if (dropBrokenForms(head) || isWidened) {
         // The last round took for fixed something that the loop changes.
         if (const Origin *over = Budget::check(Limit::WideningRounds, ++round)) {
@@ -449,8 +450,9 @@ private:
     return condition;
   }
 
-  /// Returns whether the iteration changed something that `head` held fixed.
-  bool widenHead(const State &entry, State &head) {
+  /// Returns whether the iteration changed something that `head` held fixed. If it `givesUp`,
+  /// nothing more is known of that.
+  bool widenHead(const State &entry, State &head, bool givesUp) {
     bool widened = false;
     for (const int cell : head.cellsChangedIn(state)) {
       if (llvm::is_contained(inductionCells, cell))
@@ -459,7 +461,7 @@ private:
       if (!wider)
         wider = widening.asInput(entry.cell(cell), head.cell(cell), state.cell(cell));
       if (wider) {
-        head.setCell(cell, *wider);
+        head.setCell(cell, givesUp ? Value::opaque(widening.origin, machine.anyThread) : *wider);
         widened = true;
       }
     }
