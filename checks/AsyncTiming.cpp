@@ -210,6 +210,9 @@ private:
   std::vector<Fix> waitBefore(size_t reading, size_t started) const {
     const Site &read = *events[reading].site;
     const Site &launched = *events[started].site;
+    // A wait is for the current device only.
+    if (events[started].device != events[reading].device)
+      return {};
     return context.mender.wait(context, callBeside(read, launched), callBeside(launched, read),
                                events, reading);
   }

@@ -7,6 +7,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "checks/support/LaneGroups.h"
 #include <set>
 
 namespace dcu {
@@ -58,7 +59,6 @@ Traits unreadableTraits(Expr expr) {
 /// hardware counts arrivals, and does not look where they are.
 bool hasTwin(Solver &solver, const LaunchView &view, const Barrier &barrier,
              const Scenario &scenario) {
-  constexpr int64_t Warp = 32;
   ThreadPair pair(view, scenario);
   const Expr guard = guardForSomeData(barrier.guard);
   const Expr parts = pair.exists() && scenario(guard) && !pair.second(guard);

@@ -71,6 +71,7 @@ void checkBlockSizeWavefront(CheckContext &context) {
           llvm::none_of(finding.notes,
                         [&](const Note &note) { return note.place == *source->place; }))
         finding.notes.push_back({*source->place, formatv("'{0}' is defined here", source->name)});
+    finding.cause = causeOfBlock(launch);
     finding.experiment = experimentOf(launch, view.scenarios().front().inputs);
     context.report(Name, std::move(finding));
   }

@@ -20,6 +20,16 @@ void checkIndexOverflow(CheckContext &context);
 void checkUncoalescedAccess(CheckContext &context);
 void checkMemcpyMisuse(CheckContext &context);
 void checkHostDevicePointer(CheckContext &context);
+void checkUnportableCode(CheckContext &context);
+void checkShuffleDivergence(CheckContext &context);
+void checkGlobalRace(CheckContext &context);
+void checkStreamRace(CheckContext &context);
+void checkUninitializedRead(CheckContext &context);
+void checkUseAfterFree(CheckContext &context);
+void checkResourceLeak(CheckContext &context);
+void checkMisalignedAccess(CheckContext &context);
+void checkBankConflict(CheckContext &context);
+void checkLowOccupancy(CheckContext &context);
 void checkUncheckedLaunch(CheckContext &context);
 
 } // namespace dcu

@@ -200,6 +200,7 @@ Finding describe(const LaunchView &view, const Branch &branch, const Scenario &s
           ? "give whole wavefronts to each arm, or let every thread do both kinds of work"
           : "give the work to the first threads, as in 'if (t < count)', and compute the "
             "index from 't'";
+  finding.laneArms = split.example;
   finding.witness = {{"split_waves", split.waves}, {"waves_per_block", split.total}};
   finding.experiment = experimentOf(launch, scenario.inputs, branch.site);
   return finding;

@@ -5,6 +5,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/Shortfall.h"
 
+#include "checks/support/LaneGroups.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -73,7 +74,9 @@ Finding describe(const LaunchView &view, const Shortfall &shortfall) {
 
 void checkIncompleteGrid(CheckContext &context) {
   for (const LaunchView *view : context.kernelRuns())
-    if (const std::optional<Shortfall> shortfall = shortfallOf(context, *view))
+    if (const std::optional<Shortfall> shortfall = shortfallOf(context, *view);
+        shortfall && (context.program.target.wavefront != Wavefront ||
+                      !countsWarpsOnHost(view->launch, *shortfall)))
       context.report("incomplete-grid", describe(*view, *shortfall));
 }
 

@@ -3,12 +3,30 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 
+#include "checks/support/BlockSize.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
 namespace {
 
 constexpr int64_t DtkDefaultBound = 256;
+
+/// The kernel asks for its block's size, shares nothing in the block, and its grid follows.
+bool worksWithAnyBlock(const Launch &launch) {
+  const KernelRun &run = *launch.run;
+  return run.readsBlockSize && run.sharedArrays.empty() && run.waveOperations.empty() &&
+         run.barriers.empty() && run.opaqueCallOrders.empty() &&
+         llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
+           return rounding.piece == launch.threadsPerBlock();
+         });
+}
+
+std::string adviceFor(const Launch &launch, int64_t threads) {
+  std::string advice = llvm::formatv("declare the kernel with __launch_bounds__({0})", threads);
+  if (!launch.run->launchBoundPlace)
+    advice += ", or compile all kernels with --gpu-max-threads-per-block=1024";
+  return worksWithAnyBlock(launch) ? advice + ", or use a smaller block" : advice;
+}
 
 } // namespace
 
@@ -18,7 +36,7 @@ void checkLaunchBounds(CheckContext &context) {
   const bool isDtk = program.compiledByDtk || (mayBeDtk && program.target.chosenByUser);
   for (const LaunchView &view : context.launches()) {
     const Launch &launch = view.launch;
-    const int64_t threads = launch.threadsPerBlock().constant().value_or(0);
+    const int64_t threads = largestBlockOf(context, view).value_or(0);
     if (!launch.run || view.isStandIn() || threads > program.target.maxThreadsPerBlock)
       continue;
     const Place *declared = launch.run->launchBoundPlace;
@@ -35,11 +53,14 @@ void checkLaunchBounds(CheckContext &context) {
     finding.message =
         llvm::formatv("a block of {0} threads is above the launch bound of '{1}', {2}", threads,
                       launch.kernelName, *bound);
-    finding.advice = llvm::formatv(
-        "declare the kernel with __launch_bounds__({0}), or use a smaller block", threads);
+    finding.advice = adviceFor(launch, threads);
+    finding.cause = causeOfBlock(launch);
+    if (!declared)
+      finding.fixes = context.mender.declareBound(context, view);
     if (declared || program.maxThreadsPerBlock) {
-      finding.severity = Severity::Error;
-      finding.confidence = Confidence::Proven;
+      const bool isFixed = launch.threadsPerBlock().isConstant();
+      finding.severity = isFixed ? Severity::Error : Severity::Warning;
+      finding.confidence = isFixed ? Confidence::Proven : Confidence::Likely;
       finding.explanation =
           "the kernel's registers are allotted for the bound, so the launch is refused or faults";
     } else {
@@ -50,6 +71,8 @@ void checkLaunchBounds(CheckContext &context) {
     }
     finding.notes.push_back(declared ? Note{*declared, "the bound is set here"}
                                      : Note{*launch.run->place, "the kernel declares no bound"});
+    if (launch.threadsPerBlock().isConstant())
+      finding.experiment = experimentOf(launch, view.scenarios().front().inputs);
     context.report("launch-bounds", std::move(finding));
   }
 }

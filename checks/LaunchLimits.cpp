@@ -5,6 +5,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/SizeLimits.h"
 
+#include "checks/support/Lanes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -54,12 +55,8 @@ std::optional<Excess> checkGrid(const Launch &launch, const Target &target, unsi
 }
 
 std::optional<Excess> checkShared(const Launch &launch, const Target &target) {
-  int64_t declared = 0;
-  if (launch.run)
-    for (const Buffer *array : launch.run->sharedArrays)
-      if (array->kind == Buffer::Kind::Shared && array->bytes.exists())
-        declared += array->bytes.constant().value_or(0);
-  const int64_t total = declared + launch.sharedBytes.constant().value_or(0);
+  const int64_t total = sharedBytesOf(launch);
+  const int64_t declared = total - launch.sharedBytes.constant().value_or(0);
   const bool mayOptIn =
       target.vendor == Target::Vendor::Nvidia && declared <= target.sharedBytesPerBlock;
   const int64_t limit = mayOptIn ? NvidiaOptInSharedBytes : target.sharedBytesPerBlock;

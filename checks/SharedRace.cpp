@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "checks/support/Lanes.h"
 #include <numeric>
 #include <set>
 
@@ -18,10 +19,6 @@ using llvm::formatv;
 
 /// Pairs of accesses that one launch is asked about.
 constexpr unsigned MaxQuestions = 300;
-
-bool contains(const Loop &loop, const Operation &operation) {
-  return loop.firstOrder <= operation.order && operation.order < loop.endOrder;
-}
 
 /// Whether the data alone says which element it is, so that it can be any thread's.
 bool isChosenByData(const Access &access) {
@@ -213,9 +210,9 @@ private:
 
   bool findAcrossIterations(const Loop &loop) {
     for (const Access *late : accesses)
-      if (contains(loop, *late) && !hasFence(late->order, loop.endOrder))
+      if (isInLoop(*late, loop) && !hasFence(late->order, loop.endOrder))
         for (const Access *early : accesses)
-          if (contains(loop, *early) && !hasFence(loop.firstOrder, early->order) &&
+          if (isInLoop(*early, loop) && !hasFence(loop.firstOrder, early->order) &&
               tryPair(*late, *early, &loop))
             return true;
     return false;
@@ -227,7 +224,7 @@ private:
     llvm::erase_if(parts, [&](Expr part) {
       return !mentions(part, loop.counter) || part.op() != Op::IsNegative ||
              part.has(trait::Unreadable) || llvm::any_of(run.barriers, [&](const Barrier &barrier) {
-               return contains(loop, barrier) &&
+               return isInLoop(barrier, loop) &&
                       !llvm::is_contained(conjunctsOf(barrier.guard), part);
              });
     });
@@ -242,14 +239,14 @@ private:
     for (const Loop &loop : run.loops) {
       const bool isInner = wrapped && &loop != wrapped && loop.firstOrder >= wrapped->firstOrder &&
                            loop.endOrder <= wrapped->endOrder && &loop < wrapped;
-      const bool isShared = contains(loop, first) && contains(loop, second) && !isInner;
-      if (contains(loop, second) && !hasFence(loop))
+      const bool isShared = isInLoop(first, loop) && isInLoop(second, loop) && !isInner;
+      if (isInLoop(second, loop) && !hasFence(loop))
         forSecond.bind(loop.counter, otherCounter(loop.counter));
       else if (&loop == wrapped)
         forSecond.bind(loop.counter, loop.counter + 1);
-      else if (contains(loop, second) && !isShared)
+      else if (isInLoop(second, loop) && !isShared)
         forSecond.bind(loop.counter, 0);
-      if (!contains(loop, first) || isShared || !hasFence(loop))
+      if (!isInLoop(first, loop) || isShared || !hasFence(loop))
         continue;
       // Only the last iteration is not followed by the loop's own barrier.
       if (mentions(first.offset, loop.counter) ||

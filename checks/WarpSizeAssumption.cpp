@@ -2,51 +2,48 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/LaneGroups.h"
 
 #include "llvm/Support/FormatVariadic.h"
-
-#include <set>
 
 namespace dcu {
 namespace {
 
 using Kind = WaveOperation::Kind;
 
-constexpr int64_t Half = 32;
-constexpr int64_t Whole = 64;
-
-/// Whether the kernel splits its threads into groups of `size` with `/` or `%`.
-bool groupsThreadsBy(const Launch &launch, int64_t size) {
-  const KernelRun &run = *launch.run;
-  const auto splits = [&](Expr root) {
-    return root.exists() && !findIn(root, trait::Thread, [&](Expr part) {
-                               return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
-                                      part.operand(1).is(size);
-                             }).empty();
-  };
-  return (launch.block[0].value.is(size) && !launch.threadsPerBlock().is(size)) ||
-         llvm::any_of(run.waveOperations,
-                      [&](const WaveOperation &op) { return splits(op.lane); }) ||
-         llvm::any_of(run.accesses, [&](const Access &access) {
-           return splits(access.offset) || splits(access.guard);
-         });
-}
+constexpr llvm::StringLiteral Name = "warp-size-assumption";
 
 class WaveCheck {
 public:
-  WaveCheck(Solver &solver, const LaunchView &view)
-      : solver(solver), view(view), launch(view.launch), run(*launch.run) {}
+  WaveCheck(CheckContext &context, const LaunchView &view)
+      : context(context), view(view), launch(view.launch), run(*launch.run) {}
 
-  std::optional<Finding> find() const {
-    // In order of how directly each shows what goes wrong.
-    for (const auto rule :
-         {&WaveCheck::narrowBallot, &WaveCheck::narrowLaneBit, &WaveCheck::shortReduction,
-          &WaveCheck::longReduction, &WaveCheck::groupWithoutWidth, &WaveCheck::narrowMask})
-      for (const WaveOperation &operation : run.waveOperations)
-        if (std::optional<Finding> finding =
-                operation.isInLibrary ? std::nullopt : (this->*rule)(operation))
-          return finding;
-    return splitConstant();
+  /// One finding for each faulty operation.
+  std::vector<Finding> find() const {
+    std::vector<Finding> findings;
+    for (const WaveOperation &operation : run.waveOperations) {
+      std::optional<Finding> finding;
+      // In order of how directly each shows what goes wrong.
+      for (const auto rule :
+           {&WaveCheck::narrowBallot, &WaveCheck::narrowLaneBit, &WaveCheck::shortReduction,
+            &WaveCheck::longReduction, &WaveCheck::wideCollective, &WaveCheck::groupWithoutWidth})
+        if (!finding && !operation.isInLibrary)
+          finding = (this->*rule)(operation);
+      if (finding)
+        findings.push_back(std::move(*finding));
+    }
+    for (const WaveOperation &operation : run.waveOperations)
+      if (std::optional<Finding> finding = narrowMask(operation);
+          finding && llvm::none_of(findings, [&](const Finding &other) {
+            return other.place.file == finding->place.file &&
+                   other.place.line == finding->place.line;
+          }))
+        findings.push_back(std::move(*finding));
+    for (const auto rule : {&WaveCheck::warpArray, &WaveCheck::warpGrid})
+      if (std::optional<Finding> finding =
+              run.warpSizeReads.empty() ? std::nullopt : (this->*rule)())
+        findings.push_back(std::move(*finding));
+    return findings;
   }
 
   std::optional<Finding> splitConstant() const {
@@ -54,8 +51,8 @@ public:
     const auto compare = [&](const Derivation &step) {
       for (const NamedConstant &constant : run.constants) {
         if (finding || step.kind != Derivation::Kind::Constant || constant.name != step.name ||
-            !(constant.value * step.value).is(Half * Whole) ||
-            !(constant.value + step.value).is(Half + Whole))
+            !(constant.value * step.value).is(Warp * Wavefront) ||
+            !(constant.value + step.value).is(Warp + Wavefront))
           continue;
         finding =
             at(*launch.site, nullptr, "the host and the device disagree about the wave size", "",
@@ -86,18 +83,23 @@ private:
     finding.message = message;
     finding.explanation = explanation;
     finding.advice = advice;
-    finding.witness = {{"wavefront", Whole}, {"lane", Half}};
+    finding.witness = {{"wavefront", Wavefront}, {"lane", Warp}};
     if (operation && operation->site->place->line != site.place->line)
       finding.notes.push_back({*operation->site->place, "the ballot is taken here"});
     if (operation && operation->constant)
       finding.notes.push_back({*operation->constant, "the group's size is defined here"});
+    // A constant that says what a warp is stands behind all of the kernel's faults.
+    for (const NamedConstant &constant : run.constants)
+      if (constant.value.is(Warp) && !finding.cause.valid() && groupsThreadsBy(launch, Warp))
+        finding.cause = *constant.declaration;
     if (!view.scenarios().empty())
       finding.experiment = experimentOf(launch, view.scenarios().front().inputs, &site);
     return finding;
   }
 
-  static bool spansWavefront(const WaveOperation &operation) {
-    return !operation.width.exists() || operation.width.is(Whole);
+  Finding withWarpSize(Finding finding) const {
+    finding.notes.push_back({*run.warpSizeReads.front()->place, "warpSize is used here"});
+    return finding;
   }
 
   std::optional<Finding> narrowBallot(const WaveOperation &operation) const {
@@ -111,7 +113,7 @@ private:
   std::optional<Finding> narrowLaneBit(const WaveOperation &operation) const {
     const auto isBallot = [](const WaveOperation &other) { return other.kind == Kind::Ballot; };
     if (operation.kind != Kind::NarrowLaneBit ||
-        operation.lane.usualRange() != Interval{0, Whole - 1} ||
+        operation.lane.usualRange() != Interval{0, Wavefront - 1} ||
         llvm::none_of(run.waveOperations, isBallot) ||
         readableGuard(operation.guard).has(trait::Thread))
       return std::nullopt;
@@ -121,46 +123,67 @@ private:
   }
 
   std::optional<Finding> shortReduction(const WaveOperation &operation) const {
-    const bool steps = operation.kind >= Kind::ShuffleUp && operation.kind <= Kind::ShuffleXor;
-    if (!steps || !operation.lane.exists() || !operation.lane.is(Half / 2) ||
-        !spansWavefront(operation) || !run.readsWarpSize || groupsThreadsBy(launch, Half))
+    if (run.warpSizeReads.empty() || !isLastStepOfWarp(run, operation) ||
+        groupsThreadsBy(launch, Warp))
       return std::nullopt;
-    const auto hasDistance = [&](auto matches) {
-      return llvm::any_of(run.waveOperations, [&](const WaveOperation &other) {
-        return other.kind == operation.kind && other.lane.exists() && matches(other.lane);
-      });
-    };
-    if (hasDistance([](Expr lane) { return lane.usualRange().high >= Half; }) ||
-        !hasDistance([](Expr lane) { return lane.is(1); }))
-      return std::nullopt;
-    Finding finding =
+    return withWarpSize(
         at(*operation.site, &operation,
            "this shuffle covers 32 lanes, but the kernel counts lanes by warpSize",
            "warpSize is 64, and no step carries the values of lanes 32..63 to lanes 0..31",
-           "run the steps up to warpSize / 2");
-    finding.notes.push_back({*run.readsWarpSize->place, "warpSize is used here"});
-    return finding;
+           "run the steps up to warpSize / 2"));
+  }
+
+  bool countsOnlyWarps() const {
+    return groupsThreadsBy(launch, Warp) && !groupsThreadsBy(launch, Wavefront);
   }
 
   std::optional<Finding> longReduction(const WaveOperation &operation) const {
-    const bool steps = operation.kind >= Kind::ShuffleUp && operation.kind <= Kind::ShuffleXor;
-    if (!steps || !operation.lane.exists() || !operation.lane.is(Half) ||
-        !spansWavefront(operation) || !run.readsWarpSize || !groupsThreadsBy(launch, Half) ||
-        groupsThreadsBy(launch, Whole))
+    const bool steps = operation.isShuffle() && operation.kind != Kind::Shuffle;
+    if (!steps || !operation.lane.exists() || !operation.lane.is(Warp) ||
+        !spansWavefront(operation) || run.warpSizeReads.empty() || !countsOnlyWarps())
       return std::nullopt;
-    Finding finding =
+    return withWarpSize(
         at(*operation.site, &operation,
            "this shuffle covers 64 lanes, but the kernel counts lanes by 32",
            "its steps follow warpSize, so two groups of 32 are mixed into each result",
-           "count the lanes and the steps by one size");
-    finding.notes.push_back({*run.readsWarpSize->place, "warpSize is used here"});
-    return finding;
+           "count the lanes and the steps by one size"));
+  }
+
+  std::optional<Finding> wideCollective(const WaveOperation &operation) const {
+    if (operation.kind != Kind::Collective || operation.width.exists() || !countsOnlyWarps())
+      return std::nullopt;
+    return at(*operation.site, &operation,
+              "this library call covers 64 lanes, but the kernel counts lanes by 32",
+              "its width defaults to the wave's, so two groups of 32 are mixed into each result",
+              "give the width as the class's second template argument");
+  }
+
+  std::optional<Finding> warpArray() const {
+    const Access *read = readOfWarpArray(launch);
+    if (!read)
+      return std::nullopt;
+    return withWarpSize(
+        at(*read->site, nullptr,
+           "an element is read for each 32 threads, but each wave writes only one",
+           "there are half as many waves as that, so the later elements are never written",
+           "count the waves as the block's size over warpSize"));
+  }
+
+  std::optional<Finding> warpGrid() const {
+    const std::optional<Shortfall> shortfall = shortfallOf(context, view);
+    if (!shortfall || !countsWarpsOnHost(launch, *shortfall))
+      return std::nullopt;
+    return withWarpSize(
+        at(*launch.site, nullptr,
+           "the grid has 32 threads for each item, but the kernel gives a wave to each",
+           "warpSize is 64, so about half of the items get no wave",
+           "size the grid by the warpSize in the device's properties"));
   }
 
   std::optional<Finding> groupWithoutWidth(const WaveOperation &operation) const {
     if (operation.kind != Kind::Shuffle || !operation.lane.exists() || !spansWavefront(operation) ||
-        !operation.lane.usualRange().within({0, Half - 1}) || !groupsThreadsBy(launch, Half) ||
-        groupsThreadsBy(launch, Whole) || isForFirstGroup(operation))
+        !operation.lane.usualRange().within({0, Warp - 1}) || !countsOnlyWarps() ||
+        isForFirstGroup(operation))
       return std::nullopt;
     return at(
         *operation.site, &operation, "a group of 32 lanes is shuffled without its width",
@@ -169,30 +192,34 @@ private:
   }
 
   std::optional<Finding> narrowMask(const WaveOperation &operation) const {
-    if (!operation.mask.exists() || !operation.mask.is(int64_t{UINT32_MAX}) ||
-        !spansWavefront(operation) || isForFirstGroup(operation))
+    if (operation.isInLibrary || !operation.mask.exists() ||
+        !operation.mask.is(int64_t{UINT32_MAX}) || !spansWavefront(operation) ||
+        isForFirstGroup(operation))
       return std::nullopt;
-    return at(*operation.site, nullptr, "the lane mask 0xffffffff names only half of a wavefront",
-              "lanes 32..63 make this call without being in its mask",
-              "use a 64-bit mask, or give a shuffle the width of its group");
+    Finding finding =
+        at(*operation.site, nullptr, "the lane mask 0xffffffff names only half of a wavefront",
+           "lanes 32..63 make this call without being in its mask",
+           "use a 64-bit mask, or give a shuffle the width of its group");
+    finding.cause = operation.maskConstant ? *operation.maskConstant : finding.cause;
+    return finding;
   }
 
   bool hasNoVotesInUpperHalf(const WaveOperation &ballot) const {
-    const Expr lane = launch.rankOf(run.threadIndex) % Whole;
+    const Expr lane = launch.rankOf(run.threadIndex) % Wavefront;
     return ballot.vote.exists() && !ballot.vote.has(trait::Unreadable) && !view.isStandIn() &&
-           solver.solve(view.isThread() && ballot.vote && lane >= Half).isImpossible();
+           context.solver.solve(view.isThread() && ballot.vote && lane >= Warp).isImpossible();
   }
 
   /// Only the block's first 32 threads get there, as in the last step of a block reduction.
   bool isForFirstGroup(const WaveOperation &operation) const {
     const Expr thread = run.threadIndex[0];
-    return launch.block[0].value.usualRange().high > Half &&
+    return launch.block[0].value.usualRange().high > Warp &&
            llvm::any_of(conjunctsOf(operation.guard), [&](Expr part) {
-             return part == (thread < Half) || part == equal(thread / Half, 0);
+             return part == (thread < Warp) || part == equal(thread / Warp, 0);
            });
   }
 
-  Solver &solver;
+  CheckContext &context;
   const LaunchView &view;
   const Launch &launch;
   const KernelRun &run;
@@ -201,18 +228,24 @@ private:
 } // namespace
 
 void checkWarpSizeAssumption(CheckContext &context) {
-  if (context.program.target.wavefront != Whole)
+  if (context.program.target.wavefront != Wavefront)
     return;
-  std::set<Place> reported;
   for (const LaunchView *view : context.kernelRuns()) {
-    const KernelRun &run = *view->launch.run;
-    const bool fitsHalf = view->launch.threadsPerBlock().usualRange().high <= Half;
-    if (reported.contains(*run.place) || view->launch.mayBeForOtherWaves)
+    if (view->launch.mayBeForOtherWaves)
       continue;
-    const WaveCheck check(context.solver, *view);
-    if (std::optional<Finding> finding = fitsHalf ? check.splitConstant() : check.find()) {
-      reported.insert(*run.place);
-      context.report("warp-size-assumption", std::move(*finding));
+    const WaveCheck check(context, *view);
+    if (std::optional<Finding> finding = check.splitConstant())
+      context.report(Name, std::move(*finding));
+    if (view->launch.threadsPerBlock().usualRange().high <= Warp)
+      continue;
+    std::vector<Finding> findings = check.find();
+    llvm::erase_if(findings,
+                   [&](const Finding &one) { return context.hasReported(Name, one.place); });
+    const std::vector<Fix> fixes =
+        findings.empty() ? std::vector<Fix>() : context.mender.suitWaves(context, *view);
+    for (Finding &finding : findings) {
+      finding.fixes = fixes;
+      context.report(Name, std::move(finding));
     }
   }
 }

@@ -1,1 +1,1 @@
-dcu_library(dcu_engine dcu_evaluate dcu_checks dcu_fixes)
+dcu_library(dcu_engine dcu_evaluate dcu_portability dcu_checks dcu_fixes)

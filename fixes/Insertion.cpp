@@ -6,17 +6,6 @@
 namespace dcu {
 namespace {
 
-Edit editBefore(const Syntax &syntax, clang::SourceLocation token, std::string text) {
-  const Place place = syntax.placeOf(token);
-  return {{place.file, place.line, place.column, place.line, place.column}, std::move(text)};
-}
-
-Edit editAfter(const Syntax &syntax, clang::SourceLocation token, std::string text) {
-  const Place place = syntax.placeOf(token);
-  return {{place.file, place.endLine, place.endColumn, place.endLine, place.endColumn},
-          std::move(text)};
-}
-
 /// A line end and the indentation of the statement at `start`, or a space if it shares its line.
 std::string separatorFor(const Syntax &syntax, clang::SourceLocation start) {
   start = syntax.sources.getExpansionLoc(start);
@@ -71,6 +60,17 @@ std::vector<Edit> prefixWith(const Syntax &syntax, const clang::Stmt &anchor,
 }
 
 } // namespace
+
+Edit editBefore(const Syntax &syntax, clang::SourceLocation token, std::string text) {
+  const Place place = syntax.placeOf(token);
+  return {{place.file, place.line, place.column, place.line, place.column}, std::move(text)};
+}
+
+Edit editAfter(const Syntax &syntax, clang::SourceLocation token, std::string text) {
+  const Place place = syntax.placeOf(token);
+  return {{place.file, place.endLine, place.endColumn, place.endLine, place.endColumn},
+          std::move(text)};
+}
 
 std::vector<Edit> insertAfter(const Syntax &syntax, const clang::DeclStmt &anchor,
                               const std::string &statement) {

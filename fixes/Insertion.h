@@ -8,6 +8,10 @@
 
 namespace dcu {
 
+/// These take a token where it is spelled, also in a macro's definition.
+Edit editBefore(const Syntax &syntax, clang::SourceLocation token, std::string text);
+Edit editAfter(const Syntax &syntax, clang::SourceLocation token, std::string text);
+
 /// Adds `statement` after `anchor`, which is in a block, and after any comment on its line.
 std::vector<Edit> insertAfter(const Syntax &syntax, const clang::DeclStmt &anchor,
                               const std::string &statement);

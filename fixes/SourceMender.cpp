@@ -4,7 +4,9 @@
 #include "checks/support/Gap.h"
 #include "fixes/GridFix.h"
 #include "fixes/GuardFix.h"
+#include "fixes/LaunchBoundsFix.h"
 #include "fixes/WaitFix.h"
+#include "fixes/WaveFix.h"
 
 namespace dcu {
 namespace {
@@ -42,6 +44,16 @@ public:
     return listOf(waitFix(trees().host, context.program, reading, launched, events, position));
   }
 
+  std::vector<Fix> suitWaves(CheckContext &context, const LaunchView &view) override {
+    if (!waves)
+      waves.emplace(trees().device, context);
+    return listOf(waves->fixFor(view));
+  }
+
+  std::vector<Fix> declareBound(CheckContext &context, const LaunchView &view) override {
+    return listOf(launchBoundsFix(trees(), context, view));
+  }
+
 private:
   Trees trees() {
     if (!host) {
@@ -57,6 +69,7 @@ private:
   FileReport &report;
   std::optional<Syntax> host;
   std::optional<Syntax> device;
+  std::optional<WaveFixes> waves;
 };
 
 } // namespace

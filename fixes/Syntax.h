@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fixes/Words.h"
+#include "analysis/frontend/parse/Words.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

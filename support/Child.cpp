@@ -179,6 +179,27 @@ llvm::Expected<Child> start(size_t task, llvm::function_ref<std::string(size_t)>
   return llvm::createStringError("could not start (%s)", strerror(forkError));
 }
 
+class RunningChild : public BackgroundChild {
+public:
+  explicit RunningChild(Child child) : child(std::move(child)) {}
+  ~RunningChild() override {
+    if (hasEnded)
+      return;
+    kill(child.process, SIGTERM);
+    child.awaitEnd();
+  }
+
+  int descriptor() const override { return child.pipe; }
+  std::optional<llvm::Expected<std::string>> receive() override {
+    hasEnded = !child.receive();
+    return hasEnded ? std::optional(child.finish()) : std::nullopt;
+  }
+
+private:
+  Child child;
+  bool hasEnded = false;
+};
+
 std::vector<pollfd> waitForOutput(const std::vector<Child> &children) {
   std::vector<pollfd> pipes;
   pipes.reserve(children.size());
@@ -231,6 +252,15 @@ void runInChildren(size_t count, unsigned jobs, const ChildLimits &limits,
   }
   for (; next < count; ++next)
     done(next, llvm::createStringError("was interrupted"));
+}
+
+llvm::Expected<std::unique_ptr<BackgroundChild>>
+BackgroundChild::start(llvm::function_ref<std::string()> work) {
+  std::signal(SIGCHLD, SIG_DFL);
+  llvm::Expected<Child> child = dcu::start(0, [&](size_t) { return work(); });
+  if (!child)
+    return child.takeError();
+  return std::make_unique<RunningChild>(std::move(*child));
 }
 
 llvm::Expected<std::string> runInChild(const ChildLimits &limits,

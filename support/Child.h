@@ -8,6 +8,8 @@
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 
 namespace dcu {
@@ -29,5 +31,18 @@ llvm::Expected<std::string> runInChild(const ChildLimits &limits,
 void runInChildren(size_t count, unsigned jobs, const ChildLimits &limits,
                    llvm::function_ref<std::string(size_t task)> work,
                    llvm::function_ref<void(size_t task, llvm::Expected<std::string>)> done);
+
+/// A child that works while the caller does something else. It is ended if it is destroyed first.
+class BackgroundChild {
+public:
+  static llvm::Expected<std::unique_ptr<BackgroundChild>>
+  start(llvm::function_ref<std::string()> work);
+  virtual ~BackgroundChild() = default;
+
+  /// Can be read from when there is something to `receive`.
+  virtual int descriptor() const = 0;
+  /// Empty until the child has ended.
+  virtual std::optional<llvm::Expected<std::string>> receive() = 0;
+};
 
 } // namespace dcu

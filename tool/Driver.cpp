@@ -12,6 +12,10 @@
 #include "tool/options/CommandLine.h"
 #include "tool/report/Report.h"
 
+#include "tool/Init.h"
+#include "tool/report/Language.h"
+#include "tool/report/Port.h"
+#include "tool/server/Server.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -76,23 +80,34 @@ public:
       return error;
     // A format that a program reads, or a patch, has no room for it.
     if (options.coverage && (options.format != Format::Text || options.fix == FixMode::Preview))
-      writeCoverage(Report(*result, options), errors);
-    writeProblems(*result, errors);
-    for (const std::string &failure : failures)
-      errors << "dcu-lint: warning: " << printable(failure) << '\n';
-    for (const std::string &refusal : refusals)
-      errors << "dcu-lint: error: " << printable(refusal) << '\n';
-    if (!options.quiet && options.fix == FixMode::Apply)
-      errors << "dcu-lint: fixed " << counted(mended, "finding") << '\n';
-    if (!options.quiet)
-      writeSummary(*result, options, errors);
+      writeCoverage(Report(translate(*result, options.language), options), errors);
+    if (options.statistics && options.format != Format::Text)
+      writeStatistics(Report(*result, options), errors);
+    errors << translateLines(closingLines(*result), options.language);
     return refusals.empty() ? exitStatusOf(*result, options) : Trouble;
   }
 
 private:
+  std::string closingLines(const LintResult &result) const {
+    std::string text;
+    llvm::raw_string_ostream lines(text);
+    writeProblems(result, lines);
+    for (const std::string &failure : failures)
+      lines << "dcu-lint: warning: " << printable(failure) << '\n';
+    for (const std::string &refusal : refusals)
+      lines << "dcu-lint: error: " << printable(refusal) << '\n';
+    if (!options.quiet && options.fix == FixMode::Apply)
+      lines << "dcu-lint: fixed " << counted(mended, "finding") << '\n';
+    if (!options.quiet)
+      writeSummary(result, options, lines);
+    return text;
+  }
+
   llvm::Expected<LintResult> lintOnce() {
     llvm::Expected<LintResult> result =
         lint(options, services.analyzer, isTerminal(errors) && !options.quiet ? &errors : nullptr);
+    if (result && options.command == Command::Port)
+      keepPortWork(*result);
     if (result)
       doubtSharedFixes(*result, options);
     return result;
@@ -135,13 +150,22 @@ private:
 
   std::string render(const LintResult &result) const {
     constexpr void (*Writers[])(const Report &, llvm::raw_ostream &) = {
-        writeText, writeJson, writeSarif, writeGithub, writeGitlab};
+        writeText, writeJson, writeSarif, writeGithub, writeGitlab, writeHtml};
+    const bool isText = options.format == Format::Text;
+    const auto write = isText && options.statistics ? writeStatistics
+                       : isText && options.command == Command::Port
+                           ? writePort
+                           : Writers[static_cast<size_t>(options.format)];
+    std::optional<LintResult> translated;
+    if (options.language != Language::English && options.format != Format::Html)
+      translated = translate(result, options.language);
+    const Report report(translated ? *translated : result, options);
     std::string text;
     llvm::raw_string_ostream stream(text);
     stream.enable_colors(usesColor());
-    Writers[static_cast<size_t>(options.format)](Report(result, options), stream);
-    if (options.coverage && options.format == Format::Text)
-      writeCoverage(Report(result, options), stream << (text.empty() ? "" : "\n"));
+    write(report, stream);
+    if (options.coverage && isText)
+      writeCoverage(report, stream << (text.empty() ? "" : "\n"));
     return text;
   }
 
@@ -184,7 +208,16 @@ llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> arguments,
   llvm::Expected<Options> options = parseCommandLine(arguments);
   if (!options)
     return options.takeError();
-  if (options->command == Command::Lint || options->command == Command::Verify)
+  if (options->command == Command::Server)
+    return serve(*options, services.analyzer) ? Clean : Findings;
+  if (options->command == Command::Init) {
+    if (llvm::Error error = writeStartingFiles(*options, services.analyzer, errors))
+      return error;
+    return Clean;
+  }
+  if (options->command == Command::Port)
+    *options = optionsForPort(std::move(*options));
+  if (llvm::is_contained({Command::Lint, Command::Verify, Command::Port}, options->command))
     return options->staged ? runStaged(*options, services, out, errors)
                            : Run(*options, services, out, errors).execute();
   if (llvm::Error error = printInformation(*options, out))

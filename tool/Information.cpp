@@ -4,7 +4,7 @@
 #include "tool/options/CommandLine.h"
 #include "tool/options/Names.h"
 #include "tool/options/Settings.h"
-#include "tool/report/CheckPages.h"
+#include "tool/report/Pages.h"
 #include "tool/report/Report.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -17,12 +17,11 @@ namespace {
 constexpr unsigned CheckColumn = 24;
 constexpr unsigned TargetColumn = 10;
 
-llvm::Error explain(llvm::StringRef name, llvm::raw_ostream &out) {
-  const auto *check =
-      llvm::find_if(checkCatalog(), [&](const CheckInfo &one) { return one.name == name; });
-  if (check == checkCatalog().end())
+llvm::Error explain(llvm::StringRef name, Language language, llvm::raw_ostream &out) {
+  const CheckInfo *check = checkNamed(name);
+  if (!check)
     return unknownName("check", name, checkNames());
-  out << checkPage(*check).rtrim() << '\n';
+  out << checkPage(*check, language).rtrim() << '\n';
   return llvm::Error::success();
 }
 
@@ -37,7 +36,8 @@ llvm::Error listChecks(const Options &options, llvm::raw_ostream &out) {
     return settings.takeError();
   for (const CheckInfo &check : checkCatalog())
     if (llvm::is_contained(settings->checks, check.name))
-      out << llvm::left_justify(check.name, CheckColumn) << checkSummary(check) << '\n';
+      out << llvm::left_justify(check.name, CheckColumn) << checkSummary(check, options.language)
+          << '\n';
   return llvm::Error::success();
 }
 
@@ -53,7 +53,7 @@ void listTargets(llvm::raw_ostream &out) {
 
 llvm::Error printInformation(const Options &options, llvm::raw_ostream &out) {
   if (options.command == Command::Explain)
-    return explain(options.paths.front(), out);
+    return explain(options.paths.front(), options.language, out);
   if (options.command == Command::ListChecks)
     return listChecks(options, out);
   if (options.command == Command::ListTargets)

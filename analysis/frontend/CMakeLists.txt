@@ -1,2 +1,3 @@
 add_subdirectory(parse)
 add_subdirectory(evaluate)
+add_subdirectory(portability)

@@ -51,6 +51,11 @@ struct Buffer {
   };
   std::optional<Choice> choice;
 
+  /// A pointer to it was merged with one to another of its size, so its uses may be the other's.
+  bool isInterchanged = false;
+  /// A PyTorch tensor's, which the library works on in its current stream.
+  bool isTensor = false;
+
   /// The buffers that this may be; just itself if it is no `choice`.
   llvm::SmallVector<const Buffer *, 2> candidates() const {
     if (!choice)

@@ -11,6 +11,18 @@ namespace dcu {
 
 /// One concrete launch that shows a finding: all that `verify` needs to run it.
 struct Experiment {
+  /// What the elements of a buffer are filled with.
+  struct Contents {
+    enum class Kind { Any, Range, Iota, File };
+
+    Kind kind = Kind::Any;
+    /// Both ends of a `Range` are in it.
+    double low = 0;
+    double high = 0;
+    /// Of a `.npy` file.
+    std::string path;
+  };
+
   struct Buffer {
     /// The kernel parameter that it is first passed as (`c`, `fine.base`).
     std::string name;
@@ -18,6 +30,9 @@ struct Experiment {
     int64_t elementBytes = 1;
     /// No allocation is in view: the size is what the threads inside the grid's extent use.
     bool inferred = false;
+    Contents contents;
+    /// The program has not written to it by the time of the launch.
+    bool isUnwritten = false;
   };
 
   struct Argument {

@@ -26,6 +26,41 @@ struct HeaderSearch {
   auto operator<=>(const HeaderSearch &) const = default;
 };
 
+/// One of NVIDIA's libraries that a file includes.
+struct LibraryUse {
+  std::string name;
+  /// What takes its place on a DCU.
+  std::string counterpart;
+  Place place;
+};
+
+struct LaunchedBlock {
+  Place launch;
+  std::string kernel;
+  /// 0 unless it is a constant.
+  int64_t threads = 0;
+  unsigned wavefront = 0;
+};
+
+/// One launch with which `verify` can run a kernel, whether or not it has a finding.
+struct RunPlan {
+  /// An access whose address or guard is not known from the source, and the buffer that it is
+  /// loaded from, if it is.
+  struct DataUse {
+    Place access;
+    std::string buffer;
+  };
+
+  std::string kernel;
+  /// See `KernelVerdict::place`.
+  Place place;
+  /// Not valid if no launch is in view.
+  Place launch;
+  Witness values;
+  Experiment experiment;
+  std::vector<DataUse> dataUses;
+};
+
 /// All that the analysis of one file yields.
 struct FileReport {
   std::string path;
@@ -37,8 +72,14 @@ struct FileReport {
   /// Questions that the solver gave up on. No finding rests on them.
   unsigned undecided = 0;
   std::vector<std::string> reasons;
+  /// Mistakes in how the file is compiled, which leave it readable.
+  std::vector<std::string> warnings;
+  std::vector<LibraryUse> libraries;
   std::vector<Finding> findings;
   std::vector<KernelVerdict> kernelVerdicts;
+  std::vector<LaunchedBlock> blocks;
+  /// Only under `AnalysisRequest::plansRuns`.
+  std::vector<RunPlan> plans;
 
   FileSummary summary;
   /// Kernels that this file launches or takes the address of: see `Finding::unlessLaunched`.

@@ -15,8 +15,12 @@ namespace dcu {
 
 enum class Severity { Note, Warning, Error };
 
-/// `Proven` findings use a visible launch and a visible size; `Likely` ones infer the size.
-enum class Confidence { Likely, Proven };
+/// `Proven` findings use a visible launch and a visible size; `Likely` ones infer the size. An
+/// `Observed` one was seen in a run, and not in the source.
+enum class Confidence { Likely, Proven, Observed };
+
+/// What a finding means for a port, worst first.
+enum class Effect { WillNotCompile, WrongResults, FailsToLaunch, Slow };
 
 /// Named values, in the order that they are shown.
 using Witness = std::vector<std::pair<std::string, int64_t>>;
@@ -85,6 +89,14 @@ struct Finding {
   /// Shown only if `NOLINT` hides all the others of its `fault`.
   bool isInReserve = false;
   std::optional<Experiment> experiment;
+  /// Where one change would mend this finding and others, such as a constant's definition.
+  Place cause;
+  /// If it is empty, the engine fills in that of the check.
+  std::optional<Effect> effect;
+  /// Those on which it holds, if the file was analysed for more than one.
+  std::vector<std::string> targets;
+  /// For a picture of a wave that splits: the arm that each lane takes, or -1.
+  std::vector<int> laneArms;
 };
 
 } // namespace dcu

@@ -32,6 +32,11 @@ struct Access : Operation {
   Expr isNull;
   /// `offset` is what the machine computes only if this holds: see `Marks::fits`.
   Expr fits = 1;
+  /// What the type that is accessed demands of the address.
+  int64_t alignment = 1;
+  bool isVolatile = false;
+  /// An atomic whose result is computed from what was there.
+  bool accumulates = false;
 };
 
 /// An access whose buffer or extent is not known.
@@ -66,6 +71,7 @@ struct WaveOperation : Operation {
     ShuffleDown,
     ShuffleXor,
     Sync,
+    Collective,    ///< A library's reduction or scan over `width` lanes.
     NarrowLaneBit, ///< `1 << lane` in 32 bits.
   };
 
@@ -83,6 +89,12 @@ struct WaveOperation : Operation {
   const Place *constant = nullptr;
   /// Made by a library, such as cooperative groups, and not written by the user.
   bool isInLibrary = false;
+  /// Where the constant that is its `mask` is defined.
+  const Place *maskConstant = nullptr;
+  /// When a shuffle's result is read from its variable. Does not exist if it is used at once.
+  Expr usedIf;
+
+  bool isShuffle() const { return kind >= Kind::Shuffle && kind <= Kind::ShuffleXor; }
 };
 
 /// 32-bit arithmetic whose result goes into an address.
@@ -146,8 +158,9 @@ struct KernelRun {
 
   /// Axes whose `gridDim` the kernel reads, as `trait::block`.
   Traits readsGridSize = 0;
-  /// Where the kernel reads `warpSize`, if it does.
-  const Site *readsWarpSize = nullptr;
+  bool readsBlockSize = false;
+  /// Where the kernel reads `warpSize`.
+  std::vector<const Site *> warpSizeReads;
   const Site *prints = nullptr;
   std::optional<int64_t> launchBound;
   const Place *launchBoundPlace = nullptr;

@@ -3,6 +3,7 @@
 #include "analysis/model/KernelVerdict.h"
 #include "analysis/model/Target.h"
 #include "analysis/model/Timeline.h"
+#include "analysis/model/Unportable.h"
 
 namespace dcu {
 
@@ -31,6 +32,7 @@ struct Program {
   /// Those of the timelines, those of other files, and stand-ins for kernels that have none.
   std::vector<const Launch *> launches;
   std::vector<Unfollowed> unfollowed;
+  std::vector<Unportable> unportable;
   /// Each place where evaluation reached a `Limit`.
   std::vector<const Origin *> exhaustedBudgets;
 };

@@ -42,7 +42,8 @@ struct HostEvent {
     Free,        ///< Of device or pinned memory. It waits for the device.
     FreeInOrder, ///< Once `stream` gets there.
     FreeOnHost,
-    Read, ///< The host reads through a pointer to device memory.
+    Destroy, ///< Of a stream or an event.
+    Read,    ///< The host reads through a pointer to device memory.
     Write,
     Fill,
     BlockingFill, ///< It waits for `stream`.
@@ -69,6 +70,7 @@ struct HostEvent {
   /// The branches that lead here.
   Expr guard;
   /// Those, and the checks that were passed on the way. Only copies, fills and accesses have it.
+  /// For a free it is `guard`, and that the pointer is to `buffer`.
   Expr condition;
   /// What is allocated, registered, freed or accessed; null if that is not known.
   const Buffer *buffer = nullptr;
@@ -87,9 +89,13 @@ struct HostEvent {
   /// How often the loops around it run it, where that is a constant; else 1.
   int64_t repeats = 1;
 
+  bool isInLoop = false;
+  /// Where in `buffer` the pointer that is freed points.
+  Expr offset;
+
   /// The program looks at the status that the call returns.
   bool isStatusUsed = false;
-  /// The name of a library's function, or of one that another file defines.
+  /// The function that allocates or frees, a library's, or one that another file defines.
   std::string callee;
   /// For the latter, where it starts the work that it leaves running.
   const Place *startedAt = nullptr;
@@ -98,7 +104,7 @@ struct HostEvent {
   bool startsWork() const {
     return startsKernel() || kind == Kind::AsyncCopy || kind == Kind::Fill;
   }
-  bool frees() const { return kind >= Kind::Free && kind <= Kind::FreeOnHost; }
+  bool frees() const { return kind >= Kind::Free && kind <= Kind::Destroy; }
   bool waitsOnPurpose() const { return kind >= Kind::WaitForDevice && kind <= Kind::WaitForEvent; }
   /// It is there to copy, to fill or to free.
   bool waitsOnTheSide() const {
@@ -126,11 +132,35 @@ struct NarrowSize {
   size_t position = 0;
 };
 
+/// What the host does with a buffer of the runtime's, other than through the runtime.
+struct HostUse {
+  enum class Kind {
+    Read,
+    Write,
+    Show, ///< It is given to code that was not followed, and that only runs on the host.
+    Lend, ///< It is given to other code that was not followed, which may keep, fill or free it.
+    Keep, ///< Its address is stored where it may outlive the function.
+  };
+
+  Kind kind = Kind::Read;
+  const Buffer *buffer = nullptr;
+  Expr offset;
+  const Site *site = nullptr;
+  Expr guard;
+  /// That of the next event.
+  size_t position = 0;
+};
+
 /// What a function that no one in view calls does, with its calls inlined, in program order.
 struct Timeline {
   bool isMain = false;
+  /// Code that is not in view calls the function, as often as it likes.
+  bool canRepeat = false;
+  /// When the function returns. Does not exist if it was not followed to its end.
+  Expr returns;
 
   std::vector<HostEvent> events;
+  std::vector<HostUse> uses;
   std::vector<NarrowSize> narrowSizes;
   /// Products of sizes that the source takes care to compute in 64 bits.
   std::vector<Expr> wideProducts;

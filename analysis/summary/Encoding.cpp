@@ -90,7 +90,7 @@ DCU_FIELDS(Symbol, kind, name, range, axis, sources, typical, isCounted, isExten
            usualRange)
 DCU_FIELDS(Buffer::Choice, condition, first, second)
 DCU_FIELDS(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin,
-           askedBytes, choice)
+           askedBytes, choice, isInterchanged, isTensor)
 DCU_FIELDS(Derivation, kind, value, left, right, name, place, isWide, call)
 DCU_FIELDS(Quantity, value, derivation)
 DCU_FIELDS(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)

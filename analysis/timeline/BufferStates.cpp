@@ -23,7 +23,7 @@ BufferState BufferStates::stateAt(const Buffer &buffer, size_t position) const {
     if (change >= position)
       break;
     if (event.frees()) {
-      state.isFreed = state.isFreed || event.guard;
+      state.isFreed = state.isFreed || (event.condition.exists() ? event.condition : event.guard);
       state.release = &event;
     } else {
       state.allocation = &event;

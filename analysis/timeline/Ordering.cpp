@@ -1,4 +1,5 @@
 #include "analysis/timeline/Ordering.h"
+#include "analysis/timeline/Uses.h"
 
 namespace dcu {
 namespace {
@@ -7,14 +8,6 @@ using Kind = HostEvent::Kind;
 
 bool isBlocking(Handle stream) {
   return !stream.object || stream.object->kind != Buffer::Kind::NonBlockingStream;
-}
-
-/// Whether `condition` is only about sizes and options that have names. Another may stand for
-/// "each stream in turn" or "unless there was an error".
-bool isDeliberate(Expr condition) {
-  return !condition.has(trait::Unreadable | trait::HostCounter) &&
-         llvm::none_of(inputsIn(condition),
-                       [](Expr input) { return input.symbol()->name.empty(); });
 }
 
 } // namespace
@@ -91,9 +84,13 @@ const Ordering::Pending &Ordering::follow(size_t work, size_t position) {
 }
 
 bool Ordering::mayBeRunningAt(size_t work, size_t position, Expr also) {
+  return mayBeRunningWhen(work, position,
+                          also && (position < events.size() ? events[position].guard : 1));
+}
+
+bool Ordering::mayBeRunningWhen(size_t work, size_t position, Expr guard) {
   const Expr running = follow(work, position).running;
-  const Solution solution =
-      solver.solve(running && also && (position < events.size() ? events[position].guard : 1));
+  const Solution solution = solver.solve(running && guard);
   // With no wait on any path, it takes no values to show that the work is not waited for.
   return solution || (running == events[work].guard && !solution.isImpossible());
 }

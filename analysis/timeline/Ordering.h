@@ -20,6 +20,8 @@ public:
   llvm::ArrayRef<size_t> queuedWork() const { return queued; }
   /// Whether the host can reach `position`, where `also` holds, and `work` not have ended.
   bool mayBeRunningAt(size_t work, size_t position, Expr also = 1);
+  /// The same for what the host does under `guard`, just before the event at `position`.
+  bool mayBeRunningWhen(size_t work, size_t position, Expr guard);
   /// Whether what `position` queues starts only after `work` has ended.
   bool precedesOnDevice(size_t work, size_t position);
   /// Whether `work` can start, and no path waits for it.

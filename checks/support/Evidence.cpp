@@ -119,6 +119,23 @@ void noteAllocation(Finding &finding, const Buffer &buffer, const std::string &n
                         size.empty() ? "" : ", with " + size));
 }
 
+std::string quotedName(const Buffer &buffer) {
+  return buffer.name.empty() ? "a buffer" : "'" + buffer.name + "'";
+}
+
+Place causeOfBlock(const Launch &launch) {
+  Place cause;
+  for (const Quantity &side : launch.block) {
+    if (side.value.is(1))
+      continue;
+    const Derivation *source = side.derivation ? &side.derivation->computation() : nullptr;
+    if (!source || source->kind != Derivation::Kind::Constant)
+      return {};
+    cause = cause.valid() ? cause : *source->place;
+  }
+  return cause;
+}
+
 void addInputs(Witness &witness, llvm::ArrayRef<Expr> exprs, const Assignment &values) {
   constexpr unsigned MaxWalkedWeight = 5000;
   for (const Expr expr : exprs)

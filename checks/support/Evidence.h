@@ -20,6 +20,11 @@ void noteLaunch(Finding &finding, const Launch &launch);
 void noteAllocation(Finding &finding, const Buffer &buffer, const std::string &name,
                     const std::string &size);
 
+/// "'d_in'", or "a buffer" if the host has no name for it.
+std::string quotedName(const Buffer &buffer);
+/// The definition of the one constant that sets the block's size; else not valid.
+Place causeOfBlock(const Launch &launch);
+
 /// The named inputs in `exprs`, or failing those the named constants that the grid came from.
 Witness witnessOf(const Launch &launch, llvm::ArrayRef<Expr> exprs, const Assignment &values);
 void addInputs(Witness &witness, llvm::ArrayRef<Expr> exprs, const Assignment &values);

@@ -16,6 +16,28 @@ std::optional<BlockLanes> BlockLanes::inMiddle(const LaunchView &view, const Sce
   return lanes.threads() <= MaxThreads ? std::optional(lanes) : std::nullopt;
 }
 
+std::vector<BlockLanes> BlockLanes::atEnds(const LaunchView &view, const Scenario &scenario) {
+  const std::optional<BlockLanes> middle = inMiddle(view, scenario);
+  std::vector<BlockLanes> ends;
+  if (!middle)
+    return ends;
+  ends.assign(2, *middle);
+  ends.front().block = {};
+  for (unsigned axis = 0; axis < 3; ++axis)
+    ends.back().block[axis] = scenario.valueOf(view.launch.grid[axis].value).value_or(1) - 1;
+  if (ends.front().block == ends.back().block)
+    ends.pop_back();
+  return ends;
+}
+
+Assignment BlockLanes::values() const {
+  Assignment all = scenario->inputs;
+  for (unsigned axis = 0; axis < 3; ++axis)
+    if (run->blockIndex[axis].symbol())
+      all[run->blockIndex[axis]] = block[axis];
+  return all;
+}
+
 Tape BlockLanes::tapeOf(llvm::ArrayRef<Expr> roots, int64_t iteration) const {
   llvm::SmallVector<Expr, 4> known;
   for (const Expr root : roots)
@@ -35,6 +57,19 @@ void BlockLanes::evaluate(Tape &tape, int64_t thread) const {
     thread /= shape[axis];
   }
   tape.evaluate();
+}
+
+bool isInLoop(const Operation &operation, const Loop &loop) {
+  return loop.firstOrder <= operation.order && operation.order < loop.endOrder;
+}
+
+int64_t sharedBytesOf(const Launch &launch) {
+  int64_t bytes = launch.sharedBytes.constant().value_or(0);
+  if (launch.run)
+    for (const Buffer *array : launch.run->sharedArrays)
+      if (array->kind == Buffer::Kind::Shared && array->bytes.exists())
+        bytes += array->bytes.constant().value_or(0);
+  return bytes;
 }
 
 Expr withoutUnreadable(Expr guard) {

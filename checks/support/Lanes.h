@@ -12,6 +12,11 @@ public:
   /// block's shape is not known.
   static std::optional<BlockLanes> inMiddle(const LaunchView &view, const Scenario &scenario);
 
+  /// The first block and the last, where a tail guard fires.
+  static std::vector<BlockLanes> atEnds(const LaunchView &view, const Scenario &scenario);
+
+  /// The inputs, and this block's index.
+  Assignment values() const;
   int64_t threads() const { return shape[0] * shape[1] * shape[2]; }
   /// Sets the tape's thread index to that of thread number `thread`, and evaluates it.
   void evaluate(Tape &tape, int64_t thread) const;
@@ -24,6 +29,10 @@ private:
   std::array<int64_t, 3> shape{};
   std::array<int64_t, 3> block{};
 };
+
+bool isInLoop(const Operation &operation, const Loop &loop);
+/// The shared memory that a block of `launch` takes, as far as that is a constant.
+int64_t sharedBytesOf(const Launch &launch);
 
 /// The parts of `guard` that can be read. More threads may pass it than pass `guard`.
 Expr withoutUnreadable(Expr guard);

@@ -28,6 +28,10 @@ public:
   /// That is before `events[position]`.
   virtual std::vector<Fix> wait(CheckContext &context, const Site &reading, const Site &launched,
                                 llvm::ArrayRef<HostEvent> events, size_t position) = 0;
+  /// Makes all that the kernel does across lanes right for waves of either size.
+  virtual std::vector<Fix> suitWaves(CheckContext &context, const LaunchView &view) = 0;
+  /// Declares the kernel's largest block.
+  virtual std::vector<Fix> declareBound(CheckContext &context, const LaunchView &view) = 0;
 };
 
 } // namespace dcu

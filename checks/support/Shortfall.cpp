@@ -31,6 +31,14 @@ std::optional<Layout> layoutOf(Expr offset, Expr position) {
                                                      : std::nullopt;
 }
 
+/// A thread that a branch turns away is there, and so is not the launch's fault.
+Expr withoutBranches(Expr guard) {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(withoutUnreadable(guard));
+  llvm::erase_if(parts,
+                 [](Expr part) { return part.has(trait::Position) && part.op() == Op::IsNonZero; });
+  return allOf(parts);
+}
+
 class ShortfallFinder {
 public:
   ShortfallFinder(CheckContext &context, const LaunchView &view)
@@ -250,7 +258,7 @@ private:
              (shift.is(0) || !test.end.isConstant()) &&
              asked.insert({test.position, test.guard}).second &&
              !solver
-                  .solve(scenario(view.isThread() && withoutUnreadable(test.guard) &&
+                  .solve(scenario(view.isThread() && withoutBranches(test.guard) &&
                                   equal(test.position - shift, wanted)))
                   .isImpossible();
     };

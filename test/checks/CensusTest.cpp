@@ -32,7 +32,7 @@ void addAccessesOf(const clang::FunctionDecl &function, std::set<const clang::De
                    std::set<Place> &places) {
   clang::ASTContext &context = function.getASTContext();
   const clang::FunctionDecl *definition = function.getDefinition();
-  if (!definition || !definition->getBody() ||
+  if (!definition || !definition->getBody() || definition->isDefaulted() ||
       !isUserCode(context.getSourceManager(), definition->getLocation()) ||
       !seen.insert(definition).second)
     return;

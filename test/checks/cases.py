@@ -5,7 +5,10 @@
     // status: partial          this file is meant not to be read in full
     // args: ...                on a first line: more arguments for dcu-lint
 
-Any error or warning that no marker asks for is a fault, and so is any other file that is not
+Most cases leave their buffers unfilled and unfreed. So a check in OPT_IN counts only in a case that
+names it, in `// expect: CHECK` or in `// silent: CHECK`.
+
+Any other error or warning that no marker asks for is a fault, and so is any other file that is not
 `analyzed`.
 """
 
@@ -22,6 +25,9 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("DCU_LINT_BUILD_DIR", SOURCE / "build"))
 EXPECT = re.compile(r"// expect: ([\w-]+)(?: (error|warning|note)\b)?")
 BOUNDS = re.compile(r"// bounds: ([\w-]+)")
+OPT_IN = {"stream-race", "use-after-free", "resource-leak", "uninitialized-read", "global-race",
+          "misaligned-access", "shuffle-divergence", "bank-conflict", "low-occupancy",
+          "unportable-code"}
 
 Json = dict[str, Any]
 
@@ -52,6 +58,10 @@ class Case:
         extra = [argument for _, number, line in self.lines()
                  if number == 1 and line.startswith("// args:")
                  for argument in shlex.split(line.removeprefix("// args:"))]
+        named = {check for _, _, line in self.lines()
+                 for check in re.findall(r"// (?:expect|silent): ([\w-]+)", line)}
+        off = [] if self.path.parent.name == "examples" else sorted(OPT_IN - named)
+        extra.insert(0, "--checks=" + ",".join(f"-{check}" for check in off))
         command = [str(BUILD / "bin/dcu-lint"), "--no-config", "--strict", "--quiet",
                    f"--cache-dir={BUILD / 'test-cache'}", *options,
                    *(file.name for file in self.files), *extra]

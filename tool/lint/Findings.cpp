@@ -36,7 +36,7 @@ std::set<std::string> filesOf(const Finding &finding) {
 }
 
 void renameFile(Finding &finding, const std::string &from, const std::string &to) {
-  std::vector<Place *> places = {&finding.place, &finding.launch};
+  std::vector<Place *> places = {&finding.place, &finding.launch, &finding.cause};
   for (Note &note : finding.notes)
     places.push_back(&note.place);
   for (Fix &fix : finding.fixes)

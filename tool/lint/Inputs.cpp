@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include "analysis/frontend/parse/SetupScript.h"
 #include <set>
 
 namespace dcu {
@@ -51,13 +52,16 @@ std::string resolve(const std::string &name) {
   return fs::exists(name) && !fs::equivalent(name, lexical) ? realPath(name) : lexical;
 }
 
-std::vector<Input> expand(llvm::ArrayRef<std::string> names) {
+std::vector<Input> expand(llvm::ArrayRef<std::string> names, bool isSubset) {
   std::vector<Input> inputs;
   for (const std::string &name : names) {
     if (kindOf(name) == FileKind::Folder)
       addCodeIn(name, /*recurse=*/true, inputs);
-    else
+    else if (path::filename(name) != SetupScriptName || isSubset)
       inputs.push_back({.name = name});
+    else
+      for (std::string &source : sourcesInSetupScript(name))
+        inputs.push_back({.name = std::move(source), .origin = Input::Origin::Found});
   }
   for (Input &input : inputs)
     input.path = resolve(input.name);
@@ -129,7 +133,7 @@ llvm::Error configure(llvm::MutableArrayRef<Input> inputs, SettingsFinder &setti
 
 llvm::Expected<Inputs> findInputs(const Options &options, SettingsFinder &settings,
                                   const Overlay::Files *changed) {
-  std::vector<Input> given = expand(options.paths);
+  std::vector<Input> given = expand(options.paths, options.subset);
   std::set<std::string> all;
   std::set<std::string> realPaths;
   std::vector<std::string> causes;

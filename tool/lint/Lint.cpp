@@ -58,6 +58,10 @@ public:
     for (const LintedFile &file : result.files)
       if (llvm::Error error = checkNotOutput(options, file.report.filesRead))
         return error;
+    for (const LintedFile &file : result.files)
+      for (const std::string &warning : file.report.warnings)
+        if (!llvm::is_contained(result.warnings, warning))
+          result.warnings.push_back(warning);
     if (llvm::Error error = checkNotOutput(options, settings.filesUsed()))
       return error;
     if (llvm::Error error = collectKernels(result, *inputs, settings))

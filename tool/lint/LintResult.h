@@ -48,6 +48,12 @@ struct LintResult {
   /// Merged over the files, and sorted.
   std::vector<KernelVerdict> kernels;
 
+  /// What `verify` saw of the kernels that it ran, by `KernelVerdict::place`. The verdict is
+  /// `clean`, `faulty` or `inconclusive`, and the drawing is what the kernel printed.
+  std::map<Place, Verification> runs;
+  /// What the user should know of the run, and that is no fault.
+  std::vector<std::string> remarks;
+
   /// How many findings were left out, by cause.
   unsigned hiddenNotes = 0;
   unsigned suppressed = 0;

@@ -17,7 +17,12 @@ class FirstRound {
 public:
   explicit FirstRound(const Inputs &inputs) : inputs(inputs) {
     for (const Input &input : inputs.files) {
-      files.push_back({input.name, {input.path, input.settings.compile, input.settings.checks}});
+      files.push_back({input.name,
+                       {input.path,
+                        input.settings.compile,
+                        input.settings.checks,
+                        {},
+                        input.settings.plansRuns}});
       if (input.problem.empty())
         waiting[input.path] = files.size() - 1;
       else

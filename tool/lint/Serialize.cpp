@@ -6,12 +6,14 @@ namespace dcu {
 
 DCU_FIELDS(Edit, place, text)
 DCU_FIELDS(Fix, message, edits, risk, exposedNames, usersSeen)
-DCU_FIELDS(Experiment::Buffer, name, bytes, elementBytes, inferred)
+DCU_FIELDS(Experiment::Contents, kind, low, high, path)
+DCU_FIELDS(Experiment::Buffer, name, bytes, elementBytes, inferred, contents, isUnwritten)
 DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, fields)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
-           witness, notes, fixes, launch, unlessLaunched, fault, isInReserve, experiment)
+           witness, notes, fixes, launch, unlessLaunched, fault, isInReserve, experiment, cause,
+           effect, targets, laneArms)
 DCU_FIELDS(Gift, outcome, unwaitedWork, isTimer)
 DCU_FIELDS(Definition, isKernel, launches, isCalledHere, callees, lastCallee, gift)
 DCU_FIELDS(Calls, encoded, hasOthers, areAll)
@@ -25,14 +27,19 @@ DCU_FIELDS(Doubt, reason, place, message, accesses)
 DCU_FIELDS(AccessVerdict, place, bounds, gap, isFaultyUnlessLaunched)
 DCU_FIELDS(KernelVerdict, name, place, firstLine, isCompiledOut, isLaunched, accesses, requirements,
            assumptions)
+DCU_FIELDS(LibraryUse, name, counterpart, place)
+DCU_FIELDS(LaunchedBlock, launch, kernel, threads, wavefront)
+DCU_FIELDS(RunPlan::DataUse, access, buffer)
+DCU_FIELDS(RunPlan, kernel, place, launch, values, experiment, dataUses)
 DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, compileErrors, undecided,
-           reasons, findings, kernelVerdicts, summary, launchedKernels, filesRead, filesAbsent,
-           headerSearches, macroUses)
+           reasons, warnings, libraries, findings, kernelVerdicts, blocks, plans, summary,
+           launchedKernels, filesRead, filesAbsent, headerSearches, macroUses)
 DCU_FIELDS(CacheEntry, report, contents)
-DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, chosenByUser)
-DCU_FIELDS(CompileOptions, target, flags, buildDirectory, sdkDirectory, cacheDirectory,
-           usePrecompiledHeaders, keepTokens)
-DCU_FIELDS(AnalysisRequest, path, compile, checks, imports)
+DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, banks,
+           chosenByUser)
+DCU_FIELDS(CompileOptions, target, otherTargets, flags, buildDirectory, sdkDirectory,
+           cacheDirectory, usePrecompiledHeaders, keepTokens)
+DCU_FIELDS(AnalysisRequest, path, compile, checks, imports, plansRuns)
 
 std::string serialize(const AnalysisRequest &request) { return pack(request); }
 std::string serialize(const CacheEntry &entry) { return pack(entry); }

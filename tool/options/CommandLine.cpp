@@ -3,13 +3,16 @@
 #include "support/Files.h"
 #include "tool/options/Names.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
-#include "llvm/Option/OptTable.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
+
+#include <cmath>
 
 namespace dcu {
 namespace {
@@ -50,6 +53,9 @@ constexpr llvm::StringLiteral Usage = R"(Finds bugs in HIP and CUDA kernels and 
 Usage:
   dcu-lint [options] PATH... [-- compiler flags]          lint files and folders
   dcu-lint verify [options] PATH... [-- compiler flags]   lint, then run what is flagged
+  dcu-lint port [options] PATH... [-- compiler flags]     list the work of a port from CUDA
+  dcu-lint init [options] [PATH...]                       write a starting configuration
+  dcu-lint server [options]                               be a language server for an editor
   dcu-lint explain CHECK                                  describe a check
 )";
 
@@ -115,6 +121,39 @@ llvm::Error parseAssignment(const Arg &argument, Witness &values) {
   return llvm::Error::success();
 }
 
+llvm::Error parseInput(const Arg &argument, VerifyOptions &options) {
+  using Kind = Experiment::Contents::Kind;
+  auto [name, data] = llvm::StringRef(argument.getValue()).split('=');
+  Experiment::Contents &contents = options.inputs[name.str()];
+  const auto [low, high] = data.split("..");
+  if (data == "iota")
+    contents = {Kind::Iota};
+  else if (data.consume_front("@"))
+    contents = {.kind = Kind::File, .path = absolutePath(data)};
+  else if (!low.getAsDouble(contents.low) &&
+           !(data.contains("..") ? high : low).getAsDouble(contents.high) &&
+           contents.low <= contents.high && std::isfinite(contents.high - contents.low))
+    contents.kind = Kind::Range;
+  else
+    name = "";
+  if (name.empty())
+    return badValue(argument, "NAME=LO..HI, NAME=iota or NAME=@FILE.npy");
+  return contents.kind != Kind::File || kindOf(contents.path) == FileKind::Regular
+             ? llvm::Error::success()
+             : badValue(argument, "a file that exists");
+}
+
+/// Formats that programs read do not follow the locale.
+Language languageOfLocale(const Options &options) {
+  if (options.format != Format::Text && options.format != Format::Html)
+    return Language::English;
+  for (const char *variable : {"LC_ALL", "LC_MESSAGES", "LANG"})
+    if (const std::string locale = llvm::sys::Process::GetEnv(variable).value_or("");
+        !locale.empty())
+      return locale.starts_with("zh") ? Language::Chinese : Language::English;
+  return Language::English;
+}
+
 llvm::Error parseFailOn(llvm::StringRef name, std::optional<Severity> &result) {
   result.reset();
   if (name == "never")
@@ -122,6 +161,13 @@ llvm::Error parseFailOn(llvm::StringRef name, std::optional<Severity> &result) {
   if (name != "warning" && name != "error")
     return unknownName("level", name, {"error", "warning", "never"});
   return parseSeverity(name, result.emplace());
+}
+
+llvm::Error parseTargetList(llvm::StringRef list, CompileOptions &compile) {
+  std::vector<Target> targets;
+  llvm::Error error = parseTargets(list, targets);
+  setTargets(compile, targets);
+  return error;
 }
 
 llvm::Error parseBackend(llvm::StringRef name, std::string &result) {
@@ -137,17 +183,26 @@ llvm::Error applyChecked(const Arg &argument, Options &options) {
   case OPT_checks:
     return parseCheckList(argument.getValue(), options.checks);
   case OPT_target:
-    return parseTarget(argument.getValue(), options.compile.target);
+    return parseTargetList(argument.getValue(), options.compile);
   case OPT_p:
     return parseBuildFolder(argument, options.compile.buildDirectory);
   case OPT_sdk:
     return parseFolder(argument, options.compile.sdkDirectory);
   case OPT_format:
-    return parseChoice("format", argument.getValue(), {"text", "json", "sarif", "github", "gitlab"},
-                       options.format);
+    return parseChoice("format", argument.getValue(),
+                       {"text", "json", "sarif", "github", "gitlab", "html"}, options.format);
   case OPT_color:
     return parseChoice("colour mode", argument.getValue(), {"auto", "always", "never"},
                        options.color);
+  case OPT_lang:
+    return parseChoice("language", llvm::StringRef(argument.getValue()).take_while(llvm::isAlpha),
+                       {"en", "zh"}, options.language);
+  case OPT_input:
+    return parseInput(argument, options.verify);
+  case OPT_kernel:
+    return llvm::errorToBool(llvm::GlobPattern::create(argument.getValue()).takeError())
+               ? badValue(argument, "a name or a glob")
+               : llvm::Error::success();
   case OPT_fail_on:
     return parseFailOn(argument.getValue(), options.failOn);
   case OPT_j:
@@ -210,6 +265,14 @@ void applyPlain(const ArgList &arguments, Options &options) {
   options.cacheResults = !arguments.hasArg(OPT_no_cache);
   options.verify.emitDirectory = arguments.getLastArgValue(OPT_emit);
   options.verify.importDirectory = arguments.getLastArgValue(OPT_import);
+  options.statistics = arguments.hasArg(OPT_statistics);
+  options.verify.kernels = arguments.getAllArgValues(OPT_kernel);
+  options.verify.runsUndecided = arguments.hasArg(OPT_undecided);
+  options.verify.comparesWaves = arguments.hasArg(OPT_compare_waves);
+  options.verify.dumpDirectory = arguments.getLastArgValue(OPT_dump_dir);
+  if (arguments.hasArg(OPT_all_kernels) ||
+      (!options.verify.runsKernels() && arguments.hasArg(OPT_compare_waves, OPT_dump_dir)))
+    options.verify.kernels.emplace_back("*");
   options.verify.launcher = arguments.getLastArgValue(OPT_launcher);
 }
 
@@ -226,6 +289,14 @@ Command takeCommand(const ArgList &arguments, std::vector<std::string> &paths) {
   // As in `ruff check`, unless it is a path.
   if (word == "check" && !llvm::sys::fs::exists(word))
     paths.erase(paths.begin());
+  // These came later, so a file or a folder of that name is still linted.
+  for (const auto &[name, command] :
+       {std::pair("port", Command::Port), std::pair("server", Command::Server),
+        std::pair("init", Command::Init)})
+    if (word == name && !llvm::sys::fs::exists(word)) {
+      paths.erase(paths.begin());
+      return command;
+    }
   if (word != "verify" && word != "explain")
     return Command::Lint;
   paths.erase(paths.begin());
@@ -234,10 +305,11 @@ Command takeCommand(const ArgList &arguments, std::vector<std::string> &paths) {
 
 llvm::Error checkConflicts(const OptTable &table, const ArgList &arguments) {
   constexpr std::pair<OptionId, OptionId> Conflicts[] = {
-      {OPT_config, OPT_no_config},   {OPT_write_baseline, OPT_diff},
-      {OPT_write_baseline, OPT_fix}, {OPT_write_baseline, OPT_fix_preview},
-      {OPT_fix_preview, OPT_format}, {OPT_emit, OPT_import},
-      {OPT_staged, OPT_fix},         {OPT_staged, OPT_write_baseline}};
+      {OPT_config, OPT_no_config},       {OPT_write_baseline, OPT_diff},
+      {OPT_write_baseline, OPT_fix},     {OPT_write_baseline, OPT_fix_preview},
+      {OPT_fix_preview, OPT_format},     {OPT_emit, OPT_import},
+      {OPT_statistics, OPT_fix_preview}, {OPT_staged, OPT_fix},
+      {OPT_staged, OPT_write_baseline}};
   for (const auto &[one, other] : Conflicts)
     if (arguments.hasArg(one) && arguments.hasArg(other))
       return llvm::createStringError(table.getOptionPrefixedName(one) + " and " +
@@ -249,7 +321,9 @@ llvm::Error checkCommand(const ArgList &arguments, const Options &options) {
   if (options.command == Command::Explain && options.paths.size() != 1)
     return llvm::createStringError("explain needs the name of one check; see --list-checks");
   const bool verifies = options.command == Command::Verify;
-  if (!verifies && options.command != Command::Lint)
+  if (options.command == Command::Server && !options.paths.empty())
+    return llvm::createStringError("server takes no files: the editor opens them");
+  if (!verifies && options.command != Command::Lint && options.command != Command::Port)
     return llvm::Error::success();
   const Arg *misplaced = verifies
                              ? arguments.getLastArg(OPT_fix, OPT_fix_preview, OPT_write_baseline)
@@ -301,6 +375,8 @@ llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<const char *> words) {
   options.command = takeCommand(arguments, options.paths);
   if (llvm::Error error = applyEach(table, arguments, options))
     return error;
+  if (!arguments.hasArg(OPT_lang))
+    options.language = languageOfLocale(options);
   if (llvm::Error error = checkConflicts(table, arguments))
     return error;
   if (llvm::Error error = checkCommand(arguments, options))

@@ -174,7 +174,10 @@ private:
     } else if (key == "severity") {
       forEachKey(value, [&](yaml::Node *level) { readSeverity(level, rules); });
     } else if (key == "target") {
-      check(value, parseTarget(scalar(value), rules.target.emplace()));
+      forEachItem(
+          value, [&](yaml::Node *item) { check(item, parseTargets(scalar(item), rules.targets)); });
+      if (rules.targets.empty())
+        fail(value, "expected one value");
     } else if (key == "flags") {
       readFlags(value, rules);
     } else if (key == "strict") {

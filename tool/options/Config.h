@@ -9,7 +9,7 @@ namespace dcu {
 struct Rules {
   CheckSwitches checks;
   std::map<std::string, Severity> severities;
-  std::optional<Target> target;
+  std::vector<Target> targets;
   /// Paths in them are absolute.
   std::vector<std::string> flags;
   std::optional<bool> strict;

@@ -46,12 +46,25 @@ llvm::Error unknownName(llvm::StringRef kind, llvm::StringRef name,
                                  "'?" + choices);
 }
 
-llvm::Error parseTarget(llvm::StringRef name, Target &result) {
-  const std::optional<Target> target = findTarget(name);
-  if (!target)
-    return unknownName("target", name, targetNames());
-  result = *target;
+llvm::Error parseTargets(llvm::StringRef list, std::vector<Target> &targets) {
+  llvm::SmallVector<llvm::StringRef> names = itemsOf(list);
+  if (names.empty())
+    names.push_back(list);
+  for (const llvm::StringRef name : names) {
+    const std::optional<Target> target = findTarget(name);
+    if (!target)
+      return unknownName("target", name, targetNames());
+    if (std::ranges::count(targets, target->name, &Target::name) == 0)
+      targets.push_back(*target);
+  }
   return llvm::Error::success();
+}
+
+void setTargets(CompileOptions &compile, llvm::ArrayRef<Target> targets) {
+  if (targets.empty())
+    return;
+  compile.target = targets.front();
+  compile.otherTargets = targets.drop_front();
 }
 
 llvm::Error parseSeverity(llvm::StringRef name, Severity &result) {

@@ -25,7 +25,10 @@ llvm::Error parseChoice(llvm::StringRef kind, llvm::StringRef name,
   return llvm::Error::success();
 }
 
-llvm::Error parseTarget(llvm::StringRef name, Target &result);
+/// Adds the targets of a list such as `K100_AI,gfx936` that `targets` lacks.
+llvm::Error parseTargets(llvm::StringRef list, std::vector<Target> &targets);
+/// Does nothing if there are no `targets`.
+void setTargets(CompileOptions &compile, llvm::ArrayRef<Target> targets);
 llvm::Error parseSeverity(llvm::StringRef name, Severity &result);
 llvm::StringRef severityName(Severity severity);
 

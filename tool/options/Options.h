@@ -11,8 +11,20 @@
 
 namespace dcu {
 
-enum class Command { Lint, Verify, Explain, ListChecks, ListTargets, Help, Version };
-enum class Format { Text, Json, Sarif, Github, Gitlab };
+enum class Command {
+  Lint,
+  Verify,
+  Port,
+  Server,
+  Init,
+  Explain,
+  ListChecks,
+  ListTargets,
+  Help,
+  Version
+};
+enum class Format { Text, Json, Sarif, Github, Gitlab, Html };
+enum class Language { English, Chinese };
 enum class ColorMode { Auto, Always, Never };
 enum class FixMode { Off, Apply, Preview };
 
@@ -30,6 +42,15 @@ struct VerifyOptions {
   std::string launcher;
   /// How long one kernel may run.
   double runSeconds = 20;
+  /// Globs for the kernels to run whether or not they have findings.
+  std::vector<std::string> kernels;
+  bool runsUndecided = false;
+  bool comparesWaves = false;
+  /// By the kernel's name for a buffer.
+  std::map<std::string, Experiment::Contents> inputs;
+  std::string dumpDirectory;
+
+  bool runsKernels() const { return !kernels.empty() || runsUndecided; }
 };
 
 /// What the command line says.
@@ -59,6 +80,8 @@ struct Options {
   bool failOnPartial = false;
   bool failOnUndecided = false;
   bool coverage = false;
+  bool statistics = false;
+  Language language = Language::English;
 
   std::string diffRevision;
   std::string baselineFile;

@@ -15,11 +15,11 @@ def grp2 : OptionGroup<"2">, HelpText<"How to read the code">;
 def grp3 : OptionGroup<"3">, HelpText<"The report">;
 def grp4 : OptionGroup<"4">, HelpText<"Fixes and old findings">;
 def grp5 : OptionGroup<"5">, HelpText<"Resources">;
-def grp6 : OptionGroup<"6">, HelpText<"For verify, which compiles and runs the flagged kernels">;
+def grp6 : OptionGroup<"6">, HelpText<"For verify, which compiles and runs kernels">;
 def grp7 : OptionGroup<"7">, HelpText<"Information">;
 
 defm checks : Value<"checks", "GLOBS", "Turn checks on and off, as in '-*,out-of-bounds'">, Group<grp1>;
-defm target : Value<"target", "NAME", "gfx906 (default), gfx928, K100_AI, sm_80, ...">, Group<grp1>;
+defm target : Value<"target", "NAME", "gfx906 (default), K100_AI, sm_80, ..., or a list">, Group<grp1>;
 def strict : Switch<"strict", "Show notes (advice) too">, Group<grp1>;
 def subset : Switch<"subset", "The files are only part of the program, as in a hook">, Group<grp1>;
 def staged : Switch<"staged", "Lint what git has staged, as a subset">, Group<grp1>;
@@ -37,13 +37,15 @@ def p_eq : Joined<["-"], "p=">, Alias<p>;
 defm sdk : Value<"sdk", "DIR", "Use an installed SDK's headers, not the bundled ones">, Group<grp2>;
 def compiler_flags : Option<["--"], "", KIND_REMAINING_ARGS>;
 
-defm format : Value<"format", "NAME", "text (default), json, sarif, github or gitlab">, Group<grp3>;
+defm format : Value<"format", "NAME", "text (default), json, sarif, github, gitlab or html">, Group<grp3>;
 def output_format : Separate<["--"], "output-format">, Alias<format>;
 def output_format_eq : Joined<["--"], "output-format=">, Alias<format>;
 defm output : Value<"output", "FILE", "Write the report to FILE">, Group<grp3>;
 def o : Separate<["-"], "o">, Alias<output>;
 defm color : Value<"color", "WHEN", "auto (default), always or never">, Group<grp3>;
 def coverage : Switch<"coverage", "List each kernel's verdict, conditions and gaps">, Group<grp3>;
+def statistics : Switch<"statistics", "Count the findings by check, instead of listing them">, Group<grp3>;
+defm lang : Value<"lang", "CODE", "en or zh (default: the locale's, for text and html)">, Group<grp3>;
 def quiet : Switch<"quiet", "Print no progress and no summary">, Group<grp3>;
 def q : Flag<["-"], "q">, Alias<quiet>;
 defm fail_on : Value<"fail-on", "LEVEL", "Exit with 1 on: warning (default), error or never">, Group<grp3>;
@@ -67,6 +69,12 @@ defm time_limit : Value<"time-limit", "SECONDS", "Fail a file that takes longer 
 defm memory_limit : Value<"memory-limit", "MB", "Fail a file that needs more (default: 4096)">, Group<grp5>;
 
 defm backend : Value<"backend", "NAME", "auto (default), hip, cuda or sim">, Group<grp6>;
+defm kernel : Value<"kernel", "GLOB", "Also run the kernels that match, flagged or not">, Group<grp6>;
+def all_kernels : Switch<"all-kernels", "Also run every kernel">, Group<grp6>;
+def undecided : Switch<"undecided", "Also run the kernels with an undecided access">, Group<grp6>;
+defm input : Value<"input", "NAME=DATA", "Fill a buffer with LO..HI, iota or @FILE.npy">, Group<grp6>;
+defm dump_dir : Value<"dump", "DIR", "Write the buffers of those runs as .npy files">, Group<grp6>;
+def compare_waves : Switch<"compare-waves", "Run them at 32 and at 64 lanes, and compare">, Group<grp6>;
 defm set : Value<"set", "NAME=VALUE", "Run with another value, as in n=1024">, Group<grp6>;
 defm emit : Value<"emit", "DIR", "Write a bundle to run on another machine">, Group<grp6>;
 defm import : Value<"import", "DIR", "Read the results of such a bundle">, Group<grp6>;

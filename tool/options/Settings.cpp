@@ -16,15 +16,17 @@ void apply(const Rules &rules, CheckSwitches &switches, Settings &settings) {
     switches[check] = on;
   for (const auto &[check, severity] : rules.severities)
     settings.severities[check] = severity;
-  settings.compile.target = rules.target.value_or(settings.compile.target);
+  setTargets(settings.compile, rules.targets);
   llvm::append_range(settings.compile.flags, rules.flags);
   settings.strict = rules.strict.value_or(settings.strict);
 }
 
 Rules rulesOf(const Options &options) {
   Rules rules{.checks = options.checks, .flags = options.compile.flags};
-  if (options.compile.target.chosenByUser)
-    rules.target = options.compile.target;
+  if (options.compile.target.chosenByUser) {
+    rules.targets = options.compile.otherTargets;
+    rules.targets.insert(rules.targets.begin(), options.compile.target);
+  }
   if (options.strict)
     rules.strict = true;
   return rules;
@@ -82,6 +84,7 @@ llvm::Expected<Settings> SettingsFinder::forFile(llvm::StringRef path) {
 
   Settings settings{.compile = options->compile, .excluded = excludes.matches(path)};
   settings.compile.flags.clear();
+  settings.plansRuns = options->verify.runsKernels();
   CheckSwitches switches;
   if (config) {
     settings.configured = true;

@@ -12,6 +12,7 @@ struct Settings {
   /// The path of a baseline, or empty.
   std::string baseline;
   bool strict = false;
+  bool plansRuns = false;
   /// By its own name, or by that of the file that a link leads to.
   bool excluded = false;
   /// A configuration file had a say.

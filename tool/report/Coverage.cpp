@@ -61,11 +61,12 @@ void writeCoverage(const Report &report, llvm::raw_ostream &out) {
     const Bounds bounds = kernel.bounds();
     out << printable(report.name(kernel.place.file)) << ':' << kernel.firstLine << ": "
         << printable(kernel.name) << ": " << nameOf(bounds) << " ("
-        << (bounds == Bounds::CompiledOut ? "define its macro with -D, or name its --target"
-                                          : countsOf(kernel))
+        << report.say(bounds == Bounds::CompiledOut
+                          ? "define its macro with -D, or name its --target"
+                          : countsOf(kernel))
         << ")\n";
     for (const std::string &requirement : kernel.requirements)
-      out << Indent << "requires: " << printable(requirement) << '\n';
+      out << Indent << report.say("requires") << ": " << printable(requirement) << '\n';
     std::vector<Doubt> gaps = kernel.gaps();
     llvm::MapVector<llvm::StringRef, std::vector<Doubt>> byRemedy;
     for (Doubt &gap : gaps)
@@ -74,7 +75,7 @@ void writeCoverage(const Report &report, llvm::raw_ostream &out) {
       for (const Doubt &gap : alike)
         out << Indent << printable(report.name(gap.place.file)) << ':' << gap.place.line << ": "
             << printable(gap.message) << " [" << nameOf(gap.reason) << "]\n";
-      out << Indent << Indent << "help: " << remedy << '\n';
+      out << Indent << Indent << report.say("help") << ": " << report.say(remedy) << '\n';
     }
   }
 }

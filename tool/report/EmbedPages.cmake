@@ -1,7 +1,7 @@
-# Writes a {name, text} pair to OUTPUT for each file in PAGES.
+# Writes a {path, text} pair to OUTPUT for each file in PAGES, with paths that start at ROOT.
 set(pairs "")
 foreach(page ${PAGES})
-  get_filename_component(name "${page}" NAME_WE)
+  file(RELATIVE_PATH name "${ROOT}" "${page}")
   file(READ "${page}" text)
   string(APPEND pairs "{\"${name}\", R\"dcu-page(${text})dcu-page\"},\n")
 endforeach()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/Json.h"
-#include "tool/lint/LintResult.h"
+#include "tool/report/Report.h"
 
 namespace dcu {
 
@@ -13,6 +13,10 @@ OrderedJson listOf(const Range &items, Convert convert) {
     list.push_back(convert(item));
   return list;
 }
+
+OrderedJson reportJson(const Report &report);
+OrderedJson placeJson(const Report &report, const Place &given);
+OrderedJson portJson(const Report &report);
 
 /// The parts of the native report that SARIF carries too.
 OrderedJson witnessJson(const Witness &witness);

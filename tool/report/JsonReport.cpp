@@ -27,15 +27,6 @@ OrderedJson fileJson(const LintedFile &file) {
           {"target", targetJson(targetOf(file))}};
 }
 
-OrderedJson placeJson(const Report &report, const Place &given) {
-  const Place place = withEnd(given);
-  return {{"file", report.name(place.file)},
-          {"line", place.line},
-          {"column", place.column},
-          {"end_line", place.endLine},
-          {"end_column", place.endColumn}};
-}
-
 OrderedJson fixJson(const Report &report, const Fix &fix) {
   const auto editJson = [&](const Edit &edit) {
     OrderedJson json = placeJson(report, edit.place);
@@ -58,6 +49,11 @@ OrderedJson findingJson(const Report &report, const ReportedFinding &reported) {
                       {"advice", finding.advice}};
   json.update(placeJson(report, finding.place));
   json["kernel"] = finding.kernel;
+  json["targets"] = finding.targets.empty()
+                        ? std::vector{targetOf(report.result.files[reported.file]).name}
+                        : finding.targets;
+  if (finding.cause.valid())
+    json["cause"] = placeJson(report, finding.cause);
   json["fingerprint"] = reported.fingerprint;
   json["witness"] = witnessJson(finding.witness);
   json["notes"] = listOf(finding.notes, [&](const Note &note) {
@@ -80,13 +76,18 @@ OrderedJson kernelJson(const Report &report, const KernelVerdict &kernel) {
             {"file", report.name(gap.place.file)},
             {"line", gap.place.line},
             {"message", gap.message},
-            {"advice", remedyFor(gap.reason).str()},
+            {"advice", report.say(remedyFor(gap.reason))},
             {"accesses", gap.accesses}};
   };
-  return {{"name", kernel.name},           {"file", report.name(kernel.place.file)},
-          {"line", kernel.firstLine},      {"bounds", nameOf(kernel.bounds()).str()},
-          {"accesses", accesses},          {"requires", kernel.requirements},
-          {"assumes", kernel.assumptions}, {"gaps", listOf(kernel.gaps(), gapJson)}};
+  OrderedJson json = {{"name", kernel.name},           {"file", report.name(kernel.place.file)},
+                      {"line", kernel.firstLine},      {"bounds", nameOf(kernel.bounds()).str()},
+                      {"accesses", accesses},          {"requires", kernel.requirements},
+                      {"assumes", kernel.assumptions}, {"gaps", listOf(kernel.gaps(), gapJson)}};
+  if (const auto run = report.result.runs.find(kernel.place); run != report.result.runs.end()) {
+    json["run"] = verificationJson(run->second);
+    json["run"]["output"] = run->second.drawing;
+  }
+  return json;
 }
 
 OrderedJson figureJson(const auto &figure) { return figure; }
@@ -99,6 +100,15 @@ OrderedJson figureJson(double figure) {
 }
 
 } // namespace
+
+OrderedJson placeJson(const Report &report, const Place &given) {
+  const Place place = withEnd(given);
+  return {{"file", report.name(place.file)},
+          {"line", place.line},
+          {"column", place.column},
+          {"end_line", place.endLine},
+          {"end_column", place.endColumn}};
+}
 
 OrderedJson witnessJson(const Witness &witness) {
   OrderedJson json = OrderedJson::object();
@@ -116,7 +126,7 @@ OrderedJson verificationJson(const Verification &verification) {
           {"assumptions", verification.assumptions}, {"evidence", evidence}};
 }
 
-void writeJson(const Report &report, llvm::raw_ostream &out) {
+OrderedJson reportJson(const Report &report) {
   OrderedJson json = {{"schema", SchemaVersion},
                       {"version", toolVersion().str()},
                       {"target", targetJson(report.target)}};
@@ -126,7 +136,13 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
   });
   json["kernels"] = listOf(report.result.kernels,
                            [&](const KernelVerdict &kernel) { return kernelJson(report, kernel); });
-  out << printJson(json);
+  if (report.isPort)
+    json["port"] = portJson(report);
+  return json;
+}
+
+void writeJson(const Report &report, llvm::raw_ostream &out) {
+  out << printJson(reportJson(report));
 }
 
 } // namespace dcu

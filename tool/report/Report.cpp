@@ -3,6 +3,7 @@
 #include "tool/lint/Paths.h"
 #include "tool/lint/Text.h"
 
+#include "tool/report/Language.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dcu {
@@ -13,7 +14,8 @@ constexpr size_t MostReasonsShown = 2;
 } // namespace
 
 Report::Report(const LintResult &result, const Options &options)
-    : result(result), target(options.compile.target) {
+    : result(result), target(options.compile.target), isPort(options.command == Command::Port),
+      language(options.language) {
   for (const LintedFile &file : result.files)
     names[file.request.path] = file.name;
   const auto targetName = [](const LintedFile &file) { return targetOf(file).name; };
@@ -26,11 +28,29 @@ std::string Report::name(const std::string &path) const {
   return given == names.end() ? shortPath(path) : given->second;
 }
 
+std::string Report::say(llvm::StringRef text) const { return translate(text, language); }
+
 std::string Report::textBefore(const Place &place, unsigned line, unsigned column) const {
   const size_t bytes = std::max(column, 1U) - 1;
   std::string text = source(place).line(line).take_front(bytes).str();
   text.resize(bytes, ' ');
   return validUtf8(text);
+}
+
+std::vector<Cause> byCause(const LintResult &result) {
+  std::vector<Cause> causes;
+  std::map<std::tuple<Place, std::string, Severity>, size_t> known;
+  for (const ReportedFinding &reported : result.findings) {
+    const Finding &finding = reported.finding;
+    const size_t index =
+        finding.cause.valid() && !reported.verification
+            ? known.try_emplace({finding.cause, finding.check, finding.severity}, causes.size())
+                  .first->second
+            : causes.size();
+    causes.resize(std::max(causes.size(), index + 1));
+    causes[index].push_back(&reported);
+  }
+  return causes;
 }
 
 llvm::StringRef toolVersion() { return DCU_LINT_VERSION; }
@@ -43,7 +63,8 @@ llvm::StringRef statusName(FileStatus status) {
 }
 
 llvm::StringRef confidenceName(Confidence confidence) {
-  return confidence == Confidence::Proven ? "proven" : "likely";
+  constexpr llvm::StringLiteral Names[] = {"likely", "proven", "observed"};
+  return Names[static_cast<size_t>(confidence)];
 }
 
 Place withEnd(Place place) {

@@ -15,6 +15,12 @@ public:
 
   /// A path as the user gave it, or else as short as it can be.
   std::string name(const std::string &path) const;
+  /// As in `src/a.hip:7`.
+  std::string lineName(const Place &place) const {
+    return name(place.file) + ":" + std::to_string(place.line);
+  }
+  /// `text` in the report's language.
+  std::string say(llvm::StringRef text) const;
   const Source &source(const Place &place) const { return sources.get(place.file); }
   /// The text before a column, for the formats that count it in other units than bytes.
   std::string textBefore(const Place &place, unsigned line, unsigned column) const;
@@ -22,6 +28,9 @@ public:
   const LintResult &result;
   /// The target that the files share or, if they differ, that of the command line.
   Target target;
+  const bool isPort;
+  /// That of the report's own words. Those of `result` are in it already.
+  Language language;
 
 private:
   std::map<std::string, std::string> names;
@@ -53,6 +62,14 @@ void writeJson(const Report &report, llvm::raw_ostream &out);
 void writeSarif(const Report &report, llvm::raw_ostream &out);
 void writeGithub(const Report &report, llvm::raw_ostream &out);
 void writeGitlab(const Report &report, llvm::raw_ostream &out);
+/// It holds both languages, so it takes a result that is not translated.
+void writeHtml(const Report &report, llvm::raw_ostream &out);
+/// The number of findings of each check.
+void writeStatistics(const Report &report, llvm::raw_ostream &out);
+
+/// Findings of one check with one `cause`, or else a single finding, in the order of the report.
+using Cause = std::vector<const ReportedFinding *>;
+std::vector<Cause> byCause(const LintResult &result);
 
 /// What would close a gap.
 llvm::StringRef remedyFor(Reason reason);

@@ -2,8 +2,8 @@
 #include "tool/fix/Edits.h"
 #include "tool/lint/Paths.h"
 #include "tool/options/Names.h"
-#include "tool/report/CheckPages.h"
 #include "tool/report/JsonParts.h"
+#include "tool/report/Pages.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -85,7 +85,12 @@ std::string verdictsPart(const LintResult &result) {
                                         reported.verification->verdict == verdict;
                                }),
                 verdict);
-  return tally.text("dcu-lint: verify: ", "\n");
+  Tally runs;
+  for (const llvm::StringRef verdict : {"clean", "faulty", "inconclusive"})
+    runs.addAs(
+        llvm::count_if(result.runs, [&](auto &run) { return run.second.verdict == verdict; }),
+        verdict);
+  return tally.text("dcu-lint: verify: ", "\n") + runs.text("dcu-lint: kernels run: ", "\n");
 }
 
 std::string fixesPart(const LintResult &result, const Options &options) {
@@ -130,6 +135,8 @@ void writeSummary(const LintResult &result, const Options &options, llvm::raw_os
   if (!options.coverage && countKernels(result, Bounds::Undecided) > 0)
     out << "dcu-lint: --coverage says what is undecided, and why\n";
   out << fixesPart(result, options);
+  for (const std::string &remark : result.remarks)
+    out << "dcu-lint: " << printable(remark) << '\n';
 }
 
 } // namespace dcu

@@ -13,6 +13,7 @@ using Color = llvm::raw_ostream::Colors;
 
 constexpr unsigned NumberWidth = 5;
 constexpr size_t TabStop = 8;
+constexpr size_t MostOthersNamed = 4;
 /// How much of a very long line is shown, on each side of the caret.
 constexpr size_t MostBytesAround = 120;
 
@@ -87,38 +88,90 @@ void writeDiagnostic(const Report &report, const Place &place, Severity severity
     writeSnippet(report, place, out);
 }
 
-void writeRemark(llvm::StringRef label, llvm::StringRef text, llvm::raw_ostream &out) {
+void writeRemark(const Report &report, llvm::StringRef label, llvm::StringRef text,
+                 llvm::raw_ostream &out) {
   if (text.empty())
     return;
-  writeColored(out.indent(NumberWidth) << " = ", Color::SAVEDCOLOR, label + ": ");
+  writeColored(out.indent(NumberWidth) << " = ", Color::SAVEDCOLOR, report.say(label) + ": ");
   out << printable(text) << '\n';
 }
 
-void writeVerification(const Verification &verification, llvm::raw_ostream &out) {
-  writeRemark("verify", verdictLine(verification), out);
+void writeVerification(const Report &report, const Verification &verification,
+                       llvm::raw_ostream &out) {
+  writeRemark(report, "verify", verdictLine(verification), out);
   for (const std::string &line : verification.drawing)
     out.indent(NumberWidth + 5) << printable(line) << '\n';
   for (const std::string &assumption : verification.assumptions)
-    writeRemark("assumed", assumption, out);
+    writeRemark(report, "assumed", assumption, out);
+}
+
+void writeOthers(const Report &report, const Cause &cause, llvm::raw_ostream &out) {
+  std::vector<std::string> places;
+  for (const ReportedFinding *other :
+       llvm::ArrayRef(cause).drop_front().take_front(MostOthersNamed))
+    places.push_back(report.lineName(other->finding.place));
+  if (cause.size() > places.size() + 1)
+    places.emplace_back("...");
+  const std::string text = counted(cause.size(), "finding") + " have their cause at " +
+                           report.lineName(cause.front()->finding.cause) + "; the others are at " +
+                           llvm::join(places, ", ");
+  writeRemark(report, "cause", report.say(text), out);
+}
+
+void writeRuns(const Report &report, llvm::raw_ostream &out) {
+  for (const KernelVerdict &kernel : report.result.kernels) {
+    const auto run = report.result.runs.find(kernel.place);
+    if (run == report.result.runs.end())
+      continue;
+    out << printable(report.lineName(kernel.place) + ": " + kernel.name + ": " +
+                     verdictLine(run->second))
+        << '\n';
+    for (const std::string &line : run->second.drawing)
+      out.indent(NumberWidth) << " | " << printable(line) << '\n';
+  }
 }
 
 } // namespace
 
 void writeText(const Report &report, llvm::raw_ostream &out) {
   llvm::ListSeparator blankLine("\n");
-  for (const ReportedFinding &reported : report.result.findings) {
+  for (const Cause &cause : byCause(report.result)) {
+    const ReportedFinding &reported = *cause.front();
     const Finding &finding = reported.finding;
     out << blankLine;
     writeDiagnostic(report, finding.place, finding.severity,
                     finding.message + " [" + finding.check + "]", out);
-    writeRemark("why", finding.explanation, out);
-    writeRemark("help", finding.advice, out);
+    writeRemark(report, "why", finding.explanation, out);
+    writeRemark(report, "help", finding.advice, out);
+    writeRemark(report, "targets", llvm::join(finding.targets, ", "), out);
+    if (cause.size() > 1)
+      writeOthers(report, cause, out);
     for (const Fix &fix : finding.fixes)
-      writeRemark(fix.isSafe() ? "--fix" : "--unsafe-fixes", fixText(fix), out);
+      writeRemark(report, fix.isSafe() ? "--fix" : "--unsafe-fixes", report.say(fixText(fix)), out);
     if (reported.verification)
-      writeVerification(*reported.verification, out);
+      writeVerification(report, *reported.verification, out);
     for (const Note &note : finding.notes)
       writeDiagnostic(report, note.place, Severity::Note, note.message, out);
+  }
+  if (!report.result.runs.empty())
+    writeRuns(report, out << blankLine);
+}
+
+void writeStatistics(const Report &report, llvm::raw_ostream &out) {
+  std::map<std::string, std::pair<size_t, size_t>> counts;
+  for (const ReportedFinding &reported : report.result.findings) {
+    auto &[all, fixable] = counts[reported.finding.check];
+    ++all;
+    fixable += !reported.finding.fixes.empty();
+  }
+  std::multimap<size_t, llvm::StringRef, std::greater<>> ranked;
+  for (const auto &[check, count] : counts)
+    ranked.emplace(count.first, check);
+  for (const auto &[all, check] : ranked) {
+    const size_t fixable = counts[check.str()].second;
+    out << llvm::format_decimal(static_cast<int64_t>(all), NumberWidth) << "  " << check
+        << (fixable > 0 ? " (" + report.say(std::to_string(fixable) + " with a fix") + ")" : "")
+        << '\n';
   }
 }
 

@@ -102,7 +102,9 @@ llvm::Expected<std::vector<TaskAnswer>> forEachExperiment(const LintResult &resu
                                                           ExperimentTask task) {
   const auto work = [&](size_t index) {
     const ReportedFinding &reported = result.findings[index];
-    Attempt attempt{result.files[reported.file].request, reported.finding, options.verify.values};
+    const AnalysisRequest request =
+        requestFor(result.files[reported.file].request, reported.finding);
+    Attempt attempt{request, reported.finding, options.verify.values};
     TaskAnswer answer;
     if (llvm::Error error = attempt.run(index, task).moveInto(answer.bytes))
       answer.cause = toString(std::move(error));

@@ -44,6 +44,13 @@ public:
   virtual void noteNarrowShift(Expr /*distance*/, const clang::Expr &) {}
   /// One read of a clock is taken from another.
   virtual void noteInterval(int /*start*/, int /*end*/) {}
+  /// The result of this shuffle is read from a variable.
+  virtual void noteShuffleUse(int /*position*/) {}
+  /// `value` is stored in more than a variable of the function's own.
+  virtual void noteKept(const Value &) {}
+  /// `value` is given to code that is not followed. See `HostUse` for `staysOnHost`.
+  virtual void noteLent(const Value &, bool /*staysOnHost*/, const clang::Expr &) {}
+  virtual void noteDelete(const Value & /*pointer*/, const clang::Expr &) {}
   virtual void noteBranch(const Branch &) {}
   /// Code follows that stands for every iteration of a loop.
   virtual void noteLoopHead() {}

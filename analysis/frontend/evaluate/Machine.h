@@ -94,6 +94,9 @@ public:
   /// Calls a closure or a function pointer that was handed to a library. Empty if it cannot.
   std::function<std::optional<Value>(const Value &callable, Call call)> callBack;
 
+  /// The cells below it are static, or are the objects of the code that evaluation is called by.
+  int firstOwnCell = 0;
+
   unsigned steps = 0;
   /// Running counts, from which a branch's arms get theirs.
   unsigned work = 0;

@@ -3,6 +3,7 @@
 #include "analysis/frontend/parse/SourceText.h"
 #include "support/Files.h"
 
+#include "analysis/frontend/parse/SetupScript.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -12,7 +13,8 @@ namespace dcu {
 namespace {
 
 using Variables = llvm::StringMap<std::string>;
-constexpr llvm::StringLiteral BuildFileNames[] = {"Makefile", "makefile", "CMakeLists.txt"};
+constexpr llvm::StringLiteral BuildFileNames[] = {"Makefile", "makefile", "CMakeLists.txt",
+                                                  SetupScriptName};
 constexpr size_t MaxExpandedBytes = 1 << 16;
 
 bool isName(llvm::StringRef text) {
@@ -102,7 +104,9 @@ Flags readBuildFiles(llvm::StringRef folder, Dependencies &dependencies) {
       continue;
     if (const std::optional<SourceText> source = llvm::expectedToOptional(readSource(path))) {
       const auto flagsIn = name == "CMakeLists.txt" ? flagsInCMakeLists : flagsInMakefile;
-      flags.add(flagsIn(withoutComments(source->text), folder), folder, dependencies);
+      flags.add(name == SetupScriptName ? flagsInSetupScript(source->text, folder)
+                                        : flagsIn(withoutComments(source->text), folder),
+                folder, dependencies);
     }
   }
   const auto hasVariable = [](llvm::StringRef word) { return word.contains('$'); };

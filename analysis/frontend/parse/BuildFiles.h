@@ -4,7 +4,7 @@
 
 namespace dcu {
 
-/// The include folders and macros that the Makefile and the CMakeLists.txt in `folder` mention.
+/// The include folders and macros that the build files in `folder` mention.
 ///
 /// Nothing is run and no condition is evaluated, so these are hints: they are taken up only for a
 /// header or a name that is otherwise missing. Words with variables that are not plainly set in

@@ -8,6 +8,7 @@
 #include "analysis/frontend/parse/SystemHeaders.h"
 #include "support/Files.h"
 
+#include "analysis/frontend/parse/SetupScript.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
@@ -123,6 +124,9 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(llvm::StringRef
   if (llvm::Error error = findSdkHeaders(options.sdkDirectory, result->dependencies)
                               .moveInto(result->sdkIncludeFolder))
     return error;
+  if (result->flags.verbatim.empty())
+    addExtensionFlags(result->flags, result->path, result->headerFinder.projectFolders(),
+                      options.target, result->dependencies);
   result->addUserFlags();
   result->dialect =
       result->flags.dialect ? *result->flags.dialect : guessDialect(result->path, *text);
@@ -142,6 +146,7 @@ void Compilation::addUserFlags() {
   if (!flags.target)
     flags.target = ofDatabase;
   target = options.target.chosenByUser ? options.target : flags.target.value_or(options.target);
+  flags.takeScopedFlags(target, dependencies);
 }
 
 Prelude Compilation::preludeFor(const CompileJob &job) const {
@@ -216,6 +221,21 @@ std::vector<std::string> Compilation::portableFlags() const {
   for (const std::string &header : flags.forcedIncludes)
     llvm::append_values(result, "-include", header);
   return result;
+}
+
+std::vector<Target> Compilation::otherTargetsTested() const {
+  if (target.chosenByUser || flags.target)
+    return {};
+  const auto testsOf = [&](const Target &candidate) {
+    std::vector<const char *> tests;
+    for (const auto &[name, text] : sources->texts())
+      llvm::append_range(tests, directivesNaming(text, "__" + candidate.name + "__"));
+    return tests;
+  };
+  std::set<std::vector<const char *>> seen{{}, testsOf(target)};
+  std::vector<Target> others = dcuTargets();
+  llvm::erase_if(others, [&](const Target &other) { return !seen.insert(testsOf(other)).second; });
+  return others;
 }
 
 bool Compilation::needsDevicePass() const {

@@ -68,6 +68,9 @@ public:
   /// Whether any of the user's files that were read so far tests a macro of the device pass.
   bool needsDevicePass() const;
 
+  /// See `ParsedFile::otherTargets`. Of those that the same directives name, only one is there.
+  std::vector<Target> otherTargetsTested() const;
+
   /// Absolute.
   std::string path;
   CompileOptions options;

@@ -10,6 +10,8 @@ namespace dcu {
 /// How the user asked for source files to be read.
 struct CompileOptions {
   Target target;
+  /// The rest of a list of targets. The engine analyses the file once for each.
+  std::vector<Target> otherTargets;
   /// `-I`, `-D` and all after `--`, as hipcc, dcc or nvcc would take them.
   std::vector<std::string> flags;
   /// The folder of `compile_commands.json` (`-p`). When empty, one is looked for.

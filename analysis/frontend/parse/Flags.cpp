@@ -131,6 +131,10 @@ private:
       apply(Meaning::ForcedInclude, words[3]);
       return 4;
     }
+    if (llvm::StringRef scope = word; words.size() > 1 && scope.consume_front("-Xarch_")) {
+      flags.scoped.push_back({scope.str(), words[1], folder.str()});
+      return 2;
+    }
     if (word.starts_with("-mllvm") || word.starts_with("-hcu-"))
       flags.compiledByDtk |= llvm::any_of(words.take_front(2), [](llvm::StringRef part) {
         return part.contains("-hcu-") || part.contains("-support-768-vgprs");
@@ -214,6 +218,8 @@ private:
           flags.cudaArchitecture = std::max(flags.cudaArchitecture.value_or(0), version * 10);
       } else if (std::optional<Target> target = findTarget(name)) {
         addTarget(std::move(*target));
+      } else if (name.starts_with("gfx")) {
+        flags.unknownTargets.insert(name.split(':').first.str());
       }
     }
   }
@@ -257,10 +263,26 @@ void Flags::add(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder,
   FlagReader(*this, folder, dependencies).read(arguments);
 }
 
+void Flags::takeScopedFlags(const Target &chosen, Dependencies &dependencies) {
+  std::vector<Scoped> own = std::exchange(scoped, {});
+  llvm::erase_if(own, [&](const Scoped &one) {
+    const llvm::StringRef scope = llvm::StringRef(one.scope).split(':').first;
+    return scope != chosen.name && scope != "device" && scope != "host";
+  });
+  for (const Scoped &one : own) {
+    // A build needs the scope, as the flag may be wrong for the other side.
+    std::vector<std::string> kept = verbatim;
+    add(one.flag, one.folder, dependencies);
+    llvm::append_values(kept, "-Xarch_" + one.scope, one.flag);
+    verbatim = std::move(kept);
+  }
+}
+
 void Flags::addCompiler(llvm::StringRef path) {
   const llvm::StringRef name = llvm::sys::path::stem(path);
-  compiledByDtk |= name == "dcc" || isInDtk(path);
-  if (name == "hipcc" || name == "dcc")
+  const bool isHygons = name == "dcc" || name == "aicc";
+  compiledByDtk |= isHygons || isInDtk(path);
+  if (name == "hipcc" || isHygons)
     dialect = Dialect::Hip;
   else if (name == "nvcc")
     dialect = Dialect::Cuda;

@@ -24,6 +24,13 @@ struct Flags {
     bool undefine = false;
   };
 
+  /// A flag that follows `-Xarch_SCOPE`.
+  struct Scoped {
+    std::string scope;
+    std::string flag;
+    std::string folder;
+  };
+
   /// All paths are absolute, but for forced includes that are left to the search path.
   std::vector<std::string> includeFolders;
   std::vector<std::string> systemIncludeFolders;
@@ -39,6 +46,8 @@ struct Flags {
   std::optional<unsigned> cudaArchitecture;
   std::optional<unsigned> maxThreadsPerBlock;
   bool compiledByDtk = false;
+  std::set<std::string> unknownTargets;
+  std::vector<Scoped> scoped;
 
   /// Every flag as it was given, with response files expanded, without inputs and outputs.
   std::vector<std::string> verbatim;
@@ -46,6 +55,8 @@ struct Flags {
   /// Takes in `arguments`, whose paths are relative to `folder`.
   void add(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder,
            Dependencies &dependencies);
+  /// Takes in the `scoped` flags that hold for `chosen`, and drops the others.
+  void takeScopedFlags(const Target &chosen, Dependencies &dependencies);
   /// Takes in what the name or the path of the compiler tells.
   void addCompiler(llvm::StringRef path);
 };

@@ -63,12 +63,12 @@ std::string directiveFor(const Flags::Macro &macro) {
   return ("#define " + name + " " + (text.contains('=') ? value : "1") + "\n\n").str();
 }
 
-/// Whether the line around `offset`, with the lines that it continues, starts with `#`.
-bool isInDirective(llvm::StringRef text, size_t offset) {
+/// The start of the line around `offset`, with the lines that it continues.
+size_t lineStart(llvm::StringRef text, size_t offset) {
   size_t start = text.rfind('\n', offset) + 1;
   while (start > 0 && text.take_front(start - 1).rtrim("\r").ends_with("\\"))
     start = text.rfind('\n', start - 1) + 1;
-  return text.substr(start).ltrim(" \t").starts_with("#");
+  return start;
 }
 
 } // namespace
@@ -85,11 +85,17 @@ std::string commandLineHeader(const Flags &flags, Dialect dialect, const Target 
   return text;
 }
 
-bool isTestedIn(llvm::StringRef text, llvm::StringRef macro) {
+std::vector<const char *> directivesNaming(llvm::StringRef text, llvm::StringRef macro) {
+  std::vector<const char *> starts;
   for (size_t at = text.find(macro); at != llvm::StringRef::npos; at = text.find(macro, at + 1))
-    if (isInDirective(text, at))
-      return true;
-  return false;
+    if (const llvm::StringRef line = text.substr(lineStart(text, at));
+        line.ltrim(" \t").starts_with("#"))
+      starts.push_back(line.data());
+  return starts;
+}
+
+bool isTestedIn(llvm::StringRef text, llvm::StringRef macro) {
+  return !directivesNaming(text, macro).empty();
 }
 
 bool testsDeviceMacro(llvm::StringRef text, Dialect dialect) {

@@ -11,6 +11,9 @@ namespace dcu {
 /// file expects and of its target, then the user's macros and forced includes.
 std::string commandLineHeader(const Flags &flags, Dialect dialect, const Target &target, Pass pass);
 
+/// Where the directives in `text` that mention `macro` start.
+std::vector<const char *> directivesNaming(llvm::StringRef text, llvm::StringRef macro);
+
 /// Whether a directive in `text` mentions `macro`.
 bool isTestedIn(llvm::StringRef text, llvm::StringRef macro);
 

@@ -73,6 +73,8 @@ ParsedFile summarise(const Compilation &compilation, const SyntaxTree &host,
       .host = host.pass,
       .device = device ? std::optional(device->pass) : std::nullopt,
       .target = compilation.target,
+      .otherTargets = compilation.otherTargetsTested(),
+      .isCuda = compilation.dialect == Dialect::Cuda,
       .compiledByDtk = compilation.flags.compiledByDtk,
       .maxThreadsPerBlock = compilation.flags.maxThreadsPerBlock,
       .commandFlags = compilation.flags.verbatim,
@@ -84,6 +86,9 @@ ParsedFile summarise(const Compilation &compilation, const SyntaxTree &host,
       .headerSearches = {dependencies.searches.begin(), dependencies.searches.end()},
       .macroUses = host.macroUses->placed(*host.pass.context),
   };
+  for (const std::string &name : compilation.flags.unknownTargets)
+    file.warnings.push_back("the flags name the target '" + name + "', which is not known; " +
+                            compilation.target.name + " is checked instead");
   std::set<std::string> unread = compilation.unread;
   addUnread(host, unread);
   if (device) {

@@ -42,6 +42,9 @@ struct ParsedFile {
 
   /// The user's target, or else the one that the compile command names.
   Target target;
+  /// If neither names one: the other DCUs for which the user's directives choose other code.
+  std::vector<Target> otherTargets;
+  bool isCuda = false;
   /// The compile command is DTK's.
   bool compiledByDtk = false;
   /// The value of `--gpu-max-threads-per-block`.
@@ -60,6 +63,7 @@ struct ParsedFile {
   bool hasSkippedCode = false;
   /// What could not be read, a short line each.
   std::vector<std::string> reasons;
+  std::vector<std::string> warnings;
   std::vector<std::string> filesRead;
   std::vector<std::string> filesAbsent;
   std::vector<HeaderSearch> headerSearches;

@@ -19,6 +19,19 @@ bool isVendorBuiltin(const clang::IdentifierInfo &name) {
          });
 }
 
+/// The function in `dcu/vendor_builtin.h` that has the type of the builtin `name`.
+llvm::StringRef standInFor(llvm::StringRef name) {
+  if (name.consume_front("__builtin_hcu_") || name.consume_front("__builtin_amdgcn_")) {
+    if (name.starts_with("mmac_"))
+      return "__dcuMatrixBuiltin";
+    if (name.starts_with("pk_"))
+      return "__dcuPackedBuiltin";
+    if (name.starts_with("s_abarrier_") || name.starts_with("s_ebarrier_"))
+      return "__dcuBarrierBuiltin";
+  }
+  return "__dcuVendorBuiltin";
+}
+
 /// Clang asks for a spelling correction just where a name turns out to be undeclared. The
 /// "correction" is a new declaration of the same name, which is in no scope.
 class Placeholders : public clang::ExternalSemaSource {
@@ -66,8 +79,8 @@ public:
     if (lastType.isValid() && result.getNameLoc() == lastType)
       result.addDecl(typeNamed(name));
     else if (isVendorBuiltin(*name))
-      for (clang::NamedDecl *standIn :
-           context.getTranslationUnitDecl()->lookup(&context.Idents.get("__dcuVendorBuiltin")))
+      for (clang::NamedDecl *standIn : context.getTranslationUnitDecl()->lookup(
+               &context.Idents.get(standInFor(name->getName()))))
         result.addDecl(standIn);
     result.resolveKind();
     return !result.empty();

@@ -25,11 +25,22 @@ std::optional<Interval> rangeOfConstant(const clang::APValue &value) {
   return range;
 }
 
+/// An access to an object of `type`, which `at` names.
+Access accessTo(const clang::ASTContext &context, clang::QualType type, const clang::Expr &at) {
+  const std::optional<int64_t> bytes = sizeOf(context, type);
+  Access access{.bytes = bytes.value_or(1), .isVolatile = at.getType().isVolatileQualified()};
+  // A field's place is up to its record, which may be packed.
+  if (bytes && !type->isDependentType() && !type->isIncompleteType() &&
+      !llvm::isa<clang::MemberExpr>(at.IgnoreParenImpCasts()))
+    access.alignment = context.getTypeAlignInChars(type).getQuantity();
+  return access;
+}
+
 } // namespace
 
 Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                                    const clang::Expr &at) {
-  recorder.recordAccess(pointer, {.bytes = sizeOf(context, type).value_or(1)}, at);
+  recorder.recordAccess(pointer, accessTo(context, type, at), at);
   const Origin *origin = originHere(Reason::LoadedIndex, pointer.buffer->name);
   const Supply supply = Supply::loaded(origin, pointer.buffer->name + "[...]", pointer.number);
   if (type.isNull() || !isInteger(type) || pointer.buffer->choice ||
@@ -52,9 +63,10 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
 
 void DeviceMemory::storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
                                  const clang::Expr &at) {
-  recorder.recordAccess(
-      pointer, {.bytes = sizeOf(context, type).value_or(1), .isWrite = true, .value = value.number},
-      at);
+  Access access = accessTo(context, type, at);
+  access.isWrite = true;
+  access.value = value.number;
+  recorder.recordAccess(pointer, access, at);
   const bool isConstant =
       !value.is(Kind::Record) && (!value.number.exists() || value.number.isConstant());
   ++(isConstant && !value.marks.fromArgument ? machine.constantStores : machine.work);

@@ -84,11 +84,11 @@ void KernelRecorder::recordChoices(const Buffer &buffer, Access access) {
 }
 
 void KernelRecorder::recordUse(const Value &pointer, clang::QualType type, const clang::Expr &at,
-                               bool isAtomic) {
+                               Access access) {
+  access.bytes = sizeOf(context, type).value_or(1);
+  access.isWrite = true;
   if (pointer.pointsIntoBuffer())
-    recordAccess(
-        pointer,
-        {.bytes = sizeOf(context, type).value_or(1), .isWrite = true, .isAtomic = isAtomic}, at);
+    recordAccess(pointer, access, at);
   else if (pointer.is(Kind::Address))
     noteArrayAccess(*pointer.location, /*isWrite=*/true, at);
   else
@@ -260,6 +260,13 @@ void KernelRecorder::noteRemainder(const Value &dividend, const Value &divisor, 
 void KernelRecorder::noteNarrowShift(Expr distance, const clang::Expr &at) {
   if (distance.has(trait::Thread) && frame->isUserCode)
     run.waveOperations.push_back({operationAt(at), WaveOperation::Kind::NarrowLaneBit, distance});
+}
+
+void KernelRecorder::noteShuffleUse(int position) {
+  if (static_cast<size_t>(position) >= run.waveOperations.size())
+    return;
+  Expr &usedIf = run.waveOperations[position].usedIf;
+  usedIf = usedIf.exists() ? usedIf || state.path : state.path;
 }
 
 void KernelRecorder::noteBranch(const Branch &branch) {

@@ -17,7 +17,7 @@ public:
   void recordAccess(const Value &pointer, Access access, const clang::Expr &at);
   /// The same for a library's use of any pointer or address, which may be to a variable.
   void recordUse(const Value &pointer, clang::QualType type, const clang::Expr &at,
-                 bool isAtomic = false);
+                 Access access = {});
   void recordBarrier(const clang::Expr &at);
   /// Code that is not in view, and that may hold barriers and accesses.
   void recordOpaqueCall() { run.opaqueCallOrders.push_back(nextOrder++); }
@@ -36,6 +36,7 @@ public:
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
   void noteNarrowShift(Expr distance, const clang::Expr &at) override;
+  void noteShuffleUse(int position) override;
   void noteBranch(const Branch &branch) override;
   void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
   Checkpoint checkpoint() const override;

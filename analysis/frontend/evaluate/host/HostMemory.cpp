@@ -72,6 +72,7 @@ Value HostMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                                  const clang::Expr &at) {
   if (!isReachable(*pointer.buffer, /*isWrite=*/false, at))
     return machine.unknownOf(type, originHere(Reason::LoadedIndex));
+  recorder.addUse(HostUse::Kind::Read, pointer, &at);
   return load(Value::address(&locationOf(pointer)), type, at);
 }
 
@@ -79,6 +80,7 @@ void HostMemory::storeToBuffer(const Value &pointer, const Value &value, clang::
                                const clang::Expr &at) {
   if (!isReachable(*pointer.buffer, /*isWrite=*/true, at))
     return;
+  recorder.addUse(HostUse::Kind::Write, pointer, &at);
   const bool isData = !type.isNull() && type->isArithmeticType() && !value.marks.holdsClock();
   if (!isData || pointer.number.isConstant())
     store(Value::address(&locationOf(pointer)), value, type, at);

@@ -10,12 +10,69 @@ using Kind = Value::Kind;
 } // namespace
 
 HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
+  hasAllocated |= kind == HostEvent::Kind::Allocate || kind == HostEvent::Kind::Register;
   return timeline.events.emplace_back(
       HostEvent{.kind = kind,
                 .site = at ? machine.siteOf(at->getSourceRange()) : nullptr,
                 .guard = state.path,
                 .device = device,
                 .isStatusUsed = at != frame->statement});
+}
+
+void HostRecorder::addUse(HostUse::Kind kind, const Value &value, const clang::Expr *at) {
+  if (!hasAllocated)
+    return;
+  llvm::SmallVector<Value, 4> pending{value};
+  llvm::SmallDenseSet<int, 4> cells;
+  while (!pending.empty()) {
+    const Value next = pending.pop_back_val();
+    if (next.is(Kind::Record))
+      llvm::append_range(pending, llvm::make_second_range(next.aggregate->members));
+    else if (next.is(Kind::Address) && next.location->cell < static_cast<int>(state.stackSize()) &&
+             cells.insert(next.location->cell).second)
+      pending.push_back(state.cell(next.location->cell));
+    if (!next.pointsIntoBuffer())
+      continue;
+    for (const Buffer *buffer : next.buffer->candidates()) {
+      const HostUse *last = timeline.uses.empty() ? nullptr : &timeline.uses.back();
+      if (buffer->site && buffer->kind != Buffer::Kind::Pageable &&
+          !(last && last->buffer == buffer && last->kind == kind && last->guard == state.path &&
+            last->position == timeline.events.size()))
+        timeline.uses.push_back({kind, buffer, next.buffer->choice ? Expr() : next.number,
+                                 at ? machine.siteOf(at->getSourceRange()) : nullptr, state.path,
+                                 timeline.events.size()});
+    }
+  }
+}
+
+void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const clang::Expr &at,
+                              llvm::StringRef callee, Handle stream) {
+  if (pointer.isNull())
+    return;
+  const Expr isSet = pointer.nullIf.exists() ? !pointer.nullIf : Expr(1);
+  for (llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> pending{{pointer.buffer, isSet}};
+       !pending.empty();) {
+    const auto [buffer, holds] = pending.pop_back_val();
+    if (buffer && buffer->choice) {
+      pending.append({{buffer->choice->first, holds && buffer->choice->condition},
+                      {buffer->choice->second, holds && !buffer->choice->condition}});
+      continue;
+    }
+    HostEvent &event = addEvent(kind, &at);
+    event.buffer = buffer;
+    event.condition = state.path && holds;
+    event.offset = pointer.number;
+    event.stream = stream;
+    event.callee = callee;
+  }
+}
+
+void HostRecorder::noteDelete(const Value &pointer, const clang::Expr &at) {
+  if (!pointer.pointsIntoBuffer() || pointer.buffer->choice)
+    return;
+  if (pointer.buffer->kind != Buffer::Kind::Pageable &&
+      pointer.buffer->kind != Buffer::Kind::Unseen)
+    addRelease(HostEvent::Kind::FreeOnHost, pointer, at, "delete");
 }
 
 Launch HostRecorder::launchHere(const clang::Expr &at, llvm::StringRef callee) {
@@ -185,6 +242,8 @@ void HostRecorder::noteNarrowSize(NarrowSize size, const clang::Expr &at) {
 }
 
 void HostRecorder::noteLoop(Expr, Expr trips, const Checkpoint &start) {
+  for (HostEvent &event : llvm::drop_begin(timeline.events, start.front()))
+    event.isInLoop = true;
   if (trips.exists() && trips.isConstant())
     for (HostEvent &event : llvm::drop_begin(timeline.events, start.front()))
       event.repeats =
@@ -211,8 +270,8 @@ void HostRecorder::noteInterval(int start, int end) {
 }
 
 Checkpoint HostRecorder::checkpoint() const {
-  return {timeline.events.size(), endings.size(), calls.size(), timeline.narrowSizes.size(),
-          found.size()};
+  return {timeline.events.size(),      endings.size(),       calls.size(),
+          timeline.narrowSizes.size(), timeline.uses.size(), found.size()};
 }
 
 void HostRecorder::rollBack(const Checkpoint &to) {
@@ -221,6 +280,7 @@ void HostRecorder::rollBack(const Checkpoint &to) {
   endings.resize(*size++);
   calls.resize(*size++);
   timeline.narrowSizes.resize(*size++);
+  timeline.uses.resize(*size++);
   found.resize(*size);
 }
 

@@ -52,7 +52,18 @@ public:
   Launch launchHere(const clang::Expr &at, llvm::StringRef callee = {});
   HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);
 
+  /// Notes `kind` for each of the runtime's buffers that `value` leads to.
+  void addUse(HostUse::Kind kind, const Value &value, const clang::Expr *at);
+  /// Adds an event for each buffer that `pointer` may point to.
+  void addRelease(HostEvent::Kind kind, const Value &pointer, const clang::Expr &at,
+                  llvm::StringRef callee, Handle stream = {});
+
   void abortPath() override;
+  void noteKept(const Value &value) override { addUse(HostUse::Kind::Keep, value, nullptr); }
+  void noteLent(const Value &value, bool staysOnHost, const clang::Expr &at) override {
+    addUse(staysOnHost ? HostUse::Kind::Show : HostUse::Kind::Lend, value, &at);
+  }
+  void noteDelete(const Value &pointer, const clang::Expr &at) override;
   void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;
   Value named(Value value, llvm::StringRef name, const Place *definition) override;
   void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) override;
@@ -86,6 +97,8 @@ private:
   void nameInputs(Expr number, llvm::StringRef name);
 
   const Witness &overrides;
+  /// Until it has, there is no use to note.
+  bool hasAllocated = false;
   llvm::StringMap<int64_t> overriddenValues;
   /// The conditions under which the program has ended before it came this far.
   std::vector<Expr> endings;

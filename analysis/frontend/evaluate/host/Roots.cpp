@@ -74,7 +74,11 @@ void HostEvaluator::evaluateRoot(const clang::FunctionDecl &function, const Laun
     recorder.facts = recorder.facts && caller->condition;
     recorder.noteGuess(caller->guess);
   }
-  run(function, arguments, caller ? caller->site : nullptr);
+  machine.firstOwnCell = static_cast<int>(machine.state.stackSize());
+  recorder.noteKept(run(function, arguments, caller ? caller->site : nullptr));
+  recorder.timeline.canRepeat = recorder.hasUnseenCallers;
+  if (machine.skipped.empty() && !ranOutOfSteps())
+    recorder.timeline.returns = recorder.conditionHere();
 }
 
 void HostEvaluator::noteWrites(Outcome &outcome, Outcome::Write where, const Value &before,

@@ -177,6 +177,9 @@ Value Interpreter::dispatch(Call &call) {
 }
 
 Value Interpreter::callLibrary(Call &call) {
+  if (call.self)
+    for (const Call::Operand &operand : call.arguments)
+      effects.noteKept(operand.value);
   if (const std::optional<Value> result = standard.call(call))
     return *result;
 

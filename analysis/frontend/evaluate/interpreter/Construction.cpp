@@ -115,6 +115,9 @@ Value Interpreter::construct(const clang::CXXConstructExpr &construction) {
                                             ? constructor.getParamDecl(position)->getType()
                                             : clang::QualType()));
   if (!isUser) {
+    // A smart pointer or a container may own it from here on.
+    for (const Call::Operand &operand : call.arguments)
+      effects.noteKept(operand.value);
     if (const std::optional<Value> object = standard.construct(call, type))
       return *object;
     if (const std::optional<Value> object = models.construct(call, type))

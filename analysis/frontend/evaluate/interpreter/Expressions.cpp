@@ -195,6 +195,11 @@ Value Interpreter::evaluateRValue(const clang::Expr &expr) {
     return evaluateLambda(cast<clang::LambdaExpr>(expr));
   case Stmt::CXXNewExprClass:
     return evaluateNew(cast<clang::CXXNewExpr>(expr));
+  case Stmt::CXXDeleteExprClass:
+    if (machine.onDevice)
+      return evaluateUnread(expr);
+    effects.noteDelete(evaluate(cast<clang::CXXDeleteExpr>(expr).getArgument()), expr);
+    return {};
   case Stmt::StmtExprClass:
     return executeBlock(*cast<clang::StmtExpr>(expr).getSubStmt());
   case Stmt::PseudoObjectExprClass:

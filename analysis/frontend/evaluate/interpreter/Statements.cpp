@@ -5,6 +5,7 @@
 #include "analysis/frontend/evaluate/memory/Paths.h"
 
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {
@@ -41,6 +42,15 @@ bool endsInJump(const Stmt *statement) {
   if (const auto *block = dyn_cast<clang::CompoundStmt>(statement))
     return !block->body_empty() && endsInJump(block->body_back());
   return llvm::isa<clang::ReturnStmt, clang::ContinueStmt>(statement);
+}
+
+/// Whether `assembly` does no more than make its own wave wait, or hold the compiler back.
+bool onlySchedules(llvm::StringRef assembly) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::SplitString(assembly, lines, "\n;");
+  return llvm::all_of(lines, [](llvm::StringRef line) {
+    return isOneOf(llvm::getToken(line).first, {"", "s_waitcnt", "s_nop", "s_setprio", "s_sleep"});
+  });
 }
 
 Expr matches(const clang::ASTContext &context, const clang::CaseStmt &label, Expr value) {
@@ -324,6 +334,8 @@ void Interpreter::executeSwitch(const clang::SwitchStmt &statement) {
 }
 
 void Interpreter::executeAssembly(const clang::GCCAsmStmt &statement) {
+  if (statement.getNumOutputs() == 0 && onlySchedules(statement.getAsmString()))
+    return;
   const Origin *origin = originHere(Reason::InlineAssembly);
   for (const clang::Expr *input : statement.inputs())
     execute(input);

@@ -95,6 +95,8 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
   }
   effects.noteArrayAccess(*address.location, /*isWrite=*/false, at);
   const Value value = state.read(context, *address.location, type);
+  if (value.marks.shuffle >= 0)
+    effects.noteShuffleUse(value.marks.shuffle);
   // What an element is made of is not kept, but what a field is made of is.
   const bool isRealField = !type.isNull() && type->isFloatingType() && value.number.exists() &&
                            !isInArray(address.location);
@@ -122,6 +124,9 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
 void Memory::store(const Value &address, const Value &value, clang::QualType type,
                    const clang::Expr &at) {
   lostFields.clear();
+  if (!machine.onDevice && (!address.is(Kind::Address) || address.location->parent ||
+                            address.location->cell < machine.firstOwnCell))
+    effects.noteKept(value);
   if (isFollowed(address)) {
     storeToBuffer(address, value, type, at);
     return;

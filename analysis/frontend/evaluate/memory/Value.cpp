@@ -106,6 +106,9 @@ Value mergePointers(Expr condition, const Value &a, const Value &b) {
     return Value::pointer(
         Arena::keep(Buffer{.elementBytes = a.buffer->elementBytes, .isEither = true}));
   const Expr offset = select(condition, a.number, b.number);
+  if (a.buffer != b.buffer && interchangeable)
+    for (const Buffer *either : {a.buffer, b.buffer})
+      const_cast<Buffer *>(either)->isInterchanged = true;
   if (a.buffer == b.buffer || interchangeable)
     return Value::pointer(a.buffer, offset);
   const Buffer either{.name = a.buffer->name,
@@ -342,6 +345,7 @@ Expr jointFit(Expr a, Expr b) {
 Marks jointMarks(const Marks &a, const Marks &b) {
   Marks joint = a.clockRead >= b.clockRead ? a : b;
   joint.ballot = std::max(a.ballot, b.ballot);
+  joint.shuffle = -1;
   joint.fromArgument = a.fromArgument || b.fromArgument;
   joint.constant = a.constant ? a.constant : b.constant;
   joint.narrowedAt = a.narrowedAt ? a.narrowedAt : b.narrowedAt;

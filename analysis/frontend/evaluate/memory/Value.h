@@ -50,6 +50,8 @@ struct Marks {
   int clockRead = -1;
   /// The position of the ballot that it holds, among the wave operations.
   int ballot = -1;
+  /// That of the shuffle whose result it is, as yet untouched.
+  int shuffle = -1;
   int8_t clockSign = 1;
   bool fromArgument = false;
   /// The definition of a named constant that went into it.

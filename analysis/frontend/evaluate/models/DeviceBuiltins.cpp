@@ -4,6 +4,7 @@
 
 #include "analysis/frontend/evaluate/device/UnfollowedCalls.h"
 
+#include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {
@@ -43,8 +44,10 @@ std::optional<Expr> DeviceBuiltins::position(llvm::StringRef variable, unsigned 
     return run.threadIndex[axis];
   if (variable == "blockIdx")
     return run.blockIndex[axis];
-  if (variable == "blockDim")
+  if (variable == "blockDim") {
+    run.readsBlockSize = true;
     return launched.block[axis].value;
+  }
   if (variable != "gridDim")
     return std::nullopt;
   run.readsGridSize |= trait::block(axis);
@@ -66,8 +69,9 @@ std::optional<Value> DeviceBuiltins::builtinValue(const clang::Expr &expr) {
     const llvm::StringRef variable = builtinVariable(index, &expr);
     if (variable == "warpSize") {
       // A shuffle's default width is written in a library's header.
-      if (!run.readsWarpSize && isUserCode(context.getSourceManager(), expr.getBeginLoc()))
-        run.readsWarpSize = machine.siteOf(expr.getSourceRange());
+      if (isUserCode(context.getSourceManager(), expr.getBeginLoc()) &&
+          warpSizeReads.insert(&expr).second)
+        run.warpSizeReads.push_back(machine.siteOf(expr.getSourceRange()));
       return Value::integer(int64_t{machine.target.wavefront});
     }
     if (variable.empty() || !expr.getType()->isRecordType() || !position(variable, 0))
@@ -99,7 +103,9 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
        "__{hip_,,c11_}atomic_{load,store,exchange}{,_n} "
        "__{hip_,,c11_}atomic_compare_exchange{,_n,_weak,_strong} "
        "__{hip_,,c11_}atomic_fetch_{add,sub,and,or,xor,min,max} "
-       "__atomic_{add,sub,and,or,xor}_fetch",
+       "__atomic_{add,sub,and,or,xor}_fetch __builtin_amdgcn_atomic_{inc,dec}{32,64} "
+       "__builtin_amdgcn_{global,flat,ds}_atomic_f{add,min,max}_{f32,f64,v2f16,v2bf16} "
+       "__builtin_amdgcn_ds_f{add,min,max}f",
        &DeviceBuiltins::atomic},
       {"{,std::,__builtin_}mem{cpy,move}", &DeviceBuiltins::copyBytes},
       {"{,std::,__builtin_}memset", &DeviceBuiltins::setBytes},
@@ -125,7 +131,8 @@ void DeviceBuiltins::noteOpaque(const Call &call) {
   static const NameSet Waits(
       "__grid_sync __barrier{,_sync,_sync_count} __work_group_barrier __nvvm_{bar,barrier}_sync "
       "__builtin_amdgcn_s_barrier_{signal,wait} {hip,cuda}DeviceSynchronize "
-      "cudaGridDependencySynchronize __pipeline_memcpy_async");
+      "cudaGridDependencySynchronize __pipeline_memcpy_async __dcuBarrierBuiltin");
+  noteCollective(call);
   const clang::FunctionDecl *callee = call.callee;
   // A library's own classes and namespaces, such as a block reduction, have barriers inside.
   const bool isPlainLibraryFunction =
@@ -137,6 +144,25 @@ void DeviceBuiltins::noteOpaque(const Call &call) {
     recorder.recordOpaqueCall();
   if (call.expr)
     recordAccessesOfUnfollowed(call, originOf(call), machine, recorder);
+}
+
+void DeviceBuiltins::noteCollective(const Call &call) {
+  static const NameSet Classes("{hipcub,cub}::Warp{Reduce,Scan} rocprim::warp_{reduce,scan}");
+  if (!call.self || llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee))
+    return;
+  const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();
+  const auto *object =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!object || !Classes.contains(index.qualifiedNameOf(type)) ||
+      object->getTemplateArgs().size() < 2)
+    return;
+  WaveOperation operation{recorder.operationAt(*call.expr), WaveKind::Collective};
+  const clang::TemplateArgument &rest = object->getTemplateArgs()[1];
+  const llvm::ArrayRef<clang::TemplateArgument> given =
+      rest.getKind() == clang::TemplateArgument::Pack ? rest.pack_elements() : rest;
+  if (!given.empty() && given.front().getKind() == clang::TemplateArgument::Integral)
+    operation.width = Value::constant(given.front().getAsIntegral()).number;
+  run.waveOperations.push_back(operation);
 }
 
 DeviceBuiltins::Result DeviceBuiltins::callPosition(const Call &call) {
@@ -239,7 +265,10 @@ DeviceBuiltins::Result DeviceBuiltins::atomic(const Call &call) {
     return std::nullopt;
   const Value pointer = argument(call, 0);
   ++machine.work;
-  recorder.recordUse(pointer, pointeeOfFirst(call), accessedObject(call), /*isAtomic=*/true);
+  static const NameSet Stores(
+      "atomicExch{,_block,_system} __{hip_,,c11_}atomic_{store,exchange}{,_n}");
+  recorder.recordUse(pointer, pointeeOfFirst(call), accessedObject(call),
+                     {.isAtomic = true, .accumulates = !Stores.contains(call.qualifiedName)});
   memory.forget(pointer, originOf(call, Reason::OtherThread));
   return unknownResult(call, Reason::OtherThread);
 }
@@ -311,7 +340,7 @@ template <size_t Axes> DeviceBuiltins::Result DeviceBuiltins::writeSurface(const
 
 std::optional<Value> DeviceBuiltins::callAcrossLanes(const Call &call) {
   static const NameTable<WaveKind> Kinds{
-      {"__ballot __activemask", WaveKind::Ballot},
+      {"__ballot __activemask __builtin_amdgcn_ballot_w64", WaveKind::Ballot},
       {"__{any,all,match_any,match_all} __reduce_{add,min,max,and,or,xor}", WaveKind::Vote},
       {"__shfl", WaveKind::Shuffle},
       {"__builtin_amdgcn_{ds_bpermute,ds_permute,ds_swizzle,mov_dpp,update_dpp,readlane}",
@@ -328,9 +357,12 @@ std::optional<Value> DeviceBuiltins::callAcrossLanes(const Call &call) {
   if (!kind || (hasMask && arguments.empty()))
     return std::nullopt;
   WaveOperation operation{recorder.operationAt(*call.expr), *kind};
-  if (hasMask)
-    operation.mask = memory.valueOf(arguments.consume_front()).asInteger();
-  if (*kind >= WaveKind::Shuffle && *kind <= WaveKind::ShuffleXor && arguments.size() >= 2) {
+  if (hasMask) {
+    const Value mask = memory.valueOf(arguments.consume_front());
+    operation.mask = mask.asInteger();
+    operation.maskConstant = mask.marks.constant;
+  }
+  if (operation.isShuffle() && arguments.size() >= 2) {
     const Value lane = memory.valueOf(arguments[1]);
     operation.lane = lane.asInteger();
     operation.constant = lane.marks.constant;
@@ -345,6 +377,8 @@ std::optional<Value> DeviceBuiltins::callAcrossLanes(const Call &call) {
   Value result = unknownResult(call, Reason::OtherThread);
   if (*kind == WaveKind::Ballot)
     result.marks.ballot = static_cast<int>(run.waveOperations.size()) - 1;
+  if (operation.isShuffle())
+    result.marks.shuffle = static_cast<int>(run.waveOperations.size()) - 1;
   return result;
 }
 

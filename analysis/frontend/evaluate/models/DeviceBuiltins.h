@@ -20,6 +20,7 @@ private:
   std::optional<Expr> position(llvm::StringRef variable, unsigned axis);
   Result callPosition(const Call &call);
   Result callAcrossLanes(const Call &call);
+  void noteCollective(const Call &call);
   Result waveSize(const Call &call);
   Result laneId(const Call &call);
   Result firstLane(const Call &call);
@@ -41,6 +42,7 @@ private:
   KernelRun &run;
   const Launch &launched;
   llvm::StringMap<const Buffer *> surfaces;
+  llvm::DenseSet<const clang::Expr *> warpSizeReads;
 };
 
 } // namespace dcu

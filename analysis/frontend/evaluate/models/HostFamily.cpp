@@ -28,18 +28,15 @@ Handle handleOf(const Value &value) {
 }
 
 Value HostFamily::allocated(const Call &call, Buffer buffer) {
-  return Value::pointer(recorder.addEvent(HostEvent::Kind::Allocate, call.expr).buffer =
-                            Arena::keep(std::move(buffer)));
+  HostEvent &event = recorder.addEvent(HostEvent::Kind::Allocate, call.expr);
+  event.callee = call.name;
+  event.buffer = Arena::keep(std::move(buffer));
+  return Value::pointer(event.buffer);
 }
 
 void HostFamily::noteRelease(const Call &call, HostEvent::Kind kind) {
   const Value pointer = argument(call, 0);
-  const Handle stream = handleOf(argument(call, 1));
-  if (pointer.isNull())
-    return;
-  HostEvent &event = recorder.addEvent(kind, call.expr);
-  event.buffer = pointer.buffer;
-  event.stream = stream;
+  recorder.addRelease(kind, pointer, *call.expr, call.name, handleOf(argument(call, 1)));
 }
 
 void HostFamily::allocate(const Call &call, Buffer::Kind kind, const Value &bytes) {

@@ -20,9 +20,13 @@ std::optional<Value> HostModels::call(const Call &call) {
     // The prefix alone does not make the user's own function one of the runtime's.
     if (isUser)
       return callElsewhere(call);
-    for (const Call::Operand &operand : call.arguments)
+    static const NameSet Hints("MemPrefetchAsync MemAdvise");
+    for (const Call::Operand &operand : call.arguments) {
+      if (!Hints.contains(name))
+        recorder.addUse(HostUse::Kind::Lend, operand.value, call.expr);
       if (operand.isWritable && operand.value.is(Value::Kind::Address))
         memory.forget(operand.value, originOf(call));
+    }
     if (mayWait(call) || isLaunchFunction(call.qualifiedName))
       recorder.addEvent(HostEvent::Kind::Opaque, call.expr);
     return runtime.statusOf(call, name);
@@ -89,7 +93,7 @@ bool HostModels::mayWait(const Call &call) {
       "{c10,at}::{cuda,hip}::{device,stream}_synchronize "
       "{hip,cuda}{Free{,Mipmapped}Array,ArrayDestroy,LaunchHostFunc,StreamAddCallback} "
       "{hip,cuda}{LaunchKernelExC,LaunchCooperativeKernelMultiDevice,DevicePrimaryCtxReset} "
-      "hip{ExtLaunchKernel,ExtModuleLaunchKernel,ModuleLaunchCooperativeKernel} "
+      "hip{ExtModuleLaunchKernel,ModuleLaunchCooperativeKernel} "
       "hipStreamWaitValue{32,64} {hip,cuda}WaitExternalSemaphoresAsync "
       // A resource that is unmapped goes to a graphics library, which may wait for the work on it.
       "{hip,cuda}{GraphicsUnmapResources,MemUnmap}");

@@ -36,7 +36,7 @@ bool Launches::call(const Call &call, llvm::StringRef name) {
   static const NameTable<bool (Launches::*)(const Call &)> Models{
       {"ModuleGetFunction", &Launches::getModuleFunction},
       {"ModuleLaunchKernel", &Launches::launchFromModule},
-      {"Launch{,Cooperative}Kernel", &Launches::launchWithList},
+      {"Launch{,Cooperative}Kernel ExtLaunchKernel", &Launches::launchWithList},
       {"LaunchKernelEx", &Launches::launchWithConfiguration}};
   const auto *model = Models.find(name);
   return model && (this->**model)(call);

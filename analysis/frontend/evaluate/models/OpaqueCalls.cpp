@@ -55,7 +55,9 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   llvm::SmallVector<Expr, 4> integers;
   bool isGivenSizes = call.self.has_value();
   bool isGivenData = false;
+  const bool staysOnHost = !machine.onDevice && onlyComputes(call);
   const auto use = [&](const Call::Operand &operand) {
+    effects.noteLent(operand.value, staysOnHost, *call.expr);
     // Reading a buffer here would invent an access.
     const Value value = operand.value.is(Kind::Pointer) ? operand.value : memory.valueOf(operand);
     marks = jointMarks(marks, value.marks);
@@ -111,6 +113,16 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
     result = freshValue(context, type, Supply::unknown(origin, dependency));
   result.marks = {.clockRead = marks.clockRead, .fromArgument = marks.fromArgument};
   return memory.resultOf(call, result);
+}
+
+bool OpaqueCalls::onlyComputes(const Call &call) {
+  static const NameSet Plain("{,std::}{memcpy,memmove,memset,memcmp,fwrite,fread}");
+  const clang::FunctionDecl *definition =
+      call.callee && index.isUser(*call.callee) ? call.callee->getDefinition() : nullptr;
+  if (!definition || !definition->getBody() || call.isVirtual())
+    return Plain.contains(call.qualifiedName);
+  const FunctionSummary summary = index.summaryOf(*definition);
+  return !summary.launches && !summary.usesRuntime && !summary.hasOtherEffects && !call.self;
 }
 
 void OpaqueCalls::forgetWhatIsWritten(const Call &call, const Call::Operand &operand,

@@ -14,6 +14,8 @@ public:
   Value call(const Call &call, bool mayStop = true);
 
 private:
+  /// Whether the host call uses the memory that it is given at once, and keeps none of it.
+  bool onlyComputes(const Call &call);
   /// Of a struct that a skipped function is given, only the fields that it writes become unknown.
   void forgetWhatIsWritten(const Call &call, const Call::Operand &operand, const Origin *origin);
   /// Forgets the objects that the pointers in `value` lead to.

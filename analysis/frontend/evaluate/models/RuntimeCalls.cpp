@@ -70,13 +70,16 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
   static const NameTable<void (RuntimeCalls::*)(const Call &)> Models{
       {"Malloc{,Async,FromPoolAsync}", &RuntimeCalls::allocateMemory<Buffer::Kind::Device>},
       {"MallocManaged ExtMallocWithFlags", &RuntimeCalls::allocateMemory<Buffer::Kind::Managed>},
-      {"HostMalloc MallocHost HostAlloc", &RuntimeCalls::allocateMemory<Buffer::Kind::Pinned>},
+      {"HostMalloc MallocHost HostAlloc ExtHostAlloc MemAllocHost",
+       &RuntimeCalls::allocateMemory<Buffer::Kind::Pinned>},
       {"MallocPitch", &RuntimeCalls::allocatePitched},
       {"HostRegister", &RuntimeCalls::registerHostMemory},
       {"HostUnregister", &RuntimeCalls::unregisterHostMemory},
       {"SetDevice", &RuntimeCalls::setDevice},
       {"Free HostFree FreeHost", &RuntimeCalls::release},
       {"FreeAsync", &RuntimeCalls::releaseInOrder},
+      {"StreamDestroy", &RuntimeCalls::destroyStream},
+      {"EventDestroy", &RuntimeCalls::destroy},
       {"StreamCreate{,WithFlags,WithPriority}", &RuntimeCalls::createStream},
       {"EventCreate{,WithFlags}", &RuntimeCalls::createEvent},
       {"GetDeviceProperties{,_v2,R0600}", &RuntimeCalls::getProperties},
@@ -86,7 +89,7 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
   // A query is there to be polled until the work has ended.
   static const NameTable<Event> Orderings{
       {"{Device,Thread}Synchronize DeviceReset", Event::WaitForDevice},
-      {"Stream{Synchronize,Query,Destroy}", Event::WaitForStream},
+      {"Stream{Synchronize,Query}", Event::WaitForStream},
       {"Event{Synchronize,Query}", Event::WaitForEvent},
       {"EventRecord{,WithFlags}", Event::RecordEvent},
       {"StreamWaitEvent", Event::StreamWaitsForEvent},
@@ -128,8 +131,9 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
 }
 
 Value RuntimeCalls::statusOf(const Call &call, llvm::StringRef name) {
-  // A program learns from this whether the device has the shared memory that it asks for.
-  if (name == "FuncSetAttribute")
+  // On NVIDIA this tells whether the device has the shared memory that is asked for. HIP agrees
+  // to any amount, and does nothing.
+  if (name == "FuncSetAttribute" && machine.target.vendor == Target::Vendor::Nvidia)
     return Value::integer(
         makeSymbol({.kind = Symbol::Kind::DeviceProperty, .range = {0, 1}, .typical = 0}));
   const clang::QualType type = call.expr->getType();
@@ -176,6 +180,13 @@ void RuntimeCalls::createStream(const Call &call) {
   allocate(call, blocks ? Buffer::Kind::Stream : Buffer::Kind::NonBlockingStream, {});
 }
 
+void RuntimeCalls::destroyStream(const Call &call) {
+  order(call, Event::WaitForStream);
+  destroy(call);
+}
+
+void RuntimeCalls::destroy(const Call &call) { noteRelease(call, Event::Destroy); }
+
 void RuntimeCalls::createEvent(const Call &call) { allocate(call, Buffer::Kind::Event, {}); }
 
 void RuntimeCalls::order(const Call &call, Event kind) {
@@ -220,6 +231,11 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
       transfer.direction = static_cast<Direction>(kind);
     transfer.direction = form.direction.value_or(transfer.direction);
   }
+  if (!isLinear)
+    for (const Call::Operand &operand : call.arguments)
+      recorder.addUse(HostUse::Kind::Lend, operand.value, call.expr);
+  else if (!isFill && argument(call, 1).is(Kind::Address))
+    recorder.noteKept(argument(call, 1));
   const Value destination = argument(call, 0);
   memory.forget(destination, originOf(call));
   if (call.arguments.empty())
@@ -301,7 +317,11 @@ void RuntimeCalls::getAttribute(const Call &call) {
 
 void RuntimeCalls::getBlockSize(const Call &call) {
   output(call, 0, Value::integer(deviceProperty({}, 128)));
-  output(call, 1, Value::integer(deviceProperty({}, 256)));
+  // HIP starts from the device's largest block, whatever the kernel was compiled for.
+  const int64_t limit = argument(call, 4).asInteger().constant().value_or(0);
+  const int64_t largest = machine.target.maxThreadsPerBlock;
+  output(call, 1,
+         Value::integer(deviceProperty({}, limit > 0 ? std::min(limit, largest) : largest)));
 }
 
 void RuntimeCalls::getActiveBlocks(const Call &call) {

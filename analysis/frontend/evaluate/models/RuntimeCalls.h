@@ -31,6 +31,8 @@ private:
   void release(const Call &call);
   void releaseInOrder(const Call &call);
   void createStream(const Call &call);
+  void destroyStream(const Call &call);
+  void destroy(const Call &call);
   void createEvent(const Call &call);
   void order(const Call &call, HostEvent::Kind kind);
   void transfer(const Call &call, const TransferForm &form);

@@ -168,7 +168,10 @@ Tensors::Result Tensors::data(const Call &call) {
   // PyTorch refuses any type but the tensor's own, so only one of these buffers is real.
   Value &pointer = tensor->methodResults["data" + std::to_string(unit)];
   if (pointer.is(Kind::Undefined)) {
-    Buffer buffer{.name = tensor->name, .elementBytes = unit, .site = makers.lookup(tensor)};
+    Buffer buffer{.name = tensor->name,
+                  .elementBytes = unit,
+                  .site = makers.lookup(tensor),
+                  .isTensor = true};
     if (unit > 0 && buffer.site)
       buffer.bytes = count.number * unit;
     pointer = Value::pointer(Arena::keep(std::move(buffer)));

@@ -19,7 +19,7 @@ llvm::StringRef runtimeName(llvm::StringRef function) {
 }
 
 bool isLaunchFunction(llvm::StringRef function) {
-  static const NameSet Names("Launch{Kernel,KernelEx,CooperativeKernel} ModuleLaunchKernel");
+  static const NameSet Names("Launch{Kernel,KernelEx,CooperativeKernel} {Module,Ext}LaunchKernel");
   return Names.contains(runtimeName(function));
 }
 

@@ -42,4 +42,6 @@
 #include <dcu/vendor_api.h>
 
 #include <dcu/textures.h>
+
+#include <dcu/rare_api.h>
 #include <dcu/vendor_builtin.h>

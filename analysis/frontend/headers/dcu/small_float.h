@@ -137,8 +137,8 @@ using IfWrapper =
   template <class = void> __DCU_HD T2 __hmin2(T2 a, T2 b) {                                        \
     return {__hmin(a.x, b.x), __hmin(a.y, b.y)};                                                   \
   }                                                                                                \
-  __device__ T atomicAdd(T *address, T value);                                                     \
-  __device__ T2 atomicAdd(T2 *address, T2 value);                                                  \
+  template <class = void> __device__ T atomicAdd(T *address, T value);                             \
+  template <class = void> __device__ T2 atomicAdd(T2 *address, T2 value);                          \
   __device__ T unsafeAtomicAdd(T *address, T value);                                               \
   __device__ T2 unsafeAtomicAdd(T2 *address, T2 value);                                            \
   __DCU_SMALL_SHUFFLES(T, unsigned short);                                                         \

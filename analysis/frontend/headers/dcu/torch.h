@@ -344,7 +344,14 @@ bool canUse32BitIndexMath(const Tensor &, int64_t limit = INT_MAX);
 } // namespace detail
 } // namespace cuda
 namespace hip = cuda;
-namespace native {}
+namespace native {
+namespace memory {
+template <class T, int Size> struct alignas(sizeof(T) * Size) aligned_vector {
+  T val[Size];
+};
+} // namespace memory
+using memory::aligned_vector;
+} // namespace native
 
 } // namespace at
 

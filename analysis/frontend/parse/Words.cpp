@@ -1,4 +1,4 @@
-#include "fixes/Words.h"
+#include "analysis/frontend/parse/Words.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -51,6 +51,8 @@ void Words::read(clang::FileID file) {
       llvm::append_range(words, line);
     if (isDirective)
       readDirective(line, arm);
+    if (arms[arm].start.isInvalid())
+      arms[arm].start = token.getLocation();
   }
 }
 
@@ -58,19 +60,40 @@ void Words::readDirective(llvm::ArrayRef<Word> line, unsigned &arm) {
   const llvm::StringRef name = line.front().directive;
   const Arm current = arms[arm];
   if (name.starts_with("if")) {
-    arms.push_back({arm, false, current.isNever || (line.size() == 3 && line[2].text == "0")});
+    arms.push_back(
+        {arm, false, current.isNever || (line.size() == 3 && line[2].text == "0"), 0, line});
     arm = arms.size() - 1;
   } else if (name.starts_with("el") && arm != 0) {
     arms[arm].hasSibling = true;
-    arms.push_back({current.outer, !current.isNever, arms[current.outer].isNever});
+    arms.push_back({current.outer, !current.isNever, arms[current.outer].isNever, arm, line});
     arm = arms.size() - 1;
   } else if (name == "endif") {
     arm = current.outer;
   } else if (name == "define" && line.size() > 2 && !current.isNever) {
     macros[line[2].text].definitions.push_back(line.drop_front(3).vec());
+    macros[line[2].text].arms.push_back(arm);
   } else if (name == "undef" && line.size() > 2 && !current.isNever) {
     macros[line[2].text].isUndefined = true;
   }
+}
+
+llvm::ArrayRef<std::vector<Word>> Words::definitionsOf(llvm::StringRef name) const {
+  const auto macro = macros.find(name);
+  if (macro == macros.end())
+    return {};
+  return macro->second.definitions;
+}
+
+bool Words::isDefinedIn(llvm::StringRef name,
+                        llvm::function_ref<bool(unsigned arm)> accepted) const {
+  const auto macro = macros.find(name);
+  return macro != macros.end() && llvm::any_of(macro->second.arms, accepted);
+}
+
+const Word *Words::spelledAt(clang::SourceLocation location) const {
+  location = pass.context->getSourceManager().getSpellingLoc(location);
+  const llvm::ArrayRef<Word> found = between(words, location, location);
+  return found.empty() ? nullptr : found.data();
 }
 
 llvm::ArrayRef<Word> Words::in(clang::SourceRange range) const {

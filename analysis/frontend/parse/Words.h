@@ -1,7 +1,7 @@
 #pragma once
 
 // The user's files as they are written, with the directives and the code that `#if` left out. A
-// fix has to hold in every configuration, and a syntax tree shows only one.
+// fix has to hold in every configuration, a port is to another, and a syntax tree shows only one.
 
 #include "analysis/frontend/parse/Parse.h"
 
@@ -26,10 +26,30 @@ struct Word {
 
 class Words {
 public:
+  /// What one of `#if`, `#elif` and `#else` starts.
+  struct Arm {
+    unsigned outer = 0;
+    bool hasSibling = false;
+    bool isNever = false;
+    /// The arm before it in its `#if`; 0 for the first.
+    unsigned previous = 0;
+    std::vector<Word> directive;
+    /// The first word after that.
+    clang::SourceLocation start;
+  };
+
   /// Leaves out what is under `#if 0`.
   explicit Words(const ParsedPass &pass);
 
   llvm::ArrayRef<Word> all() const { return words; }
+  /// By `Word::arm`.
+  llvm::ArrayRef<Arm> allArms() const { return arms; }
+  /// What follows the name in each `#define` of `name`.
+  llvm::ArrayRef<std::vector<Word>> definitionsOf(llvm::StringRef name) const;
+  /// Whether an arm that is `accepted` has one of those.
+  bool isDefinedIn(llvm::StringRef name, llvm::function_ref<bool(unsigned arm)> accepted) const;
+  /// The word that is spelled at `location`, in a macro's definition if need be; else null.
+  const Word *spelledAt(clang::SourceLocation location) const;
   /// A macro's tokens count where it is used.
   llvm::ArrayRef<Word> in(clang::SourceRange range) const;
   llvm::ArrayRef<Word> inFileOf(clang::SourceLocation location) const;
@@ -49,13 +69,9 @@ public:
   void addMacrosUsing(std::set<std::string> &names) const;
 
 private:
-  struct Arm {
-    unsigned outer = 0;
-    bool hasSibling = false;
-    bool isNever = false;
-  };
   struct Macro {
     std::vector<std::vector<Word>> definitions;
+    std::vector<unsigned> arms;
     bool isUndefined = false;
   };
 

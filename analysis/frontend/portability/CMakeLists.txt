@@ -1,0 +1,2 @@
+dcu_library(dcu_portability dcu_evaluate dcu::clang)
+target_precompile_headers(dcu_portability REUSE_FROM dcu_evaluate)

@@ -1,0 +1,113 @@
+#include "analysis/timeline/Uses.h"
+
+#include "analysis/model/ExprWalk.h"
+
+#include <set>
+
+namespace dcu {
+namespace {
+
+using Uses = llvm::MapVector<const Buffer *, std::vector<BufferUse>>;
+
+void addUsesBy(const HostEvent &event, size_t position, Uses &uses) {
+  const BufferUse common{position, event.site, event.guard, &event};
+  if (const Transfer *transfer = event.transfer)
+    for (const Transfer::End *end : {&transfer->source, &transfer->destination}) {
+      if (!end->buffer)
+        continue;
+      BufferUse &use = uses[end->buffer].emplace_back(common);
+      use.isWrite = end == &transfer->destination;
+      use.offset = end->offset;
+      use.bytes = transfer->bytes.value;
+    }
+  if (!event.launch || !event.launch->run)
+    return;
+  std::set<std::tuple<const Buffer *, const ExprNode *, bool>> seen;
+  for (const Access &access : event.launch->run->accesses) {
+    if (access.buffer->isDeclaredArray() ||
+        !seen.insert({access.buffer, access.offset.get(), access.isWrite}).second)
+      continue;
+    BufferUse &use = uses[access.buffer].emplace_back(common);
+    use.access = &access;
+    use.isWrite = access.isWrite;
+    use.offset = access.offset;
+    use.bytes = access.bytes;
+  }
+}
+
+/// Whether `event` may write to memory that the model does not name.
+bool reachesAnything(const HostEvent &event) {
+  if (const Launch *launch = event.launch)
+    return !launch->run || !launch->run->unresolvedAccesses.empty() ||
+           !launch->run->skipped.empty() ||
+           llvm::any_of(launch->run->accesses, [](const Access &access) {
+             return access.isWrite && access.buffer->kind == Buffer::Kind::Unseen &&
+                    !access.buffer->isCallers();
+           });
+  return event.kind == HostEvent::Kind::Opaque || event.startsKernel();
+}
+
+bool losesTrack(const HostEvent &event) {
+  const auto isUnknown = [](const Buffer *buffer) {
+    return !buffer || buffer->choice || buffer->origin;
+  };
+  const bool writes =
+      event.kind >= HostEvent::Kind::Fill && event.kind <= HostEvent::Kind::AsyncCopy;
+  return writes && event.transfer &&
+         event.transfer->direction != Transfer::Direction::DeviceToHost &&
+         isUnknown(event.transfer->destination.buffer);
+}
+
+} // namespace
+
+Uses usesIn(const Timeline &timeline) {
+  Uses uses;
+  llvm::ArrayRef<HostUse> ofHost = timeline.uses;
+  for (size_t position = 0; position <= timeline.events.size(); ++position) {
+    for (; !ofHost.empty() && ofHost.front().position <= position; ofHost = ofHost.drop_front())
+      if (const HostUse &use = ofHost.front(); use.kind <= HostUse::Kind::Show)
+        uses[use.buffer].push_back({.position = position,
+                                    .site = use.site,
+                                    .guard = use.guard,
+                                    .isWrite = use.kind == HostUse::Kind::Write,
+                                    .offset = use.offset,
+                                    .bytes = 1});
+    if (position < timeline.events.size())
+      addUsesBy(timeline.events[position], position, uses);
+  }
+  return uses;
+}
+
+size_t firstUnseenUse(const Timeline &timeline, const Buffer &buffer) {
+  size_t lent = timeline.events.size() + 1;
+  size_t kept = lent;
+  for (const HostUse &use : timeline.uses)
+    if (use.buffer == &buffer && use.kind >= HostUse::Kind::Show) {
+      size_t &first = use.kind == HostUse::Kind::Keep ? kept : lent;
+      first = std::min(first, use.position);
+    }
+  bool isAllocated = false;
+  for (const auto [position, event] :
+       llvm::enumerate(llvm::ArrayRef(timeline.events).take_front(lent))) {
+    isAllocated |= event.buffer == &buffer;
+    bool isGiven = position >= kept;
+    if (event.launch)
+      event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
+        isGiven |=
+            (argument.buffer && llvm::is_contained(argument.buffer->candidates(), &buffer)) ||
+            (argument.kind == Argument::Kind::Unknown && argument.origin &&
+             argument.origin->reason != Reason::RealNumber);
+      });
+    if (isAllocated && (losesTrack(event) || (isGiven && reachesAnything(event))))
+      return position;
+  }
+  return lent;
+}
+
+bool isDeliberate(Expr condition) {
+  return !condition.has(trait::Unreadable | trait::HostCounter) &&
+         llvm::none_of(inputsIn(condition),
+                       [](Expr input) { return input.symbol()->name.empty(); });
+}
+
+} // namespace dcu

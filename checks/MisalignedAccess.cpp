@@ -1,0 +1,98 @@
+// `misaligned-access`: the address of a vector or 64-bit access can be off its alignment.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+
+constexpr int64_t SmallestChecked = 8;
+
+/// A test of an address's low bits cannot be read, and may be what keeps the access aligned.
+bool mayBeTested(const Launch &launch, const Access &access) {
+  return testsDivisibility(access.guard, trait::Unknown) ||
+         testsDivisibility(launch.condition, trait::Unknown) ||
+         llvm::any_of(conjunctsOf(access.guard), [](Expr part) {
+           return part.has(trait::Unknown) && !part.has(trait::Varying);
+         });
+}
+
+/// An input that sizes nothing in view, such as a pitch, is the caller's to keep aligned.
+Scenario withRoundStrides(const LaunchView &view, const Access &access, const Scenario &scenario) {
+  constexpr int64_t Round = 1024;
+  ExprSet sizes = view.shapingInputs();
+  for (const Access &any : view.launch.run->accesses)
+    if (any.buffer->bytes.exists())
+      sizes.set_union(inputsIn(any.buffer->bytes));
+  Assignment values = scenario.inputs;
+  for (const Expr input : inputsIn(access.offset))
+    if (!sizes.contains(input) && !input.symbol()->isExtent && values.contains(input))
+      values[input] = Round;
+  return Scenario(values);
+}
+
+Finding describe(const Target &target, const Launch &launch, const Access &access,
+                 const Assignment &values) {
+  const bool faults = target.vendor == Target::Vendor::Nvidia;
+  const int64_t byte = valueAt(access.offset, values).value_or(0);
+  Finding finding = findingAt(*access.site, launch);
+  finding.severity = faults ? Severity::Error : Severity::Warning;
+  finding.confidence = access.offset.has(trait::Input) ? Confidence::Likely : Confidence::Proven;
+  finding.witness = witnessOf(launch, access.offset, values);
+  finding.message = formatv("an access of {0} bytes to '{1}' is not aligned", access.bytes,
+                            nameIn(launch, *access.buffer));
+  finding.explanation = formatv("{0}it starts at byte {1}, which is no multiple of {2}; {3}",
+                                withClause(finding.witness), byte, access.alignment,
+                                faults ? "the device faults on that"
+                                       : "that is undefined, and faults on NVIDIA devices");
+  finding.advice = "test the offset before taking the vector path, or round it up";
+  finding.witness.insert(finding.witness.end(), {{"byte", byte}, {"alignment", access.alignment}});
+  finding.experiment = experimentOf(launch, values, access.site, access.buffer);
+  return finding;
+}
+
+std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view,
+                                   const Access &access) {
+  const Expr isOff = !equal(access.offset % access.alignment, 0);
+  if (isOff.is(0) || access.offset.has(trait::Unreadable) || mayBeTested(view.launch, access) ||
+      view.doubts(access.offset) || (view.isStandIn() && access.offset.has(trait::Input)))
+    return std::nullopt;
+  const Expr question = view.isThread() && readableGuard(access.guard) && isOff;
+  for (const Scenario &scenario : view.scenarios())
+    if (const Solution thread = context.solver.solve(scenario(question))) {
+      Finding finding =
+          describe(context.program.target, view.launch, access, scenario.with(thread.values));
+      if (!context.solver.solve(withRoundStrides(view, access, scenario)(question)))
+        finding.severity = Severity::Note;
+      return finding;
+    }
+  return std::nullopt;
+}
+
+} // namespace
+
+void checkMisalignedAccess(CheckContext &context) {
+  std::set<Place> faultyKernels;
+  for (const LaunchView *view : context.kernelRuns()) {
+    const KernelRun &run = *view->launch.run;
+    llvm::DenseSet<Expr> asked;
+    for (const Access &access : run.accesses) {
+      if (access.alignment < SmallestChecked || faultyKernels.contains(*run.place) ||
+          exactQuotient(access.offset, access.alignment) || !asked.insert(access.offset).second)
+        continue;
+      if (std::optional<Finding> finding = checkAccess(context, *view, access)) {
+        if (finding->severity != Severity::Note)
+          faultyKernels.insert(*run.place);
+        context.report("misaligned-access", std::move(*finding));
+      }
+    }
+  }
+}
+
+} // namespace dcu

@@ -1,0 +1,219 @@
+// `uninitialized-read`: device or shared memory is read before anything has written it.
+
+#include "analysis/timeline/Uses.h"
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+#include "checks/support/LaneGroups.h"
+#include "checks/support/Lanes.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+
+constexpr llvm::StringLiteral Name = "uninitialized-read";
+/// Different reads of shared memory that one launch is asked about.
+constexpr unsigned MaxSharedReads = 8;
+
+bool reads(const Access &access) { return !access.isWrite || access.accumulates; }
+
+/// Whether `write` may come before `read`, in its own thread or in another.
+bool mayPrecede(const KernelRun &run, const Access &write, const Access &read) {
+  if (write.buffer != read.buffer || reads(write))
+    return false;
+  return write.order < read.order ||
+         (write.offset != read.offset &&
+          llvm::any_of(
+              run.loops,
+              [&](const Loop &loop) { return isInLoop(write, loop) && isInLoop(read, loop); }));
+}
+
+Expr inFirstRound(Expr condition) {
+  for (const Expr counter : symbolsIn(condition, trait::HostCounter))
+    if (!counter.has(trait::Unreadable))
+      condition = condition && equal(counter, 0);
+  return condition;
+}
+
+std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use) {
+  const Access &read = *use.access;
+  const LaunchView &view = context.viewOf(*use.event->launch);
+  const KernelRun &run = *view.launch.run;
+  if (view.scenarios().empty() ||
+      llvm::any_of(run.accesses, [&](const Access &write) { return mayPrecede(run, write, read); }))
+    return std::nullopt;
+  const Scenario &scenario = view.scenarios().front();
+  // A test of a real number, such as `beta != 0`, is often there to skip just this read.
+  const Expr guard = read.guard.has(trait::Unreadable) ? Expr(0) : read.guard;
+  const Solution thread = context.solver.solve(inFirstRound(scenario(view.isThread() && guard)));
+  if (!thread)
+    return std::nullopt;
+  const Assignment values = scenario.with(thread.values);
+  Finding finding = findingAt(*read.site, view.launch);
+  const bool adds =
+      read.accumulates || llvm::any_of(run.accesses, [&](const Access &write) {
+        return write.isWrite && write.buffer == read.buffer && write.offset == read.offset;
+      });
+  finding.message = formatv(adds ? "'{0}' is updated before anything has written it"
+                                 : "'{0}' is read before anything has written it",
+                            nameIn(view.launch, *read.buffer));
+  finding.witness = witnessOf(view.launch, {}, values);
+  finding.experiment = experimentOf(view.launch, values, read.site, read.buffer);
+  if (finding.experiment && finding.experiment->subjectBuffer >= 0)
+    finding.experiment->buffers[finding.experiment->subjectBuffer].isUnwritten = true;
+  return finding;
+}
+
+void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Buffer &buffer,
+                       llvm::ArrayRef<BufferUse> uses) {
+  const size_t unseen = firstUnseenUse(timeline, buffer);
+  for (const BufferUse &use : uses) {
+    if (use.position >= unseen || !use.event ||
+        (use.isWrite && !(use.access && reads(*use.access))))
+      return;
+    std::optional<Finding> finding;
+    if (use.access) {
+      finding = readByKernel(context, use);
+    } else if (context.solver.solve(
+                   inFirstRound(withoutUnreadable(use.event->condition) && use.bytes > 0))) {
+      finding = findingAt(*use.site);
+      finding->message =
+          formatv("{0} is copied before anything has written it", quotedName(buffer));
+    }
+    if (!finding)
+      continue;
+    finding->confidence = Confidence::Proven;
+    finding->explanation =
+        "new device memory holds whatever was there before, which is often zero only by luck";
+    finding->advice = "fill it or copy to it first, or assign where the kernel now adds";
+    finding->notes.push_back({*buffer.site->place, "it is allocated here"});
+    return context.report(Name, std::move(*finding));
+  }
+}
+
+class SharedCheck {
+public:
+  SharedCheck(CheckContext &context, const LaunchView &view)
+      : context(context), view(view), run(*view.launch.run), scenario(view.scenarios().front()) {}
+
+  void check() {
+    llvm::DenseSet<std::pair<Expr, Expr>> asked;
+    llvm::DenseSet<const Buffer *> reported;
+    const std::vector<BlockLanes> blocks = BlockLanes::atEnds(view, scenario);
+    for (const Access &read : run.accesses) {
+      if (!read.buffer->isShared() || !reads(read) || reported.contains(read.buffer) ||
+          (read.offset + read.guard).has(trait::Unreadable) || asked.size() == MaxSharedReads ||
+          view.doubts(read.offset + read.guard) || !asked.insert({read.offset, read.guard}).second)
+        continue;
+      for (const BlockLanes &block : blocks)
+        if (!reported.contains(read.buffer) && checkRead(read, block))
+          reported.insert(read.buffer);
+    }
+  }
+
+private:
+  bool checkRead(const Access &read, const BlockLanes &block) {
+    const Scenario inBlock(block.values());
+    // The first round of a loop is the one that no earlier round has written for.
+    Tape tape = block.tapeOf({read.guard, read.offset});
+    std::optional<std::pair<int64_t, int64_t>> lowest;
+    std::optional<std::pair<int64_t, int64_t>> highest;
+    for (int64_t thread = 0; thread < block.threads(); ++thread) {
+      block.evaluate(tape, thread);
+      if (!tape.holds(0) || !tape.result(1).isPoint())
+        continue;
+      const std::pair one(tape.result(1).low, thread);
+      lowest = std::min(lowest.value_or(one), one);
+      highest = std::max(highest.value_or(one), one);
+    }
+    const int64_t size =
+        read.buffer->bytes.exists() ? inBlock.valueOf(read.buffer->bytes).value_or(0) : 0;
+    for (const auto &end : {lowest, highest})
+      if (end && end->first >= 0 && end->first < size && !mayBeWritten(read, inBlock, end->first)) {
+        report(read, inBlock.inputs, end->first, end->second);
+        return true;
+      }
+    return false;
+  }
+
+  bool mayBeWritten(const Access &read, const Scenario &inBlock, int64_t byte) {
+    return llvm::any_of(run.accesses, [&](const Access &write) {
+      return mayPrecede(run, write, read) &&
+             !context.solver
+                  .solve(inBlock(
+                      view.isThread() && withoutUnreadable(write.guard) &&
+                      (write.offset.has(trait::Unreadable)
+                           ? Expr(1)
+                           : write.offset <= byte && Expr(byte) < write.offset + write.bytes)))
+                  .isImpossible();
+    });
+  }
+
+  /// The value goes nowhere if the same test keeps the thread from every later write.
+  bool mayBeUsed(const Access &read, const Assignment &values, int64_t thread) const {
+    Assignment own = values;
+    int64_t rest = thread;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const int64_t side =
+          std::max<int64_t>(valueAt(view.launch.block[axis].value, values).value_or(1), 1);
+      if (run.threadIndex[axis].symbol())
+        own[run.threadIndex[axis]] = rest % side;
+      rest /= side;
+    }
+    return llvm::any_of(run.accesses, [&](const Access &write) {
+      return write.isWrite && write.order >= read.order &&
+             write.buffer->kind != Buffer::Kind::Local &&
+             valueAt(withoutUnreadable(write.guard), own) != 0;
+    });
+  }
+
+  void report(const Access &read, const Assignment &values, int64_t byte, int64_t thread) {
+    const Launch &launch = view.launch;
+    const int64_t element = byte / elementBytesOf(launch, *read.buffer, read.bytes);
+    Finding finding = findingAt(*read.site, launch);
+    finding.severity = mayBeUsed(read, values, thread) ? Severity::Warning : Severity::Note;
+    finding.witness = witnessOf(launch, read.offset, values);
+    finding.message =
+        formatv("an element of shared '{0}' is read that no thread has written", read.buffer->name);
+    finding.explanation =
+        formatv("{0}thread {1} of block {2} reads element {3}", withClause(finding.witness), thread,
+                blockText(launch, values), element);
+    finding.advice = "write a neutral value to the elements that have no data, or do not read them";
+    finding.witness.insert(finding.witness.end(), {{"thread", thread}, {"element", element}});
+    finding.experiment = experimentOf(launch, values, read.site, read.buffer);
+    context.report(Name, std::move(finding));
+  }
+
+  CheckContext &context;
+  const LaunchView &view;
+  const KernelRun &run;
+  const Scenario &scenario;
+};
+
+} // namespace
+
+void checkUninitializedRead(CheckContext &context) {
+  for (const Timeline &timeline : context.program.timelines) {
+    // Code that was passed over may fill any buffer.
+    if (!timeline.returns.exists())
+      continue;
+    const auto uses = usesIn(timeline);
+    for (const HostEvent &event : timeline.events)
+      if (const auto *found =
+              event.kind == HostEvent::Kind::Allocate ? uses.find(event.buffer) : uses.end();
+          found != uses.end() && event.buffer->kind == Buffer::Kind::Device &&
+          !event.buffer->isInterchanged)
+        checkDeviceBuffer(context, timeline, *event.buffer, found->second);
+  }
+  for (const LaunchView *view : context.kernelRuns()) {
+    const KernelRun &run = *view->launch.run;
+    if (!run.sharedArrays.empty() && view->launch.threadsPerBlock().isConstant() &&
+        run.skipped.empty() && run.unresolvedAccesses.empty() && run.opaqueCallOrders.empty() &&
+        !view->scenarios().empty() && !view->doubtsGrid() && !readOfWarpArray(view->launch))
+      SharedCheck(context, *view).check();
+  }
+}
+
+} // namespace dcu

@@ -1,0 +1,103 @@
+// `unportable-code`: what is compiled for the target cannot build there, or does not work.
+
+#include "checks/Checks.h"
+#include "checks/support/Evidence.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace dcu {
+namespace {
+
+using llvm::formatv;
+
+constexpr llvm::StringLiteral Name = "unportable-code";
+
+Finding describe(const Unportable &code) {
+  Finding finding{.confidence = Confidence::Proven,
+                  .place = code.place,
+                  .explanation = "it is compiled for the target, whose toolkit does not have it",
+                  .advice = "use " + code.replacement,
+                  .kernel = code.kernel,
+                  .cause = code.cause};
+  switch (code.kind) {
+  case Unportable::Kind::Assembly:
+    finding.message = formatv("the PTX instruction '{0}' is NVIDIA's", code.name);
+    break;
+  case Unportable::Kind::Name:
+    finding.message = formatv("'{0}' is NVIDIA's", code.name);
+    break;
+  case Unportable::Kind::Header:
+    finding.message = formatv("the header '{0}' is NVIDIA's", code.name);
+    break;
+  case Unportable::Kind::DeviceLaunch:
+    finding.message = "a kernel is launched from device code";
+    break;
+  case Unportable::Kind::NarrowMask:
+    finding.message = formatv("'{0}' is given a mask of 32 bits", code.name);
+    finding.explanation = "HIP demands 64 bits, whatever the width";
+    break;
+  case Unportable::Kind::DroppedArm:
+    finding.message = "this test of __CUDA_ARCH__ leaves out work that nothing else does";
+    break;
+  case Unportable::Kind::HostArm:
+    finding.message = "this test of __CUDA_ARCH__ gives the device the host's code";
+    finding.severity = Severity::Note;
+    break;
+  }
+  if (code.kind >= Unportable::Kind::DroppedArm) {
+    finding.explanation = "HIP does not define the macro, so it counts as 0, with no warning";
+    finding.effect = Effect::WrongResults;
+  }
+  if (!code.leftOutBy.empty()) {
+    finding.severity = Severity::Note;
+    finding.confidence = Confidence::Likely;
+    finding.advice += formatv(", or see whether '{0}' leaves it out", code.leftOutBy);
+  }
+  return finding;
+}
+
+bool callsRuntime(const HostEvent &event) {
+  return event.waitsOnPurpose() || event.waitsOnTheSide() ||
+         event.kind == HostEvent::Kind::RecordEvent || event.kind == HostEvent::Kind::AsyncCopy;
+}
+
+/// CUDA keeps a refused launch's error until it is read. Before version 7, HIP does not.
+void checkLaunchErrors(CheckContext &context, const Timeline &timeline) {
+  const HostEvent *launch = nullptr;
+  const HostEvent *overwriter = nullptr;
+  for (const HostEvent &event : timeline.events) {
+    if (event.kind == HostEvent::Kind::CheckError && launch && overwriter && event.isStatusUsed &&
+        (launch->guard && !overwriter->guard).is(0) && !(launch->guard && event.guard).is(0)) {
+      Finding finding = findingAt(*event.site, *launch->launch);
+      // A program that is written for HIP may be written for a new one.
+      finding.severity = context.program.usesCudaNames ? Severity::Warning : Severity::Note;
+      finding.effect = Effect::FailsToLaunch;
+      finding.message = "a launch's error is overwritten before it is read here";
+      finding.explanation = "before HIP 7 every call overwrites the last error, and a wait does "
+                            "not return that of a refused launch";
+      finding.advice = "read the last error right after the launch";
+      finding.notes.push_back({*overwriter->site->place, "this call overwrites it"});
+      context.report(Name, std::move(finding));
+    }
+    if (event.launch || event.kind == HostEvent::Kind::CheckError ||
+        event.kind == HostEvent::Kind::Opaque) {
+      launch = event.launch && !event.isStatusUsed ? &event : nullptr;
+      overwriter = nullptr;
+    } else if (!overwriter && callsRuntime(event)) {
+      overwriter = &event;
+    }
+  }
+}
+
+} // namespace
+
+void checkUnportableCode(CheckContext &context) {
+  if (context.program.target.vendor == Target::Vendor::Nvidia)
+    return;
+  for (const Unportable &code : context.program.unportable)
+    context.report(Name, describe(code));
+  for (const Timeline &timeline : context.program.timelines)
+    checkLaunchErrors(context, timeline);
+}
+
+} // namespace dcu

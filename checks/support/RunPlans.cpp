@@ -1,0 +1,119 @@
+#include "checks/support/RunPlans.h"
+
+#include "checks/support/Evidence.h"
+#include "checks/support/Lanes.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace dcu {
+namespace {
+
+constexpr size_t MaxPlansPerKernel = 3;
+/// Different accesses of one buffer that its size is worked out from.
+constexpr size_t MaxOffsets = 64;
+constexpr int64_t SpareBytes = int64_t{1} << 20;
+
+/// What the kernel needs of a buffer whose allocation is not in view; 0 if that cannot be told.
+int64_t bytesNeeded(Solver &solver, const LaunchView &view, const Scenario &scenario,
+                    const std::string &name) {
+  int64_t bytes = 0;
+  bool isExact = view.launch.run->unresolvedAccesses.empty();
+  llvm::DenseSet<std::pair<Expr, Expr>> asked;
+  for (const Access &access : view.launch.run->accesses) {
+    if (access.buffer->isDeclaredArray() || nameIn(view.launch, *access.buffer) != name ||
+        !asked.insert({access.offset, access.guard}).second)
+      continue;
+    const Expr threads = scenario(view.isThread() && withoutUnreadable(access.guard));
+    const Expr offset = scenario(access.offset);
+    const Solution some = offset.has(trait::Unreadable) || asked.size() > MaxOffsets
+                              ? Solution()
+                              : solver.solve(threads);
+    const int64_t last =
+        some ? valueAt(offset, solver.minimize(threads, -offset, some).values).value_or(0) : 0;
+    // A loop whose test cannot be read seems to go on for ever.
+    const bool isBounded =
+        !(access.guard.has(trait::Unreadable) && offset.has(trait::DeviceCounter));
+    isExact &= (some && isBounded) || some.isImpossible();
+    bytes = some && isBounded ? std::max(bytes, last + access.bytes) : bytes;
+  }
+  return isExact ? bytes : bytes > SpareBytes ? 2 * bytes : 0;
+}
+
+std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
+  std::map<Place, std::string> sources;
+  for (const Access &access : launch.run->accesses) {
+    ExprSet unknowns = symbolsIn(access.offset, trait::Unreadable);
+    unknowns.set_union(symbolsIn(access.guard, trait::Unreadable));
+    for (size_t next = 0; next < unknowns.size(); ++next) {
+      const Symbol &symbol = *unknowns[next].symbol();
+      for (const Expr source : symbol.sources)
+        unknowns.set_union(symbolsIn(source, trait::Unreadable));
+      std::string &name = sources[*access.site->place];
+      for (const Access &load : launch.run->accesses)
+        if (name.empty() && symbol.kind == Symbol::Kind::Loaded &&
+            !load.buffer->isDeclaredArray() && load.buffer->name == symbol.origin->detail)
+          name = nameIn(launch, *load.buffer);
+    }
+  }
+  for (const UnresolvedAccess &access : launch.run->unresolvedAccesses)
+    sources[*access.site->place];
+  std::vector<RunPlan::DataUse> uses;
+  uses.reserve(sources.size());
+  for (const auto &[place, name] : sources)
+    uses.push_back({place, name});
+  return uses;
+}
+
+std::optional<RunPlan> planFor(CheckContext &context, const LaunchView &view,
+                               const Scenario &scenario) {
+  const Launch &launch = view.launch;
+  std::optional<Experiment> experiment = experimentOf(launch, scenario.inputs);
+  if (!experiment)
+    return std::nullopt;
+  experiment->file = context.program.file;
+  context.solver.renewBudget();
+  for (Experiment::Buffer &buffer : experiment->buffers)
+    if (buffer.inferred)
+      buffer.bytes = bytesNeeded(context.solver, view, scenario, buffer.name);
+  if (launch.sharedBytes.has(trait::Unreadable))
+    experiment->dynamicSharedBytes =
+        context.program.target.sharedBytesPerBlock - sharedBytesOf(launch);
+  llvm::SmallVector<Expr, 8> sizes;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.kind == Argument::Kind::Integer)
+      sizes.push_back(argument.number.value);
+  });
+  return RunPlan{launch.kernelName,
+                 *launch.run->place,
+                 launch.site ? *launch.site->place : Place(),
+                 witnessOf(launch, sizes, scenario.inputs),
+                 std::move(*experiment),
+                 dataUsesOf(launch)};
+}
+
+bool isRound(const Scenario &scenario) {
+  return llvm::all_of(scenario.inputs, [](const auto &input) {
+    return input.second < 2 || llvm::isPowerOf2_64(input.second);
+  });
+}
+
+} // namespace
+
+std::vector<RunPlan> planRuns(CheckContext &context) {
+  std::vector<RunPlan> plans;
+  for (const LaunchView *view : context.kernelRuns()) {
+    const llvm::ArrayRef<Scenario> scenarios = view->scenarios();
+    for (const bool round : {false, true}) {
+      const auto *scenario =
+          llvm::find_if(scenarios, [&](const Scenario &one) { return isRound(one) == round; });
+      const size_t planned = std::ranges::count(plans, *view->launch.run->place, &RunPlan::place);
+      if (scenario == scenarios.end() || planned == MaxPlansPerKernel)
+        continue;
+      if (std::optional<RunPlan> plan = planFor(context, *view, *scenario))
+        plans.push_back(std::move(*plan));
+    }
+  }
+  return plans;
+}
+
+} // namespace dcu

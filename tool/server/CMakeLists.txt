@@ -1,0 +1,1 @@
+dcu_library(dcu_tool_server dcu_tool_report)
