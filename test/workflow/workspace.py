@@ -20,9 +20,9 @@ MAIN = """\
 int main() {
   const int n = 1000;
   float *data;
-  hipMalloc(&data, n * sizeof(float));
+  hipMalloc(&data, n * sizeof(float)); hipMemset(data, 0, n * sizeof(float));
   scale<<<(n + 255) / 256, 256>>>(data, n);
-  return hipDeviceSynchronize();
+  return hipFree(data);
 }
 """
 INCLUDE = "#include <hip/hip_runtime.h>\n"
