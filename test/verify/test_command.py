@@ -9,6 +9,8 @@ from workspace import INCLUDE, OVERRUN, SOURCE, Workspace
 CASES = SOURCE / "test/cases"
 STAND_IN = SOURCE / "test/verify/host-toolkit/bin"
 RUNNABLE = "-*,missing-bounds-check,out-of-bounds,grid-floor-division,block-size-wavefront,divergent-branch"
+# The cases leave their buffers unfilled and unfreed, and launch on the null stream.
+WITHOUT_UPKEEP = "--checks=-uninitialized-read,-resource-leak,-stream-race"
 ENDLESS = INCLUDE + """\
 __global__ void spin(volatile int *flag) { while (*flag) {} }
 void start(int *flag) { spin<<<1, 100>>>(flag); }
@@ -62,7 +64,8 @@ class Simulator(Verify):
 
     def test_sizes_that_the_analysis_worked_out_are_run_and_unread_strides_are_not(self):
         names = "indices-taken-apart.hip sizes-from-loops.hip sizes-from-objects.hip torch-accessors.cu loaded-by-name"
-        verdicts = self.verdicts("--backend=sim", *(CASES / "variations" / name for name in names.split()))
+        verdicts = self.verdicts("--backend=sim", WITHOUT_UPKEEP,
+                                 *(CASES / "variations" / name for name in names.split()))
         self.assertGreater(len(verdicts), 30)
         unconfirmed = [(one["verdict"], one["reason"]) for one in verdicts if one["verdict"] != "confirmed"]
         unread = ("inconclusive", "the index has a stride that the analysis could not read")
@@ -91,7 +94,7 @@ class Simulator(Verify):
         self.assertIn("did not end within 1", endless["reason"])
 
     def test_timing_needs_a_device(self):
-        (verdict,) = self.verdicts("--backend=sim", CASES / "core/timing-unsynced.hip")
+        (verdict,) = self.verdicts("--backend=sim", WITHOUT_UPKEEP, CASES / "core/timing-unsynced.hip")
         self.assertEqual(verdict["verdict"], "inconclusive")
         self.assertIn("needs a device", verdict["reason"])
 

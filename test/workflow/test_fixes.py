@@ -73,6 +73,8 @@ class Fixes(Workspace):
 
     def test_a_header_is_safe_to_fix_only_if_all_its_users_want_the_same(self):
         shutil.copytree(SOURCE / "test/cases/fix/shared-header", self.folder, dirs_exist_ok=True)
+        # The case leaves its buffers unfilled.
+        self.write(".dcu-lint.yaml", "checks: -uninitialized-read\n")
         before = self.texts()
         for paths in ".", "a.hip":
             self.assertEqual(self.risks(paths), ["b.hip uses 'k' too"])

@@ -9,14 +9,16 @@ __global__ void gather(float *out, const float *table, const int *at, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = table[at[i]];
 }
+const int *choices();
 int main() {
   float *out, *table;
   int *at;
   hipMalloc(&out, 1000 * sizeof(float));
-  hipMalloc(&table, 16 * sizeof(float));
+  hipMalloc(&table, 16 * sizeof(float)); hipMemset(table, 0, 16 * sizeof(float));
   hipMalloc(&at, 1000 * sizeof(int));
+  hipMemcpy(at, choices(), 1000 * sizeof(int), hipMemcpyDefault);
   gather<<<4, 256>>>(out, table, at, 1000);
-  return hipDeviceSynchronize();
+  return hipFree(out) || hipFree(table) || hipFree(at);
 }
 """
 
