@@ -11,6 +11,7 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
+  hipMemset(x, 0, n * sizeof(float));
   scale<<<(n + 95) / 96, 96>>>(x, n); // expect: block-size-wavefront warning
   return hipDeviceSynchronize() != hipSuccess;
 }

@@ -13,6 +13,8 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
+  hipMemset(x, 0, n * sizeof(float));
+  hipDeviceSynchronize();
   auto start = std::chrono::steady_clock::now();
   scale<<<(n + 255) / 256, 256>>>(x, n);
   if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)

@@ -7,6 +7,8 @@ __global__ void clear(float *x, int columns) {
 }
 
 float *zeros(int rows, int columns) {
+  if (rows < 1)
+    return nullptr;
   float *x;
   hipMalloc(&x, size_t(rows) * columns * sizeof(float));
   clear<<<rows, 256>>>(x, columns);

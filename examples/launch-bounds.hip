@@ -11,6 +11,7 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
+  hipMemset(x, 0, n * sizeof(float));
   scale<<<(n + 511) / 512, 512>>>(x, n); // expect: launch-bounds error
   return hipDeviceSynchronize() != hipSuccess;
 }

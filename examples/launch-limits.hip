@@ -11,6 +11,7 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
+  hipMemset(x, 0, n * sizeof(float));
   scale<<<1, 2048>>>(x, n); // expect: launch-limits error
   return hipDeviceSynchronize() != hipSuccess;
 }

@@ -10,6 +10,7 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
+  hipMemset(x, 0, n * sizeof(float));
   scale<<<(n + 255) / 256, 256>>>(x, n);
   return hipDeviceSynchronize() != hipSuccess;
 }

@@ -8,9 +8,10 @@ __global__ void reverse(float *x) {
 }
 
 int main() {
-  const int n = 1000;
+  const int n = 256;
   float *x;
   hipMalloc(&x, n * sizeof(float));
+  hipMemset(x, 0, n * sizeof(float));
   reverse<<<1, 256>>>(x);
   return hipDeviceSynchronize() != hipSuccess;
 }

@@ -12,6 +12,7 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * n * sizeof(float));
+  hipMemset(x, 0, n * n * sizeof(float));
   brighten<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(x, n);
   return hipDeviceSynchronize() != hipSuccess;
 }

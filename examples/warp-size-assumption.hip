@@ -12,8 +12,10 @@ int main() {
   const int n = 1000;
   float *x;
   hipMalloc(&x, n * sizeof(float));
+  hipMemset(x, 0, n * sizeof(float));
   int *count;
   hipMalloc(&count, sizeof(int));
+  hipMemset(count, 0, sizeof(int));
   countLarge<<<(n + 255) / 256, 256>>>(x, n, count);
   return hipDeviceSynchronize() != hipSuccess;
 }
