@@ -14,6 +14,7 @@ constexpr llvm::StringLiteral PortChecks[] = {
     "unportable-code", "warp-size-assumption", "shuffle-divergence", "launch-bounds",
     "launch-limits",   "block-size-wavefront", "low-occupancy"};
 constexpr size_t MostKernelsNamed = 6;
+constexpr size_t MostPlacesNamed = 4;
 
 struct Heading {
   Effect effect;
@@ -32,11 +33,18 @@ struct Work {
 
   const Finding &first() const { return findings.front()->finding; }
   const Place &place() const {
-    return findings.size() > 1 && first().cause.valid() ? first().cause : first().place;
+    const bool hasOneCause = findings.size() > 1 && first().cause.valid() &&
+                             holdsForAll([&](auto &one) { return one.cause == first().cause; });
+    return hasOneCause ? first().cause : first().place;
   }
   bool hasFix() const {
-    return llvm::all_of(findings,
-                        [](const ReportedFinding *one) { return !one->finding.fixes.empty(); });
+    return holdsForAll([](const Finding &one) { return !one.fixes.empty(); });
+  }
+  bool hasSafeFix() const {
+    return hasFix() && holdsForAll([](const Finding &one) { return one.fixes.front().isSafe(); });
+  }
+  bool holdsForAll(llvm::function_ref<bool(const Finding &)> test) const {
+    return llvm::all_of(findings, [&](const ReportedFinding *one) { return test(one->finding); });
   }
 };
 
@@ -65,26 +73,37 @@ std::vector<Work> workOf(const LintResult &result, Effect effect) {
 
 std::map<std::string, std::vector<const LibraryUse *>> librariesOf(const LintResult &result) {
   std::map<std::string, std::vector<const LibraryUse *>> libraries;
+  std::set<Place> seen;
   for (const LintedFile &file : result.files)
     for (const LibraryUse &use : file.report.libraries)
-      libraries[use.name].push_back(&use);
+      if (seen.insert(use.place).second)
+        libraries[use.name].push_back(&use);
   return libraries;
+}
+
+std::string placesOf(const Report &report, const Work &work) {
+  std::vector<std::string> places;
+  for (const ReportedFinding *one : llvm::ArrayRef(work.findings).take_front(MostPlacesNamed))
+    places.push_back(report.lineName(one->finding.place));
+  if (work.findings.size() > places.size())
+    places.emplace_back("...");
+  return report.say(counted(work.findings.size(), "place")) + ": " + llvm::join(places, ", ");
 }
 
 void writeWork(const Report &report, const Work &work, llvm::raw_ostream &out) {
   const Finding &finding = work.first();
   out << "  " << printable(report.lineName(work.place()) + ": " + finding.message) << " ["
       << finding.check << "]\n";
-  std::vector<std::string> facts;
   if (work.findings.size() > 1)
-    facts.push_back(report.say(counted(work.findings.size(), "place")));
+    out << "      " << printable(placesOf(report, work)) << '\n';
+  std::vector<std::string> facts;
   if (!work.kernels.empty())
     facts.push_back(report.say(
         "in " + llvm::join(work.kernels.getArrayRef().take_front(MostKernelsNamed), ", ") +
         (work.kernels.size() > MostKernelsNamed ? ", ..." : "")));
   if (work.hasFix())
-    facts.push_back(report.say(finding.fixes.front().isSafe() ? "--fix mends it"
-                                                              : "--fix --unsafe-fixes mends it"));
+    facts.push_back(
+        report.say(work.hasSafeFix() ? "--fix mends it" : "--fix --unsafe-fixes mends it"));
   if (!facts.empty())
     out << "      " << printable(llvm::join(facts, "; ")) << '\n';
   out << "      " << report.say("help") << ": " << printable(finding.advice) << '\n';
