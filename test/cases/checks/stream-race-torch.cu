@@ -1,0 +1,26 @@
+// PyTorch orders the uses of a tensor on its current stream.
+#include <ATen/cuda/CUDAContext.h>
+#include <torch/extension.h>
+
+__global__ void twice(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] *= 2;
+}
+
+void onTheNullStream(torch::Tensor x) {
+  int n = x.numel();
+  twice<<<(n + 255) / 256, 256>>>(x.data_ptr<float>(), n); // expect: stream-race warning
+}
+
+void onTheCurrentStream(torch::Tensor x) {
+  int n = x.numel();
+  twice<<<(n + 255) / 256, 256, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), n);
+}
+
+void betweenTwoWaits(torch::Tensor x) {
+  int n = x.numel();
+  cudaDeviceSynchronize();
+  twice<<<(n + 255) / 256, 256>>>(x.data_ptr<float>(), n);
+  cudaDeviceSynchronize();
+}
