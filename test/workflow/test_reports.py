@@ -7,18 +7,12 @@ from urllib.parse import unquote
 
 import jsonschema
 import yaml
-from workspace import BUILD, FLOORED, INCLUDE, OVERRUN, SOURCE, UNGUARDED_KERNEL, Workspace
+from workspace import (BUILD, FLOORED, INCLUDE, OVERRUN, SOURCE, UNGUARDED_KERNEL, Workspace,
+                       closed_schema)
 
 AWKWARD = "src/a,b: 100% 核.hip"
 # Before the access: 17 bytes, 11 UTF-16 units, 10 characters.
 WIDE = OVERRUN.replace("  data[i]", "  /*中文😀*/ data[i]")
-
-
-def closed(schema):
-    """The schema with no room for fields that it does not list."""
-    for part in [schema, *schema["$defs"].values()]:
-        part["additionalProperties"] = False
-    return schema
 
 
 class Reports(Workspace):
@@ -34,7 +28,7 @@ class Reports(Workspace):
         return json.loads(self.output("sarif", *paths, **options))
 
     def test_json_follows_its_schema(self):
-        schema = closed(json.loads((SOURCE / "docs/report.schema.json").read_text()))
+        schema = closed_schema()
         self.write("floored.hip", FLOORED)
         for command in ([], ["verify", "--backend=sim"]):
             report = self.report(*command, ".", "missing.hip", status=2)

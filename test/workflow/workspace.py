@@ -32,6 +32,14 @@ CORRECT = OVERRUN.replace("  data[i]", "  if (i < n) data[i]")
 FLOORED = CORRECT.replace("(n + 255) / 256", "n / 256")
 
 
+def closed_schema():
+    """The schema of the JSON report, with no room for fields that it does not list."""
+    schema = json.loads((SOURCE / "docs/report.schema.json").read_text())
+    for part in [schema, *schema["$defs"].values()]:
+        part["additionalProperties"] = False
+    return schema
+
+
 class Workspace(unittest.TestCase):
     maxDiff = None
 
