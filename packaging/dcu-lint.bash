@@ -6,7 +6,8 @@ _dcu_lint_words() {
   case $option in
   --checks | explain) "$program" --no-config --list-checks | cut -d' ' -f1 ;;
   --target) "$program" --list-targets | cut -d' ' -f1 ;;
-  --format) echo text json sarif github gitlab ;;
+  --format) echo text json sarif github gitlab html ;;
+  --lang) echo en zh ;;
   --fail-on) echo error warning never ;;
   --color) echo auto always never ;;
   --backend) echo auto hip cuda sim ;;
@@ -27,12 +28,14 @@ _dcu_lint() {
   fi
   if [[ $option == --checks && $current =~ ^(.*,)?-? ]]; then
     prefix=${BASH_REMATCH[0]}
+  elif [[ $option == --target && $current == *,* ]]; then
+    prefix=${current%,*},
   fi
   words=$(_dcu_lint_words "$program" "$option" 2>/dev/null)
   mapfile -t COMPREPLY < <(compgen -P "$prefix" -W "$words" -- "${current#"$prefix"}")
   if [[ $COMP_CWORD == 1 && $option != - ]]; then
     compopt -o filenames 2>/dev/null
-    mapfile -t COMPREPLY < <(compgen -W 'verify explain' -f -- "$current")
+    mapfile -t COMPREPLY < <(compgen -W 'verify port init server explain' -f -- "$current")
   fi
 }
 
