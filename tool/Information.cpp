@@ -4,6 +4,7 @@
 #include "tool/options/CommandLine.h"
 #include "tool/options/Names.h"
 #include "tool/options/Settings.h"
+#include "tool/report/Language.h"
 #include "tool/report/Pages.h"
 #include "tool/report/Report.h"
 
@@ -41,12 +42,12 @@ llvm::Error listChecks(const Options &options, llvm::raw_ostream &out) {
   return llvm::Error::success();
 }
 
-void listTargets(llvm::raw_ostream &out) {
+void listTargets(Language language, llvm::raw_ostream &out) {
   for (const std::string &name : targetNames())
     if (const std::optional<Target> target = findTarget(name))
       out << llvm::left_justify(name, TargetColumn)
-          << (target->name == name ? "" : target->name + ", ") << "wavefront " << target->wavefront
-          << '\n';
+          << (target->name == name ? "" : target->name + ", ")
+          << translate("wavefront " + std::to_string(target->wavefront), language) << '\n';
 }
 
 } // namespace
@@ -57,7 +58,7 @@ llvm::Error printInformation(const Options &options, llvm::raw_ostream &out) {
   if (options.command == Command::ListChecks)
     return listChecks(options, out);
   if (options.command == Command::ListTargets)
-    listTargets(out);
+    listTargets(options.language, out);
   else if (options.command == Command::Version)
     out << "dcu-lint " << toolVersion() << " (Clang " LLVM_VERSION_STRING ")\n";
   else

@@ -12,3 +12,5 @@ endforeach()
 add_test(NAME cases.convergence
          COMMAND ${WORKFLOW_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/convergence.py)
 set_tests_properties(cases.convergence PROPERTIES ENVIRONMENT DCU_LINT_BUILD_DIR=${PROJECT_BINARY_DIR})
+add_test(NAME cases.catalog COMMAND ${WORKFLOW_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/catalog.py)
+set_tests_properties(cases.catalog PROPERTIES ENVIRONMENT DCU_LINT_BUILD_DIR=${PROJECT_BINARY_DIR})

@@ -60,7 +60,7 @@ void writeCoverage(const Report &report, llvm::raw_ostream &out) {
   for (const KernelVerdict &kernel : report.result.kernels) {
     const Bounds bounds = kernel.bounds();
     out << printable(report.name(kernel.place.file)) << ':' << kernel.firstLine << ": "
-        << printable(kernel.name) << ": " << nameOf(bounds) << " ("
+        << printable(kernel.name) << ": " << report.say(nameOf(bounds)) << " ("
         << report.say(bounds == Bounds::CompiledOut
                           ? "define its macro with -D, or name its --target"
                           : countsOf(kernel))

@@ -13,106 +13,137 @@ constexpr size_t HoleBytes = 3;
 constexpr size_t LongestTranslated = 2000;
 
 struct Entry {
-  /// The English text around the holes, which are numbered from left to right.
+  /// The English text around the holes.
   llvm::SmallVector<llvm::StringRef, 4> pieces;
+  /// What is between the braces of each hole.
+  std::string holes;
   llvm::StringRef translation;
 };
 
 size_t findHole(llvm::StringRef text) {
   size_t at = text.find('{');
-  while (at != llvm::StringRef::npos &&
-         !(text.substr(at + 2).starts_with("}") && llvm::isDigit(text[at + 1])))
+  while (at != llvm::StringRef::npos && !text.substr(at + 2).starts_with("}"))
     at = text.find('{', at + 1);
   return at;
 }
 
-/// The patterns with the most words of their own come first.
+Entry entryOf(llvm::StringRef pattern, llvm::StringRef translation) {
+  Entry entry{.translation = translation};
+  for (size_t at = findHole(pattern); at != llvm::StringRef::npos; at = findHole(pattern)) {
+    entry.pieces.push_back(pattern.take_front(at));
+    entry.holes += pattern[at + 1];
+    pattern = pattern.drop_front(at + HoleBytes);
+  }
+  entry.pieces.push_back(pattern);
+  return entry;
+}
+
 std::vector<Entry> readCatalog() {
-  std::multimap<size_t, Entry, std::greater<>> ranked;
+  std::vector<Entry> entries;
   for (const llvm::StringRef line : llvm::split(embeddedFile("tool/report/zh-CN.txt"), '\n')) {
-    auto [pattern, translation] = line.split(" => ");
+    const auto [patterns, translation] = line.split(" => ");
     if (line.starts_with("# ") || translation.empty())
       continue;
-    Entry entry{.translation = translation};
-    const size_t length = pattern.size();
-    for (size_t hole = findHole(pattern); hole != llvm::StringRef::npos; hole = findHole(pattern)) {
-      entry.pieces.push_back(pattern.take_front(hole));
-      pattern = pattern.drop_front(hole + HoleBytes);
-    }
-    entry.pieces.push_back(pattern);
-    ranked.emplace(length - HoleBytes * (entry.pieces.size() - 1), entry);
+    for (const llvm::StringRef pattern : llvm::split(patterns, " | "))
+      entries.push_back(entryOf(pattern, translation));
   }
-  const auto entries = llvm::make_second_range(ranked);
-  return {entries.begin(), entries.end()};
+  return entries;
 }
 
-/// A hole takes whole names and whole brackets, so that a pattern cannot end inside either.
+/// Whether `text` ends outside all quotes and brackets.
 bool isWhole(llvm::StringRef text) {
-  const auto isQuote = [&](const char &letter) {
-    const bool isInWord = &letter > text.begin() && &letter + 1 < text.end() &&
-                          llvm::isAlpha((&letter)[-1]) && llvm::isAlpha((&letter)[1]);
-    return letter == '\'' && !isInWord;
-  };
-  return !text.empty() && text.count('(') == text.count(')') &&
-         llvm::count_if(text, isQuote) % 2 == 0;
+  bool isQuoted = false;
+  int depth = 0;
+  for (const auto [at, letter] : llvm::enumerate(text)) {
+    const bool isInWord = at > 0 && at + 1 < text.size() && llvm::isAlpha(text[at - 1]) &&
+                          llvm::isAlpha(text[at + 1]);
+    isQuoted ^= letter == '\'' && !isInWord;
+    depth += isQuoted ? 0 : int{letter == '('} - int{letter == ')'};
+  }
+  return !isQuoted && depth == 0;
 }
 
-bool fill(llvm::ArrayRef<llvm::StringRef> pieces, llvm::StringRef text,
-          llvm::SmallVectorImpl<llvm::StringRef> &holes) {
-  if (!text.consume_front(pieces.front()))
-    return false;
-  if (pieces.size() == 1)
-    return text.empty();
-  const bool isLast = pieces.size() == 2;
-  for (size_t end = isLast ? text.rfind(pieces[1]) : text.find(pieces[1]);
-       end != llvm::StringRef::npos;
-       end = isLast ? llvm::StringRef::npos : text.find(pieces[1], end + 1)) {
-    holes.push_back(text.take_front(end));
-    if (isWhole(holes.back()) && fill(pieces.drop_front(), text.drop_front(end), holes))
-      return true;
-    holes.pop_back();
-  }
-  return false;
+/// A hole that ends the text may have anything in it, such as half of a compiler's message.
+bool fits(char hole, llvm::StringRef filling, bool endsText) {
+  int64_t number = 0;
+  return hole == '#' ? llvm::to_integer(filling, number, 10) : endsText || isWhole(filling);
 }
+
+using Fillings = llvm::SmallVector<llvm::StringRef, 8>;
+
+/// Calls `visit` for each way in which `text` fills the holes that `fillings` has not.
+void forEachMatch(const Entry &entry, llvm::StringRef text, Fillings &fillings,
+                  llvm::function_ref<void()> visit) {
+  const size_t next = fillings.size();
+  if (!text.consume_front(entry.pieces[next]))
+    return;
+  if (next == entry.holes.size()) {
+    if (text.empty())
+      visit();
+    return;
+  }
+  const llvm::StringRef after = entry.pieces[next + 1];
+  for (size_t end = after.empty() ? text.size() : text.find(after); end <= text.size();
+       end = text.find(after, end + 1)) {
+    fillings.push_back(text.take_front(end));
+    if (fits(entry.holes[next], fillings.back(), end == text.size()))
+      forEachMatch(entry, text.drop_front(end), fillings, visit);
+    fillings.pop_back();
+  }
+}
+
+/// Chinese characters and Latin text are set a space apart.
+bool needsSpace(llvm::StringRef left, llvm::StringRef right) {
+  constexpr size_t HanBytes = 3;
+  const auto startsHan = [](unsigned char byte) { return byte >= 0xE4 && byte <= 0xE9; };
+  const auto isLatin = [](char byte) { return llvm::isPrint(byte) && byte != ' '; };
+  if (left.empty() || right.empty())
+    return false;
+  return isLatin(left.back())
+             ? startsHan(right.front())
+             : isLatin(right.front()) && startsHan(left.take_back(HanBytes).front());
+}
+
+size_t englishIn(llvm::StringRef text) { return llvm::count_if(text, llvm::isLower); }
 
 class Translator {
 public:
+  /// Of the ways to take a sentence apart, the right one leaves the least English behind.
   const std::string &operator()(llvm::StringRef text) {
     if (const auto known = done.find(text); known != done.end())
       return known->second;
     std::string best = text.str();
-    size_t fewestLeft = SIZE_MAX;
-    for (const Entry &entry :
-         text.size() > LongestTranslated ? llvm::ArrayRef<Entry>() : llvm::ArrayRef(entries)) {
-      llvm::SmallVector<llvm::StringRef, 8> holes;
-      if (!text.ends_with(entry.pieces.back()) || !fill(entry.pieces, text, holes))
-        continue;
-      std::string candidate = applied(entry, holes);
-      // Of the ways to take a sentence apart, the right one leaves no English behind.
-      const size_t left = llvm::count_if(candidate, llvm::isLower);
-      if (left < fewestLeft) {
-        fewestLeft = left;
-        best = std::move(candidate);
-      }
-    }
+    Fillings fillings;
+    for (const Entry &entry : entries)
+      if (text.size() <= LongestTranslated && text.ends_with(entry.pieces.back()))
+        forEachMatch(entry, text, fillings, [&] {
+          if (std::string candidate = applied(entry, fillings);
+              englishIn(candidate) < englishIn(best))
+            best = std::move(candidate);
+        });
     return done[text] = std::move(best);
   }
 
 private:
-  std::string applied(const Entry &entry, llvm::ArrayRef<llvm::StringRef> holes) {
+  std::string applied(const Entry &entry, const Fillings &fillings) {
     std::string result;
+    bool isAtPhrase = false;
+    const auto append = [&](llvm::StringRef text) {
+      result += isAtPhrase && needsSpace(result, text) ? " " : "";
+      result += text;
+    };
     llvm::StringRef rest = entry.translation;
     for (size_t at = findHole(rest); at != llvm::StringRef::npos; at = findHole(rest)) {
-      const size_t number = std::min<size_t>(rest[at + 1] - '0', holes.size() - 1);
-      const bool isName =
-          entry.pieces[number].ends_with("'") && entry.pieces[number + 1].starts_with("'");
-      result += rest.take_front(at);
-      // A single word may be a name of the user's, unless the pattern is there for it.
-      result +=
-          isName || !holes[number].contains(' ') ? holes[number].str() : (*this)(holes[number]);
+      const char hole = rest[at + 1];
+      const llvm::StringRef filling = fillings[entry.holes.find(hole)];
+      append(rest.take_front(at));
+      isAtPhrase = llvm::isLower(hole);
+      // A single word may be a name of the user's.
+      append(isAtPhrase && filling.contains(' ') ? llvm::StringRef((*this)(filling)) : filling);
       rest = rest.drop_front(at + HoleBytes);
     }
-    return result + rest.str();
+    append(rest);
+    return result;
   }
 
   const std::vector<Entry> entries = readCatalog();
@@ -136,6 +167,8 @@ std::string translate(llvm::StringRef text, Language language) {
 
 LintResult translate(LintResult result, Language language) {
   const auto change = [&](std::string &text) { text = translate(text, language); };
+  for (LintedFile &file : result.files)
+    llvm::for_each(file.report.reasons, change);
   for (ReportedFinding &reported : result.findings) {
     Finding &finding = reported.finding;
     for (std::string *text : {&finding.message, &finding.explanation, &finding.advice})

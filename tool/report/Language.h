@@ -1,8 +1,7 @@
 #pragma once
 
 // Findings are worded, cached and fingerprinted in English, and translated when they are shown.
-// `zh-CN.txt` has a pattern for each sentence, with holes such as `{0}`. What fills a hole is
-// translated in turn, unless the hole is in quotes, where users' names go.
+// `zh-CN.txt` has a pattern for each sentence, and says at its top how holes are written.
 
 #include "tool/lint/LintResult.h"
 #include "tool/options/Options.h"

@@ -96,9 +96,15 @@ void writeRemark(const Report &report, llvm::StringRef label, llvm::StringRef te
   out << printable(text) << '\n';
 }
 
+/// The reason is in the report's language already.
+std::string verdictText(const Report &report, Verification verification) {
+  const std::string reason = std::exchange(verification.reason, "");
+  return report.say(verdictLine(verification)) + (reason.empty() ? "" : ": " + reason);
+}
+
 void writeVerification(const Report &report, const Verification &verification,
                        llvm::raw_ostream &out) {
-  writeRemark(report, "verify", verdictLine(verification), out);
+  writeRemark(report, "verify", verdictText(report, verification), out);
   for (const std::string &line : verification.drawing)
     out.indent(NumberWidth + 5) << printable(line) << '\n';
   for (const std::string &assumption : verification.assumptions)
@@ -124,7 +130,7 @@ void writeRuns(const Report &report, llvm::raw_ostream &out) {
     if (run == report.result.runs.end())
       continue;
     out << printable(report.lineName(kernel.place) + ": " + kernel.name + ": " +
-                     verdictLine(run->second))
+                     verdictText(report, run->second))
         << '\n';
     for (const std::string &line : run->second.drawing)
       out.indent(NumberWidth) << " | " << printable(line) << '\n';
