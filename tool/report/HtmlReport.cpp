@@ -13,50 +13,15 @@
 namespace dcu {
 namespace {
 
-/// The words of the page, which it looks up in the language that the reader picks.
-constexpr const char *PageWords[] = {"kernels",
-                                     "findings",
-                                     "check",
-                                     "severity",
-                                     "file",
-                                     "all",
-                                     "why",
-                                     "help",
-                                     "fix",
-                                     "verify",
-                                     "requires",
-                                     "gaps",
-                                     "no findings",
-                                     "show more",
-                                     "light or dark",
-                                     "libraries",
-                                     "no counterpart",
-                                     "changes to make",
-                                     "will not compile",
-                                     "wrong results",
-                                     "fails to launch",
-                                     "slow",
-                                     "proved",
-                                     "conditional",
-                                     "faulty",
-                                     "undecided",
-                                     "compiled-out",
-                                     "error",
-                                     "warning",
-                                     "note",
-                                     "buffer",
-                                     "threads",
-                                     "lanes",
-                                     "host",
-                                     "device",
-                                     "timer",
-                                     "other stream",
-                                     "not processed",
-                                     "out of bounds",
-                                     "whole file",
-                                     "run",
-                                     "not read in full",
-                                     "j and k move, / filters by file"};
+/// The words of the page, between bars, which it looks up in the reader's language.
+constexpr llvm::StringLiteral PageWords =
+    "kernels|findings|check|severity|file|all|why|help|fix|verify|requires|assumes|accesses|gaps|"
+    "run|no findings|show more|light or dark|whole file|not read in full|partial|failed|"
+    "libraries|no counterpart|changes to make|will not compile|wrong results|fails to launch|"
+    "slow|proved|conditional|faulty|undecided|compiled out|confirmed|not reproduced|inconclusive|"
+    "error|warning|note|buffer|threads|out of bounds|not processed|lanes|path|last wave|idle|"
+    "warp|wave|reader|source|host|device|timer|queued work|timed too|still running|stream|"
+    "other stream|j and k move, / filters by file";
 
 OrderedJson sourcesJson(const Report &report) {
   std::map<std::string, OrderedJson> accesses;
@@ -84,8 +49,9 @@ OrderedJson sourcesJson(const Report &report) {
 }
 
 void addWords(const OrderedJson &json, std::set<std::string> &words) {
-  static const std::set<std::string> Keys = {"message", "explanation", "advice",     "risk",
-                                             "reason",  "requires",    "assumptions"};
+  static const std::set<std::string> Keys = {"message",  "explanation", "advice",
+                                             "risk",     "reason",      "reasons",
+                                             "requires", "assumes",     "assumptions"};
   for (const auto &[key, value] : json.items()) {
     if (Keys.contains(key) && (value.is_string() || value.is_array()))
       for (const OrderedJson &text : value)
@@ -102,13 +68,19 @@ void writeHtml(const Report &given, llvm::raw_ostream &out) {
   report.language = Language::English;
   OrderedJson data = {{"report", reportJson(report)},
                       {"language", given.language == Language::Chinese ? "zh" : "en"}};
-  std::set<std::string> words(std::begin(PageWords), std::end(PageWords));
+  std::set<std::string> words;
+  for (const llvm::StringRef word : llvm::split(PageWords, '|'))
+    words.insert(word.str());
   addWords(data["report"], words);
   data["chinese"] = listOf(words, [](const std::string &text) {
     return OrderedJson::array({text, translate(text, Language::Chinese)});
   });
-  data["lanes"] = listOf(report.result.findings,
-                         [](const ReportedFinding &one) { return one.finding.laneArms; });
+  // The witness as pairs, since a variable of the user's may have the name of a later figure.
+  data["pictures"] = listOf(report.result.findings, [&](const ReportedFinding &one) -> OrderedJson {
+    return {{"figures", one.finding.witness},
+            {"arms", one.finding.laneArms},
+            {"wavefront", targetOf(report.result.files[one.file]).wavefront}};
+  });
   data["sources"] = sourcesJson(report);
 
   const auto [head, rest] = embeddedFile("tool/report/html/page.html").split("<!-- content -->");
