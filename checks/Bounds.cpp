@@ -5,6 +5,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/RoundSizes.h"
+#include "checks/support/Staging.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -135,6 +136,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
     finding.experiment->isWrite = access.isWrite;
     noteUnreadStride(*launch.run, access, *finding.experiment);
     inferSubjectSize(context.solver, view, overrun.values, *access.buffer, *finding.experiment);
+    plantLoadedValues(context.solver, launch, access, overrun.values, *finding.experiment);
   }
   if (!overrun.isGuarded && overrun.axis && !launch.hasGuessedSizes)
     finding.fixes = context.mender.guard(context, view, access, *overrun.axis);

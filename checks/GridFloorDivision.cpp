@@ -6,6 +6,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/Gap.h"
 #include "checks/support/RoundSizes.h"
+#include "checks/support/Staging.h"
 #include "checks/support/Tail.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -68,6 +69,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
                        missingBlocks(view, gap));
     else if (subject.inferred)
       subject.bytes = gap.extent * subject.elementBytes;
+    noteLayout(view, *gap.access, *gap.scenario, gap.extent, *finding.experiment);
   }
   return finding;
 }

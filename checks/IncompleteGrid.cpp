@@ -4,6 +4,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Shortfall.h"
+#include "checks/support/Staging.h"
 
 #include "checks/support/LaneGroups.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -66,6 +67,7 @@ Finding describe(const LaunchView &view, const Shortfall &shortfall) {
       subject.bytes = shortfall.end * shortfall.access->bytes;
     else if (subject.inferred)
       finding.experiment->obstacle = formatv("the size of '{0}' is not in view", name);
+    noteLayout(view, *shortfall.access, shortfall.scenario, shortfall.end, *finding.experiment);
   }
   return finding;
 }

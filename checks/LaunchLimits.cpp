@@ -3,9 +3,9 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/Lanes.h"
 #include "checks/support/SizeLimits.h"
 
-#include "checks/support/Lanes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {

@@ -27,7 +27,7 @@ AnalysisRequest requestFor(AnalysisRequest request, const Finding &finding);
 
 /// The experiment of `finding`, which `request` gave, with some of the program's values replaced.
 /// The grid, the arguments and the buffer sizes follow. Fails if the launch does not depend on any
-/// of `values`, or does not happen with them.
+/// of `values`, or does not happen with them. A finding of no check stands for a `RunPlan`.
 llvm::Expected<Experiment> experimentWith(const AnalysisRequest &request, const Finding &finding,
                                           const Witness &values);
 

@@ -70,10 +70,11 @@ public:
   llvm::Expected<ExitStatus> execute() {
     if (llvm::Error error = checkOutputFile(options.outputFile))
       return error;
-    llvm::Expected<LintResult> result = options.command == Command::Verify
-                                            ? services.verify(options, [&] { return lintOnce(); })
-                                        : options.fix == FixMode::Off ? lintOnce()
-                                                                      : lintAndFix();
+    llvm::Expected<LintResult> result =
+        options.command == Command::Verify
+            ? services.verify(options, [&](Observe observe) { return lintOnce(observe); })
+        : options.fix == FixMode::Off ? lintOnce()
+                                      : lintAndFix();
     if (!result)
       return result.takeError();
     if (llvm::Error error = deliver(options.fix == FixMode::Preview ? patch : render(*result)))
@@ -103,9 +104,10 @@ private:
     return text;
   }
 
-  llvm::Expected<LintResult> lintOnce() {
+  llvm::Expected<LintResult> lintOnce(Observe observe = {}) {
     llvm::Expected<LintResult> result =
-        lint(options, services.analyzer, isTerminal(errors) && !options.quiet ? &errors : nullptr);
+        lint(options, services.analyzer, isTerminal(errors) && !options.quiet ? &errors : nullptr,
+             observe);
     if (result && options.command == Command::Port)
       keepPortWork(*result);
     if (result)

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tool/lint/Scheduler.h"
+#include "tool/lint/Lint.h"
 
 namespace dcu {
 
 /// The parts of dcu-lint that read and run code.
 struct Services {
-  using Lint = llvm::function_ref<llvm::Expected<LintResult>()>;
+  using Lint = llvm::function_ref<llvm::Expected<LintResult>(Observe)>;
 
   Analyzer analyzer;
   std::function<llvm::Expected<LintResult>(const Options &, Lint)> verify;

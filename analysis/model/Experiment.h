@@ -76,6 +76,10 @@ struct Experiment {
   /// That buffer's or array's name.
   std::string subjectName;
   bool isWrite = false;
+  /// The subject's elements past the data, which no grid is meant to reach.
+  int64_t spareElements = 0;
+  /// Later blocks work on earlier elements of the subject.
+  bool descends = false;
 
   /// What the analysis had to assume, in words.
   std::vector<std::string> assumptions;

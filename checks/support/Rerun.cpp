@@ -1,11 +1,12 @@
 #include "checks/support/Rerun.h"
 
+#include "analysis/model/UnusedValuesError.h"
 #include "analysis/obligations/witness/GridExtent.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/RunPlans.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-#include "analysis/model/UnusedValuesError.h"
 #include <set>
 
 namespace dcu {
@@ -90,6 +91,14 @@ llvm::Expected<Experiment> rerun(CheckContext &context, const LaunchView &view,
   experiment->callPath = original.callPath;
   experiment->subjectName = original.subjectName;
   experiment->isWrite = original.isWrite;
+  experiment->spareElements = original.spareElements;
+  experiment->descends = original.descends;
+  for (const auto [buffer, before] : llvm::zip(experiment->buffers, original.buffers)) {
+    buffer.contents = before.contents;
+    buffer.isUnwritten = before.isUnwritten;
+  }
+  if (finding.check.empty())
+    sizeOpenMemory(context, view, Scenario(inputs), *experiment);
   if (subject)
     inferSubjectSize(context.solver, view, inputs, *subject, *experiment);
   return *experiment;

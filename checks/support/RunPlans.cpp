@@ -2,6 +2,7 @@
 
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/Staging.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -49,10 +50,7 @@ std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
       for (const Expr source : symbol.sources)
         unknowns.set_union(symbolsIn(source, trait::Unreadable));
       std::string &name = sources[*access.site->place];
-      for (const Access &load : launch.run->accesses)
-        if (name.empty() && symbol.kind == Symbol::Kind::Loaded &&
-            !load.buffer->isDeclaredArray() && load.buffer->name == symbol.origin->detail)
-          name = nameIn(launch, *load.buffer);
+      name = name.empty() ? bufferBehind(launch, symbol) : name;
     }
   }
   for (const UnresolvedAccess &access : launch.run->unresolvedAccesses)
@@ -71,13 +69,7 @@ std::optional<RunPlan> planFor(CheckContext &context, const LaunchView &view,
   if (!experiment)
     return std::nullopt;
   experiment->file = context.program.file;
-  context.solver.renewBudget();
-  for (Experiment::Buffer &buffer : experiment->buffers)
-    if (buffer.inferred)
-      buffer.bytes = bytesNeeded(context.solver, view, scenario, buffer.name);
-  if (launch.sharedBytes.has(trait::Unreadable))
-    experiment->dynamicSharedBytes =
-        context.program.target.sharedBytesPerBlock - sharedBytesOf(launch);
+  sizeOpenMemory(context, view, scenario, *experiment);
   llvm::SmallVector<Expr, 8> sizes;
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)
@@ -98,6 +90,17 @@ bool isRound(const Scenario &scenario) {
 }
 
 } // namespace
+
+void sizeOpenMemory(CheckContext &context, const LaunchView &view, const Scenario &scenario,
+                    Experiment &experiment) {
+  context.solver.renewBudget();
+  for (Experiment::Buffer &buffer : experiment.buffers)
+    if (buffer.inferred)
+      buffer.bytes = bytesNeeded(context.solver, view, scenario, buffer.name);
+  if (view.launch.sharedBytes.has(trait::Unreadable) || !view.launch.site)
+    experiment.dynamicSharedBytes = std::max<int64_t>(
+        context.program.target.sharedBytesPerBlock - sharedBytesOf(view.launch), 0);
+}
 
 std::vector<RunPlan> planRuns(CheckContext &context) {
   std::vector<RunPlan> plans;

@@ -8,4 +8,8 @@ namespace dcu {
 /// For each kernel, its first launches at a size that is round and at one that is not.
 std::vector<RunPlan> planRuns(CheckContext &context);
 
+/// Gives memory whose size is not in view as much as the kernel needs.
+void sizeOpenMemory(CheckContext &context, const LaunchView &view, const Scenario &scenario,
+                    Experiment &experiment);
+
 } // namespace dcu

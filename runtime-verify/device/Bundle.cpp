@@ -18,6 +18,8 @@ using llvm::formatv;
 using llvm::StringRef;
 using Files = std::map<std::string, std::string>;
 
+constexpr size_t MostPatternBytes = 32 << 20;
+
 constexpr std::pair<const char *, const char *> HarnessFiles[] = {
 #include "HarnessFiles.inc"
 };
@@ -47,6 +49,12 @@ StringRef observerFor(Question question) {
     return "divergence";
   case Question::Timing:
     return "timing";
+  case Question::Launch:
+    return "launch";
+  case Question::WaveSize:
+    return "output";
+  case Question::AnyFault:
+    return "anyFault";
   default:
     return "";
   }
@@ -74,11 +82,12 @@ public:
            "  {}};\nconst Buffer buffers[] = {\n" + buffers + "  {}};\n" +
            formatv(
                "const Plan plan = {{{0}, {1}, {2}, arguments, {3}, buffers, {4}, {5}, {6}, {7}, "
-               "{8}, {9}, {10}};\n}\n",
+               "{8}, {9}, {10}, {11}, {12}};\n}\n",
                axes(launch.grid), axes(launch.block), launch.dynamicSharedBytes,
                prepared.arguments.size(), prepared.buffers.size(), launch.subjectBuffer,
                prepared.subjectElementBytes, prepared.compile.target.wavefront,
-               prepared.extract.markedCalls, limits.time.count(), limits.memoryBytes)
+               prepared.extract.markedCalls, limits.time.count(), limits.memoryBytes,
+               prepared.extract.accesses.size(), prepared.keepsBuffers)
                .str();
   }
 
@@ -127,11 +136,19 @@ llvm::Error writeExperiment(StringRef folder, const PreparedExperiment &prepared
                             const RunLimits &limits) {
   if (!deviceCanAnswer(prepared.question))
     return llvm::createStringError("only the simulator can observe this; use --backend=sim");
+  if (!prepared.extract.obstacleOnDevice.empty())
+    return llvm::createStringError(prepared.extract.obstacleOnDevice);
+  for (const PreparedExperiment::Buffer &buffer : prepared.buffers)
+    if (buffer.pattern.bytes.size() > MostPatternBytes)
+      return llvm::createStringError("the contents of '" + buffer.name +
+                                     "' are too large to compile into a harness");
   Files files{{"experiment.h", PlanWriter().write(prepared, limits)},
               {"libraries.h", prepared.extract.includes},
               {"kernel.h", prepared.extract.guardedSource}};
   if (prepared.question == Question::Divergence || prepared.question == Question::Timing)
     files["needs-timing"] = "";
+  if (prepared.question == Question::WaveSize)
+    files["expected.bin"] = llvm::join(prepared.expectedBuffers, "");
   addFlagsAndStamp(prepared, files);
   return writeFiles(folder, files);
 }

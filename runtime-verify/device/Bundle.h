@@ -16,8 +16,8 @@
 
 namespace dcu {
 
-/// Changes whenever an older bundle could be misread.
-constexpr int BundleVersion = 1;
+/// Changes whenever an older dcu-lint could misread a bundle. Every earlier version is read.
+constexpr int BundleVersion = 2;
 
 /// Whether the probes can observe it.
 bool deviceCanAnswer(Question question);

@@ -1,5 +1,6 @@
 #include "runtime-verify/device/Results.h"
 
+#include "runtime-verify/experiment/Outputs.h"
 #include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -30,7 +31,7 @@ std::string causeIn(StringRef log) {
 class Reader {
 public:
   Reader(const Results &results, const PreparedExperiment &prepared)
-      : results(results), wave(prepared.compile.target.wavefront) {
+      : results(results), prepared(prepared), wave(prepared.compile.target.wavefront) {
     observation.device = results.text("device");
   }
 
@@ -83,6 +84,30 @@ public:
                                            .idleWaitMicroseconds = real("idle_wait_us")};
     observation.evidence.emplace_back("repeats", count("repeats"));
     assume("the launch is timed alone with the host's clock, not with the program's own timer");
+  }
+
+  void launch() {
+    const std::string refusal = results.text("refusal");
+    observation.result = HazardObservation{
+        !refusal.empty(), refusal.empty() ? "the device accepted the launch"
+                                          : "the device refused the launch: " + refusal};
+  }
+
+  void output() {
+    observation = compareOutputs(prepared, buffersIn("expected.bin"), buffersIn("buffers.bin"),
+                                 "the simulator at 32 lanes and the device");
+    observation.device = results.text("device");
+  }
+
+  void anyFault() {
+    RunObservation seen{.output = results.contentOf("output.txt")};
+    for (const auto [number, access] : llvm::enumerate(prepared.extract.accesses))
+      if (const std::string name = "stray_" + std::to_string(number); !results.text(name).empty())
+        seen.faults.push_back(stray(name, access));
+    if (prepared.keepsBuffers)
+      seen.buffers = buffersIn("buffers.bin");
+    observation.result = std::move(seen);
+    assume("a device checks bounds alone; the simulator also looks for races and the rest");
   }
 
   int64_t deviceWave() { return count("device_wave"); }
@@ -143,7 +168,37 @@ private:
       assume("grouping the lanes of each block splits no fewer of the device's waves");
   }
 
+  std::vector<std::string> buffersIn(StringRef file) {
+    const std::string all = results.contentOf(file);
+    std::vector<std::string> buffers;
+    StringRef rest = all;
+    for (const PreparedExperiment::Buffer &buffer : prepared.buffers) {
+      buffers.push_back(rest.take_front(buffer.bytes).str());
+      rest = rest.substr(buffer.bytes);
+      if (std::ssize(buffers.back()) != buffer.bytes)
+        damaged = file;
+    }
+    return buffers;
+  }
+
+  Fault stray(const std::string &name, const Extract::Access &access) {
+    Fault fault{.place = access.place, .writes = access.writes};
+    int64_t buffer = -1;
+    const std::string line = results.text(name);
+    StringRef rest = line;
+    for (int64_t *field :
+         {&buffer, &fault.objectBytes, &fault.offset, &fault.bytes, &fault.block, &fault.thread})
+      if ((rest = rest.ltrim()).consumeInteger(10, *field) ||
+          buffer >= std::ssize(prepared.buffers))
+        damaged = name;
+    fault.buffer = damaged.empty() && buffer >= 0 ? static_cast<int>(buffer) : -1;
+    if (fault.objectBytes >= 0)
+      fault.name = fault.buffer < 0 ? access.name : prepared.buffers[fault.buffer].name;
+    return fault;
+  }
+
   const Results &results;
+  const PreparedExperiment &prepared;
   const int64_t wave;
 };
 
@@ -197,10 +252,20 @@ llvm::Expected<Observation> Results::observation(const PreparedExperiment &prepa
     reader.laneUse();
   else if (question == Question::Divergence)
     reader.divergence();
+  else if (question == Question::Launch)
+    reader.launch();
+  else if (question == Question::WaveSize)
+    reader.output();
+  else if (question == Question::AnyFault)
+    reader.anyFault();
   else
     reader.timing();
 
-  if (text("diverted") == "1")
+  // Another vendor's device can show these faults, but cannot clear them.
+  const auto *hazard = std::get_if<HazardObservation>(&reader.observation.result);
+  if (hazard && !hazard->seen && reader.damaged.empty() && text("backend") == "cuda")
+    return llvm::createStringError(hazard->summary + ", but that says nothing of a DCU");
+  if (text("diverted") == "1" && question != Question::AnyFault)
     reader.assume("accesses far outside the kernel's memory were diverted to a scratch area");
   const std::string kernel = contentOf("kernel.h");
   const auto uses = [&](StringRef word) { return StringRef(kernel).contains(word); };

@@ -27,9 +27,10 @@ public:
   /// What stopped the build or one of the runs.
   std::string failure() const;
 
-private:
+  /// Of a file in the experiment's folder; empty if it is not there.
   std::string contentOf(llvm::StringRef name) const;
 
+private:
   std::string folder;
   llvm::StringMap<std::string> values;
 };

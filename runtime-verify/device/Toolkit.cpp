@@ -10,6 +10,9 @@ namespace {
 
 using llvm::StringRef;
 
+/// DTK's default.
+constexpr int64_t LeastLaunchBound = 256;
+
 constexpr StringRef HipPrefixes[] = {
     "--offload-arch=", "--gpu-max-threads-per-block=", "-munsafe-fp-atomics",
     "-ffp-contract=", "-fgpu-flush-denormals"};
@@ -27,6 +30,11 @@ std::vector<std::string> joined(llvm::ArrayRef<std::string> words) {
   std::vector<std::string> flags;
   for (size_t at = 0; at < words.size(); ++at) {
     const bool takesValue = llvm::is_contained({"-I", "-D", "-U", "-isystem", "-mllvm"}, words[at]);
+    // The harness's host side is not the user's.
+    if (words[at] == "-Xarch_host") {
+      ++at;
+      continue;
+    }
     flags.push_back(words[at]);
     if (takesValue && at + 1 < words.size()) {
       flags.back() += words[at] == "-mllvm" ? "=" : "";
@@ -75,6 +83,11 @@ std::vector<std::string> flagsFor(Toolkit toolkit, const PreparedExperiment &pre
   const auto namesArchitecture = [](StringRef flag) { return flag.starts_with("--offload-arch="); };
   if (toolkit == Toolkit::Hip && llvm::none_of(flags, namesArchitecture))
     flags.push_back("--offload-arch=" + (isNvidia ? Target().name : target.name));
+  // The last one counts. A launch that is meant to show the bound keeps the project's own.
+  const std::array<int64_t, 3> &block = prepared.experiment.block;
+  if (toolkit == Toolkit::Hip && prepared.question != Question::Launch &&
+      block[0] * block[1] * block[2] > LeastLaunchBound)
+    flags.push_back("--gpu-max-threads-per-block=" + std::to_string(target.maxThreadsPerBlock));
   if (toolkit == Toolkit::Cuda && isNvidia)
     flags.push_back("-arch=" + target.name);
   return flags;

@@ -19,6 +19,8 @@ struct RunLimits {
   int64_t memoryBytes = int64_t{2} << 30;
   /// Host threads; 0 for one a core.
   unsigned threads = 0;
+  /// Long runs say on standard error how far they are.
+  bool showsProgress = false;
 };
 
 /// Something that can run a kernel.

@@ -1,1 +1,1 @@
-dcu_library(dcu_experiment dcu_model)
+dcu_library(dcu_experiment dcu_model dcu_support)

@@ -1,6 +1,7 @@
 #include "runtime-verify/experiment/Judge.h"
 
 #include "runtime-verify/experiment/Drawing.h"
+#include "runtime-verify/experiment/Faults.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
@@ -59,8 +60,12 @@ struct Judge {
 
   Verdict operator()(const CoverageObservation &seen) const {
     // A stencil skips a border at both ends; a grid that is too small skips more at the far one.
+    const Experiment &experiment = prepared.experiment;
     const int64_t atEnd = seen.elements - 1 - seen.lastTouched;
-    Verdict verdict{.outcome = outcomeIf(seen.untouched > 0 && atEnd > seen.firstTouched)};
+    const int64_t surplus = atEnd - experiment.spareElements - seen.firstTouched;
+    const bool isLopsided =
+        seen.lastTouched < 0 || (experiment.descends ? surplus < 0 : surplus > 0);
+    Verdict verdict{.outcome = outcomeIf(seen.untouched > 0 && isLopsided)};
     verdict.evidence = {{"untouched_elements", seen.untouched},
                         {"elements", seen.elements},
                         {"buffer", prepared.experiment.subjectName}};
@@ -69,7 +74,9 @@ struct Judge {
     else
       verdict.reason = formatv("{0} of the {1} elements of {2} {3} left untouched", seen.untouched,
                                seen.elements, subject(), seen.untouched == 1 ? "was" : "were");
-    if (seen.untouched > 0 && verdict.outcome != Outcome::Confirmed)
+    if (seen.untouched > 0 && seen.untouched <= experiment.spareElements)
+      verdict.reason += ", past the end of the data";
+    else if (seen.untouched > 0 && verdict.outcome != Outcome::Confirmed)
       verdict.reason += ", but no more at its end than at its start";
     else if (seen.untouched > 0 && seen.untouched == atEnd)
       verdict.reason += formatv(", from index {0}", seen.lastTouched + 1);
@@ -134,6 +141,16 @@ struct Judge {
 
   Verdict operator()(const HazardObservation &seen) const {
     return {.outcome = outcomeIf(seen.seen), .reason = seen.summary};
+  }
+
+  Verdict operator()(const RunObservation &seen) const {
+    for (const Fault &fault : seen.faults)
+      if (FaultText text = describe(fault, prepared.elementBytesOf(fault.buffer, fault.bytes));
+          questionFor(text.check) == prepared.question && fault.isAt(prepared.experiment.operation))
+        return {.outcome = Outcome::Confirmed, .reason = text.summary, .evidence = text.evidence};
+    if (!seen.failure.empty())
+      return {.reason = seen.failure};
+    return {.outcome = Outcome::NotReproduced, .reason = "no thread met the fault at this line"};
   }
 };
 

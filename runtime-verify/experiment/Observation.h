@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/model/Place.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -68,10 +70,58 @@ struct HazardObservation {
   std::string summary;
 };
 
+/// Something wrong that a thread did, in any operation of a kernel.
+struct Fault {
+  enum class Kind { Overrun, Misaligned, UnwrittenRead, SharedRace, GlobalRace, Barrier, IdleLane };
+
+  Kind kind = Kind::Overrun;
+  /// Only their lines are known. `other` is the second access of a race, or the barrier that the
+  /// thread went to instead; it is not valid if that is on the same line.
+  Place place, other;
+  /// Of the buffer or the variable; empty if the address lies in none.
+  std::string name;
+  /// Index into `PreparedExperiment::buffers`, or -1.
+  int buffer = -1;
+  int64_t objectBytes = 0;
+  /// The first such access. `bytes` is the alignment that it lacks, or else its width.
+  int64_t offset = 0;
+  int64_t bytes = 1;
+  bool writes = false;
+  int64_t block = 0;
+  int64_t thread = 0;
+  /// How many threads overran.
+  int64_t threads = 0;
+  /// -1 for several.
+  int64_t otherThread = -1;
+  bool otherWrites = false;
+  bool isAcrossBlocks = false;
+  /// It went away when the buffers held other made-up values.
+  bool followsData = false;
+
+  bool isRace() const { return kind == Kind::SharedRace || kind == Kind::GlobalRace; }
+  bool isAt(const Place &line) const {
+    return (line.file == place.file && line.line == place.line) ||
+           (line.file == other.file && line.line == other.line);
+  }
+};
+
+/// All that a run showed, with no operation singled out.
+struct RunObservation {
+  static constexpr size_t MostOutputBytes = 1 << 16;
+
+  std::vector<Fault> faults;
+  /// What the kernel printed.
+  std::string output;
+  /// Why the run ended early, if it did.
+  std::string failure;
+  /// The buffers' bytes afterwards, under `PreparedExperiment::keepsBuffers`.
+  std::vector<std::string> buffers;
+};
+
 /// What one run saw. `judge` turns it into a verdict.
 struct Observation {
   std::variant<OverrunObservation, CoverageObservation, LaneObservation, DivergenceObservation,
-               TimingObservation, HazardObservation>
+               TimingObservation, HazardObservation, RunObservation>
       result;
   /// What ran the kernel: a card's name, or a description of the simulator.
   std::string device;

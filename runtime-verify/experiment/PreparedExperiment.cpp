@@ -18,6 +18,12 @@ std::optional<Question> questionFor(llvm::StringRef check) {
       .Case("shared-race", Question::SharedRace)
       .Case("uncoalesced-access", Question::Coalescing)
       .Case("warp-size-assumption", Question::WaveSize)
+      .Case("bank-conflict", Question::Banks)
+      .Case("launch-bounds", Question::Launch)
+      .Case("global-race", Question::GlobalRace)
+      .Case("uninitialized-read", Question::UnwrittenRead)
+      .Case("misaligned-access", Question::Alignment)
+      .Case("shuffle-divergence", Question::IdleLane)
       .Default(std::nullopt);
 }
 

@@ -2,11 +2,13 @@
 
 #include "analysis/frontend/parse/CompileOptions.h"
 #include "analysis/model/Experiment.h"
+#include "runtime-verify/experiment/Numbers.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +26,15 @@ enum class Question {
   SharedRace,
   Coalescing,
   WaveSize,
+  Banks,
+  /// Whether the device accepts the block.
+  Launch,
+  /// Every fault in every operation. The next four look among those for one kind at one line.
+  AnyFault,
+  GlobalRace,
+  UnwrittenRead,
+  Alignment,
+  IdleLane,
 };
 
 /// Empty for a check whose findings no run can show.
@@ -60,6 +71,13 @@ struct Image {
 /// precedes any other flagged call, such as a barrier. A mark counts only in a thread that has
 /// entered, and not left, each of the calls `0 .. markedCalls - 1`.
 struct Extract {
+  struct Access {
+    Place place;
+    /// The text of what is indexed.
+    std::string name;
+    bool writes = false;
+  };
+
   std::string source;
   /// For devices, the same in two parts: its `#include` lines, and the rest with every access
   /// guarded as `runtime-verify/device/harness/probes.h` describes.
@@ -69,6 +87,12 @@ struct Extract {
   bool marksSwitch = false;
   /// The language standard, as `-std=` takes it.
   std::string standard = "c++17";
+  /// The user's files, by the names that `source` has for them.
+  std::map<std::string, std::string> files;
+  /// The accesses that `guardedSource` numbers, under `Question::AnyFault`.
+  std::vector<Access> accesses;
+  /// Why no device can run it; empty if one can.
+  std::string obstacleOnDevice;
 };
 
 /// An experiment with nothing left to choose, so that every back end runs the same launch.
@@ -79,6 +103,10 @@ struct PreparedExperiment {
     int64_t elementBytes = 1;
     /// Repeated to fill the buffer; the last copy may be cut short. Never empty.
     Image pattern;
+    NumberType numbers;
+    /// Its allocation is not in view.
+    bool hasMadeUpSize = true;
+    bool hasMadeUpValues = true;
   };
 
   Question question = Question::Overrun;
@@ -98,6 +126,17 @@ struct PreparedExperiment {
   int64_t subjectElementBytes = 1;
   /// The experiment's assumptions, and those made in preparing it.
   std::vector<std::string> assumptions;
+  /// The integer arguments and variables whose values are made up.
+  std::vector<std::string> guesses;
+  /// Every block has to run, and the buffers are wanted afterwards.
+  bool keepsBuffers = false;
+  /// For a device's answer to `Question::WaveSize`: the buffers after a run at 32 lanes.
+  std::vector<std::string> expectedBuffers;
+
+  /// The unit of a fault's indices.
+  int64_t elementBytesOf(int buffer, int64_t otherwise) const {
+    return buffer < 0 ? otherwise : buffers[buffer].elementBytes;
+  }
 };
 
 /// Writes `image` over and over into `memory`. `addresses` holds the address of each buffer.

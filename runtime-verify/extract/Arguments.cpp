@@ -1,5 +1,8 @@
 #include "runtime-verify/extract/Arguments.h"
 
+#include "runtime-verify/experiment/Contents.h"
+#include "runtime-verify/extract/NumberTypes.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
@@ -50,18 +53,6 @@ struct Slot {
   }
 };
 
-/// The format of a floating type, or of a class that wraps the bits of a 16-bit one.
-const llvm::fltSemantics *formatOf(QualType type, const ASTContext &ast) {
-  if (type->isRealFloatingType())
-    return &ast.getFloatTypeSemantics(type);
-  const RecordDecl *record = type->getAsRecordDecl();
-  if (!record || ast.getTypeSize(type) != 16)
-    return nullptr;
-  if (record->getName().contains_insensitive("bfloat"))
-    return &llvm::APFloat::BFloat();
-  return record->getName().contains_insensitive("half") ? &llvm::APFloat::IEEEhalf() : nullptr;
-}
-
 const VarDecl *capturedBy(const FieldDecl &field) {
   const auto *lambda = cast<CXXRecordDecl>(field.getParent());
   const LambdaCapture *capture =
@@ -84,8 +75,10 @@ class Layout {
 public:
   Layout(const ASTContext &ast, PreparedExperiment &prepared) : ast(ast), prepared(prepared) {
     for (const Experiment::Buffer &buffer : prepared.experiment.buffers)
-      prepared.buffers.push_back(
-          {buffer.name, buffer.bytes, std::max<int64_t>(1, buffer.elementBytes)});
+      prepared.buffers.push_back({.name = buffer.name,
+                                  .bytes = buffer.bytes,
+                                  .elementBytes = std::max<int64_t>(1, buffer.elementBytes),
+                                  .hasMadeUpSize = buffer.inferred});
   }
 
   void addParameter(const ParmVarDecl &parameter, const Argument *given) {
@@ -100,6 +93,10 @@ public:
     for (size_t buffer = 0; buffer < prepared.buffers.size(); ++buffer)
       fill(buffer, ast.FloatTy);
     noteInferredSubject();
+    for (const auto [buffer, given] : llvm::zip(prepared.buffers, prepared.experiment.buffers))
+      if (given.contents.kind != Experiment::Contents::Kind::Any)
+        if (const auto words = llvm::expectedToOptional(setContents(buffer, given.contents)))
+          prepared.assumptions.push_back(*words);
     if (!chosen.empty())
       prepared.assumptions.push_back("the finding leaves these arguments open: " +
                                      llvm::join(chosen, ", "));
@@ -175,6 +172,8 @@ private:
       value = slot.given->integer;
     else
       noteChoice(slot, std::to_string(value));
+    if (!slot.has(Argument::Kind::Integer) && !slot.name.empty())
+      prepared.guesses.push_back(slot.name);
     slot.store(llvm::APInt(64, value, /*isSigned=*/true).sextOrTrunc(bits));
   }
 
@@ -229,6 +228,7 @@ private:
 
     PreparedExperiment::Buffer &buffer = prepared.buffers[index];
     buffer.pattern = std::move(pattern);
+    buffer.numbers = numbersIn(element, ast);
     const std::vector<Experiment::Buffer> &given = prepared.experiment.buffers;
     if (buffer.bytes > 0 || (index < given.size() && !given[index].inferred))
       return;

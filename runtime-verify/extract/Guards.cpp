@@ -1,5 +1,7 @@
 #include "runtime-verify/extract/Marks.h"
 
+#include "analysis/frontend/parse/Parse.h"
+
 #include "clang/AST/Expr.h"
 
 #include <set>
@@ -18,9 +20,21 @@ bool isInVariable(const Expr &array) {
   return reference && !reference->getDecl()->getType()->isReferenceType();
 }
 
-TokenEdits::Wrap guardFor(const Sites::Access &access, const TokenText &tokens) {
-  const std::string probe =
-      access.use == Sites::Access::Use::Write ? "dcu_probe::write(" : "dcu_probe::read(";
+/// The opening of the call that guards it. Where all are watched, each gets a number.
+std::string probeFor(const Sites::Access &access, const TokenText &tokens,
+                     PreparedExperiment &prepared) {
+  const bool writes = access.use == Sites::Access::Use::Write;
+  if (prepared.question != Question::AnyFault)
+    return writes ? "dcu_probe::write(" : "dcu_probe::read(";
+  const std::string text = tokens.plain(access.span);
+  std::vector<Extract::Access> &numbered = prepared.extract.accesses;
+  numbered.push_back({placeOf(access.function->getASTContext(), access.node->getSourceRange()),
+                      llvm::StringRef(text).split('[').first.trim().str(), writes});
+  return "dcu_probe::watch(" + std::to_string(numbered.size() - 1) + ", ";
+}
+
+TokenEdits::Wrap guardFor(const Sites::Access &access, const TokenText &tokens,
+                          const std::string &probe) {
   if (access.isPointer)
     return {access.span, probe, ")"};
   std::string bounds;
@@ -53,7 +67,7 @@ std::string prologueOf(const FunctionDecl &kernel, Question question) {
 
 } // namespace
 
-std::vector<TokenEdits::Wrap> guardAccesses(const PreparedExperiment &prepared, const Sites &sites,
+std::vector<TokenEdits::Wrap> guardAccesses(PreparedExperiment &prepared, const Sites &sites,
                                             const FunctionDecl &kernel, const TokenText &tokens) {
   const Experiment &experiment = prepared.experiment;
   std::vector<TokenEdits::Wrap> wraps;
@@ -78,7 +92,7 @@ std::vector<TokenEdits::Wrap> guardAccesses(const PreparedExperiment &prepared, 
       if (access.isPointer == isPointer && access.canStray &&
           access.use != Sites::Access::Use::Returned &&
           guarded.insert({access.span, isPointer}).second)
-        wraps.push_back(guardFor(access, tokens));
+        wraps.push_back(guardFor(access, tokens, probeFor(access, tokens, prepared)));
   if (const std::optional<TokenSpan> brace = tokens.spanOf(kernel.getBody()->getBeginLoc()))
     wraps.push_back({*brace, "", prologueOf(kernel, prepared.question)});
   return wraps;

@@ -248,6 +248,7 @@ llvm::Expected<OperationMarks> markOperation(Question question, const Experiment
   case Question::Overrun:
   case Question::SharedRace:
   case Question::Coalescing:
+  case Question::Banks:
     found = marker.markAccess();
     break;
   case Question::Divergence:
@@ -259,9 +260,7 @@ llvm::Expected<OperationMarks> markOperation(Question question, const Experiment
   case Question::WaveSize:
     marker.markCall();
     break;
-  case Question::Coverage:
-  case Question::LaneUse:
-  case Question::Timing:
+  default:
     break;
   }
   if (!found)

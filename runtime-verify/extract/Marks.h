@@ -24,7 +24,7 @@ llvm::Expected<OperationMarks> markOperation(Question question, const Experiment
 llvm::StringRef markDefinitions();
 
 /// Wraps every access in a probe that keeps it from faulting a device. They go outside the marks.
-std::vector<TokenEdits::Wrap> guardAccesses(const PreparedExperiment &prepared, const Sites &sites,
+std::vector<TokenEdits::Wrap> guardAccesses(PreparedExperiment &prepared, const Sites &sites,
                                             const clang::FunctionDecl &kernel,
                                             const TokenText &tokens);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/parse/Parse.h"
 #include "runtime-verify/extract/Arguments.h"
+#include "runtime-verify/extract/Constants.h"
 #include "runtime-verify/extract/FindKernel.h"
 #include "runtime-verify/extract/Includes.h"
 #include "runtime-verify/extract/KernelName.h"
@@ -36,19 +37,23 @@ llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
 }
 
 /// A made-up texture would fault a device, and the guards do not know the device's heap.
-llvm::Error checkLibraryCalls(const Reach &reach) {
+void noteLibraryCalls(const Reach &reach, PreparedExperiment &prepared) {
   const llvm::Regex fetch("^(tex|surf)([123]D|Cubemap)");
+  std::string &obstacle = prepared.extract.obstacleOnDevice;
+  bool readsTextures = false;
   for (const FunctionDecl *function : reach.functions) {
     if (isUserCode(function->getASTContext().getSourceManager(), function->getLocation()))
       continue;
     const std::string name = function->getNameAsString();
+    readsTextures |= fetch.match(name);
     if (fetch.match(name))
-      return llvm::createStringError("the kernel calls '" + name +
-                                     "', and only the host program can set up its texture");
+      obstacle =
+          "the kernel calls '" + name + "', and only the host program can set up its texture";
     if (name == "malloc" || (name.starts_with("operator new") && function->getNumParams() == 1))
-      return llvm::createStringError("the kernel allocates memory, which no probe can follow");
+      obstacle = "the kernel allocates memory, which no probe can follow";
   }
-  return llvm::Error::success();
+  if (readsTextures)
+    prepared.assumptions.emplace_back("every texel is 1, since the host program does not run");
 }
 
 /// The harness needs C++14.
@@ -56,18 +61,6 @@ std::string standardOf(const LangOptions &language) {
   if (language.CPlusPlus20)
     return "c++20";
   return language.CPlusPlus17 ? "c++17" : "c++14";
-}
-
-void noteUnsetVariables(const Reach &reach, std::vector<std::string> &assumptions) {
-  for (const VarDecl *variable : reach.variables) {
-    const Expr *initializer = variable->getAnyInitializer();
-    const auto *construction = dyn_cast_or_null<CXXConstructExpr>(initializer);
-    if ((!initializer || (construction && construction->getConstructor()->isTrivial())) &&
-        !variable->hasAttr<CUDASharedAttr>() &&
-        isUserCode(variable->getASTContext().getSourceManager(), variable->getLocation()))
-      assumptions.push_back("'" + variable->getNameAsString() +
-                            "' is zero, since the host program does not run");
-  }
 }
 
 /// The toolkit compiles an extract for the host too, where code of the device pass may not compile.
@@ -95,6 +88,7 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
   if (!marks)
     return marks.takeError();
   TokenEdits marked{.wraps = marks->wraps};
+  llvm::append_range(marked.wraps, initializeVariables(pass, reach, tokens, prepared));
   TokenEdits guarded = marked;
   llvm::append_range(guarded.wraps, guardAccesses(prepared, sites, *reach.functions[0], tokens));
   llvm::Expected<std::string> instantiation = instantiationOf(reach, tokens, marked);
@@ -113,6 +107,10 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
       result.includes + markDefinitions().str() + selection.print(marked) + *instantiation;
   result.guardedSource = markDefinitions().str() + selection.print(guarded) +
                          llvm::cantFail(instantiationOf(reach, tokens, guarded));
+  for (const FunctionDecl *function : reach.functions)
+    if (const Place place = placeOf(*pass.context, function->getEndLoc());
+        place.valid() && isUserCode(pass.context->getSourceManager(), function->getLocation()))
+      result.files.try_emplace(nameInExtract(place.file), place.file);
   result.markedCalls = marks->markedCalls;
   result.marksSwitch = marks->marksSwitch;
   result.standard = standardOf(pass.context->getLangOpts());
@@ -139,8 +137,7 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
   const Reach reach = reachOf(*kernel);
   if (llvm::Error error = checkForErrors(pass, reach))
     return error;
-  if (llvm::Error error = checkLibraryCalls(reach))
-    return error;
+  noteLibraryCalls(reach, prepared);
 
   prepared.kernelName = kernel->getNameAsString();
   prepared.compile.target = file.target;
@@ -151,7 +148,6 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
     return error;
   if (experiment.subjectBuffer >= 0)
     prepared.subjectElementBytes = prepared.buffers[experiment.subjectBuffer].elementBytes;
-  noteUnsetVariables(reach, prepared.assumptions);
   return llvm::Error::success();
 }
 

@@ -84,10 +84,8 @@ public:
 
 private:
   void writeDirective(llvm::StringRef path, unsigned number) {
-    std::string name = llvm::sys::path::filename(path).str();
-    std::ranges::replace_if(
-        name, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\' || c == '?'; }, '_');
-    text += (text.empty() ? "#line " : "\n#line ") + std::to_string(number) + " \"" + name + "\"\n";
+    text += (text.empty() ? "#line " : "\n#line ") + std::to_string(number) + " \"" +
+            nameInExtract(path) + "\"\n";
   }
 
   const SourceManager &sources;
@@ -113,6 +111,13 @@ std::map<unsigned, std::pair<std::string, std::string>> insertionsIn(TokenSpan s
 }
 
 } // namespace
+
+std::string nameInExtract(llvm::StringRef path) {
+  std::string name = llvm::sys::path::filename(path).str();
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\' || c == '?'; }, '_');
+  return name;
+}
 
 TokenText::TokenText(const clang::ASTContext &context, llvm::ArrayRef<clang::Token> tokens)
     : context(context), tokens(tokens) {

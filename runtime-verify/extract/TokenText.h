@@ -74,4 +74,7 @@ private:
   llvm::DenseMap<clang::SourceLocation, unsigned> indices;
 };
 
+/// What the `#line` directives of printed text call a file.
+std::string nameInExtract(llvm::StringRef path);
+
 } // namespace dcu

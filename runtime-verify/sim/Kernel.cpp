@@ -19,6 +19,11 @@ constexpr const char *Definitions =
 #include "DeviceDefinitions.inc"
     ;
 
+/// That of the files in `libraries/`: bodies for the bundled headers' templates.
+constexpr const char *Libraries =
+#include "LibraryDefinitions.inc"
+    ;
+
 /// Clang's own output, which keeps every access and branch of the source.
 constexpr const char *Unoptimized[] = {"-disable-llvm-passes", "-disable-O0-optnone",
                                        "-ffp-contract=off"};
@@ -29,9 +34,11 @@ compileSource(const Extract &extract, CompileOptions options, llvm::LLVMContext 
   options.flags = {"-std=" + extract.standard};
   options.sdkDirectory.clear();
   clang::EmitLLVMOnlyAction action(&context);
-  const CompileJob job{.pass = Pass::Device,
-                       .source = extract.source,
-                       .arguments = {std::begin(Unoptimized), std::end(Unoptimized)}};
+  const std::string source = extract.source + "\n#line 1 \"/libraries\"\n" + Libraries;
+  CompileJob job{.pass = Pass::Device,
+                 .source = source,
+                 .arguments = {"-debug-info-kind=line-tables-only", "-fno-builtin-printf"}};
+  llvm::append_range(job.arguments, Unoptimized);
   if (llvm::Error errors = Compilation::inMemory(options, Dialect::Hip)->run(action, job)) {
     const std::string lines = llvm::toString(std::move(errors));
     // The position is in the extract, which the user does not see.

@@ -1,7 +1,9 @@
 #include "runtime-verify/sim/SimBackend.h"
 
+#include "runtime-verify/sim/FindFaults.h"
 #include "runtime-verify/sim/Simulation.h"
 #include "runtime-verify/sim/WaveSizes.h"
+#include "runtime-verify/sim/observers/BankObserver.h"
 #include "runtime-verify/sim/observers/BarrierObserver.h"
 #include "runtime-verify/sim/observers/BoundsObserver.h"
 #include "runtime-verify/sim/observers/BranchObserver.h"
@@ -59,8 +61,12 @@ llvm::Expected<Observation> watchCoverage(Simulation &simulation, std::chrono::m
 llvm::Expected<Observation> observe(const PreparedExperiment &prepared, const RunLimits &limits) {
   if (prepared.question == Question::Timing)
     return llvm::createStringError("timing needs a device: the simulator has no clock or streams");
+  if (prepared.question == Question::Launch)
+    return llvm::createStringError("only a device can refuse a launch");
   if (prepared.question == Question::WaveSize)
     return compareWaveSizes(prepared, limits);
+  if (prepared.question >= Question::AnyFault)
+    return findFaults(prepared, limits);
 
   llvm::Expected<Simulation> simulation =
       Simulation::create(prepared, limits, prepared.compile.target.wavefront);
@@ -84,6 +90,8 @@ llvm::Expected<Observation> observe(const PreparedExperiment &prepared, const Ru
                  RaceObserver(launch, experiment.isWrite, prepared.subjectElementBytes));
   case Question::Coalescing:
     return watch(*simulation, time, SegmentObserver());
+  case Question::Banks:
+    return watch(*simulation, time, BankObserver(prepared.compile.target, experiment.isWrite));
   default:
     return watch(*simulation, std::min<std::chrono::milliseconds>(time, TimeForSample),
                  LaneObserver());

@@ -24,6 +24,12 @@ llvm::Expected<Simulation> Simulation::create(const PreparedExperiment &prepared
   Simulation simulation(prepared);
   simulation.limits = {
       .time = limits.time, .memoryBytes = limits.memoryBytes - bytes, .workers = limits.threads};
+  if (limits.showsProgress)
+    simulation.limits.progress = [&prepared](uint64_t started, uint64_t blocks) {
+      llvm::errs() << llvm::formatv("dcu-lint: running '{0}': block {1} of {2}\n",
+                                    prepared.kernelName, started, blocks)
+                          .str();
+    };
   Launch &launch = simulation.shape;
   launch = {.grid = prepared.experiment.grid,
             .block = prepared.experiment.block,
@@ -36,11 +42,21 @@ llvm::Expected<Simulation> Simulation::create(const PreparedExperiment &prepared
     const size_t size = std::max<int64_t>(buffer.bytes, 0);
     simulation.memory.push_back(std::make_unique_for_overwrite<uint8_t[]>(size));
     launch.buffers.push_back({buffer.name, {simulation.memory.back().get(), size}});
+    if (const size_t index = launch.buffers.size() - 1; index < prepared.experiment.buffers.size())
+      launch.buffers.back().isUnwritten = prepared.experiment.buffers[index].isUnwritten;
     fillWith(buffer.pattern, addresses, launch.buffers.back().bytes);
   }
   for (const Image &argument : prepared.arguments)
     fillWith(argument, addresses, launch.arguments.emplace_back(argument.bytes.size()));
   return simulation;
+}
+
+std::vector<std::string> Simulation::contents() const {
+  std::vector<std::string> copies;
+  copies.reserve(shape.buffers.size());
+  for (const Launch::Buffer &buffer : shape.buffers)
+    copies.emplace_back(buffer.bytes.begin(), buffer.bytes.end());
+  return copies;
 }
 
 llvm::Error Simulation::run(Observer &observer) {

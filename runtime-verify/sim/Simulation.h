@@ -21,6 +21,7 @@ public:
 
   /// Its buffers hold the kernel's output after `run`.
   const Launch &launch() const { return shape; }
+  std::vector<std::string> contents() const;
 
 private:
   explicit Simulation(const PreparedExperiment &prepared) : prepared(&prepared) {}

@@ -4,8 +4,12 @@
 
 namespace dcu::sim {
 
-/// Compiles and runs the kernel for waves of 32 and of 64 lanes, and compares what it leaves in
-/// its buffers.
-llvm::Expected<Observation> compareWaveSizes(const PreparedExperiment &prepared, RunLimits limits);
+/// The buffers after a run with waves of that many lanes.
+llvm::Expected<std::vector<std::string>>
+outputAt(unsigned waveSize, const PreparedExperiment &prepared, RunLimits limits);
+
+/// Runs the launch with waves of 32 and of 64 lanes, and compares the buffers.
+llvm::Expected<Observation> compareWaveSizes(const PreparedExperiment &prepared,
+                                             const RunLimits &limits);
 
 } // namespace dcu::sim

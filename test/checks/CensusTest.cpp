@@ -44,7 +44,8 @@ void addAccessesOf(const clang::FunctionDecl &function, std::set<const clang::De
   const auto use = expr(
       anyOf(implicitCastExpr(hasCastKind(clang::CK_LValueToRValue), hasSourceExpression(object)),
             binaryOperator(isAssignmentOperator(), hasLHS(object)),
-            unaryOperator(hasAnyOperatorName("++", "--"), hasUnaryOperand(object))));
+            unaryOperator(hasAnyOperatorName("++", "--"), hasUnaryOperand(object))),
+      unless(hasAncestor(cxxMethodDecl(isImplicit()))));
   for (const BoundNodes &found : match(findAll(use), *definition->getBody(), context))
     places.insert(placeOf(context, found.getNodeAs<clang::Expr>("object")->getSourceRange()));
   for (const BoundNodes &found : match(findAll(callExpr(callee(functionDecl().bind("callee")))),

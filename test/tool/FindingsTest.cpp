@@ -63,7 +63,7 @@ TEST_F(Usage, TheExitStatusFollowsFailOn) {
 TEST_F(Usage, VerdictsReachTheReport) {
   write("a.hip").findings = {finding(at("a.hip", 1))};
   services.verify = [](const Options &options, Services::Lint lint) {
-    llvm::Expected<LintResult> result = lint();
+    llvm::Expected<LintResult> result = lint({});
     if (result)
       result->findings[0].verification =
           Verification{"confirmed", options.verify.backend,      "cpu",     "ran over",

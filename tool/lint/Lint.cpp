@@ -48,13 +48,10 @@ public:
   Linter(const Options &options, SettingsFinder &settings, Scheduler &scheduler)
       : options(options), settings(settings), scheduler(scheduler) {}
 
-  llvm::Expected<LintResult> run() {
+  llvm::Expected<LintResult> run(Observe observe) {
     if (llvm::Error error = prepare())
       return error;
     result = {.files = analyzeInputs(*inputs, scheduler), .excludedFiles = inputs->excluded};
-    if (llvm::Error error =
-            gatherCandidates(result, *inputs, settings, sources).moveInto(candidates))
-      return error;
     for (const LintedFile &file : result.files)
       if (llvm::Error error = checkNotOutput(options, file.report.filesRead))
         return error;
@@ -62,9 +59,14 @@ public:
       for (const std::string &warning : file.report.warnings)
         if (!llvm::is_contained(result.warnings, warning))
           result.warnings.push_back(warning);
-    if (llvm::Error error = checkNotOutput(options, settings.filesUsed()))
-      return error;
     if (llvm::Error error = collectKernels(result, *inputs, settings))
+      return error;
+    if (llvm::Error error = observe ? observe(result) : llvm::Error::success())
+      return error;
+    if (llvm::Error error =
+            gatherCandidates(result, *inputs, settings, sources).moveInto(candidates))
+      return error;
+    if (llvm::Error error = checkNotOutput(options, settings.filesUsed()))
       return error;
     dateCandidates();
     mergeCandidates(candidates, result, sources);
@@ -185,12 +187,12 @@ private:
 } // namespace
 
 llvm::Expected<LintResult> lint(const Options &options, const Analyzer &analyzer,
-                                llvm::raw_ostream *progress) {
+                                llvm::raw_ostream *progress, Observe observe) {
   llvm::Expected<SettingsFinder> settings = SettingsFinder::create(options);
   if (!settings)
     return settings.takeError();
   Scheduler scheduler(options, analyzer, progress);
-  return Linter(options, *settings, scheduler).run();
+  return Linter(options, *settings, scheduler).run(observe);
 }
 
 } // namespace dcu

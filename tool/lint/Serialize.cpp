@@ -10,7 +10,8 @@ DCU_FIELDS(Experiment::Contents, kind, low, high, path)
 DCU_FIELDS(Experiment::Buffer, name, bytes, elementBytes, inferred, contents, isUnwritten)
 DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, fields)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
-           buffers, operation, callPath, subjectBuffer, subjectName, isWrite, assumptions, obstacle)
+           buffers, operation, callPath, subjectBuffer, subjectName, isWrite, spareElements,
+           descends, assumptions, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
            witness, notes, fixes, launch, unlessLaunched, fault, isInReserve, experiment, cause,
            effect, targets, laneArms)

@@ -1,1 +1,1 @@
-dcu_library(dcu_verify_command dcu_device dcu_extract dcu_sim dcu_engine dcu_support)
+dcu_library(dcu_verify_command dcu_device dcu_extract dcu_sim dcu_engine dcu_tool_lint dcu_support)

@@ -1,33 +1,26 @@
 #include "tool/verify/Experiments.h"
 
 #include "analysis/model/UnusedValuesError.h"
+#include "runtime-verify/experiment/Contents.h"
 #include "runtime-verify/extract/Prepare.h"
+#include "runtime-verify/sim/WaveSizes.h"
 #include "support/Child.h"
 #include "support/Json.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
 
 namespace dcu {
 
-DCU_FIELDS(TaskAnswer, bytes, cause, usesValues)
+DCU_FIELDS(TaskAnswer, bytes, cause, usesValues, bufferNames)
 
 namespace {
 
 /// Each may hold gigabytes of buffers, and the simulator has threads of its own.
 constexpr unsigned MostAtOnce = 8;
 
-/// What `verify` can do with a finding, or why it can do nothing.
-llvm::Expected<Question> questionOf(const Finding &finding) {
-  const std::optional<Question> question = questionFor(finding.check);
-  if (!question)
-    return llvm::createStringError("there is nothing to run for this check");
-  if (!finding.experiment)
-    return llvm::createStringError("there is nothing to run: the kernel is not in view");
-  return *question;
-}
+constexpr std::chrono::seconds ProgressPeriod{5};
 
 std::string describe(const Witness &values) {
   std::vector<std::string> settings;
@@ -37,17 +30,19 @@ std::string describe(const Witness &values) {
 }
 
 struct Attempt {
-  const AnalysisRequest &request;
-  const Finding &finding;
-  const Witness &values;
+  const Job &job;
+  const VerifyOptions &options;
+  const Finding &finding = job.finding;
+  const Witness &values = options.values;
   bool usesValues = false;
+  std::vector<std::string> bufferNames;
 
   llvm::Expected<Experiment> experiment() {
     if (!finding.experiment->obstacle.empty())
       return llvm::createStringError(finding.experiment->obstacle);
     if (values.empty())
       return *finding.experiment;
-    llvm::Expected<Experiment> changed = experimentWith(request, finding, values);
+    llvm::Expected<Experiment> changed = experimentWith(job.request, finding, values);
     if (changed) {
       usesValues = true;
       changed->assumptions.push_back("run with " + describe(values));
@@ -63,29 +58,40 @@ struct Attempt {
     return unchanged;
   }
 
+  llvm::Error fillInputs(PreparedExperiment &prepared) {
+    for (const auto [index, buffer] : llvm::enumerate(prepared.buffers)) {
+      bufferNames.push_back(buffer.name);
+      const auto input = options.inputs.find(buffer.name);
+      if (input == options.inputs.end())
+        continue;
+      if (llvm::Error error =
+              setContents(buffer, input->second).moveInto(prepared.assumptions.emplace_back()))
+        return error;
+      buffer.hasMadeUpValues = false;
+      if (index < prepared.experiment.buffers.size())
+        prepared.experiment.buffers[index].isUnwritten = false;
+    }
+    return llvm::Error::success();
+  }
+
   llvm::Expected<std::string> run(size_t index, ExperimentTask task) {
-    llvm::Expected<Question> question = questionOf(finding);
-    if (!question)
-      return question.takeError();
+    if (!job.question)
+      return llvm::createStringError("there is nothing to run for this check");
+    if (!finding.experiment)
+      return llvm::createStringError("there is nothing to run: the kernel is not in view");
     llvm::Expected<Experiment> chosen = experiment();
     if (!chosen)
       return chosen.takeError();
-    llvm::Expected<PreparedExperiment> prepared = prepare(*question, *chosen, request.compile);
+    llvm::Expected<PreparedExperiment> prepared =
+        prepare(*job.question, *chosen, job.request.compile);
     if (!prepared)
       return prepared.takeError();
+    prepared->keepsBuffers = job.keepsBuffers;
+    if (llvm::Error error = fillInputs(*prepared))
+      return error;
     return task(index, *prepared);
   }
 };
-
-llvm::Error unusedValues(const LintResult &result, const Witness &values) {
-  llvm::SetVector<llvm::StringRef> names;
-  for (const ReportedFinding &reported : result.findings)
-    for (const auto &value : reported.finding.witness)
-      names.insert(value.first);
-  return llvm::createStringError(
-      "--set " + describe(values) + ": no flagged launch depends on that" +
-      (names.empty() ? "" : "; the findings name " + llvm::join(names, ", ")));
-}
 
 } // namespace
 
@@ -94,36 +100,80 @@ RunLimits runLimitsOf(const Options &options) {
   // The other half is for the compiler.
   return {.time = std::chrono::seconds(static_cast<int64_t>(std::ceil(seconds))),
           .memoryBytes = static_cast<int64_t>(options.limits.megabytes << 20) / 2,
-          .threads = options.jobs};
+          .threads = options.jobs,
+          .showsProgress = !options.quiet};
 }
 
-llvm::Expected<std::vector<TaskAnswer>> forEachExperiment(const LintResult &result,
-                                                          const Options &options, double seconds,
-                                                          ExperimentTask task) {
+std::vector<Job> jobsForFindings(const LintResult &result) {
+  std::vector<Job> jobs;
+  jobs.reserve(result.findings.size());
+  for (const ReportedFinding &reported : result.findings)
+    jobs.push_back({requestFor(result.files[reported.file].request, reported.finding),
+                    reported.finding, questionFor(reported.finding.check)});
+  return jobs;
+}
+
+std::vector<TaskAnswer> JobRunner::run(llvm::ArrayRef<Job> jobs, double seconds,
+                                       ExperimentTask task) {
   const auto work = [&](size_t index) {
-    const ReportedFinding &reported = result.findings[index];
-    const AnalysisRequest request =
-        requestFor(result.files[reported.file].request, reported.finding);
-    Attempt attempt{request, reported.finding, options.verify.values};
+    Attempt attempt{jobs[index], options.verify};
     TaskAnswer answer;
     if (llvm::Error error = attempt.run(index, task).moveInto(answer.bytes))
       answer.cause = toString(std::move(error));
     answer.usesValues = attempt.usesValues;
+    answer.bufferNames = attempt.bufferNames;
     return pack(answer);
   };
-  std::vector<TaskAnswer> answers(result.findings.size());
-  bool usesValues = options.verify.values.empty() || answers.empty();
+  std::vector<TaskAnswer> answers(jobs.size());
+  size_t ended = 0;
+  auto lastShown = std::chrono::steady_clock::now();
   const auto done = [&](size_t index, llvm::Expected<std::string> sent) {
     if (llvm::Error error =
             sent ? unpack<TaskAnswer>(*sent).moveInto(answers[index]) : sent.takeError())
       answers[index] = {.cause = "the run " + toString(std::move(error)), .usesValues = true};
-    usesValues |= answers[index].usesValues;
+    const auto now = std::chrono::steady_clock::now();
+    if (++ended < jobs.size() && !options.quiet && now - lastShown > ProgressPeriod) {
+      llvm::errs() << "dcu-lint: verify: " << ended << " of " << jobs.size() << " runs are done\n";
+      lastShown = now;
+    }
   };
   runInChildren(answers.size(), std::min(options.jobs, MostAtOnce),
                 {.seconds = seconds, .megabytes = options.limits.megabytes}, work, done);
-  if (!usesValues)
-    return unusedValues(result, options.verify.values);
+  for (const auto [job, answer] : llvm::zip(jobs, answers)) {
+    hasRun = true;
+    usesValues |= answer.usesValues;
+    if (job.finding.experiment)
+      for (const Experiment::Buffer &buffer : job.finding.experiment->buffers)
+        bufferNames.insert(buffer.name);
+    bufferNames.insert(answer.bufferNames.begin(), answer.bufferNames.end());
+    for (const std::string &name : llvm::make_first_range(job.finding.witness))
+      if (!llvm::is_contained(valueNames, name))
+        valueNames.push_back(name);
+  }
+  bufferNames.erase("");
   return answers;
+}
+
+llvm::Error JobRunner::checkUse() const {
+  const VerifyOptions &verify = options.verify;
+  if (hasRun && !usesValues && !verify.values.empty())
+    return llvm::createStringError(
+        "--set " + describe(verify.values) + ": no " + (verify.runsKernels() ? "" : "flagged ") +
+        "launch depends on that" +
+        (valueNames.empty() ? "" : "; the findings name " + llvm::join(valueNames, ", ")));
+  for (const std::string &name : llvm::make_first_range(verify.inputs))
+    if (!bufferNames.contains(name))
+      return llvm::createStringError(
+          "--input " + name + ": no kernel that was run has such a buffer" +
+          (bufferNames.empty() ? "; choose kernels with --kernel"
+                               : "; they have " + llvm::join(bufferNames, ", ")));
+  return llvm::Error::success();
+}
+
+llvm::Error readyForDevice(PreparedExperiment &prepared, const RunLimits &limits) {
+  if (prepared.question != Question::WaveSize)
+    return llvm::Error::success();
+  return sim::outputAt(32, prepared, limits).moveInto(prepared.expectedBuffers);
 }
 
 Verification toVerification(const Verdict &verdict) {

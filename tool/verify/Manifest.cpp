@@ -6,10 +6,9 @@
 #include "runtime-verify/experiment/Judge.h"
 #include "support/Files.h"
 #include "tool/lint/Digest.h"
-#include "tool/verify/Experiments.h"
-#include "tool/verify/ManifestFormat.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 namespace dcu {
@@ -35,15 +34,48 @@ std::vector<std::string> experimentsIn(llvm::StringRef bundle) {
   return folders;
 }
 
-std::string sourcesOf(const LintResult &result, const ReportedFinding &reported) {
-  const Finding &finding = reported.finding;
+std::string digestOf(llvm::ArrayRef<std::string> paths, const Witness &values) {
   std::vector<std::string> parts;
-  for (const std::string &path :
-       {result.files[reported.file].request.path, finding.place.file, finding.launch.file})
+  for (const std::string &path : paths)
     parts.push_back(llvm::expectedToOptional(readFile(path)).value_or(""));
-  for (const auto &[name, value] : finding.witness)
+  for (const auto &[name, value] : values)
     parts.push_back(name + "=" + std::to_string(value));
   return digest(std::vector<llvm::StringRef>(parts.begin(), parts.end()));
+}
+
+std::string sourcesOf(const LintResult &result, const ReportedFinding &reported) {
+  const Finding &finding = reported.finding;
+  return digestOf(
+      {result.files[reported.file].request.path, finding.place.file, finding.launch.file},
+      finding.witness);
+}
+
+std::string sourcesOf(const RunPlan &plan) {
+  return digestOf({plan.experiment.file, plan.place.file, plan.launch.file}, plan.values);
+}
+
+std::string backendOf(const Results &results) {
+  return results.text("backend").empty() ? NoBackend.str() : results.text("backend");
+}
+
+void explainBundle(const std::string &bundle, llvm::ArrayRef<TaskAnswer> answers, bool hasRuns,
+                   LintResult &result) {
+  std::map<std::string, unsigned> leftOut;
+  size_t written = 0;
+  for (const TaskAnswer &answer : answers)
+    if (answer.bytes.empty())
+      ++leftOut[answer.cause];
+    else
+      ++written;
+  result.remarks.push_back(
+      llvm::formatv("wrote {0} of {1} experiments to {2}", written, answers.size(), bundle));
+  for (const auto &[cause, count] : leftOut)
+    result.remarks.push_back(llvm::formatv("left out {0}: {1}", count, cause));
+  if (written > 0)
+    result.remarks.push_back(llvm::formatv("next, run 'sh {0}/run.sh' on a node with a device, and "
+                                           "then 'dcu-lint verify --import {0}{1}'",
+                                           llvm::StringRef(bundle).rtrim('/'),
+                                           hasRuns ? " PATH..." : ""));
 }
 
 Verification verdictIn(const std::string &folder, const Manifest::Entry &entry) {
@@ -55,7 +87,7 @@ Verification verdictIn(const std::string &folder, const Manifest::Entry &entry) 
   Verdict verdict = observation ? judge(prepared, *observation)
                                 : Verdict{.device = results.text("device"),
                                           .reason = toString(observation.takeError())};
-  verdict.backend = results.text("backend").empty() ? NoBackend.str() : results.text("backend");
+  verdict.backend = backendOf(results);
   return toVerification(verdict);
 }
 
@@ -83,31 +115,46 @@ llvm::Error checkEmitDirectory(llvm::StringRef folder) {
 
 llvm::Error emitBundle(const Options &options, LintResult &result) {
   const std::string &bundle = options.verify.emitDirectory;
+  KernelRuns kernels;
+  if (llvm::Error error = kernels.plan(options, result))
+    return error;
   if (llvm::Error error = writeHarness(bundle))
     return error;
   std::ignore = fs::remove(manifestIn(bundle));
   for (const std::string &stale : experimentsIn(bundle))
     std::ignore = fs::remove_directories(stale);
-  const auto write = [&](size_t finding,
-                         const PreparedExperiment &prepared) -> llvm::Expected<std::string> {
-    if (llvm::Error error =
-            writeExperiment(folderOf(bundle, finding), prepared, runLimitsOf(options)))
+  const auto write = [&](size_t job, PreparedExperiment &prepared) -> llvm::Expected<std::string> {
+    if (llvm::Error error = readyForDevice(prepared, runLimitsOf(options)))
+      return error;
+    if (llvm::Error error = writeExperiment(folderOf(bundle, job), prepared, runLimitsOf(options)))
       return error;
     return packForManifest(prepared);
   };
-  auto experiments = forEachExperiment(result, options, options.limits.seconds, write);
-  if (!experiments)
-    return experiments.takeError();
+  std::vector<Job> jobs = jobsForFindings(result);
+  llvm::append_range(jobs, kernels.jobs());
+  JobRunner runner(options);
+  const std::vector<TaskAnswer> answers = runner.run(jobs, options.limits.seconds, write);
+  if (llvm::Error error = runner.checkUse())
+    return error;
 
   Manifest manifest{result};
-  for (const auto &[index, answer] : llvm::enumerate(*experiments)) {
+  for (const auto &[index, answer] : llvm::enumerate(answers)) {
     const std::string waiting = "not run yet: it waits in " + folderOf(bundle, index) +
                                 "; run the bundle's run.sh on a GPU node, then use --import";
     const bool waits = !answer.bytes.empty();
-    result.findings[index].verification = inconclusive(NoBackend, waits ? waiting : answer.cause);
-    manifest.experiments.push_back(waits ? unpackForManifest(answer.bytes) : answer.cause);
-    manifest.sources.push_back(sourcesOf(result, result.findings[index]));
+    const Verification verdict = inconclusive(NoBackend, waits ? waiting : answer.cause);
+    const Manifest::Entry entry = waits ? unpackForManifest(answer.bytes) : answer.cause;
+    if (index < result.findings.size()) {
+      result.findings[index].verification = verdict;
+      manifest.experiments.push_back(entry);
+      manifest.sources.push_back(sourcesOf(result, result.findings[index]));
+    } else {
+      const RunPlan &plan = kernels.planOf(index - result.findings.size());
+      kernels.record(plan, {verdict}, result);
+      manifest.runs.push_back({plan, entry, sourcesOf(plan)});
+    }
   }
+  explainBundle(bundle, answers, !manifest.runs.empty(), result);
   return replaceFile(manifestIn(bundle), printManifest(manifest));
 }
 
@@ -122,6 +169,8 @@ llvm::Expected<ImportedBundle> ImportedBundle::open(const std::string &folder) {
   if (!manifest)
     return refuse(toString(manifest.takeError()));
   ImportedBundle bundle;
+  bundle.folder = folder;
+  bundle.runs = std::move(manifest->runs);
   bundle.emitted = std::move(manifest->lint);
   bundle.sources = std::move(manifest->sources);
   for (const auto &[index, entry] : llvm::enumerate(manifest->experiments))
@@ -135,7 +184,31 @@ LintResult ImportedBundle::findings() const {
     if (result.warnings.empty() && sourcesOf(emitted, reported) != hash)
       result.warnings.push_back(emitted.files[reported.file].name +
                                 " is not as it was when the bundle was written");
+  if (!runs.empty())
+    result.warnings.emplace_back(
+        "the bundle also has runs of whole kernels; name the sources to see them");
   return result;
+}
+
+llvm::Error ImportedBundle::recordRuns(const Options &options, KernelRuns &kernels,
+                                       LintResult &result) const {
+  for (const auto [index, run] : llvm::enumerate(runs)) {
+    const Results results(folderOf(folder, emitted.findings.size() + index));
+    const auto *prepared = std::get_if<PreparedExperiment>(&run.experiment);
+    llvm::Expected<Observation> seen =
+        !prepared ? llvm::createStringError(std::get<std::string>(run.experiment))
+        : run.sources != sourcesOf(run.plan)
+            ? llvm::createStringError("the source has changed since the bundle was written")
+            : results.observation(*prepared);
+    RunVerdict verdict = seen ? judgeRun(run.plan, *prepared, *seen)
+                              : RunVerdict{inconclusive("", toString(seen.takeError()))};
+    verdict.run.backend = backendOf(results);
+    kernels.record(run.plan, std::move(verdict), result);
+    if (seen)
+      if (llvm::Error error = dumpBuffers(options.verify.dumpDirectory, run.plan, *prepared, *seen))
+        return error;
+  }
+  return llvm::Error::success();
 }
 
 void ImportedBundle::applyTo(LintResult &result) const {

@@ -3,8 +3,8 @@
 // `--emit` and `--import`. Beside the experiments, a bundle holds `manifest.json`: the findings,
 // and what it takes to judge their results without the sources.
 
-#include "tool/lint/LintResult.h"
-#include "tool/options/Options.h"
+#include "tool/verify/KernelRuns.h"
+#include "tool/verify/ManifestFormat.h"
 
 namespace dcu {
 
@@ -26,7 +26,12 @@ public:
   /// Gives its verdicts to those of today's findings whose sources have not changed.
   void applyTo(LintResult &result) const;
 
+  /// Enters its runs of whole kernels in a fresh analysis.
+  llvm::Error recordRuns(const Options &options, KernelRuns &kernels, LintResult &result) const;
+
 private:
+  std::string folder;
+  std::vector<Manifest::Run> runs;
   LintResult emitted;
   /// For each of `emitted`'s findings, a hash of the files that it came from.
   std::vector<std::string> sources;

@@ -52,7 +52,7 @@ template <typename Visit> void fields(LintedFile &file, Visit visit) {
 }
 
 template <typename Visit> void fields(PreparedExperiment &prepared, Visit visit) {
-  visit("question", prepared.question, Question::Timing);
+  visit("question", prepared.question, Question::AnyFault);
   visit("wavefront", prepared.compile.target.wavefront);
   visit("subject", prepared.experiment.subjectName);
   visit("element_bytes", prepared.subjectElementBytes);
@@ -61,10 +61,64 @@ template <typename Visit> void fields(PreparedExperiment &prepared, Visit visit)
   visit("assumptions", prepared.assumptions);
 }
 
+/// What version 2 added.
+template <typename Visit> void laterFields(PreparedExperiment &prepared, Visit visit) {
+  visit("spare_elements", prepared.experiment.spareElements);
+  visit("descends", prepared.experiment.descends);
+  visit("buffers", prepared.buffers);
+  visit("keeps_buffers", prepared.keepsBuffers);
+  visit("guesses", prepared.guesses);
+  visit("accesses", prepared.extract.accesses);
+}
+
+template <typename Visit> void fields(PreparedExperiment::Buffer &buffer, Visit visit) {
+  bool holdsPointers = !buffer.pattern.pointers.empty();
+  visit("name", buffer.name);
+  visit("bytes", buffer.bytes);
+  visit("element_bytes", buffer.elementBytes);
+  visit("number_kind", buffer.numbers.kind, NumberType::Kind::BrainFloat);
+  visit("number_bytes", buffer.numbers.bytes);
+  visit("made_up_size", buffer.hasMadeUpSize);
+  visit("made_up_values", buffer.hasMadeUpValues);
+  visit("holds_pointers", holdsPointers);
+  buffer.pattern.pointers.resize(holdsPointers);
+  require(buffer.bytes >= 0 && buffer.elementBytes > 0 && buffer.numbers.bytes > 0 &&
+          buffer.numbers.bytes <= 8);
+}
+
+template <typename Visit> void fields(Extract::Access &access, Visit visit) {
+  visit("place", access.place);
+  visit("name", access.name);
+  visit("writes", access.writes);
+}
+
+template <typename Visit> void fields(RunPlan::DataUse &use, Visit visit) {
+  visit("access", use.access);
+  visit("buffer", use.buffer);
+}
+
+template <typename Visit> void fields(RunPlan &plan, Visit visit) {
+  visit("kernel", plan.kernel);
+  visit("place", plan.place);
+  visit("launch", plan.launch);
+  visit("values", plan.values);
+  visit("file", plan.experiment.file);
+  visit("data_uses", plan.dataUses);
+}
+
+template <typename T>
+concept Listed =
+    llvm::is_one_of<T, PreparedExperiment::Buffer, Extract::Access, RunPlan::DataUse>::value;
+
 struct Writer {
   Json &object;
 
   void operator()(const char *key, const auto &field, auto...) const { object[key] = field; }
+  template <Listed T> void operator()(const char *key, const std::vector<T> &values) const {
+    object[key] = Json::array();
+    for (T value : values)
+      fields(value, Writer{object[key].emplace_back()});
+  }
   void operator()(const char *key, const Witness &witness) const {
     object[key] = Json::array();
     for (const auto &[name, value] : witness)
@@ -82,6 +136,10 @@ struct Reader {
     readField(object, key, number);
     require(number <= static_cast<unsigned>(last));
     field = static_cast<Enum>(number);
+  }
+  template <Listed T> void operator()(const char *key, std::vector<T> &values) const {
+    for (const Json &value : object.at(key))
+      fields(values.emplace_back(), Reader{value});
   }
   void operator()(const char *key, Witness &witness) const {
     for (const NamedValue &named : object.at(key).get<std::vector<NamedValue>>())
@@ -108,11 +166,21 @@ const Json &listAt(const Json &object, const char *key) {
   return list;
 }
 
+Json writeEntry(Manifest::Entry entry) {
+  if (const auto *cause = std::get_if<std::string>(&entry))
+    return *cause;
+  Json object = write(std::get<PreparedExperiment>(entry));
+  laterFields(std::get<PreparedExperiment>(entry), Writer{object});
+  return object;
+}
+
 Manifest::Entry readEntry(const Json &entry) {
   if (entry.is_string())
     return entry.get<std::string>();
   PreparedExperiment prepared;
   fields(prepared, Reader{entry});
+  if (entry.contains("buffers"))
+    laterFields(prepared, Reader{entry});
   require(prepared.subjectElementBytes > 0 && prepared.compile.target.wavefront > 0);
   return prepared;
 }
@@ -128,6 +196,12 @@ void read(const Json &json, Manifest &manifest) {
   for (const Json &entry : listAt(json, "experiments"))
     manifest.experiments.push_back(readEntry(entry));
   readField(json, "sources", manifest.sources);
+  for (const Json &stored : json.value("runs", Json::array())) {
+    Manifest::Run &run = manifest.runs.emplace_back();
+    fields(run.plan, Reader{stored.at("plan")});
+    run.experiment = readEntry(stored.at("experiment"));
+    readField(stored, "sources", run.sources);
+  }
   require(manifest.experiments.size() == lint.findings.size() &&
           manifest.sources.size() == lint.findings.size());
 }
@@ -136,16 +210,20 @@ void read(const Json &json, Manifest &manifest) {
 
 std::string printManifest(const Manifest &manifest) {
   Json experiments = Json::array();
-  for (const Manifest::Entry &entry : manifest.experiments) {
-    const auto *cause = std::get_if<std::string>(&entry);
-    experiments.push_back(cause ? Json(*cause) : write(std::get<PreparedExperiment>(entry)));
-  }
+  for (const Manifest::Entry &entry : manifest.experiments)
+    experiments.push_back(writeEntry(entry));
+  Json runs = Json::array();
+  for (const Manifest::Run &run : manifest.runs)
+    runs.push_back({{"plan", write(run.plan)},
+                    {"experiment", writeEntry(run.experiment)},
+                    {"sources", run.sources}});
   const Json lint = {{"files", write(manifest.lint.files)},
                      {"findings", write(manifest.lint.findings)}};
   return printJson(Json{{"version", BundleVersion},
                         {"lint", lint},
                         {"experiments", experiments},
-                        {"sources", manifest.sources}});
+                        {"sources", manifest.sources},
+                        {"runs", runs}});
 }
 
 llvm::Expected<Manifest> parseManifest(llvm::StringRef text) {
@@ -156,22 +234,21 @@ llvm::Expected<Manifest> parseManifest(llvm::StringRef text) {
                         readField(*json, "version", version);
                         read(*json, manifest);
                       }));
-  if (version != BundleVersion)
-    return llvm::createStringError(llvm::formatv(
-        "the bundle has version {0}, and this dcu-lint reads version {1}", version, BundleVersion));
+  if (version < 1 || version > BundleVersion)
+    return llvm::createStringError(
+        llvm::formatv("the bundle has version {0}, and this dcu-lint reads up to version {1}",
+                      version, BundleVersion));
   if (!intact)
     return llvm::createStringError("manifest.json is damaged");
   return manifest;
 }
 
 std::string packForManifest(const PreparedExperiment &prepared) {
-  return packJson(write(prepared));
+  return packJson(writeEntry(prepared));
 }
 
 Manifest::Entry unpackForManifest(llvm::StringRef bytes) {
-  PreparedExperiment prepared;
-  fields(prepared, Reader{llvm::cantFail(unpackJson(bytes))});
-  return prepared;
+  return readEntry(llvm::cantFail(unpackJson(bytes)));
 }
 
 } // namespace dcu

@@ -12,11 +12,19 @@ struct Manifest {
   /// Of an experiment, only what it takes to judge its results; or why there is none.
   using Entry = std::variant<std::string, PreparedExperiment>;
 
+  /// Of a whole kernel. Its folder's number follows those of the findings.
+  struct Run {
+    RunPlan plan;
+    Entry experiment;
+    std::string sources;
+  };
+
   /// The files and the findings as the reports show them, without fixes or experiments.
   LintResult lint;
   /// For each finding: its experiment, and a hash of the files that it came from.
   std::vector<Entry> experiments;
   std::vector<std::string> sources;
+  std::vector<Run> runs;
 };
 
 std::string printManifest(const Manifest &manifest);

@@ -3,10 +3,10 @@
 #include "runtime-verify/device/Bundle.h"
 #include "runtime-verify/device/DeviceBackend.h"
 #include "runtime-verify/experiment/Judge.h"
+#include "runtime-verify/experiment/Npy.h"
 #include "runtime-verify/sim/SimBackend.h"
 #include "support/Files.h"
-#include "support/Json.h"
-#include "tool/verify/Experiments.h"
+#include "tool/verify/KernelRuns.h"
 #include "tool/verify/Manifest.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -16,17 +16,26 @@
 
 namespace dcu {
 
-DCU_FIELDS(Verification, verdict, backend, device, reason, assumptions, evidence, drawing)
-
 namespace {
 
-using Lint = llvm::function_ref<llvm::Expected<LintResult>()>;
+using Lint = llvm::function_ref<llvm::Expected<LintResult>(Observe)>;
 
 llvm::Error checkOptions(const VerifyOptions &options) {
   const bool imports = !options.importDirectory.empty();
   const bool emits = !options.emitDirectory.empty();
   if (imports && !options.values.empty())
     return llvm::createStringError("--set does not go with --import; give it to --emit");
+  if (imports && !options.inputs.empty())
+    return llvm::createStringError("--input does not go with --import; give it to --emit");
+  for (const Experiment::Contents &input : llvm::make_second_range(options.inputs))
+    if (input.kind == Experiment::Contents::Kind::File)
+      if (llvm::Error error = readNpy(input.path).takeError())
+        return llvm::createStringError("--input: " + toString(std::move(error)));
+  if (!options.dumpDirectory.empty())
+    if (llvm::sys::fs::create_directories(options.dumpDirectory) ||
+        !llvm::sys::fs::is_directory(options.dumpDirectory))
+      return llvm::createStringError("--dump " + options.dumpDirectory +
+                                     ": no folder can be made there");
   if ((imports || emits) && !options.launcher.empty())
     return llvm::createStringError(
         "--launcher does not go with a bundle; use 'sh run.sh -- LAUNCHER'");
@@ -81,41 +90,105 @@ llvm::Expected<std::unique_ptr<Backend>> chooseBackend(const Options &options,
   return makeSimBackend();
 }
 
-/// What a device back end has no probes for, `auto` leaves to the simulator.
-bool needsSimulator(const Options &options, const Finding &finding) {
-  const std::optional<Question> question = questionFor(finding.check);
-  return options.verify.backend == "auto" && question && !deviceCanAnswer(*question);
-}
+/// Runs findings and whole kernels on this machine.
+class Verifier {
+public:
+  Verifier(const Options &options, std::vector<std::string> launcher)
+      : options(options), launcher(std::move(launcher)) {}
 
-llvm::Error runExperiments(const Options &options, Backend &chosen, LintResult &result) {
-  const std::unique_ptr<Backend> simulator = makeSimBackend();
-  const auto backendFor = [&](size_t finding) -> Backend & {
-    return needsSimulator(options, result.findings[finding].finding) ? *simulator : chosen;
-  };
-  const RunLimits limits = runLimitsOf(options);
-  const auto run = [&](size_t finding,
-                       const PreparedExperiment &prepared) -> llvm::Expected<std::string> {
-    llvm::Expected<Observation> observation = backendFor(finding).run(prepared, limits);
-    if (!observation)
-      return observation.takeError();
-    return pack(toVerification(judge(prepared, *observation)));
-  };
-  // A device's steps have limits of their own, and may wait for each other and for a scheduler.
-  const double seconds = chosen.name() == simulator->name()
-                             ? options.limits.seconds + static_cast<double>(limits.time.count())
-                             : std::numeric_limits<double>::infinity();
-  llvm::Expected<std::vector<TaskAnswer>> answers =
-      forEachExperiment(result, options, seconds, run);
-  if (!answers)
-    return answers.takeError();
-  for (const auto [index, answer] : llvm::enumerate(*answers)) {
-    Verification &verification = result.findings[index].verification.emplace();
-    if (llvm::errorToBool(unpack<Verification>(answer.bytes).moveInto(verification)))
-      verification = inconclusive("", answer.cause);
-    verification.backend = backendFor(index).name();
+  llvm::Expected<LintResult> run(Lint lint) {
+    llvm::Expected<LintResult> result = lint([&](LintResult &raw) { return runKernels(raw); });
+    if (!result)
+      return result;
+    if (llvm::Error error = runFindings(*result))
+      return error;
+    kernels.confirm(*result);
+    if (llvm::Error error = runner.checkUse())
+      return error;
+    return result;
   }
-  return llvm::Error::success();
-}
+
+private:
+  llvm::Error openBackend(LintResult &result) {
+    return chosen ? llvm::Error::success()
+                  : chooseBackend(options, launcher, result).moveInto(chosen);
+  }
+
+  /// `auto` leaves to the simulator what it sees more of than a device.
+  Backend &backendFor(const Job &job) const {
+    const bool needsSimulator =
+        job.question && (!deviceCanAnswer(*job.question) || job.question == Question::WaveSize ||
+                         job.question == Question::AnyFault);
+    return options.verify.backend == "auto" && needsSimulator ? *simulator : *chosen;
+  }
+
+  std::vector<RunVerdict>
+  runEach(llvm::ArrayRef<Job> jobs,
+          llvm::function_ref<llvm::Expected<RunVerdict>(size_t, const PreparedExperiment &,
+                                                        const Observation &)>
+              judgeOne) {
+    const auto task = [&](size_t job, PreparedExperiment &prepared) -> llvm::Expected<std::string> {
+      Backend &backend = backendFor(jobs[job]);
+      if (backend.name() != simulator->name())
+        if (llvm::Error error = readyForDevice(prepared, limits))
+          return error;
+      llvm::Expected<Observation> observation = backend.run(prepared, limits);
+      if (!observation)
+        return observation.takeError();
+      llvm::Expected<RunVerdict> verdict = judgeOne(job, prepared, *observation);
+      if (!verdict)
+        return verdict.takeError();
+      return packVerdict(*verdict);
+    };
+    // A device's steps have limits of their own, and may wait for each other and for a scheduler.
+    const double seconds = !chosen || chosen->name() == simulator->name()
+                               ? options.limits.seconds + static_cast<double>(limits.time.count())
+                               : std::numeric_limits<double>::infinity();
+    std::vector<RunVerdict> verdicts;
+    for (const auto [job, answer] : llvm::zip(jobs, runner.run(jobs, seconds, task))) {
+      verdicts.push_back(unpackVerdict(answer.bytes, answer.cause));
+      verdicts.back().run.backend = backendFor(job).name();
+    }
+    return verdicts;
+  }
+
+  llvm::Error runKernels(LintResult &result) {
+    if (llvm::Error error = kernels.plan(options, result))
+      return error;
+    if (options.verify.backend != "auto")
+      if (llvm::Error error = openBackend(result))
+        return error;
+    const auto judgeOne = [&](size_t job, const PreparedExperiment &prepared,
+                              const Observation &seen) -> llvm::Expected<RunVerdict> {
+      if (llvm::Error error =
+              dumpBuffers(options.verify.dumpDirectory, kernels.planOf(job), prepared, seen))
+        return error;
+      return judgeRun(kernels.planOf(job), prepared, seen);
+    };
+    for (const auto [job, verdict] : llvm::enumerate(runEach(kernels.jobs(), judgeOne)))
+      kernels.record(kernels.planOf(job), verdict, result);
+    return llvm::Error::success();
+  }
+
+  llvm::Error runFindings(LintResult &result) {
+    if (llvm::Error error = openBackend(result))
+      return error;
+    const auto judgeOne = [](size_t, const PreparedExperiment &prepared, const Observation &seen) {
+      return RunVerdict{toVerification(judge(prepared, seen))};
+    };
+    for (const auto [job, verdict] : llvm::enumerate(runEach(jobsForFindings(result), judgeOne)))
+      result.findings[job].verification = verdict.run;
+    return llvm::Error::success();
+  }
+
+  const Options &options;
+  const std::vector<std::string> launcher;
+  const RunLimits limits = runLimitsOf(options);
+  const std::unique_ptr<Backend> simulator = makeSimBackend();
+  std::unique_ptr<Backend> chosen;
+  JobRunner runner{options};
+  KernelRuns kernels;
+};
 
 llvm::Expected<LintResult> importBundle(const Options &options, Lint lint) {
   llvm::Expected<ImportedBundle> bundle = ImportedBundle::open(options.verify.importDirectory);
@@ -123,9 +196,13 @@ llvm::Expected<LintResult> importBundle(const Options &options, Lint lint) {
     return bundle.takeError();
   if (options.paths.empty())
     return bundle->findings();
-  llvm::Expected<LintResult> result = lint();
-  if (result)
+  KernelRuns kernels;
+  llvm::Expected<LintResult> result =
+      lint([&](LintResult &raw) { return bundle->recordRuns(options, kernels, raw); });
+  if (result) {
     bundle->applyTo(*result);
+    kernels.confirm(*result);
+  }
   return result;
 }
 
@@ -143,19 +220,12 @@ llvm::Expected<LintResult> runVerify(const Options &options, Lint lint) {
   llvm::Expected<std::vector<std::string>> launcher = launcherWords(options.verify.launcher);
   if (!launcher)
     return launcher.takeError();
-  llvm::Expected<LintResult> result = lint();
-  if (!result)
-    return result;
-  if (!options.verify.emitDirectory.empty()) {
+  if (options.verify.emitDirectory.empty())
+    return Verifier(options, *launcher).run(lint);
+  llvm::Expected<LintResult> result = lint({});
+  if (result)
     if (llvm::Error error = emitBundle(options, *result))
       return error;
-    return result;
-  }
-  llvm::Expected<std::unique_ptr<Backend>> backend = chooseBackend(options, *launcher, *result);
-  if (!backend)
-    return backend.takeError();
-  if (llvm::Error error = runExperiments(options, **backend, *result))
-    return error;
   return result;
 }
 

@@ -80,13 +80,29 @@ public:
   }
 
   /// Starts the kernel on `copies` stacked grids. An empty grid starts nothing.
-  void start(unsigned copies = 1) {
-    if (plan.threads() != 0)
-      DCU_TRY(LaunchKernel, (const void *)dcu_kernel(),
-              dim3(plan.grid[0], plan.grid[1], plan.grid[2] * copies),
-              dim3(plan.block[0], plan.block[1], plan.block[2]), arguments, plan.sharedBytes,
-              nullptr);
+  DCU_API(Error_t) tryToStart(unsigned copies = 1) {
+    if (plan.threads() == 0)
+      return DCU_API(Success);
+    return DCU_API(LaunchKernel)(
+        (const void *)dcu_kernel(), dim3(plan.grid[0], plan.grid[1], plan.grid[2] * copies),
+        dim3(plan.block[0], plan.block[1], plan.block[2]), arguments, plan.sharedBytes, nullptr);
   }
+
+  void start(unsigned copies = 1) { check(tryToStart(copies), "LaunchKernel"); }
+
+  /// Writes the buffers to a file, one after another.
+  void saveBuffers() const {
+    FILE *file = fopen("buffers.bin", "wb");
+    bool isWritten = file != nullptr;
+    for (size_t at = 0; isWritten && at < plan.bufferCount; ++at) {
+      const size_t bytes = plan.buffers[at].bytes;
+      isWritten = fwrite(download((const char *)buffers[at].begin, bytes), 1, bytes, file) == bytes;
+    }
+    if (!isWritten || fclose(file))
+      fail("the experiment's folder cannot be written");
+  }
+
+  const dcu_probe::Range *bufferRanges() const { return buffers; }
 
   static void wait() { check(DCU_API(DeviceSynchronize)(), "the kernel"); }
 

@@ -3,6 +3,9 @@
 
 namespace dcu_harness {
 
+using dcu_probe::Address;
+using dcu_probe::Range;
+using dcu_probe::Stray;
 using dcu_probe::Thread;
 using dcu_probe::Totals;
 
@@ -162,9 +165,60 @@ public:
     clear(nullptr, 0);
   }
 
+  void launch() {
+    launcher.reset();
+    const DCU_API(Error_t) status = launcher.tryToStart();
+    if (status == DCU_API(Success))
+      launcher.wait();
+    else
+      report("refusal=%s", DCU_API(GetErrorString)(status));
+  }
+
+  void output() {
+    run();
+    launcher.saveBuffers();
+  }
+
+  void anyFault() {
+    setup.strays = launcher.allocate<Stray>(plan.accesses);
+    run();
+    const Stray *strays = download(setup.strays, plan.accesses);
+    for (size_t access = 0; access < plan.accesses; ++access)
+      if (strays[access].count)
+        reportStray(access, strays[access]);
+    if (plan.keepsBuffers)
+      launcher.saveBuffers();
+  }
+
   bool hasDiverted = false;
 
 private:
+  /// An address does not say where it came from, so it is taken for the nearest object's.
+  void reportStray(size_t access, const Stray &stray) const {
+    constexpr Address Near = 1 << 30;
+    Range object = stray.array;
+    long long buffer = -1;
+    Address least = object.begin ? 0 : Near;
+    const auto consider = [&](const Range &range, long long index) {
+      const Address distance = stray.at < range.begin ? range.begin - stray.at
+                               : stray.at > range.end ? stray.at - range.end
+                                                      : 0;
+      if (range.begin && distance < least) {
+        least = distance;
+        object = range;
+        buffer = index;
+      }
+    };
+    for (size_t at = 0; at < plan.bufferCount; ++at)
+      consider(launcher.bufferRanges()[at], at);
+    for (const Range &variable : totals.variables)
+      consider(variable, -1);
+    report("stray_%zu=%lld %lld %lld %llu %llu %llu", access, buffer,
+           object.begin ? (long long)(object.end - object.begin) : -1,
+           object.begin ? (long long)(stray.at - object.begin) : 0, stray.bytes,
+           stray.thread / plan.blockThreads(), stray.thread % plan.blockThreads());
+  }
+
   void run(unsigned copies = 1) {
     totals = Totals{~0ull};
     DCU_TRY(Memcpy, setup.totals, &totals, sizeof totals, DCU_API(MemcpyHostToDevice));

@@ -38,6 +38,9 @@ struct Plan {
   unsigned markedCalls;
   unsigned seconds;
   size_t memoryBytes;
+  /// How many accesses kernel.h numbers.
+  size_t accesses;
+  bool keepsBuffers;
 
   size_t blocks() const { return (size_t)grid[0] * grid[1] * grid[2]; }
   size_t blockThreads() const { return (size_t)block[0] * block[1] * block[2]; }

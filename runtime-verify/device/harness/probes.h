@@ -59,6 +59,13 @@ struct Totals {
   Range variables[MostVariables];
 };
 
+/// The first thread that left its memory in one of the numbered accesses, and how often any did.
+struct Stray {
+  Address count, at, bytes, thread;
+  /// Empty unless the access names its array.
+  Range array;
+};
+
 struct Setup {
   Range arena;
   /// Empty when the subject is not a buffer.
@@ -71,6 +78,7 @@ struct Setup {
   char *scratch;
   Totals *totals;
   Thread *threads;
+  Stray *strays;
   unsigned char markedCalls;
   /// For each of the subject's elements, whether it was read, then whether it was written.
   unsigned char *touched;
@@ -237,6 +245,36 @@ __device__ inline bool isInBuffer(Address at, size_t bytes) {
     if (setup.buffers[buffer].holds(at, bytes))
       return true;
   return false;
+}
+
+DCU_OUT_OF_LINE void *check(int access, const void *pointer, size_t bytes, size_t alignment,
+                            const void *array, size_t arrayBytes) {
+  const Address at = (Address)pointer;
+  const Range named{(Address)array, (Address)array + arrayBytes};
+  if (array ? named.holds(at, bytes)
+            : isInBuffer(at, bytes) || isOnStack(pointer) || isInVariable(at, bytes))
+    return array ? (void *)pointer : guard(pointer, bytes, alignment, false);
+  Stray &stray = setup.strays[access];
+  if (atomicAdd(&stray.count, 1ull) == 0) {
+    stray.at = at;
+    stray.bytes = bytes;
+    stray.thread = threadInGrid();
+    stray.array = named;
+  }
+  return bytes > ScratchBytes ? (void *)pointer : divert(pointer);
+}
+
+/// Takes the place of `read` and `write` where every access is held to its own buffer.
+template <class Object> DCU_INLINE Object *watch(int access, Object *at) {
+  DCU_AT_RUN_TIME(
+      at = (Object *)check(access, (const void *)at, sizeof(Object), alignof(Object), nullptr, 0));
+  return at;
+}
+template <class Object, class Array>
+DCU_INLINE Object *watch(int access, Object *at, Array *array) {
+  DCU_AT_RUN_TIME(at = (Object *)check(access, (const void *)at, sizeof(Object), alignof(Object),
+                                       (const void *)array, sizeof(Array)));
+  return at;
 }
 
 } // namespace dcu_probe

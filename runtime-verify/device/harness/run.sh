@@ -9,8 +9,6 @@
 #
 # hipcc and nvcc hand their arguments to a shell, so they get only fixed, relative file names.
 
-cd -- "$(dirname -- "$0")" || exit 2
-
 BUILD_SECONDS=300
 BUILD_KIB=8388608
 OUT_OF_TIME=124
@@ -19,6 +17,16 @@ refuse() {
   printf 'run.sh: %s\n' "$1" >&2
   exit 2
 }
+
+# A scheduler starts a copy of this script from a folder of its own.
+find_bundle() {
+  submitted=$(scontrol show job "${SLURM_JOB_ID-none}" 2>/dev/null | sed -n 's/^ *Command=\(.*run\.sh\).*/\1/p')
+  for folder in "$(dirname -- "$0")" ${submitted:+"$(dirname -- "$submitted")"} .; do
+    [ ! -f "$folder/harness/probes.h" ] || { cd -- "$folder" && return; }
+  done
+  refuse "the bundle is not beside this script; start it in the bundle's folder, as in: cd bundle && sbatch run.sh"
+}
+find_bundle
 
 backend='' architecture='' step=all only=''
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
@@ -101,7 +109,7 @@ compile() {
 }
 
 begin_results() {
-  rm -f cleared.bin run.log
+  rm -f cleared.bin buffers.bin run.log output.txt
   { cat stamp && echo "backend=$backend"; } >result.txt
 }
 
@@ -123,7 +131,7 @@ build() {
 execute() {
   program=$1
   shift
-  "$@" "./$program" >/dev/null 2>>run.log </dev/null && return
+  "$@" "./$program" >output.txt 2>>run.log </dev/null && return
   status=$?
   echo "exit_status=$status" >>result.txt
   [ "$status" -ne "$OUT_OF_TIME" ] || echo "out_of_time=1" >>result.txt
@@ -148,7 +156,7 @@ if [ "$step" != run ]; then
   case $architecture in *[!A-Za-z0-9_:+-]*) refuse "'$architecture' is no architecture" ;; esac
 fi
 
-failures=0
+failures=0 folder=''
 for stamp in ${only:+"$only/stamp"} [0-9]*/stamp; do
   if [ ! -f "$stamp" ]; then
     [ -z "$only" ] || refuse "there is no experiment '$only'"
@@ -163,4 +171,5 @@ for stamp in ${only:+"$only/stamp"} [0-9]*/stamp; do
   fi
   [ -z "$only" ] || break
 done
+[ -n "$folder" ] || echo 'run.sh: the bundle holds no experiment' >&2
 exit "$failures"

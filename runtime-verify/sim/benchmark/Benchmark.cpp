@@ -1,8 +1,8 @@
-// Times the simulator against Oclgrind, on the same kernels with the same number of host threads.
-// See docs/simulator.md.
+// Times the simulator against Oclgrind, on the same kernels, with every check on and one host
+// thread. See docs/simulator.md.
 
 #include "runtime-verify/sim/Kernel.h"
-#include "runtime-verify/sim/observers/BoundsObserver.h"
+#include "runtime-verify/sim/observers/FaultObserver.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -18,8 +18,6 @@ namespace {
 // LLVM's options register themselves as globals.
 // NOLINTBEGIN(bugprone-throwing-static-initialization)
 llvm::cl::OptionCategory category("Benchmark options");
-llvm::cl::opt<unsigned> threads("host-threads", llvm::cl::init(1), llvm::cl::cat(category),
-                                llvm::cl::desc("Host threads for both simulators"));
 llvm::cl::opt<unsigned> repeats("repeats", llvm::cl::init(3), llvm::cl::cat(category),
                                 llvm::cl::desc("Runs of each; the median counts"));
 llvm::cl::opt<bool> simOnly("sim-only", llvm::cl::cat(category),
@@ -27,11 +25,8 @@ llvm::cl::opt<bool> simOnly("sim-only", llvm::cl::cat(category),
 const llvm::ExitOnError orExit("sim-benchmark: ");
 // NOLINTEND(bugprone-throwing-static-initialization)
 
-/// Each kernel's body is written once, in the macros of these two preambles. `WATCHED` marks a
-/// store as `verify` would, so that the simulator's time includes an observer's.
+/// Each kernel's body is written once, in the macros of these two preambles.
 constexpr const char *InHip = R"(
-extern "C" __device__ void __dcu_access(const void *, size_t, const void *, size_t);
-__device__ float &WATCHED(float &at) { __dcu_access(&at, sizeof at, nullptr, 0); return at; }
 #define KERNEL __global__ void run(const float *a, const float *b, float *c, int n)
 #define SHARED __shared__
 #define BARRIER __syncthreads()
@@ -39,7 +34,6 @@ __device__ float &WATCHED(float &at) { __dcu_access(&at, sizeof at, nullptr, 0);
 #define GLOBAL(axis, number) int(blockIdx.axis * blockDim.axis + threadIdx.axis)
 )";
 constexpr const char *InOpenCl = R"(
-#define WATCHED(at) at
 #define KERNEL kernel void run(global const float *a, global const float *b, global float *c, int n)
 #define SHARED local
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
@@ -62,7 +56,7 @@ struct Workload {
 constexpr Workload VectorAdd{"vector add, 2^20 elements",
                              R"(KERNEL {
   int i = GLOBAL(x, 0);
-  if (i < n) WATCHED(c[i]) = a[i] + b[i];
+  if (i < n) c[i] = a[i] + b[i];
 })",
                              1 << 20,
                              {4096, 1, 1},
@@ -82,7 +76,7 @@ constexpr Workload TiledProduct{"tiled product, 128 x 128",
     for (int k = 0; k < 16; ++k) sum += left[y][k] * right[k][x];
     BARRIER;
   }
-  WATCHED(c[row * n + column]) = sum;
+  c[row * n + column] = sum;
 })",
                                 128,
                                 {8, 8, 1},
@@ -123,8 +117,8 @@ double timeSim(const Workload &work) {
   launch.arguments.push_back(bytesOf(work.n));
 
   const double seconds = medianSeconds([&] {
-    BoundsObserver observer(launch, 2);
-    orExit(kernel.run(launch, {.workers = threads}, observer));
+    FaultObserver observer(launch);
+    orExit(kernel.run(launch, {.workers = 1}, observer));
   });
   require(llvm::count(c, work.expected) == std::ssize(c), "the simulator's result is wrong");
   return seconds;
@@ -151,8 +145,8 @@ double timeOclgrind(const Workload &work, const std::array<int64_t, 3> &grid) {
                            work.block[1], work.elements() * sizeof(float), InA, InB, work.n));
   const llvm::FileRemover sourceRemover(source), scriptRemover(script);
   return medianSeconds([&] {
-    require(llvm::sys::ExecuteAndWait(
-                *program, {*program, "--num-threads", std::to_string(threads), script}) == 0,
+    require(llvm::sys::ExecuteAndWait(*program, {*program, "--num-threads", "1", "--data-races",
+                                                 "--uninitialized", script}) == 0,
             "Oclgrind failed");
   });
 }
@@ -162,7 +156,7 @@ double timeOclgrind(const Workload &work, const std::array<int64_t, 3> &grid) {
 int main(int count, char **arguments) {
   llvm::cl::HideUnrelatedOptions(category);
   llvm::cl::ParseCommandLineOptions(count, arguments, "Times the simulator against Oclgrind\n");
-  require(threads && repeats, "--host-threads and --repeats must be at least 1");
+  require(repeats > 0, "--repeats must be at least 1");
   for (const Workload &work : {VectorAdd, TiledProduct}) {
     const double sim = timeSim(work);
     llvm::outs() << llvm::formatv("{0}: sim {1:f4} s", work.name, sim);

@@ -3,6 +3,7 @@
 #include "runtime-verify/sim/ir/Decoder.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 
 #include <cstring>
@@ -21,6 +22,14 @@ bool outlivesItsBlock(const llvm::Instruction &instruction) {
 bool isBarrier(const llvm::Instruction *instruction) {
   const auto *call = llvm::dyn_cast_or_null<llvm::CallInst>(instruction);
   return call && call->getCalledOperand()->getName() == "__sim_barrier";
+}
+
+bool ordersBlocks(const llvm::Instruction &instruction) {
+  const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+  return llvm::isa<llvm::FenceInst, llvm::AtomicCmpXchgInst>(instruction) ||
+         (update && update->getOperation() == llvm::AtomicRMWInst::Xchg) ||
+         (load && !load->isSimple());
 }
 
 /// The conditional branch that a block runs into, if it does.
@@ -87,6 +96,9 @@ void Decoder::decodeBlock(llvm::BasicBlock &source) {
   temporariesInBlock = 0;
   local.clear();
   for (llvm::Instruction &instruction : source) {
+    line = lineOf(instruction);
+    block->line = isBarrier(&instruction) ? line : block->line;
+    program.ordersBlocks |= ordersBlocks(instruction);
     if (instruction.isTerminator()) {
       decodeExit(instruction);
     } else if (!llvm::isa<llvm::PHINode>(instruction)) {
@@ -200,6 +212,20 @@ uint32_t Decoder::edgeTo(llvm::BasicBlock &from, llvm::BasicBlock &to) {
   return block->edges.size() - 1;
 }
 
+/// The innermost line that is the user's: an extract names only their files without a folder.
+LineId Decoder::lineOf(const llvm::Instruction &instruction) {
+  const llvm::DILocation *at = instruction.getDebugLoc().get();
+  while (at && (at->getFilename().contains('/') || at->getLine() == 0))
+    at = at->getInlinedAt();
+  if (!at || program.lines.size() > MaxLineId)
+    return 0;
+  const auto [entry, isNew] =
+      lineIds.try_emplace({at->getFilename().str(), at->getLine()}, program.lines.size());
+  if (isNew)
+    program.lines.push_back(entry->first);
+  return entry->second;
+}
+
 void Decoder::findArms() {
   if (branchMarks.empty())
     return;
@@ -276,6 +302,7 @@ RegisterId Decoder::constant(uint64_t bits) {
 }
 
 RegisterId Decoder::emit(Instruction instruction) {
+  instruction.line = line;
   instruction.result = {RegisterId::Temporary, temporariesInBlock++};
   program.temporaries = std::max(program.temporaries, temporariesInBlock);
   block->code.push_back(instruction);

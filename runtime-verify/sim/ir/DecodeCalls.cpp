@@ -72,9 +72,13 @@ Registers Decoder::decodeCall(llvm::CallInst &call) {
   const FunctionName name = demangleFunction(symbol);
   if (!callee->isDeclaration())
     return fail("the call to '" + name.base + "' is nested too deeply for the simulator");
-  // What a kernel prints is of no interest.
-  if (name.base == "printf" || name.base == "vprintf" || symbol.starts_with("__ockl_printf_"))
+  if (name.base == "printf") {
+    emit({.op = Op::Print, .detail = program.prints.size()});
+    program.prints.emplace_back();
+    for (llvm::Value *argument : call.args())
+      llvm::append_range(program.prints.back(), valueOf(argument));
     return {};
+  }
   if (name.scope.empty() || name.scope == "std")
     for (const llvm::StringRef candidate : mathsNames(name.base))
       if (std::optional<Registers> result = decodeMaths(candidate, call.getType(), call.args()))
@@ -114,8 +118,12 @@ Registers Decoder::decodeIntrinsic(llvm::CallInst &call) {
   llvm::Type *type = call.getType();
 
   if (llvm::isa<llvm::MemTransferInst, llvm::MemSetInst>(call)) {
-    const Op op = llvm::isa<llvm::MemSetInst>(call) ? Op::Fill : Op::Copy;
-    emit({.op = op, .a = argument(0), .b = argument(1), .c = argument(2)});
+    emit({.op = llvm::isa<llvm::MemSetInst>(call) ? Op::Fill : Op::Copy,
+          .alignment = alignmentOf(call.getParamAlign(0)),
+          .sourceAlignment = alignmentOf(call.getParamAlign(1)),
+          .a = argument(0),
+          .b = argument(1),
+          .c = argument(2)});
     return {};
   }
   if (name == "expect" || name == "expect.with.probability" || name == "launder.invariant.group")

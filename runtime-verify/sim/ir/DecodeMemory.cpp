@@ -80,6 +80,8 @@ Registers Decoder::decodeTransfer(llvm::Instruction &access, llvm::Type *type, l
     RegisterId result = emit({.op = stored ? Op::Store : Op::Load,
                               .bytes = static_cast<uint8_t>(bytes),
                               .isAtomic = access.isAtomic(),
+                              .alignment = alignmentOf(llvm::commonAlignment(
+                                  llvm::getLoadStoreAlignment(&access), leaf.offset)),
                               .a = offsetBy(scalar(pointer), leaf.offset),
                               .b = stored ? values[index] : RegisterId()});
     if (stored)
@@ -101,6 +103,7 @@ Registers Decoder::decodeUpdate(llvm::AtomicRMWInst &update) {
   return {emit({.op = Op::Update,
                 .bytes = static_cast<uint8_t>(bits / 8),
                 .isAtomic = true,
+                .alignment = alignmentOf(update.getAlign()),
                 .a = scalar(update.getPointerOperand()),
                 .b = scalar(update.getValOperand()),
                 .detail = bits,

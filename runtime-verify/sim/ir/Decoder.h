@@ -6,6 +6,7 @@
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Instructions.h"
 
+#include <map>
 #include <unordered_map>
 
 namespace dcu::sim {
@@ -24,6 +25,11 @@ inline unsigned bitsOf(const llvm::Type *type) {
   return type->isPtrOrPtrVectorTy() ? 64 : type->getScalarSizeInBits();
 }
 
+/// No instruction of a device needs more than 16.
+inline uint8_t alignmentOf(llvm::MaybeAlign claimed) {
+  return std::min<uint64_t>(claimed.valueOrOne().value(), 16);
+}
+
 /// Does the work of `decode`. Each group of methods has a file of its own.
 class Decoder {
 public:
@@ -39,6 +45,7 @@ private:
   void decodeExit(llvm::Instruction &exit);
   uint32_t edgeTo(llvm::BasicBlock &from, llvm::BasicBlock &to);
   void findArms();
+  LineId lineOf(const llvm::Instruction &instruction);
 
   llvm::SmallVector<Leaf, 4> leavesOf(llvm::Type *type, uint64_t offset = 0) const;
   Registers valueOf(llvm::Value *value);
@@ -100,6 +107,9 @@ private:
 
   Block *block = nullptr;
   uint32_t temporariesInBlock = 0;
+  std::map<SourceLine, LineId> lineIds;
+  /// That of the instruction at hand.
+  LineId line = 0;
 };
 
 } // namespace dcu::sim

@@ -23,7 +23,7 @@ MemoryMap::MemoryMap(Program &program, const llvm::DataLayout &layout, const Lau
                      const Limits &limits)
     : program(program), layout(layout), bytesLeft(limits.memoryBytes),
       dynamicSharedBytes(launch.dynamicSharedBytes) {
-  add({.name = "no buffer"});
+  add({});
   for (size_t index = 0; index < launch.buffers.size(); ++index) {
     const Launch::Buffer &buffer = launch.buffers[index];
     add({.name = buffer.name,

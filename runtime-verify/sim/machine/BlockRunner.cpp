@@ -1,6 +1,7 @@
 #include "runtime-verify/sim/machine/BlockRunner.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 #include <atomic>
 #include <numeric>
@@ -143,7 +144,9 @@ inline void BlockRunner::execute(const Instruction &instruction, Wave &wave, Lan
   case Op::Ballot:
     return result.setUniform(active & ~lanesEqualTo(a, 0));
   case Op::Shuffle:
-    return shuffle(instruction, active);
+    return shuffle(instruction, wave, active);
+  case Op::Print:
+    return print(instruction, active);
   case Op::Vote:
     votes += laneCount(active & ~lanesEqualTo(a, 0));
     return;
@@ -209,12 +212,21 @@ void BlockRunner::readSpecial(uint64_t which, Wave &wave, Register &result) {
   }
 }
 
-void BlockRunner::shuffle(const Instruction &instruction, LaneMask active) {
+void BlockRunner::shuffle(const Instruction &instruction, const Wave &wave, LaneMask active) {
   const Register &value = operand(instruction.a), &source = operand(instruction.b);
   uint64_t *values = operand(instruction.result).overwrite();
   forEachLane(active, [&](unsigned lane) {
     const unsigned from = source.at(lane) & (launch.waveSize - 1);
     values[lane] = active >> from & 1 ? value.at(from) : 0;
+    if (!(active >> from & 1))
+      observer.shuffledIdleLane(wave.id, instruction.line, lane, from);
+  });
+}
+
+void BlockRunner::print(const Instruction &instruction, LaneMask active) {
+  forEachLane(active, [&](unsigned lane) {
+    observer.printed(llvm::map_to_vector(program.prints[instruction.detail],
+                                         [&](RegisterId id) { return operand(id).at(lane); }));
   });
 }
 

@@ -47,7 +47,8 @@ private:
   void mark(const Instruction &instruction, const Wave &wave, LaneMask lanes);
   void keep(Register &to, Register &from, const Wave &wave, LaneMask active);
   void readSpecial(uint64_t which, Wave &wave, Register &result);
-  void shuffle(const Instruction &instruction, LaneMask active);
+  void shuffle(const Instruction &instruction, const Wave &wave, LaneMask active);
+  void print(const Instruction &instruction, LaneMask active);
   LaneMask lanesEqualTo(Register &value, uint64_t wanted) const;
   void leave(const Block &block, Wave &wave, LaneMask active);
   void branch(const Block &block, Wave &wave, LaneMask active);

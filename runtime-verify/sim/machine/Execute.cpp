@@ -15,6 +15,7 @@ namespace {
 constexpr uint64_t MaxThreadsPerBlock = 1024;
 /// Keeps the number of every thread within 64 bits.
 constexpr uint64_t MaxBlocks = 1ULL << 48;
+constexpr std::chrono::seconds ProgressPeriod{3};
 
 /// Hands out blocks in order, as a device does, until all have run or one has failed.
 class Dispatcher {
@@ -24,6 +25,7 @@ public:
 
   void work(Observer &observer) {
     BlockRunner runner(program, launch, limits, observer);
+    observer.programStarted(program);
     for (uint64_t block = take(); block < launch.blocks() && goOn(); block = take())
       if (llvm::Error error = runner.run(block, [this] { return goOn(); }))
         stop(llvm::toString(std::move(error)));
@@ -48,6 +50,9 @@ private:
   }
 
   bool goOn() {
+    const int64_t period = elapsed() / ProgressPeriod;
+    if (limits.progress && period > 0 && periodsShown.exchange(period) < period)
+      limits.progress(std::min(next.load(), launch.blocks()), launch.blocks());
     if (!stopped && elapsed() > limits.time)
       stop(llvm::formatv("the kernel did not end within {0:f1} s",
                          std::chrono::duration<double>(limits.time).count()));
@@ -64,6 +69,7 @@ private:
   const Limits &limits;
   const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   std::atomic<uint64_t> next = 0;
+  std::atomic<int64_t> periodsShown = 0;
   std::atomic<bool> lastIsTaken = false;
   std::atomic<bool> stopped = false;
   std::string failure;

@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Launch {
     std::string name;
     /// The kernel reads and writes these bytes in place.
     llvm::MutableArrayRef<uint8_t> bytes;
+    /// The program has not filled it, so that a read before a write is a fault.
+    bool isUnwritten = false;
   };
 
   std::array<int64_t, 3> grid{1, 1, 1};
@@ -54,6 +57,8 @@ struct Limits {
   uint64_t memoryBytes = 1ULL << 30;
   /// Host threads, or 0 for one a core. With one, blocks run in order.
   unsigned workers = 0;
+  /// Is told every few seconds how many of the blocks have started.
+  std::function<void(uint64_t started, uint64_t blocks)> progress;
 };
 
 } // namespace dcu::sim

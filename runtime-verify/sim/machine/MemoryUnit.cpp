@@ -102,11 +102,25 @@ void MemoryUnit::forEachRegion(const Issue &issue, const Request &request, Perfo
       outside =
           left & ~inside & masks.within(request.pointers, start - MaxOffset, 2 * MaxOffset - 1);
 
-    const Access access{
-        region,        inside,        outside,        request.pointers,           start,
-        request.bytes, request.reads, request.writes, issue.instruction.isAtomic, request.stored};
+    const Instruction &instruction = issue.instruction;
+    const bool isSource = instruction.op == Op::Copy && request.reads;
+    Access access{.region = region,
+                  .inBounds = inside,
+                  .outOfBounds = outside,
+                  .pointers = request.pointers,
+                  .regionStart = start,
+                  .bytes = request.bytes,
+                  .reads = request.reads,
+                  .writes = request.writes,
+                  .isAtomic = instruction.isAtomic,
+                  .stored = request.stored,
+                  .copied = request.copied,
+                  .alignment = isSource ? instruction.sourceAlignment : instruction.alignment,
+                  .line = instruction.line};
+    const Window window = windowOn(access, issue.wave);
+    access.contents = window.data;
     observer.accessed(issue.wave, access);
-    perform(access, windowOn(access, issue.wave));
+    perform(access, window);
     left &= ~(inside | outside);
   }
 }
@@ -185,15 +199,16 @@ void MemoryUnit::copy(const Issue &issue, Register &to, Register &from, Register
                     forEachLane(access.inBounds,
                                 [&](unsigned lane) { sources[lane] = window.at(lane); });
                   });
-    forEachRegion(part, {.pointers = to.lanes(), .bytes = bytes, .writes = true},
-                  [&](const Access &access, Window window) {
-                    forEachLane(access.inBounds, [&](unsigned lane) {
-                      if (sources[lane])
-                        std::memmove(window.at(lane), sources[lane], bytes);
-                      else
-                        std::memset(window.at(lane), 0, bytes);
-                    });
-                  });
+    forEachRegion(
+        part, {.pointers = to.lanes(), .bytes = bytes, .writes = true, .copied = sources.data()},
+        [&](const Access &access, Window window) {
+          forEachLane(access.inBounds, [&](unsigned lane) {
+            if (sources[lane])
+              std::memmove(window.at(lane), sources[lane], bytes);
+            else
+              std::memset(window.at(lane), 0, bytes);
+          });
+        });
   });
 }
 

@@ -37,6 +37,7 @@ private:
     bool reads = false;
     bool writes = false;
     const uint64_t *stored = nullptr;
+    const uint8_t *const *copied = nullptr;
   };
   struct Window;
 

@@ -31,6 +31,12 @@ struct Access {
   bool isAtomic;
   /// What each lane stores, or null if the instruction is not a plain store.
   const uint64_t *stored;
+  /// Where each lane copies from, or null if the instruction is not a copy.
+  const uint8_t *const *copied;
+  /// The region's bytes before the access. Not for a private one.
+  const uint8_t *contents;
+  uint64_t alignment;
+  LineId line;
 
   int64_t offset(unsigned lane) const { return static_cast<int64_t>(pointers[lane] - regionStart); }
 };
@@ -72,10 +78,16 @@ public:
   /// Adds what a `fork` of this observer saw.
   virtual void join(const Observer &) {}
 
+  /// The program lives until the run ends.
+  virtual void programStarted(const Program &) {}
   virtual void blockStarted() {}
   virtual void waveStarted(const WaveId &, LaneMask) {}
   virtual void entered(const WaveId &, const Block &, LaneMask) {}
   virtual void accessed(const WaveId &, const Access &) {}
+  /// `lane` reads the value of `source`, which is not active.
+  virtual void shuffledIdleLane(const WaveId &, LineId, unsigned /*lane*/, unsigned /*source*/) {}
+  /// One thread's arguments of `printf`.
+  virtual void printed(llvm::ArrayRef<uint64_t>) {}
   /// Every wave of the block has reached a barrier or ended.
   virtual void barrierReleased(uint64_t /*block*/) {}
 

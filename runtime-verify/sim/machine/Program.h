@@ -22,7 +22,23 @@ struct Region {
   uint64_t frameOffset = 0;
   /// Index into `Launch::buffers`, or -1 for a variable.
   int buffer = -1;
+
+  /// The region of null, and of a number that is used as a pointer.
+  bool isNowhere() const { return name.empty() && buffer < 0 && size == 0; }
 };
+
+/// A line of the user's code.
+struct SourceLine {
+  /// Without its folder.
+  std::string file;
+  unsigned number = 0;
+
+  auto operator<=>(const SourceLine &) const = default;
+};
+
+/// Index into `Program::lines`; 0 for none.
+using LineId = uint16_t;
+constexpr LineId MaxLineId = 0x7fff;
 
 struct RegisterId {
   /// A `Temporary` lives within one basic block, so all waves share it, and masked lanes may be
@@ -73,6 +89,8 @@ enum class Op : uint8_t {
   Shuffle,
   /// Adds the active lanes in which `a` is not zero to the block's votes.
   Vote,
+  /// `printf`, with the arguments `Program::prints[detail]`.
+  Print,
   /// Ends the run with `Program::failures[detail]`.
   Fail,
   // These mark the flagged operation, in the lanes where `c` is not zero.
@@ -91,6 +109,9 @@ struct Instruction {
   /// The width of an access.
   uint8_t bytes = 0;
   bool isAtomic = false;
+  /// What the compiler takes `a`, and the `b` of a `Copy`, to be a multiple of.
+  uint8_t alignment = 1, sourceAlignment = 1;
+  LineId line = 0;
   RegisterId result, a, b, c;
   uint64_t detail = 0;
   LaneOp compute;
@@ -117,6 +138,8 @@ struct Block {
 
   std::vector<Instruction> code;
   Exit exit = Exit::Return;
+  /// That of a `Barrier`.
+  LineId line = 0;
   /// A `Branch` takes the edge of the case that `condition` equals, or else edge 0.
   RegisterId condition;
   std::vector<Case> cases;
@@ -147,6 +170,10 @@ struct Program {
   uint64_t privateBytes = 0;
 
   std::vector<std::string> failures;
+  std::vector<std::vector<RegisterId>> prints;
+  std::vector<SourceLine> lines{{}};
+  /// It has a fence, a lock or a volatile access, with which blocks can order their work.
+  bool ordersBlocks = false;
 };
 
 } // namespace dcu::sim

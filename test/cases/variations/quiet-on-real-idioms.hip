@@ -94,7 +94,7 @@ void run(int *any, float *x, float4 *quads, const char *bytes, int n, int plane,
   shortRows<<<1, dim3(8, 8)>>>(quads, n);
   thrust::device_vector<float> vector(4096);
   fixedTile<<<16, 256>>>(thrust::raw_pointer_cast(&vector[0]));
-  if (hipFuncSetAttribute((const void *)bigScratch, hipFuncAttributeMaxDynamicSharedMemorySize, 90000) == hipSuccess)
-    bigScratch<<<1, 64, 90000>>>();
+  if (hipFuncSetAttribute((const void *)bigScratch, hipFuncAttributeMaxDynamicSharedMemorySize, 60000) == hipSuccess)
+    bigScratch<<<1, 64, 60000>>>();
   upload<float>(x);
 }

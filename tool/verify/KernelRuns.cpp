@@ -1,0 +1,170 @@
+#include "tool/verify/KernelRuns.h"
+
+#include "runtime-verify/experiment/Npy.h"
+#include "support/Files.h"
+#include "tool/lint/Identity.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/GlobPattern.h"
+
+namespace dcu {
+namespace {
+
+constexpr size_t MostRunsPerKernel = 3;
+
+/// With or without its scope and its template arguments.
+bool matches(llvm::StringRef glob, llvm::StringRef kernel) {
+  const llvm::GlobPattern pattern = llvm::cantFail(llvm::GlobPattern::create(glob));
+  const llvm::StringRef plain = kernel.split('<').first;
+  return pattern.match(kernel) || pattern.match(plain) || pattern.match(plain.rsplit("::").second);
+}
+
+int weightOf(const Verification &run) {
+  return run.verdict == "faulty" ? 2 : run.verdict == "inconclusive" ? 1 : 0;
+}
+
+bool isOnLine(const Place &place, const Place &line) {
+  return place.file == line.file && place.line == line.line;
+}
+
+/// The access on that line, if it has one.
+Place placeOn(const Place &line, const RunPlan &plan, const LintResult &result) {
+  if (line.column != 0)
+    return line;
+  std::optional<AccessVerdict> worst;
+  for (const KernelVerdict &kernel : result.kernels)
+    for (const AccessVerdict &access : kernel.accesses)
+      if (kernel.place == plan.place && isOnLine(access.place, line) &&
+          (!worst || access.bounds > worst->bounds))
+        worst = access;
+  return worst ? worst->place : Place{line.file, line.line, 1, line.line, 1};
+}
+
+/// Whether the source alone has shown it.
+bool isKnown(const SeenFault &fault, const RunPlan &plan, const LintResult &result) {
+  const auto isThere = [&](const Place &place) {
+    return isOnLine(place, fault.place) || isOnLine(place, fault.other);
+  };
+  for (const LintedFile &file : result.files)
+    for (const Finding &finding : file.report.findings)
+      if (checkFamily(finding.check) == checkFamily(fault.check) &&
+          finding.severity != Severity::Note && finding.unlessLaunched.empty() &&
+          (isThere(finding.place) || (fault.place == plan.place && finding.kernel == plan.kernel) ||
+           llvm::any_of(finding.notes, [&](const Note &note) { return isThere(note.place); })))
+        return true;
+  return false;
+}
+
+std::string inputsText(const RunPlan &plan) {
+  std::vector<std::string> values;
+  for (const auto &[name, value] : plan.values)
+    values.push_back(name + " = " + std::to_string(value));
+  return values.empty() ? "" : "with " + llvm::join(values, ", ") + ", ";
+}
+
+std::string asFileName(llvm::StringRef name) {
+  std::string text = name.str();
+  std::ranges::replace_if(text, [](char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); }, '_');
+  return text;
+}
+
+} // namespace
+
+llvm::Error KernelRuns::plan(const Options &options, LintResult &result) {
+  const VerifyOptions &verify = options.verify;
+  for (const std::string &glob : verify.kernels)
+    if (glob != "*" &&
+        llvm::none_of(result.kernels, [&](auto &kernel) { return matches(glob, kernel.name); }))
+      return llvm::createStringError("--kernel " + glob +
+                                     ": no kernel has such a name; --coverage lists them");
+  for (const KernelVerdict &kernel : result.kernels)
+    if ((verify.runsUndecided && kernel.count(Bounds::Undecided) > 0) ||
+        llvm::any_of(verify.kernels, [&](auto &glob) { return matches(glob, kernel.name); }))
+      planKernel(options, kernel, result);
+  return llvm::Error::success();
+}
+
+void KernelRuns::planKernel(const Options &options, const KernelVerdict &kernel,
+                            LintResult &result) {
+  std::set<std::tuple<std::string, Place, Witness>> seen;
+  for (const LintedFile &file : result.files)
+    for (const RunPlan &plan : file.report.plans) {
+      if (plan.place != kernel.place || plan.launch.valid() != kernel.isLaunched ||
+          seen.size() == MostRunsPerKernel ||
+          !seen.emplace(plan.kernel, plan.launch, plan.values).second)
+        continue;
+      const bool dumps = seen.size() == 1 && !options.verify.dumpDirectory.empty();
+      const Finding launch{.witness = plan.values, .experiment = plan.experiment};
+      if (options.verify.comparesWaves) {
+        planned.push_back({file.request, launch, Question::WaveSize});
+        plans.push_back(plan);
+      }
+      planned.push_back({file.request, launch, Question::AnyFault, dumps});
+      plans.push_back(plan);
+    }
+  if (seen.empty())
+    result.runs[kernel.place] =
+        inconclusive("none", kernel.isCompiledOut ? "the preprocessor removes the kernel"
+                                                  : "no launch of the kernel could be worked out");
+}
+
+void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &result) {
+  const auto owner = llvm::find_if(result.files, [&](const LintedFile &file) {
+    return file.request.path == plan.experiment.file;
+  });
+  for (SeenFault &fault : verdict.faults) {
+    if (owner == result.files.end() || isKnown(fault, plan, result))
+      continue;
+    Finding finding{.check = fault.check,
+                    .severity =
+                        fault.check == "out-of-bounds" ? Severity::Error : Severity::Warning,
+                    .confidence = Confidence::Observed,
+                    .place = placeOn(fault.place, plan, result),
+                    .message = fault.message,
+                    .explanation = inputsText(plan) + fault.verification.reason,
+                    .advice = fault.advice,
+                    .kernel = plan.kernel,
+                    .witness = plan.values,
+                    .launch = plan.launch,
+                    .effect = Effect::WrongResults};
+    if (fault.other.valid())
+      finding.notes.push_back({placeOn(fault.other, plan, result), fault.note});
+    if (plan.launch.valid())
+      finding.notes.push_back({plan.launch, "launched here"});
+    fault.verification.backend = verdict.run.backend;
+    verdicts[{finding.place, finding.check}] = fault.verification;
+    owner->report.findings.push_back(std::move(finding));
+  }
+  if (verdict.run.verdict != "inconclusive")
+    verdict.run.reason = inputsText(plan) + verdict.run.reason;
+  const auto [entry, isNew] = result.runs.try_emplace(plan.place, verdict.run);
+  std::vector<std::string> printed =
+      entry->second.drawing.empty() ? verdict.run.drawing : entry->second.drawing;
+  if (weightOf(verdict.run) > weightOf(entry->second))
+    entry->second = std::move(verdict.run);
+  entry->second.drawing = std::move(printed);
+}
+
+void KernelRuns::confirm(LintResult &result) const {
+  for (ReportedFinding &reported : result.findings)
+    if (const auto verdict = verdicts.find({reported.finding.place, reported.finding.check});
+        verdict != verdicts.end() && reported.finding.confidence == Confidence::Observed)
+      reported.verification = verdict->second;
+}
+
+llvm::Error dumpBuffers(llvm::StringRef folder, const RunPlan &plan,
+                        const PreparedExperiment &prepared, const Observation &observation) {
+  const auto *seen = std::get_if<RunObservation>(&observation.result);
+  if (!seen || folder.empty())
+    return llvm::Error::success();
+  for (const auto [buffer, bytes] : llvm::zip(prepared.buffers, seen->buffers))
+    if (!buffer.name.empty())
+      if (llvm::Error error = replaceFile(
+              (folder + "/" + asFileName(plan.kernel) + "." + asFileName(buffer.name) + ".npy")
+                  .str(),
+              printNpy({buffer.numbers, bytes})))
+        return error;
+  return llvm::Error::success();
+}
+
+} // namespace dcu

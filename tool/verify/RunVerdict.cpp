@@ -1,0 +1,148 @@
+#include "tool/verify/RunVerdict.h"
+
+#include "analysis/model/PlaceFields.h"
+#include "runtime-verify/experiment/Faults.h"
+#include "support/Json.h"
+#include "tool/verify/Experiments.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace dcu {
+
+DCU_FIELDS(Verification, verdict, backend, device, reason, assumptions, evidence, drawing)
+DCU_FIELDS(SeenFault, check, place, other, message, advice, note, verification)
+DCU_FIELDS(RunVerdict, run, faults)
+
+namespace {
+
+using llvm::formatv;
+
+constexpr size_t MostLinesShown = 200;
+
+/// The buffers with made-up values that the fault's addresses or guards are loaded from.
+std::set<std::string> dataBehind(const Fault &fault, const RunPlan &plan,
+                                 const PreparedExperiment &prepared) {
+  std::set<std::string> names;
+  for (const RunPlan::DataUse &use : plan.dataUses)
+    for (const PreparedExperiment::Buffer &buffer : prepared.buffers)
+      if (fault.isAt(use.access) && !use.buffer.empty() && buffer.name == use.buffer &&
+          buffer.hasMadeUpValues)
+        names.insert(buffer.name);
+  return names;
+}
+
+bool isGivenData(const Fault &fault, const RunPlan &plan, const PreparedExperiment &prepared) {
+  return dataBehind(fault, plan, prepared).empty() && llvm::any_of(plan.dataUses, [&](auto &use) {
+           return fault.isAt(use.access) && !use.buffer.empty();
+         });
+}
+
+/// The buffers to suspect where the source does not say which: integers before reals.
+std::set<std::string> suspects(const Fault &fault, const PreparedExperiment &prepared) {
+  std::set<std::string> names;
+  for (const bool takesAll : {false, true})
+    for (const auto [index, buffer] : llvm::enumerate(prepared.buffers))
+      if (buffer.hasMadeUpValues && !buffer.name.empty() &&
+          (takesAll ? names.empty()
+                    : !buffer.numbers.isReal() && std::cmp_not_equal(index, fault.buffer)))
+        names.insert(buffer.name);
+  return names;
+}
+
+/// What was made up for the run and may be all that is wrong; empty if the fault is the kernel's.
+std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExperiment &prepared) {
+  std::set<std::string> data = dataBehind(fault, plan, prepared);
+  if (data.empty() && fault.followsData && !isGivenData(fault, plan, prepared))
+    data = suspects(fault, prepared);
+  if (!data.empty())
+    return formatv(
+        "that may come from the made-up values in '{0}'; give real ones with --input {1}=LO..HI, "
+        "--input {1}=iota or --input {1}=@FILE.npy",
+        llvm::join(data, "', '"), *data.begin());
+  if (fault.kind == Fault::Kind::Overrun && fault.buffer >= 0 &&
+      prepared.buffers[fault.buffer].hasMadeUpSize)
+    return "the buffer's allocation is not in view";
+  if (!prepared.guesses.empty())
+    return formatv("that may come from the made-up value of '{0}'", prepared.guesses.front());
+  if (!plan.launch.valid() && fault.kind != Fault::Kind::SharedRace &&
+      fault.kind != Fault::Kind::Barrier)
+    return "that may come from the made-up launch";
+  return fault.place.valid() && !fault.place.file.empty() ? "" : "that is in library code";
+}
+
+std::vector<std::string> linesOf(llvm::StringRef output) {
+  std::vector<std::string> lines;
+  for (; !output.empty() && lines.size() < MostLinesShown; output = output.split('\n').second)
+    lines.push_back(output.split('\n').first.take_front(RunObservation::MostOutputBytes).str());
+  if (!output.empty())
+    lines.emplace_back("...");
+  return lines;
+}
+
+void addFaults(const RunPlan &plan, const PreparedExperiment &prepared, const RunObservation &seen,
+               RunVerdict &verdict) {
+  std::string doubt;
+  for (const Fault &fault : seen.faults) {
+    const FaultText text = describe(fault, prepared.elementBytesOf(fault.buffer, fault.bytes));
+    if (const std::string why = doubtOf(fault, plan, prepared); !why.empty()) {
+      if (doubt.empty())
+        doubt = formatv("at line {0}, {1}, but {2}", fault.place.line, text.summary, why);
+      continue;
+    }
+    verdict.faults.push_back({text.check.str(), fault.place, fault.other, text.message,
+                              text.advice.str(), text.note.str(),
+                              toVerification({.outcome = Outcome::Confirmed,
+                                              .device = verdict.run.device,
+                                              .reason = text.summary,
+                                              .assumptions = verdict.run.assumptions,
+                                              .evidence = text.evidence})});
+  }
+  verdict.run.drawing = linesOf(seen.output);
+  if (!doubt.empty() || !seen.failure.empty()) {
+    verdict.run.verdict = "inconclusive";
+    verdict.run.reason = doubt.empty() ? seen.failure : doubt;
+  }
+}
+
+} // namespace
+
+RunVerdict judgeRun(const RunPlan &plan, const PreparedExperiment &prepared,
+                    const Observation &observation) {
+  RunVerdict verdict{toVerification({.device = observation.device,
+                                     .reason = "no fault was seen",
+                                     .assumptions = prepared.assumptions,
+                                     .evidence = observation.evidence})};
+  llvm::append_range(verdict.run.assumptions, observation.assumptions);
+  verdict.run.verdict = "clean";
+  if (const auto *seen = std::get_if<RunObservation>(&observation.result))
+    addFaults(plan, prepared, *seen, verdict);
+  if (const auto *waves = std::get_if<HazardObservation>(&observation.result)) {
+    verdict.run.reason = waves->summary;
+    if (waves->seen)
+      verdict.faults.push_back(
+          {.check = "warp-size-assumption",
+           .place = plan.place,
+           .message = "the kernel's output depends on the size of a wave",
+           .advice =
+               "look for a 32 that stands for the wave's size, and for a shuffle with no width",
+           .verification = verdict.run});
+  }
+  for (SeenFault &fault : verdict.faults)
+    fault.verification.verdict = nameOf(Outcome::Confirmed);
+  if (!verdict.faults.empty()) {
+    const SeenFault &first = verdict.faults.front();
+    verdict.run.verdict = "faulty";
+    verdict.run.reason = formatv("at line {0}, {1}", first.place.line, first.verification.reason);
+  }
+  return verdict;
+}
+
+std::string packVerdict(const RunVerdict &verdict) { return pack(verdict); }
+
+RunVerdict unpackVerdict(llvm::StringRef bytes, llvm::StringRef cause) {
+  return llvm::expectedToOptional(unpack<RunVerdict>(bytes))
+      .value_or(RunVerdict{inconclusive("", cause)});
+}
+
+} // namespace dcu
