@@ -81,12 +81,19 @@ private:
     std::string needs;
     for (const std::string &requirement : kernel.requirements)
       needs += "\n" + report.say("requires") + ": " + requirement;
-    addHover(kernel.place, report.say(nameOf(kernel.bounds())) + needs);
+    const auto verdict = [&](Bounds bounds) {
+      return report.say("bounds") + ": " + report.say(nameOf(bounds));
+    };
+    addHover(kernel.place, verdict(kernel.bounds()) + needs);
     for (const AccessVerdict &access : kernel.accesses)
-      addHover(access.place, report.say(nameOf(access.bounds)) +
-                                 (access.bounds == Bounds::Conditional ? needs
-                                  : access.bounds == Bounds::Undecided ? ": " + access.gap.message
-                                                                       : ""));
+      addHover(access.place, verdict(access.bounds) + (access.bounds == Bounds::Conditional ? needs
+                                                       : access.bounds == Bounds::Undecided
+                                                           ? "\n" + access.gap.message
+                                                           : ""));
+  }
+
+  std::string labelled(llvm::StringRef label, const std::string &text) const {
+    return text.empty() ? "" : "\n" + report.say(label) + ": " + text;
   }
 
   void addFinding(const ReportedFinding &reported, bool hasTriedFixes) {
@@ -104,7 +111,8 @@ private:
                        {"source", "dcu-lint"},
                        {"code", finding.check},
                        {"data", reported.fingerprint},
-                       {"message", fullMessage(reported, "\n")},
+                       {"message", finding.message + labelled("why", finding.explanation) +
+                                       labelled("help", finding.advice)},
                        {"relatedInformation", Json::array()}};
     for (const Note &note : places)
       if (&note != &*shown && note.place.valid())
@@ -113,9 +121,10 @@ private:
              {"message", note.message}});
     analysis.diagnostics.push_back(diagnostic);
     if (!finding.fixes.empty() && finding.fixes.front().isSafe()) {
-      analysis.hasUntriedFixes = !hasTriedFixes;
       if (hasTriedFixes)
         addAction(finding.fixes.front(), diagnostic)["isPreferred"] = true;
+      else
+        analysis.withUntriedFixes.push_back(diagnostic);
     }
     if (const std::optional<Fix> comment = nolintFor(finding))
       addAction(*comment, diagnostic);

@@ -15,10 +15,10 @@ struct Analysis {
   Json hovers = Json::array();
   /// The real paths that a change to calls for another analysis.
   std::vector<std::string> filesRead;
-  /// There are safe fixes, which become actions only when they are asked for and tried.
-  bool hasUntriedFixes = false;
+  /// The diagnostics whose safe fixes become actions only when they are asked for and tried.
+  Json withUntriedFixes = Json::array();
 };
-DCU_FIELDS(Analysis, diagnostics, actions, hovers, filesRead, hasUntriedFixes)
+DCU_FIELDS(Analysis, diagnostics, actions, hovers, filesRead, withUntriedFixes)
 
 Analysis analyzeForEditor(const std::string &path, Options options, const Analyzer &analyzer,
                           bool triesFixes);

@@ -69,15 +69,34 @@ Json hoverAt(const Analysis &analysis, const Json &position) {
   return best;
 }
 
-/// Those on the lines of `range`.
+bool isOnLinesOf(const Json &range, const Json &diagnostic) {
+  return touches(diagnostic["range"], {{"line", range.at("start").at("line")}, {"character", 0}},
+                 {{"line", range.at("end").at("line")}, {"character", INT32_MAX}});
+}
+
 Json actionsIn(const Analysis &analysis, const Json &range) {
-  const Json start = {{"line", range.at("start").at("line")}, {"character", 0}};
-  const Json end = {{"line", range.at("end").at("line")}, {"character", INT32_MAX}};
   Json actions = Json::array();
   for (const Json &action : analysis.actions)
-    if (touches(action["diagnostics"][0]["range"], start, end))
+    if (isOnLinesOf(range, action["diagnostics"][0]))
       actions.push_back(action);
   return actions;
+}
+
+bool hasUntriedFixIn(const Analysis &analysis, const Json &range) {
+  return llvm::any_of(analysis.withUntriedFixes,
+                      [&](const Json &diagnostic) { return isOnLinesOf(range, diagnostic); });
+}
+
+/// A header or a configuration may change outside the editor, as in a checkout.
+void askToWatchFiles() {
+  const Json watchers = {{{"globPattern", "**/*.{h,hh,hpp,hxx,cuh,hiph,inl,inc}"}},
+                         {{"globPattern", "**/.dcu-lint.{yaml,yml}"}}};
+  const Json registration = {{"id", "watch"},
+                             {"method", "workspace/didChangeWatchedFiles"},
+                             {"registerOptions", {{"watchers", watchers}}}};
+  Wire::send({{"id", "watch"},
+              {"method", "client/registerCapability"},
+              {"params", {{"registrations", Json::array({registration})}}}});
 }
 
 class Server {
@@ -91,6 +110,7 @@ public:
   bool run() {
     while (!hasExited) {
       startJobs();
+      cancelled.clear();
       std::vector<pollfd> sources{{.fd = STDIN_FILENO, .events = POLLIN}};
       for (const auto &[path, document] : documents)
         sources.push_back({.fd = document.job ? document.job->descriptor() : -1, .events = POLLIN});
@@ -127,6 +147,10 @@ private:
   void handle(const Json &message) {
     const std::string method = message.value("method", "");
     if (method == "initialize") {
+      canWatchFiles = message.value(
+          Json::json_pointer(
+              "/params/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration"),
+          false);
       reply(
           message,
           {{"serverInfo", {{"name", "dcu-lint"}, {"version", toolVersion().str()}}},
@@ -134,6 +158,8 @@ private:
             {{"textDocumentSync", {{"openClose", true}, {"change", WholeTextSync}, {"save", true}}},
              {"hoverProvider", true},
              {"codeActionProvider", true}}}});
+    } else if (method == "initialized" && canWatchFiles) {
+      askToWatchFiles();
     } else if (method == "shutdown") {
       isShutDown = true;
       reply(message, nullptr);
@@ -162,6 +188,9 @@ private:
         known->second.text = change.at("text");
       known->second.version = named.value("version", Json());
       outdate(known->second);
+    } else if (known != documents.end() && method == "textDocument/didSave") {
+      // In a client that watches no files, this picks up what has changed on disk.
+      known->second.isStale |= !known->second.job;
     } else if (known != documents.end() && method == "textDocument/didClose") {
       outdate(known->second);
       known->second.analysis = {};
@@ -180,8 +209,8 @@ private:
         outdate(document);
   }
 
-  static void outdate(Document &document) {
-    document.job.reset();
+  void outdate(Document &document) {
+    cancelled.push_back(std::move(document.job));
     document.isStale = true;
     for (const Json &request : std::exchange(document.waiting, {}))
       refuse(request["id"], ContentModified, "the file has changed");
@@ -197,7 +226,7 @@ private:
     const bool isHover = request["method"] == "textDocument/hover";
     const Json answer = isHover ? hoverAt(document.analysis, params.at("position"))
                                 : actionsIn(document.analysis, params.at("range"));
-    if (!isHover && !answer.empty() && document.analysis.hasUntriedFixes && !document.job)
+    if (!isHover && !document.job && hasUntriedFixIn(document.analysis, params.at("range")))
       document.isStale = true;
     if (document.isStale || document.job)
       document.waiting.push_back(request);
@@ -230,9 +259,13 @@ private:
 
   void finish(Document &document, llvm::Expected<std::string> outcome) {
     document.job.reset();
+    std::vector<std::string> filesRead = std::move(document.analysis.filesRead);
     if (llvm::Error error =
             outcome ? unpack<Analysis>(*outcome).moveInto(document.analysis) : outcome.takeError())
       document.analysis = failedAnalysis("the analysis " + toString(std::move(error)));
+    // An analysis that fails names no files, and a header may be what has to be mended.
+    if (document.analysis.filesRead.empty())
+      document.analysis.filesRead = std::move(filesRead);
     publish(document);
     for (const Json &request : std::exchange(document.waiting, {}))
       if (llvm::Error error = catchJsonFault([&] { ask(request); }))
@@ -251,6 +284,9 @@ private:
   Wire wire;
   /// By path.
   std::map<std::string, Document> documents;
+  /// Ended only once their successors have started, since that takes a moment.
+  std::vector<std::unique_ptr<BackgroundChild>> cancelled;
+  bool canWatchFiles = false;
   bool isShutDown = false;
   bool hasExited = false;
 };
