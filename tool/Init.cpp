@@ -4,6 +4,7 @@
 #include "tool/lint/Lint.h"
 #include "tool/lint/Paths.h"
 #include "tool/lint/Text.h"
+#include "tool/options/Names.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,20 +27,27 @@ std::string setting(llvm::StringRef key, llvm::ArrayRef<std::string> values,
              : (key + ": [" + llvm::join(llvm::map_range(values, quoted), ", ") + "]\n").str();
 }
 
+std::vector<std::string> globsOf(const CheckSwitches &switches) {
+  // As after `-*`, which also has to hold for the checks of later releases.
+  const bool startsOff = switches.size() == checkNames().size() &&
+                         llvm::is_contained(llvm::make_second_range(switches), false);
+  std::vector<std::string> globs(startsOff ? 1 : 0, "-*");
+  for (const auto &[check, isOn] : switches)
+    if (isOn || !startsOff)
+      globs.push_back(isOn ? check : "-" + check);
+  return globs;
+}
+
 std::string configFor(const Options &options) {
   std::vector<std::string> targets;
   if (options.compile.target.chosenByUser)
     targets.push_back(options.compile.target.name);
   for (const Target &other : options.compile.otherTargets)
     targets.push_back(other.name);
-  std::vector<std::string> checks;
-  checks.reserve(options.checks.size());
-  for (const auto &[check, isOn] : options.checks)
-    checks.push_back(isOn ? check : "-" + check);
   return "# See 'dcu-lint --list-checks', 'dcu-lint --list-targets' and "
          "docs/configuration.md.\nversion: 1\n" +
          setting("target", targets, "K100_AI") +
-         setting("checks", checks, "[-block-size-wavefront]") +
+         setting("checks", globsOf(options.checks), "[-block-size-wavefront]") +
          setting("flags", options.compile.flags, "[-Iinclude, -DUSE_HIP]") +
          setting("exclude", options.excludes, "[third_party]") +
          (options.strict ? "strict: true\n" : "") +
@@ -58,6 +66,9 @@ llvm::Error writeStartingFiles(Options options, const Analyzer &analyzer,
                                      llvm::StringRef(options.newBaselineFile)})
     if (!name.empty() && pathExists(name))
       return llvm::createStringError(name + " is there already, and init replaces no file");
+  for (const std::string &path : options.paths)
+    if (!pathExists(path))
+      return llvm::createStringError(path + " does not exist");
   if (!options.newBaselineFile.empty()) {
     options.useConfig = false;
     if (options.paths.empty())
