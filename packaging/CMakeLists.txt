@@ -24,12 +24,17 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, pre-commit")
 include(CPack)
 
-# Only the tarball has it, and it needs a static C library.
+# Only the tarball and the wheel have it, and it needs a static C library.
 add_executable(dcu-lint-launcher EXCLUDE_FROM_ALL launcher.c)
 target_link_libraries(dcu-lint-launcher PRIVATE dcu_options -static)
 
+set(tarball ${PROJECT_BINARY_DIR}/dcu-lint-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}.tar.gz)
 add_custom_target(tarball
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-tarball ${PROJECT_BINARY_DIR}
-          ${PROJECT_BINARY_DIR}/dcu-lint-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}.tar.gz
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-tarball ${PROJECT_BINARY_DIR} ${tarball}
   DEPENDS dcu-lint dcu-lint-launcher
   VERBATIM)
+
+add_custom_target(wheel
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-wheel ${tarball} ${PROJECT_VERSION} ${PROJECT_BINARY_DIR}
+  VERBATIM)
+add_dependencies(wheel tarball)
