@@ -3,9 +3,12 @@
 // that is too small is more often the witness's fault than the program's.
 
 #include "checks/Checks.h"
+#include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/GridPair.h"
 #include "checks/support/Lanes.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -15,93 +18,177 @@ namespace {
 
 using llvm::formatv;
 
-/// Pairs of accesses that one launch is asked about.
-constexpr unsigned MaxQuestions = 24;
+/// Pairs of accesses that one launch is asked about, for each kind of race.
+constexpr unsigned MaxQuestions = 32;
 
+constexpr Traits Chosen = trait::Input | trait::HostCounter;
+
+/// The first scenario, with more data if that is needed for a second block.
+Scenario withSeveralBlocks(const LaunchView &view) {
+  constexpr int64_t MoreData = 1024;
+  const std::array<Quantity, 3> &grid = view.launch.grid;
+  const Expr blocks = grid[0].value * grid[1].value * grid[2].value;
+  const Scenario &first = view.scenarios().front();
+  // A kernel that does not tell its blocks apart is meant for one.
+  const bool usesBlock = llvm::any_of(view.launch.run->accesses, [](const Access &access) {
+    return access.offset.has(trait::block(0));
+  });
+  if (!usesBlock || first.valueOf(blocks) != 1)
+    return first;
+  for (const Expr input : inputsIn(grid[0].value))
+    if (const std::optional<Scenario> larger =
+            view.raising(first, ExprSet(&input, &input + 1), MoreData);
+        larger && larger->valueOf(blocks) > 1)
+      return *larger;
+  return first;
+}
+
+/// The first of the pair is the thread that writes. The inputs go in when a question is asked.
 class RaceFinder {
 public:
   RaceFinder(CheckContext &context, const LaunchView &view)
       : context(context), view(view), launch(view.launch), run(*launch.run),
-        scenario(view.scenarios().front()) {
-    for (const Expr index : llvm::concat<const Expr>(run.threadIndex, run.blockIndex))
-      if (index.symbol())
-        toOther.bind(index, makeSymbol(*index.symbol()));
-    for (const Loop &loop : run.loops)
-      toOther.bind(loop.counter, makeSymbol(*loop.counter.symbol()));
+        usual(withSeveralBlocks(view)), pair(launch, context.program.target.wavefront) {
+    for (const Access &access : run.accesses) {
+      if (access.isWrite)
+        written.insert(access.buffer);
+      hasAtomics |= access.isAtomic;
+    }
+    const unsigned firstWait = pair.findFirstWait();
     for (const Access &access : run.accesses)
-      if (isCandidate(access))
+      if (access.order < firstWait && isCandidate(access))
         accesses.push_back(&access);
   }
 
-  std::optional<Finding> find() {
+  /// The first race of each kind, as each has a remedy of its own.
+  std::vector<Finding> find() {
+    std::vector<Finding> findings;
+    const auto keep = [&](std::optional<Finding> finding) {
+      asked.clear();
+      if (finding)
+        findings.push_back(std::move(*finding));
+    };
+    keep(findAtOneWrite());
+    if (view.isStandIn())
+      return findings;
+    if (findings.empty())
+      keep(findPair(&RaceFinder::isReadOfWrite));
+    keep(findPair(&RaceFinder::isLostStore));
+    keep(findPair(&RaceFinder::isReadOfRunningTotal));
+    return findings;
+  }
+
+private:
+  bool mayHaveChanged(Expr expr) const {
+    const ExprSet unknowns = unknownsBehind(expr);
+    return llvm::any_of(written,
+                        [&](const Buffer *buffer) { return hasLoadFrom(unknowns, *buffer); });
+  }
+
+  /// Whether all that cannot be read of `offset` is one for a block, as the start of its segment
+  /// is.
+  bool isReadableInBlock(Expr offset) const {
+    return !mayHaveChanged(offset) &&
+           llvm::all_of(symbolsIn(offset, trait::Unreadable), [](Expr value) {
+             return !value.has(trait::Unknown | trait::Thread | trait::DeviceCounter);
+           });
+  }
+
+  bool isCandidate(const Access &access) const {
+    const Buffer &buffer = *access.buffer;
+    // With an atomic counter, a value in memory may say which block comes last.
+    return written.contains(&buffer) && !buffer.isShared() && buffer.kind != Buffer::Kind::Local &&
+           buffer.kind != Buffer::Kind::Surface && !buffer.isEither &&
+           isReadableInBlock(access.offset) && !guardOf(access).is(0) &&
+           !(hasAtomics && mayHaveChanged(access.guard)) &&
+           !view.doubts(access.offset + access.guard);
+  }
+
+  static bool isPlain(const Access &access) { return !access.isAtomic && !access.isVolatile; }
+
+  bool hasReadBefore(const Access &write, llvm::function_ref<bool(const Access &)> accept) const {
+    return llvm::any_of(accesses, [&](const Access *read) {
+      return !read->isWrite && read->order < write.order && read->buffer == write.buffer &&
+             read->offset == write.offset && accept(*read);
+    });
+  }
+
+  /// Whether `write` is computed from its own element, as in `x[0] += y`.
+  bool isUpdate(const Access &write) const {
+    return hasReadBefore(write, [&](const Access &read) {
+      return read.site->place->line == write.site->place->line &&
+             (!write.guard.has(trait::Unreadable) || *read.site->place == *write.site->place);
+    });
+  }
+
+  /// Whether each thread compares the element with its own data first, as for a maximum.
+  bool isTestedFirst(const Access &write) const {
+    return hasReadBefore(write, [&](const Access &read) {
+      ExprSet tests = unreadableTestsOf(write);
+      tests.set_subtract(unreadableTestsOf(read));
+      return tests.size() == 1 && tests[0].has(trait::Position) && testsOnlyData(tests[0]) &&
+             (!tests[0].has(trait::Loaded) ||
+              (tests[0].op() == Op::IsNegative &&
+               hasLoadFrom(symbolsIn(tests[0], trait::Loaded), *write.buffer)));
+    });
+  }
+
+  std::optional<Finding> findAtOneWrite() {
     for (const Access *write : accesses)
-      if (std::optional<Finding> finding = write->isWrite ? checkWrite(*write) : std::nullopt)
-        return finding;
-    // Code out of view, or an atomic with its fence, may be a barrier across the grid.
-    if (!run.opaqueCallOrders.empty())
-      return std::nullopt;
-    for (const Access *write : accesses)
-      for (const Access *read :
-           write->isWrite ? llvm::ArrayRef(accesses) : llvm::ArrayRef<const Access *>())
-        if (std::optional<Finding> finding = checkPair(*write, *read))
+      if (write->isWrite && isPlain(*write) && !write->offset.has(trait::Unreadable))
+        if (std::optional<Finding> finding = checkWrite(*write))
           return finding;
     return std::nullopt;
   }
 
-private:
-  bool isCandidate(const Access &access) const {
-    const Buffer &buffer = *access.buffer;
-    return !buffer.isShared() && buffer.kind != Buffer::Kind::Local &&
-           buffer.kind != Buffer::Kind::Surface && !buffer.isEither && !access.isAtomic &&
-           !access.isVolatile && !access.offset.has(trait::Unreadable) &&
-           !guardForSomeData(access.guard).is(0) && !view.doubts(access.offset + access.guard);
-  }
-
-  Expr other(Expr expr) { return toOther(scenario(expr)); }
-  Expr differOn(Traits axes) {
-    Expr differ = 0;
-    for (const Expr index : llvm::concat<const Expr>(run.threadIndex, run.blockIndex))
-      if (index.has(axes))
-        differ = differ || !equal(index, other(index));
-    return differ;
-  }
-
-  /// The read of the same element that `write` is computed from, as in `x[0] += y`.
-  const Access *readBehind(const Access &write) const {
-    for (const Access *read : accesses)
-      if (!read->isWrite && read->order < write.order && read->buffer == write.buffer &&
-          read->offset == write.offset && read->site->place->line == write.site->place->line &&
-          (!write.guard.has(trait::Unreadable) || *read->site->place == *write.site->place))
-        return read;
-    return nullptr;
-  }
-
   std::optional<Finding> checkWrite(const Access &write) {
-    const bool updates = readBehind(write) != nullptr;
+    const bool updates = isUpdate(write);
+    const bool isTested = isTestedFirst(write);
+    const bool isOfOwnData = write.value.exists() && isOfData(write.value);
     // The data may let just one thread through, or give all of them one value.
     const bool hasOwnValue =
-        write.value.exists() && isOfData(write.value) &&
-        !(write.guard.has(trait::Unreadable) && write.guard.has(trait::Position));
+        isOfOwnData &&
+        (isTested || !(write.guard.has(trait::Unreadable) && write.guard.has(trait::Position)));
     const Traits axes = updates       ? trait::Position
                         : hasOwnValue ? write.value.traits() & trait::Position
                                       : 0;
-    // With an atomic counter, a value in shared memory may say which block comes last.
-    if (axes == 0 || (write.guard.has(trait::Unreadable) &&
-                      llvm::any_of(run.accesses, std::mem_fn(&Access::isAtomic))))
+    // With no launch, only data of its own shows that a thread is meant to have a neighbour.
+    if (axes == 0 ||
+        (view.isStandIn() && !(updates && isOfOwnData && write.value.has(trait::thread(0)))))
       return std::nullopt;
-    Expr collide = differOn(axes);
-    if (write.offset.has(trait::Input | trait::HostCounter))
-      for (const Expr symbol : symbolsIn(write.offset, trait::Varying))
-        collide = collide && equal(symbol, other(symbol));
-    if (!updates && !write.value.has(trait::Unreadable))
-      collide = collide && !equal(scenario(write.value), other(write.value));
-    else if (!updates)
+    Expr collide = pair.differOn(axes);
+    if (!updates)
       collide = collide && loadsDiffer(write.value);
     // A loop with a barrier may give each thread a turn.
     for (const Loop &loop : run.loops)
-      if (isInLoop(write, loop) && hasBarrierIn(loop))
-        collide = collide && equal(loop.counter, other(loop.counter));
-    return ask(write, write, collide, updates);
+      if (isInLoop(write, loop) && pair.hasBarrier(loop.firstOrder, loop.endOrder))
+        collide = collide && equal(loop.counter, pair.other(loop.counter));
+    for (const Expr threads : pairsToTry(write, updates))
+      if (const std::optional<Assignment> values = ask(write, write, collide && threads)) {
+        Finding finding = describe(write, write, *values);
+        finding.advice = updates || isTested
+                             ? "use an atomic operation, or give each thread an element of its own"
+                             : "let one thread write, or give each thread an element of its own";
+        return finding;
+      }
+    return std::nullopt;
+  }
+
+  /// Threads that meet whatever the inputs are: those that differ in nothing that the index uses,
+  /// and neighbours whose difference a division drops.
+  llvm::SmallVector<Expr, 4> pairsToTry(const Access &write, bool updates) {
+    if (view.isStandIn())
+      return {
+          pair.agreeIn(write.offset + write.guard + write.value + launch.rankOf(run.threadIndex),
+                       run.threadIndex[0]) &&
+          !pair.differOn(trait::Block) && pair.agreeInFactors(write.offset)};
+    if (!write.offset.has(Chosen))
+      return {1};
+    llvm::SmallVector<Expr, 4> pairs{pair.agreeIn(write.offset)};
+    if (updates && testsDivisibility(write.offset, trait::Position))
+      for (const Expr index : symbolsIn(write.offset, trait::Position))
+        pairs.push_back(pair.agreeIn(write.offset, index) && pair.agreeInFactors(write.offset));
+    return pairs;
   }
 
   /// Whether the two threads compute `value` from different places.
@@ -112,56 +199,137 @@ private:
     for (size_t next = 0; next < parts.size(); ++next) {
       const Expr part = parts[next];
       if (!part.has(trait::Unreadable))
-        differ = differ || !equal(scenario(part), other(part));
+        differ = differ || !equal(part, pair.other(part));
       for (const Expr unknown : symbolsIn(part, trait::Unreadable))
         parts.insert_range(unknown.symbol()->sources);
     }
     return differ;
   }
 
-  bool hasBarrierIn(const Loop &loop) const {
-    return llvm::any_of(run.barriers,
-                        [&](const Barrier &barrier) { return isInLoop(barrier, loop); });
+  bool isReadOfWrite(const Access &write, const Access &read) const {
+    // A flag that some data raises may be polled, to leave early.
+    const bool mayBePolled =
+        write.guard.has(trait::Unreadable) && !write.offset.has(trait::Varying);
+    return !read.isWrite && isPlain(write) && isPlain(read) && !mayBePolled;
   }
 
-  std::optional<Finding> checkPair(const Access &write, const Access &read) {
-    if (read.isWrite || read.buffer != write.buffer || write.buffer->isInterchanged ||
-        read.offset == write.offset || (write.guard + read.guard).has(trait::Unreadable))
+  /// Whether `write` can wipe out what `partner` has added or flagged.
+  bool isLostStore(const Access &write, const Access &partner) const {
+    const auto isConstant = [](Expr value) { return value.exists() && value.isConstant(); };
+    return !write.isAtomic && !write.guard.has(trait::Unreadable) &&
+           (partner.accumulates || (write.order < partner.order && isConstant(write.value) &&
+                                    isConstant(partner.value) && write.value != partner.value));
+  }
+
+  /// Whether `read` takes what atomics are still adding to for final, or for a free slot. To look
+  /// first, and spare an atomic, is harmless.
+  bool isReadOfRunningTotal(const Access &atomic, const Access &read) const {
+    if (!atomic.accumulates || read.isWrite || !isPlain(read))
+      return false;
+    const auto takesSlot = [&](const Access &store) {
+      return store.isWrite && !store.isAtomic && read.order < store.order &&
+             store.order < atomic.order &&
+             hasLoadFrom(symbolsIn(store.offset, trait::Loaded), *read.buffer);
+    };
+    const auto isLaterAtomic = [&](const Access &later) {
+      return later.isAtomic && later.buffer == read.buffer && later.order > read.order;
+    };
+    return llvm::none_of(run.accesses, isLaterAtomic) ||
+           (read.offset == atomic.offset && llvm::any_of(run.accesses, takesSlot));
+  }
+
+  std::optional<Finding> findPair(bool (RaceFinder::*isOfKind)(const Access &, const Access &)
+                                      const) {
+    for (const Access *write : accesses)
+      for (const Access *partner : accesses)
+        if (write->isWrite && asked.size() < MaxQuestions && partner->buffer == write->buffer &&
+            !write->buffer->isInterchanged && (this->*isOfKind)(*write, *partner))
+          if (std::optional<Finding> finding = checkPair(*write, *partner))
+            return finding;
+    return std::nullopt;
+  }
+
+  /// Whether the inputs in the offsets are sizes of the data, which the threads are held to.
+  bool usesOnlySizes(const Access &write, const Access &partner) const {
+    ExprSet sizes = view.shapingInputs();
+    sizes.set_union(inputsIn(write.guard && partner.guard));
+    return !write.offset.has(trait::HostCounter) && !partner.offset.has(trait::HostCounter) &&
+           llvm::set_is_subset(inputsIn(write.offset), sizes) &&
+           llvm::set_is_subset(inputsIn(partner.offset), sizes) && view.scenarios().size() > 1;
+  }
+
+  /// When nothing orders the two threads. False if the data may keep them from meeting.
+  Expr unordered(const Access &write, const Access &partner) {
+    if (pair.mayBeOrderedUnseen(write, partner) ||
+        (write.offset - partner.offset).has(trait::Unreadable))
+      return 0;
+    const ExprSet ofWrite = unreadableTestsOf(write);
+    const ExprSet ofPartner = unreadableTestsOf(partner);
+    // Data that lets a thread make an atomic gives it no claim on the element.
+    const bool isFree =
+        ofWrite.empty() || ofPartner.empty() || (write.isAtomic && ofWrite == ofPartner);
+    if (isFree && !write.offset.has(trait::Unreadable))
+      return pair.differOn(trait::Block) || pair.unorderedInBlock(write, partner);
+    const bool goTogether =
+        (llvm::set_is_subset(ofWrite, ofPartner) || llvm::set_is_subset(ofPartner, ofWrite)) &&
+        llvm::none_of(llvm::concat<const Expr>(ofWrite, ofPartner),
+                      [](Expr test) { return test.has(trait::Thread); });
+    return isFree || goTogether ? pair.unorderedInBlock(write, partner) : 0;
+  }
+
+  std::optional<Finding> checkPair(const Access &write, const Access &partner) {
+    const bool isFixed = !(write.offset - partner.offset).has(Chosen);
+    if (!isFixed && !usesOnlySizes(write, partner))
       return std::nullopt;
-    const bool isFixed = (write.offset - read.offset).isConstant() ||
-                         !(write.offset.has(trait::Input | trait::HostCounter) ||
-                           read.offset.has(trait::Input | trait::HostCounter));
-    if (!isFixed)
-      return std::nullopt;
-    const int64_t lanes = context.program.target.wavefront;
-    const Expr wave = launch.rankOf(run.threadIndex) / lanes;
-    // With a barrier in the kernel, only threads of different blocks are sure to be unordered.
-    Expr apart = differOn(trait::Block);
-    if (run.barriers.empty())
-      apart = apart || !equal(scenario(wave), other(wave));
+    Expr apart = unordered(write, partner);
+    // Threads that all make one plain write are `checkWrite`'s.
+    if (write.offset == partner.offset && !write.isAtomic && !partner.isAtomic)
+      apart = apart && pair.other(!guardOf(write));
     // Rows whose length is an input meet only by the witness's choice of it.
-    if (write.offset.has(trait::Input))
-      for (const Expr symbol : symbolsIn(write.offset, trait::Varying))
-        if (coefficientOf(write.offset, symbol).has(trait::Input))
-          apart = apart && equal(symbol, other(symbol));
-    return ask(write, read, apart, /*updates=*/false);
+    if (isFixed)
+      for (const Term term : termsOf(write.offset))
+        if (term.atom.has(Chosen) &&
+            !llvm::set_is_subset(inputsIn(term.atom), inputsIn(launch.threadsPerBlock())))
+          apart = apart && pair.agreeInFactors(term.atom);
+    const std::optional<Assignment> values = ask(write, partner, apart);
+    if (!values || (!isFixed && llvm::any_of(view.scenarios(), [&](const Scenario &scenario) {
+          return !context.solver.solve(scenario(raceOf(write, partner, apart)));
+        })))
+      return std::nullopt;
+    Finding finding = describe(write, partner, *values);
+    finding.advice = adviceFor(write, partner, valueAt(pair.differOn(trait::Block), *values) == 0);
+    finding.notes.insert(
+        finding.notes.begin(),
+        {*partner.site->place, partner.isWrite ? "it is written here too" : "it is read here"});
+    return finding;
   }
 
-  std::optional<Finding> ask(const Access &write, const Access &partner, Expr condition,
-                             bool updates) {
-    const Expr race = condition && equal(scenario(write.offset), other(partner.offset)) &&
-                      scenario(view.isThread() && guardForSomeData(write.guard)) &&
-                      other(view.isThread() && guardForSomeData(partner.guard));
+  const char *adviceFor(const Access &write, const Access &partner, bool isInOneBlock) const {
+    if (write.isAtomic && partner.order < write.order)
+      return "use the value that the atomic operation returns";
+    if (isInOneBlock && !run.barriers.empty() && !partner.isWrite && !write.isAtomic)
+      return "put __syncthreads() between the two accesses";
+    if (partner.isWrite)
+      return "set the first value before the launch";
+    return run.barriers.empty() && !write.isAtomic
+               ? "write to another buffer than the one that is read"
+               : "a barrier holds only within a block: split the kernel into two launches";
+  }
+
+  Expr raceOf(const Access &write, const Access &partner, Expr condition) {
+    return condition && equal(write.offset, pair.other(partner.offset)) && view.isThread() &&
+           guardOf(write) && pair.other(view.isThread() && guardOf(partner));
+  }
+
+  std::optional<Assignment> ask(const Access &write, const Access &partner, Expr condition) {
+    const Expr race = condition.is(0) ? condition : usual(raceOf(write, partner, condition));
     if (race.is(0) || asked.size() == MaxQuestions || !asked.insert(race).second)
       return std::nullopt;
     const Solution solution = context.solver.solve(race);
-    return solution
-               ? std::optional(describe(write, partner, scenario.with(solution.values), updates))
-               : std::nullopt;
+    return solution ? std::optional(usual.with(solution.values)) : std::nullopt;
   }
 
-  Finding describe(const Access &write, const Access &partner, const Assignment &values,
-                   bool updates) {
+  Finding describe(const Access &write, const Access &partner, const Assignment &values) {
     const auto numberOf = [&](Expr expr) { return valueAt(expr, values).value_or(0); };
     const Expr thread = launch.rankOf(run.threadIndex);
     const Expr block =
@@ -170,27 +338,20 @@ private:
     const int64_t element =
         numberOf(write.offset) / elementBytesOf(launch, *write.buffer, write.bytes);
     Finding finding = findingAt(*write.site, launch);
-    finding.confidence =
-        write.guard.has(trait::Unreadable) ? Confidence::Likely : Confidence::Proven;
+    finding.confidence = (write.guard && partner.guard).has(trait::Unreadable) || view.isStandIn()
+                             ? Confidence::Likely
+                             : Confidence::Proven;
     finding.witness = witnessOf(launch, write.offset, values);
     finding.message = formatv("two threads race on '{0}'", nameIn(launch, *write.buffer));
-    finding.explanation = formatv(
-        "{0}thread {1} of block {2} writes element {3}, and thread {4} of block {5} {6} it",
-        withClause(finding.witness), numberOf(thread), numberOf(block), element,
-        numberOf(other(thread)), numberOf(other(block)), partner.isWrite ? "writes" : "reads");
-    if (&write == &partner)
-      finding.advice = updates
-                           ? "use an atomic operation, or give each thread an element of its own"
-                           : "let one thread write, or give each thread an element of its own";
-    else
-      finding.advice =
-          run.barriers.empty()
-              ? "write to another buffer than the one that is read"
-              : "a barrier holds only within a block: split the kernel into two launches";
-    if (&write != &partner)
-      finding.notes.insert(finding.notes.begin(), {*partner.site->place, "it is read here"});
+    finding.explanation =
+        formatv("{0}thread {1} of block {2} writes element {3}, and thread {4} of block {5} {6} it",
+                withClause(finding.witness), numberOf(thread), numberOf(block), element,
+                numberOf(pair.other(thread)), numberOf(pair.other(block)),
+                partner.isWrite ? "writes" : "reads");
     finding.witness.emplace_back("element", element);
-    finding.experiment = experimentOf(launch, values, write.site, write.buffer);
+    // The simulator lets any read of what atomics update pass.
+    if (!write.isAtomic)
+      finding.experiment = experimentOf(launch, values, write.site, write.buffer);
     if (finding.experiment)
       finding.experiment->isWrite = true;
     return finding;
@@ -200,8 +361,10 @@ private:
   const LaunchView &view;
   const Launch &launch;
   const KernelRun &run;
-  const Scenario &scenario;
-  Substitution toOther;
+  const Scenario usual;
+  GridPair pair;
+  llvm::SmallSetVector<const Buffer *, 8> written;
+  bool hasAtomics = false;
   std::vector<const Access *> accesses;
   llvm::DenseSet<Expr> asked;
 };
@@ -212,12 +375,11 @@ void checkGlobalRace(CheckContext &context) {
   std::set<Place> racyKernels;
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
-    if (view->isStandIn() || !run.skipped.empty() || racyKernels.contains(*run.place) ||
-        view->scenarios().empty())
+    if (!run.skipped.empty() || racyKernels.contains(*run.place) || view->scenarios().empty())
       continue;
-    if (std::optional<Finding> finding = RaceFinder(context, *view).find()) {
+    for (Finding &finding : RaceFinder(context, *view).find()) {
       racyKernels.insert(*run.place);
-      context.report("global-race", std::move(*finding));
+      context.report("global-race", std::move(finding));
     }
   }
 }

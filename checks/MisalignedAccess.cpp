@@ -14,6 +14,25 @@ using llvm::formatv;
 
 constexpr int64_t SmallestChecked = 8;
 
+int64_t alignmentOf(const Access &access) {
+  return access.isAtomic ? access.bytes : access.alignment;
+}
+
+/// The usual scenarios, and one with a single row if the caller picks how many rows of whole warps
+/// a block has: no such count is less natural than another.
+std::vector<Scenario> scenariosFor(const LaunchView &view) {
+  constexpr int64_t Warp = 32;
+  std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
+  const Expr rows = view.launch.block[1].value;
+  if (scenarios.empty() || !scenarios.front().inputs.contains(rows) ||
+      !exactQuotient(view.launch.block[0].value, Warp))
+    return scenarios;
+  Assignment inputs = scenarios.front().inputs;
+  inputs[rows] = 1;
+  scenarios.emplace_back(inputs);
+  return scenarios;
+}
+
 /// A test of an address's low bits cannot be read, and may be what keeps the access aligned.
 bool mayBeTested(const Launch &launch, const Access &access) {
   return testsDivisibility(access.guard, trait::Unknown) ||
@@ -48,23 +67,24 @@ Finding describe(const Target &target, const Launch &launch, const Access &acces
   finding.message = formatv("an access of {0} bytes to '{1}' is not aligned", access.bytes,
                             nameIn(launch, *access.buffer));
   finding.explanation = formatv("{0}it starts at byte {1}, which is no multiple of {2}; {3}",
-                                withClause(finding.witness), byte, access.alignment,
+                                withClause(finding.witness), byte, alignmentOf(access),
                                 faults ? "the device faults on that"
                                        : "that is undefined, and faults on NVIDIA devices");
   finding.advice = "test the offset before taking the vector path, or round it up";
-  finding.witness.insert(finding.witness.end(), {{"byte", byte}, {"alignment", access.alignment}});
+  finding.witness.insert(finding.witness.end(),
+                         {{"byte", byte}, {"alignment", alignmentOf(access)}});
   finding.experiment = experimentOf(launch, values, access.site, access.buffer);
   return finding;
 }
 
 std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view,
                                    const Access &access) {
-  const Expr isOff = !equal(access.offset % access.alignment, 0);
+  const Expr isOff = !equal(access.offset % alignmentOf(access), 0);
   if (isOff.is(0) || access.offset.has(trait::Unreadable) || mayBeTested(view.launch, access) ||
       view.doubts(access.offset) || (view.isStandIn() && access.offset.has(trait::Input)))
     return std::nullopt;
   const Expr question = view.isThread() && readableGuard(access.guard) && isOff;
-  for (const Scenario &scenario : view.scenarios())
+  for (const Scenario &scenario : scenariosFor(view))
     if (const Solution thread = context.solver.solve(scenario(question))) {
       Finding finding =
           describe(context.program.target, view.launch, access, scenario.with(thread.values));
@@ -83,8 +103,8 @@ void checkMisalignedAccess(CheckContext &context) {
     const KernelRun &run = *view->launch.run;
     llvm::DenseSet<Expr> asked;
     for (const Access &access : run.accesses) {
-      if (access.alignment < SmallestChecked || faultyKernels.contains(*run.place) ||
-          exactQuotient(access.offset, access.alignment) || !asked.insert(access.offset).second)
+      if (alignmentOf(access) < SmallestChecked || faultyKernels.contains(*run.place) ||
+          exactQuotient(access.offset, alignmentOf(access)) || !asked.insert(access.offset).second)
         continue;
       if (std::optional<Finding> finding = checkAccess(context, *view, access)) {
         if (finding->severity != Severity::Note)

@@ -107,3 +107,31 @@ void takesThePitchFromTheRuntime() {
   hipMallocPitch(reinterpret_cast<void **>(&x), &pitch, 1030, 100);
   clearsPitchedRows<<<100, 64>>>(x, pitch);
 }
+
+__global__ void addsAtAnOddWord(int *counters) {
+  atomicAdd(reinterpret_cast<unsigned long long *>(counters + 1), 1ull); // expect: misaligned-access warning
+}
+void tally(int *counters) { addsAtAnOddWord<<<1, 64>>>(counters); }
+
+__global__ void addsAtAnEvenWord(int *counters) {
+  atomicAdd(reinterpret_cast<unsigned long long *>(counters + 2), 1ull);
+}
+void alignedTally(int *counters) { addsAtAnEvenWord<<<1, 64>>>(counters); }
+
+__global__ void stagesAfterASlotPerWave(const float4 *x) {
+  extern __shared__ float slots[];
+  int t = threadIdx.y * 64 + threadIdx.x;
+  reinterpret_cast<float4 *>(slots + blockDim.y)[t] = x[t]; // expect: misaligned-access warning
+}
+void stage(const float4 *x, unsigned waves) {
+  stagesAfterASlotPerWave<<<1, dim3(64, waves), waves * 1028>>>(x);
+}
+
+__global__ void roundsTheSlotsUp(const float4 *x) {
+  extern __shared__ float slots[];
+  int t = threadIdx.y * 64 + threadIdx.x;
+  reinterpret_cast<float4 *>(slots + (blockDim.y + 3) / 4 * 4)[t] = x[t];
+}
+void stageAligned(const float4 *x, unsigned waves) {
+  roundsTheSlotsUp<<<1, dim3(64, waves), waves * 1040>>>(x);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+// The parts of an access's guard that look at the program's data, integer or real.
+
+#include "analysis/model/ExprWalk.h"
+#include "analysis/model/KernelRun.h"
+
+namespace dcu {
+
+/// The values in `expr` that cannot be read, and those that they were computed from.
+ExprSet unknownsBehind(Expr expr);
+bool hasLoadFrom(const ExprSet &unknowns, const Buffer &buffer);
+
+/// Whether `test` looks at data, and at no index.
+bool testsOnlyData(Expr test);
+/// Who makes `access`, if its tests of data pass.
+Expr guardOf(const Access &access);
+ExprSet unreadableTestsOf(const Access &access);
+
+} // namespace dcu
