@@ -203,6 +203,7 @@ class Libraries(Reading):
                  "atomicAdd((__half *)(x + 255), __half(1.f));"),
                 ("template <class T> __device__ T __ldcs(const T *p) { return p[256]; }",
                  "x[threadIdx.x] = __ldcs(x);"),
+                ("__device__ int __mul24(int a, int b) { return 256; }", "x[__mul24(0, 0)] = 1;"),
                 ("#define __ldcs(p) (p)[256]", "x[threadIdx.x] = __ldcs(x);")):
             with self.subTest(definition):
                 self.assertIn("out-of-bounds", self.checks(

@@ -131,6 +131,7 @@ struct Device {
   bool has_index() const;
   bool is_cuda() const;
   bool is_cpu() const;
+  bool is_meta() const;
   bool operator==(const Device &) const;
   bool operator!=(const Device &) const;
 };

@@ -117,6 +117,58 @@ __device__ inline void CTA_SYNC() { __syncthreads(); }
 template <int Width, class T> __device__ T ShuffleIndex(T value, int lane, unsigned long long mask);
 template <CacheLoadModifier, class T> __device__ T ThreadLoad(const T *address) { return *address; }
 
+// A thread's items are next to each other if blocked, and a block's size apart if striped.
+template <class From, class T, int Items>
+__device__ void LoadDirectBlocked(int thread, From from, T (&items)[Items]) {
+  for (int item = 0; item < Items; ++item)
+    items[item] = from[thread * Items + item];
+}
+template <class From, class T, int Items, class... Filler>
+__device__ void LoadDirectBlocked(int thread, From from, T (&items)[Items], int valid,
+                                  Filler... filler) {
+  for (int item = 0; item < Items; ++item) {
+    ((items[item] = filler), ...);
+    if (thread * Items + item < valid)
+      items[item] = from[thread * Items + item];
+  }
+}
+template <int Threads, class From, class T, int Items>
+__device__ void LoadDirectStriped(int thread, From from, T (&items)[Items]) {
+  for (int item = 0; item < Items; ++item)
+    items[item] = from[item * Threads + thread];
+}
+template <int Threads, class From, class T, int Items, class... Filler>
+__device__ void LoadDirectStriped(int thread, From from, T (&items)[Items], int valid,
+                                  Filler... filler) {
+  for (int item = 0; item < Items; ++item) {
+    ((items[item] = filler), ...);
+    if (item * Threads + thread < valid)
+      items[item] = from[item * Threads + thread];
+  }
+}
+template <class To, class T, int Items>
+__device__ void StoreDirectBlocked(int thread, To to, T (&items)[Items]) {
+  for (int item = 0; item < Items; ++item)
+    to[thread * Items + item] = items[item];
+}
+template <class To, class T, int Items>
+__device__ void StoreDirectBlocked(int thread, To to, T (&items)[Items], int valid) {
+  for (int item = 0; item < Items; ++item)
+    if (thread * Items + item < valid)
+      to[thread * Items + item] = items[item];
+}
+template <int Threads, class To, class T, int Items>
+__device__ void StoreDirectStriped(int thread, To to, T (&items)[Items]) {
+  for (int item = 0; item < Items; ++item)
+    to[item * Threads + thread] = items[item];
+}
+template <int Threads, class To, class T, int Items>
+__device__ void StoreDirectStriped(int thread, To to, T (&items)[Items], int valid) {
+  for (int item = 0; item < Items; ++item)
+    if (item * Threads + thread < valid)
+      to[item * Threads + thread] = items[item];
+}
+
 // The collectives.
 #define __DCU_CUB_COLLECTIVE(name)                                                                 \
   struct TempStorage {                                                                             \

@@ -23,16 +23,17 @@ template <class A, class B> __DCU_HD constexpr __dcu::Promoted<A, B> min(A a, B 
 template <class A, class B> __DCU_HD constexpr __dcu::Promoted<A, B> max(A a, B b) {
   return a < b ? b : a;
 }
-__DCU_HD inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
-__DCU_HD inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
-__DCU_HD inline long long llmin(long long a, long long b) { return min(a, b); }
-__DCU_HD inline long long llmax(long long a, long long b) { return max(a, b); }
+template <class = void> __DCU_HD unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+template <class = void> __DCU_HD unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+template <class = void> __DCU_HD long long llmin(long long a, long long b) { return min(a, b); }
+template <class = void> __DCU_HD long long llmax(long long a, long long b) { return max(a, b); }
 
 __device__ void __syncthreads();
 __device__ int __syncthreads_count(int predicate);
 __device__ int __syncthreads_and(int predicate);
 __device__ int __syncthreads_or(int predicate);
-__device__ void __syncwarp(unsigned long long mask = ~0ull);
+__device__ void __syncwarp(unsigned long long mask);
+template <class = void> __device__ void __syncwarp() { __syncwarp(~0ull); }
 __device__ void __threadfence();
 __device__ void __threadfence_block();
 __device__ void __threadfence_system();
@@ -119,15 +120,22 @@ __device__ double unsafeAtomicAdd(double *address, double value);
 __device__ float safeAtomicAdd(float *address, float value);
 __device__ double safeAtomicAdd(double *address, double value);
 
-// Cache hints change nothing that is checked, so they are plain loads and stores.
-template <class T> __device__ T __ldg(const T *address) { return *address; }
-template <class T> __device__ T __ldca(const T *address) { return *address; }
-template <class T> __device__ T __ldcg(const T *address) { return *address; }
-template <class T> __device__ T __ldcs(const T *address) { return *address; }
-template <class T> __device__ T __ldcv(const T *address) { return *address; }
-template <class T> __device__ T __ldlu(const T *address) { return *address; }
+// Cache hints change nothing that is checked, so they are plain loads and stores. The empty pack
+// makes them give way to a program's own template.
+#define __DCU_LOAD(name)                                                                           \
+  template <class T, class... None> __device__ T name(const T *address, None...) {                 \
+    return *address;                                                                               \
+  }                                                                                                \
+  static_assert(true, "")
+__DCU_LOAD(__ldg);
+__DCU_LOAD(__ldca);
+__DCU_LOAD(__ldcg);
+__DCU_LOAD(__ldcs);
+__DCU_LOAD(__ldcv);
+__DCU_LOAD(__ldlu);
 #define __DCU_STORE(name)                                                                          \
-  template <class T> __device__ void name(T *address, typename __dcu::Identity<T>::Type value) {   \
+  template <class T, class... None>                                                                \
+  __device__ void name(T *address, typename __dcu::Identity<T>::Type value, None...) {             \
     *address = value;                                                                              \
   }                                                                                                \
   static_assert(true, "")
@@ -140,8 +148,8 @@ __device__ size_t __cvta_generic_to_global(const void *address);
 __device__ unsigned __isShared(const void *address);
 __device__ unsigned __isGlobal(const void *address);
 
-__device__ inline int __mul24(int a, int b) { return a * b; }
-__device__ inline unsigned __umul24(unsigned a, unsigned b) { return a * b; }
+template <class = void> __device__ int __mul24(int a, int b) { return a * b; }
+template <class = void> __device__ unsigned __umul24(unsigned a, unsigned b) { return a * b; }
 __device__ int __mulhi(int, int);
 __device__ unsigned __umulhi(unsigned, unsigned);
 __device__ long long __mul64hi(long long, long long);

@@ -3,5 +3,5 @@
 
 #include <dcu/half_types.h>
 
-typedef __half half;
-typedef __half2 half2;
+typedef __half half, nv_half;
+typedef __half2 half2, nv_half2;

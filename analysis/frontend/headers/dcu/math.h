@@ -186,6 +186,9 @@ __device__ long clock();
 __device__ long long clock64();
 __device__ long long wall_clock64();
 __device__ __attribute__((__noreturn__)) void abort();
+template <class = void> __device__ __attribute__((__noreturn__)) void exit(int) {
+  __builtin_trap();
+}
 
 extern "C" {
 __device__ int printf(const char *, ...);

@@ -1,4 +1,5 @@
 // What the 16-bit floating-point types have in common. All of it computes in `float`.
+// The functions are templates, so that they give way to a program's own.
 #pragma once
 
 namespace __dcu {
@@ -15,33 +16,35 @@ using IfWrapper =
   __DCU_HD inline T2 operator op(const T2 &a, const T2 &b) { return {a.x op b.x, a.y op b.y}; }    \
   __DCU_HD inline T &operator op## = (T & a, const T &b) { return a = a op b; }                    \
   __DCU_HD inline T2 &operator op## = (T2 & a, const T2 &b) { return a = a op b; }                 \
-  __DCU_HD inline T __h##name(T a, T b) { return a op b; }                                         \
-  __DCU_HD inline T2 __h##name##2(T2 a, T2 b) { return a op b; }                                   \
+  template <class = void> __DCU_HD T __h##name(T a, T b) { return a op b; }                        \
+  template <class = void> __DCU_HD T2 __h##name##2(T2 a, T2 b) { return a op b; }                  \
   static_assert(true, "")
 
 #define __DCU_SMALL_COMPARISON(T, T2, op, name)                                                    \
   __DCU_HD inline bool operator op(const T &a, const T &b) { return float(a) op float(b); }        \
   __DCU_HD inline bool operator op(const T2 &a, const T2 &b) { return a.x op b.x && a.y op b.y; }  \
-  __DCU_HD inline bool __h##name(T a, T b) { return a op b; }                                      \
-  __DCU_HD inline bool __hb##name##2(T2 a, T2 b) { return a op b; }                                \
-  __DCU_HD inline T2 __h##name##2(T2 a, T2 b) { return {a.x op b.x, a.y op b.y}; }                 \
-  __DCU_HD inline unsigned __h##name##2_mask(T2 a, T2 b) {                                         \
+  template <class = void> __DCU_HD bool __h##name(T a, T b) { return a op b; }                     \
+  template <class = void> __DCU_HD bool __hb##name##2(T2 a, T2 b) { return a op b; }               \
+  template <class = void> __DCU_HD T2 __h##name##2(T2 a, T2 b) {                                   \
+    return {a.x op b.x, a.y op b.y};                                                               \
+  }                                                                                                \
+  template <class = void> __DCU_HD unsigned __h##name##2_mask(T2 a, T2 b) {                        \
     return (a.x op b.x ? 0xFFFFu : 0) | (a.y op b.y ? 0xFFFF0000u : 0);                            \
   }                                                                                                \
   static_assert(true, "")
 
 #define __DCU_SMALL_MATH(T, T2, name, ofFloat)                                                     \
-  __device__ inline T h##name(T a) { return ofFloat(a); }                                          \
-  __device__ inline T2 h2##name(T2 a) { return {ofFloat(a.x), ofFloat(a.y)}; }                     \
+  template <class = void> __device__ T h##name(T a) { return ofFloat(a); }                         \
+  template <class = void> __device__ T2 h2##name(T2 a) { return {ofFloat(a.x), ofFloat(a.y)}; }    \
   static_assert(true, "")
 
 #define __DCU_SMALL_SHUFFLE(T, Bits, name, Lane)                                                   \
-  __device__ inline T name(T value, Lane lane, int width = warpSize) {                             \
+  template <class = void> __device__ T name(T value, Lane lane, int width = warpSize) {            \
     return __builtin_bit_cast(                                                                     \
         T, (Bits)(name(unsigned(__builtin_bit_cast(Bits, value)), lane, width)));                  \
   }                                                                                                \
-  __device__ inline T name##_sync(unsigned long long mask, T value, Lane lane,                     \
-                                  int width = warpSize) {                                          \
+  template <class = void>                                                                          \
+  __device__ T name##_sync(unsigned long long mask, T value, Lane lane, int width = warpSize) {    \
     return __builtin_bit_cast(                                                                     \
         T, (Bits)(name##_sync(mask, unsigned(__builtin_bit_cast(Bits, value)), lane, width)));     \
   }                                                                                                \
@@ -53,11 +56,19 @@ using IfWrapper =
   __DCU_SMALL_SHUFFLE(T, Bits, __shfl_xor, int)
 
 #define __DCU_SMALL_INTEGER(T, name, Integer, integer)                                             \
-  __device__ inline Integer __##name##2##integer##_rn(T a) { return (Integer)(rintf(a)); }         \
-  __device__ inline Integer __##name##2##integer##_rz(T a) { return (Integer)(truncf(a)); }        \
-  __device__ inline Integer __##name##2##integer##_rd(T a) { return (Integer)(floorf(a)); }        \
-  __device__ inline Integer __##name##2##integer##_ru(T a) { return (Integer)(ceilf(a)); }         \
-  __DCU_HD inline T __##integer##2##name##_rn(Integer a) { return a; }                             \
+  template <class = void> __device__ Integer __##name##2##integer##_rn(T a) {                      \
+    return (Integer)(rintf(a));                                                                    \
+  }                                                                                                \
+  template <class = void> __device__ Integer __##name##2##integer##_rz(T a) {                      \
+    return (Integer)(truncf(a));                                                                   \
+  }                                                                                                \
+  template <class = void> __device__ Integer __##name##2##integer##_rd(T a) {                      \
+    return (Integer)(floorf(a));                                                                   \
+  }                                                                                                \
+  template <class = void> __device__ Integer __##name##2##integer##_ru(T a) {                      \
+    return (Integer)(ceilf(a));                                                                    \
+  }                                                                                                \
+  template <class = void> __DCU_HD T __##integer##2##name##_rn(Integer a) { return a; }            \
   __DCU_HD T __##integer##2##name##_rz(Integer);                                                   \
   __DCU_HD T __##integer##2##name##_rd(Integer);                                                   \
   __DCU_HD T __##integer##2##name##_ru(Integer)
@@ -118,19 +129,25 @@ using IfWrapper =
   __DCU_SMALL_MATH(T, T2, rcp, __frcp_rn);                                                         \
   __DCU_HD inline T operator-(const T &a) { return -float(a); }                                    \
   __DCU_HD inline T2 operator-(const T2 &a) { return {-a.x, -a.y}; }                               \
-  __DCU_HD inline T __hneg(T a) { return -a; }                                                     \
-  __DCU_HD inline T2 __hneg2(T2 a) { return -a; }                                                  \
-  __DCU_HD inline T __habs(T a) { return __builtin_fabsf(a); }                                     \
-  __DCU_HD inline T2 __habs2(T2 a) { return {__habs(a.x), __habs(a.y)}; }                          \
-  __DCU_HD inline T __hmax(T a, T b) { return __builtin_fmaxf(a, b); }                             \
-  __DCU_HD inline T __hmin(T a, T b) { return __builtin_fminf(a, b); }                             \
-  __DCU_HD inline T2 __h2div(T2 a, T2 b) { return a / b; }                                         \
-  __DCU_HD inline T __hfma(T a, T b, T c) { return __builtin_fmaf(a, b, c); }                      \
-  __DCU_HD inline T2 __hfma2(T2 a, T2 b, T2 c) {                                                   \
+  template <class = void> __DCU_HD T __hneg(T a) { return -a; }                                    \
+  template <class = void> __DCU_HD T2 __hneg2(T2 a) { return -a; }                                 \
+  template <class = void> __DCU_HD T __habs(T a) { return __builtin_fabsf(a); }                    \
+  template <class = void> __DCU_HD T2 __habs2(T2 a) { return {__habs(a.x), __habs(a.y)}; }         \
+  template <class = void> __DCU_HD T __hmax(T a, T b) { return __builtin_fmaxf(a, b); }            \
+  template <class = void> __DCU_HD T __hmin(T a, T b) { return __builtin_fminf(a, b); }            \
+  template <class = void> __DCU_HD T2 __h2div(T2 a, T2 b) { return a / b; }                        \
+  template <class = void> __DCU_HD T __hfma(T a, T b, T c) { return __builtin_fmaf(a, b, c); }     \
+  template <class = void> __DCU_HD T2 __hfma2(T2 a, T2 b, T2 c) {                                  \
     return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};                                         \
   }                                                                                                \
-  __DCU_HD inline bool __hisnan(T a) { return __builtin_isnan(float(a)); }                         \
-  __DCU_HD inline int __hisinf(T a) { return __builtin_isinf_sign(float(a)); }                     \
+  template <class = void> __DCU_HD bool __hisnan(T a) { return __builtin_isnan(float(a)); }        \
+  template <class = void> __DCU_HD int __hisinf(T a) { return __builtin_isinf_sign(float(a)); }    \
+  template <class = void> __DCU_HD T __hmax_nan(T a, T b) {                                        \
+    return a != a || b != b ? a + b : __hmax(a, b);                                                \
+  }                                                                                                \
+  template <class = void> __DCU_HD T __hmin_nan(T a, T b) {                                        \
+    return a != a || b != b ? a + b : __hmin(a, b);                                                \
+  }                                                                                                \
   template <class = void> __DCU_HD T2 __hmax2(T2 a, T2 b) {                                        \
     return {__hmax(a.x, b.x), __hmax(a.y, b.y)};                                                   \
   }                                                                                                \

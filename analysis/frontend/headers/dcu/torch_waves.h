@@ -3,11 +3,12 @@
 
 #include <dcu/torch.h>
 
-__device__ inline unsigned long long WARP_BALLOT(int predicate, unsigned = ~0u) {
+template <class = void> __device__ unsigned long long WARP_BALLOT(int predicate, unsigned = ~0u) {
   return __ballot(predicate);
 }
 #define __DCU_TORCH_SHUFFLE(name, shuffle)                                                         \
-  template <class T> __device__ T name(T value, int lane, int width = warpSize, unsigned = ~0u) {  \
+  template <class T, class... None>                                                                \
+  __device__ T name(T value, int lane, int width = warpSize, unsigned = ~0u, None...) {            \
     return shuffle(value, lane, width);                                                            \
   }                                                                                                \
   static_assert(true, "")
