@@ -6,6 +6,8 @@
 #include "checks/support/BlockSize.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <map>
+
 namespace dcu {
 namespace {
 
@@ -21,7 +23,25 @@ bool worksWithAnyBlock(const Launch &launch) {
          });
 }
 
-std::string adviceFor(const Launch &launch, int64_t threads) {
+/// The largest block comes first, since one place in a loop or a helper is reported only once.
+using LaunchesBySize = std::multimap<int64_t, const LaunchView *, std::greater<>>;
+
+LaunchesBySize launchesBySize(CheckContext &context) {
+  LaunchesBySize launches;
+  for (const LaunchView &view : context.launches())
+    if (const int64_t threads = largestBlockOf(context, view).value_or(0);
+        view.launch.run && !view.isStandIn() &&
+        threads <= context.program.target.maxThreadsPerBlock)
+      launches.emplace(threads, &view);
+  return launches;
+}
+
+/// The bound has to serve all launches of the kernel.
+std::string adviceFor(const Launch &launch, const LaunchesBySize &all) {
+  const auto isOfKernel = [&](const auto &other) {
+    return *other.second->launch.run->place == *launch.run->place;
+  };
+  const int64_t threads = llvm::find_if(all, isOfKernel)->first;
   std::string advice = llvm::formatv("declare the kernel with __launch_bounds__({0})", threads);
   if (!launch.run->launchBoundPlace)
     advice += ", or compile all kernels with --gpu-max-threads-per-block=1024";
@@ -34,11 +54,10 @@ void checkLaunchBounds(CheckContext &context) {
   const Program &program = context.program;
   const bool mayBeDtk = program.target.vendor == Target::Vendor::Hygon;
   const bool isDtk = program.compiledByDtk || (mayBeDtk && program.target.chosenByUser);
-  for (const LaunchView &view : context.launches()) {
+  const LaunchesBySize launches = launchesBySize(context);
+  for (const auto &[threads, sized] : launches) {
+    const LaunchView &view = *sized;
     const Launch &launch = view.launch;
-    const int64_t threads = largestBlockOf(context, view).value_or(0);
-    if (!launch.run || view.isStandIn() || threads > program.target.maxThreadsPerBlock)
-      continue;
     const Place *declared = launch.run->launchBoundPlace;
     std::optional<int64_t> bound = launch.run->launchBound;
     if (!declared && program.maxThreadsPerBlock)
@@ -53,7 +72,7 @@ void checkLaunchBounds(CheckContext &context) {
     finding.message =
         llvm::formatv("a block of {0} threads is above the launch bound of '{1}', {2}", threads,
                       launch.kernelName, *bound);
-    finding.advice = adviceFor(launch, threads);
+    finding.advice = adviceFor(launch, launches);
     finding.cause = causeOfBlock(launch);
     if (!declared)
       finding.fixes = context.mender.declareBound(context, view);

@@ -56,6 +56,29 @@ Finding describe(const Unportable &code) {
   return finding;
 }
 
+/// A mask is widened with all else that its kernel does across lanes.
+std::vector<Fix> fixesOfMasks(CheckContext &context) {
+  std::vector<Fix> fixes;
+  const auto hasMask = [](const WaveOperation &operation) { return operation.mask.exists(); };
+  if (std::ranges::count(context.program.unportable, Unportable::Kind::NarrowMask,
+                         &Unportable::kind) > 0)
+    for (const LaunchView *view : context.kernelRuns())
+      if (llvm::any_of(view->launch.run->waveOperations, hasMask))
+        llvm::append_range(fixes, context.mender.suitWaves(context, *view));
+  return fixes;
+}
+
+bool changesMask(const Fix &fix, const Unportable &code) {
+  return llvm::any_of(fix.edits, [&](const Edit &edit) {
+    const auto isOnLineOf = [&](const Place &place) {
+      return edit.place.file == place.file && edit.place.line == place.line;
+    };
+    return (isOnLineOf(code.place) || isOnLineOf(code.cause)) &&
+           (llvm::StringRef(edit.text).contains("ull") ||
+            llvm::StringRef(edit.text).contains("long long"));
+  });
+}
+
 bool callsRuntime(const HostEvent &event) {
   return event.waitsOnPurpose() || event.waitsOnTheSide() ||
          event.kind == HostEvent::Kind::RecordEvent || event.kind == HostEvent::Kind::AsyncCopy;
@@ -94,8 +117,15 @@ void checkLaunchErrors(CheckContext &context, const Timeline &timeline) {
 void checkUnportableCode(CheckContext &context) {
   if (context.program.target.vendor == Target::Vendor::Nvidia)
     return;
-  for (const Unportable &code : context.program.unportable)
-    context.report(Name, describe(code));
+  const std::vector<Fix> fixes = fixesOfMasks(context);
+  for (const Unportable &code : context.program.unportable) {
+    Finding finding = describe(code);
+    if (const auto fix =
+            llvm::find_if(fixes, [&](const Fix &one) { return changesMask(one, code); });
+        code.kind == Unportable::Kind::NarrowMask && fix != fixes.end())
+      finding.fixes = {*fix};
+    context.report(Name, std::move(finding));
+  }
   for (const Timeline &timeline : context.program.timelines)
     checkLaunchErrors(context, timeline);
 }

@@ -27,7 +27,7 @@ public:
       for (const auto rule :
            {&WaveCheck::narrowBallot, &WaveCheck::narrowLaneBit, &WaveCheck::shortReduction,
             &WaveCheck::longReduction, &WaveCheck::wideCollective, &WaveCheck::groupWithoutWidth})
-        if (!finding && !operation.isInLibrary)
+        if (!finding && isWrittenByUser(operation))
           finding = (this->*rule)(operation);
       if (finding)
         findings.push_back(std::move(*finding));
@@ -192,7 +192,7 @@ private:
   }
 
   std::optional<Finding> narrowMask(const WaveOperation &operation) const {
-    if (operation.isInLibrary || !operation.mask.exists() ||
+    if (!isWrittenByUser(operation) || !operation.mask.exists() ||
         !operation.mask.is(int64_t{UINT32_MAX}) || !spansWavefront(operation) ||
         isForFirstGroup(operation))
       return std::nullopt;
@@ -200,7 +200,7 @@ private:
         at(*operation.site, nullptr, "the lane mask 0xffffffff names only half of a wavefront",
            "lanes 32..63 make this call without being in its mask",
            "use a 64-bit mask, or give a shuffle the width of its group");
-    finding.cause = operation.maskConstant ? *operation.maskConstant : finding.cause;
+    finding.cause = operation.maskConstant ? *operation.maskConstant : Place();
     return finding;
   }
 

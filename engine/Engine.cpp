@@ -100,7 +100,9 @@ FileReport analyzeFile(const AnalysisRequest &request) {
   std::vector<Target> targets;
   FileReport report = analyzeForTarget(request, targets);
   llvm::append_range(targets, request.compile.otherTargets);
-  if (targets.size() < 2 || report.status == FileStatus::Failed)
+  // The file's flags may name a target other than the request's.
+  if (report.status == FileStatus::Failed ||
+      (targets.size() == 1 && targets.front().name == request.compile.target.name))
     return report;
   for (Finding &finding : report.findings)
     finding.targets = {targets.front().name};

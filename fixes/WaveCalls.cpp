@@ -1,11 +1,18 @@
 #include "fixes/WaveCalls.h"
 
+#include "checks/support/LaneGroups.h"
+
+#include "clang/Basic/SourceManager.h"
+
 namespace dcu {
 namespace {
 
 using Kind = WaveOperation::Kind;
 
-bool isOfKind(llvm::StringRef name, Kind kind) {
+bool isOfKind(llvm::StringRef written, Kind kind) {
+  // PyTorch's WARP_SHFL_DOWN takes what __shfl_down takes, and so on.
+  const std::string plain = written.consume_front("WARP_") ? "__" + written.lower() : written.str();
+  llvm::StringRef name = plain;
   name.consume_back("_sync");
   switch (kind) {
   case Kind::Ballot:
@@ -49,6 +56,16 @@ bool readArguments(const Words &words, WaveCall &call) {
   return false;
 }
 
+/// `warpSize`, or the library's macro that stands for it, such as C10_WARP_SIZE.
+const Word *wordOfWarpSize(const Syntax &syntax, const clang::Expr &expr) {
+  if (plainNameOf(*llvm::cast<clang::DeclRefExpr>(expr).getDecl()) != "warpSize")
+    return nullptr;
+  clang::SourceLocation location = expr.getExprLoc();
+  while (location.isMacroID() && !syntax.words.spelledAt(location))
+    location = syntax.sources.getImmediateMacroCallerLoc(location);
+  return syntax.words.spelledAt(location);
+}
+
 } // namespace
 
 bool WaveCall::hasFullNarrowMask() const {
@@ -69,7 +86,7 @@ llvm::ArrayRef<const clang::Expr *> WaveCalls::expressionsAt(const Place &place)
 std::optional<std::vector<WaveCall>> WaveCalls::of(const KernelRun &run) {
   std::vector<WaveCall> calls;
   for (const WaveOperation &operation : run.waveOperations) {
-    if (operation.isInLibrary || operation.kind == Kind::Sync ||
+    if (!isWrittenByUser(operation) || operation.kind == Kind::Sync ||
         operation.kind == Kind::NarrowLaneBit ||
         (operation.kind == Kind::Collective && operation.width.exists()))
       continue;
@@ -100,9 +117,9 @@ std::vector<const Word *> WaveCalls::warpSizesOf(const KernelRun &run) {
   for (const Site *read : run.warpSizeReads)
     for (const clang::Expr *expression : expressionsAt(*read->place))
       if (const Word *word = llvm::isa<clang::DeclRefExpr>(expression)
-                                 ? syntax.words.spelledAt(expression->getExprLoc())
+                                 ? wordOfWarpSize(syntax, *expression)
                                  : nullptr;
-          word && word->text == "warpSize" && !llvm::is_contained(found, word) &&
+          word && !llvm::is_contained(found, word) &&
           !(syntax.words.all().end() - word > 2 && word[1].text == "-" && word[2].text == "32"))
         found.push_back(word);
   return found;

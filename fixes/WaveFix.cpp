@@ -5,6 +5,7 @@
 #include "fixes/Users.h"
 #include "fixes/WideLanes.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace dcu {
@@ -141,13 +142,16 @@ void WaveFixes::splitWaves(const Kernel &kernel, Fix &fix) const {
     }
     const bool givesLanes =
         operation.kind == Kind::Ballot || call.name->text.starts_with("__match_");
+    const bool picksOwnLanes =
+        call.close != &syntax.words.all().back() && call.close[1].text == ">>";
     if (operation.isShuffle() && call.arguments.size() == (call.hasMask() ? 3U : 2U)) {
       addOnce(fix, editBefore(syntax, call.close->location, ", 32"));
     } else if (givesLanes && !isMask &&
-               (operation.narrowedAt || call.hasMask() || call.arguments.empty())) {
+               (operation.narrowedAt || call.hasMask() || call.arguments.empty() ||
+                (!kernel.warpSizes.empty() && !picksOwnLanes))) {
       addOnce(fix, editBefore(syntax, call.name->location, "(unsigned)("));
       addOnce(fix, editAfter(syntax, call.close->location, " >> " + firstLane + ")"));
-    } else if (operation.kind == Kind::Vote && !call.hasMask()) {
+    } else if (!operation.isShuffle() && !call.hasMask() && !isMask && !picksOwnLanes) {
       fix.doubt("the vote at " + shortText(*operation.site->place) + " still spans the whole wave");
     }
   }

@@ -32,6 +32,7 @@ public:
     if (!one || one->text.rtrim("uU") != "1")
       return false;
     add(*one, "1ull");
+    widened.insert(&shift);
     return widen(shift);
   }
 
@@ -157,7 +158,7 @@ std::optional<std::vector<Edit>> widenLanes(WaveCalls &source, const KernelRun &
           isDone = isDone && widener.widenLaneBit(*shift);
     for (const WaveCall &call : calls) {
       if (*call.operation->site->place != *operation.site->place ||
-          call.operation->kind != operation.kind || operation.isInLibrary)
+          call.operation->kind != operation.kind || !isWrittenByUser(operation))
         continue;
       if (operation.narrowedAt)
         isDone = isDone && widener.widen(*call.expr);

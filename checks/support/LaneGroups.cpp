@@ -26,6 +26,13 @@ bool spansWavefront(const WaveOperation &operation) {
   return !operation.width.exists() || operation.width.is(Wavefront);
 }
 
+bool isWrittenByUser(const WaveOperation &operation) {
+  const llvm::StringRef callee =
+      operation.site->callee ? *operation.site->callee : llvm::StringRef();
+  // The shuffles of half precision, and PyTorch's wrappers.
+  return !operation.isInLibrary || callee.starts_with("__shfl") || callee.starts_with("WARP_");
+}
+
 bool isLastStepOfWarp(const KernelRun &run, const WaveOperation &shuffle) {
   const auto hasDistance = [&](auto matches) {
     return llvm::any_of(run.waveOperations, [&](const WaveOperation &other) {

@@ -14,6 +14,8 @@ bool groupsThreadsBy(const Launch &launch, int64_t size);
 
 /// Whether `operation` has no width, or that of a wavefront.
 bool spansWavefront(const WaveOperation &operation);
+/// The user wrote the call, or that of a library's function which only passes it on.
+bool isWrittenByUser(const WaveOperation &operation);
 
 /// Whether `shuffle` is the widest step of a reduction or a scan that covers just 32 lanes.
 bool isLastStepOfWarp(const KernelRun &run, const WaveOperation &shuffle);

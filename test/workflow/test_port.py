@@ -94,6 +94,12 @@ class Port(Workspace):
         self.assertEqual(self.text(status=0), "changes to make: will not compile: 0, "
                          "wrong results: 0, fails to launch: 0, slow: 0\n")
 
+    def test_a_header_that_nothing_can_compile_is_no_work(self):
+        kernel = "__global__ void first(%s *x) { x[0] = __shfl_sync(0xffffffff, 1, 0, 4); }\n"
+        for element, expected in (("int", ["unportable-code"]), ("Unknown", [])):
+            self.write("loose.cuh", kernel % element)
+            self.assertEqual([check for *_, check in self.found("port", "loose.cuh")], expected)
+
     def test_fixes_take_their_work_off_the_list(self):
         self.assertEqual(self.text().count("--fix mends it"), 2)
         self.text("--fix")

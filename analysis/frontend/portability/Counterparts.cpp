@@ -90,6 +90,9 @@ llvm::StringRef replacementOfName(llvm::StringRef name, bool isCuda) {
       {"__trap __brkpt", "__builtin_trap()"},
       {"__cvta_generic_to_{shared,global} __is{Shared,Global}", "the pointer itself"},
       {"atomic{Add,Sub,Exch,Min,Max,And,Or,Xor,Inc,Dec,CAS}_block", "the function without _block"},
+      {"__nv_atomic_{load,store,exchange,compare_exchange}{,_n} "
+       "__nv_atomic_fetch_{add,sub,and,or,xor,min,max}",
+       "__hip_atomic_fetch_add and its kin"},
       {"__st{wb,cg,cs,wt}", PlainAccess},
       {"cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion this_cluster",
        SeparateLaunch},
@@ -100,7 +103,9 @@ llvm::StringRef replacementOfName(llvm::StringRef name, bool isCuda) {
       {"memcpy_async", PlainCopy},
       {"__syncwarp", "__builtin_amdgcn_wave_barrier()"},
       {"__ld{ca,cg,cs,cv,lu}", PlainAccess},
-      {"__reduce_{add,min,max,and,or,xor}_sync {labeled,binary}_partition", Shuffles}};
+      {"__reduce_{add,min,max,and,or,xor}_sync {labeled,binary}_partition "
+       "cooperative_groups::{reduce,inclusive_scan,exclusive_scan}",
+       Shuffles}};
   const llvm::StringRef *known = Missing.find(name);
   known = known || !isCuda ? known : Late.find(name);
   return known ? *known : "";

@@ -1,16 +1,24 @@
 #include "analysis/frontend/portability/Portability.h"
 
 #include "analysis/frontend/evaluate/source/NameTable.h"
+#include "analysis/frontend/parse/GpuSource.h"
 #include "analysis/frontend/portability/Counterparts.h"
 #include "analysis/frontend/portability/TargetArms.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace dcu {
 namespace {
 
 using Kind = Unportable::Kind;
+
+bool isNarrow(clang::QualType type) {
+  return type->isSpecificBuiltinType(clang::BuiltinType::UInt) ||
+         type->isSpecificBuiltinType(clang::BuiltinType::Int);
+}
 
 /// The user's functions by name, and the calls that are given a mask of 32 bits.
 struct Declared : clang::DynamicRecursiveASTVisitor {
@@ -24,17 +32,28 @@ struct Declared : clang::DynamicRecursiveASTVisitor {
   }
 
   bool VisitCallExpr(clang::CallExpr *call) override {
-    if (call->getNumArgs() > 0)
-      if (const clang::Expr *first = call->getArg(0)->IgnoreParenImpCasts();
-          first->getType()->isSpecificBuiltinType(clang::BuiltinType::UInt) ||
-          first->getType()->isSpecificBuiltinType(clang::BuiltinType::Int))
-        narrowCalls.push_back(call);
+    if (call->getNumArgs() > 0 && isNarrow(call->getArg(0)->IgnoreParenImpCasts()->getType()))
+      narrowCalls.push_back(call);
+    return true;
+  }
+
+  bool VisitVarDecl(clang::VarDecl *variable) override {
+    areVariablesNarrow.try_emplace(variable->getNameAsString(), true).first->second &=
+        isNarrow(variable->getType());
+    return true;
+  }
+
+  bool VisitNamespaceAliasDecl(clang::NamespaceAliasDecl *alias) override {
+    if (alias->getNamespace()->getName() == "cooperative_groups")
+      groupNamespaces.insert(alias->getName());
     return true;
   }
 
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> functions;
   std::vector<const clang::FunctionDecl *> kernels;
   std::vector<const clang::CallExpr *> narrowCalls;
+  llvm::StringMap<bool> areVariablesNarrow;
+  llvm::StringSet<> groupNamespaces{"cooperative_groups"};
 };
 
 /// The first instruction in the strings that follow `asm`, with the rest of them.
@@ -50,6 +69,13 @@ std::string assemblyAfter(llvm::ArrayRef<Word> words) {
     if (rest.starts_with(".reg"))
       rest = rest.split(';').second;
   return rest.str();
+}
+
+/// A header that is read by itself and does not compile so. Nothing says that a build uses it.
+bool isLooseFragment(const ParsedPass &pass) {
+  const clang::SourceManager &sources = pass.context->getSourceManager();
+  return !pass.errors.empty() &&
+         isHeaderPath(sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())));
 }
 
 class Scan {
@@ -122,6 +148,8 @@ private:
         continue;
       if (word.text == "<<<")
         add(Kind::DeviceLaunch, word, "", "a second launch from the host");
+      else if (declared.groupNamespaces.contains(word.text))
+        readGroupFunction(after(word));
       else if (word.isIdentifier && !follow(word.text) &&
                (word.text != "wmma" || !std::exchange(namesMatrices, true)))
         readName(word);
@@ -143,6 +171,28 @@ private:
     return isDefined;
   }
 
+  /// `rest` follows the name of the cooperative groups' namespace.
+  void readGroupFunction(llvm::ArrayRef<Word> rest) {
+    if (rest.size() < 2 || rest[0].text != "::")
+      return;
+    const std::string name = "cooperative_groups::" + rest[1].text.str();
+    if (const llvm::StringRef replacement = replacementOfName(name, isCuda); !replacement.empty())
+      add(Kind::Name, rest[1], name, replacement);
+  }
+
+  /// The tree lacks a call in an arm that only HIP takes, so its mask is judged by its spelling.
+  bool isHiddenWithNarrowMask(const Word &name) const {
+    const llvm::ArrayRef<Word> rest = after(name);
+    if (!name.isHidden || rest.size() < 3 || rest[0].text != "(" || rest[2].text != ",")
+      return false;
+    const llvm::ArrayRef<std::vector<Word>> definitions = words.definitionsOf(rest[1].text);
+    const Word &mask =
+        definitions.size() == 1 && definitions[0].size() == 1 ? definitions[0][0] : rest[1];
+    uint32_t value = 0;
+    return !mask.text.rtrim("uU").getAsInteger(0, value) ||
+           declared.areVariablesNarrow.lookup(mask.text);
+  }
+
   void readName(const Word &word) {
     static const NameSet Assembly("asm __asm __asm__");
     static const NameSet Masked("__{shfl,shfl_up,shfl_down,shfl_xor,ballot,any,all,match_any,"
@@ -152,8 +202,9 @@ private:
       if (const llvm::StringRef replacement = replacementOfAssembly(text); !replacement.empty())
         add(Kind::Assembly, word, llvm::getToken(text, " ;\\").first, replacement);
     } else if (const clang::CallExpr *call = narrowCalls.lookup(&word);
-               call && Masked.contains(word.text)) {
-      add(Kind::NarrowMask, word, word.text, "a mask of 64 bits").cause = definitionOfMask(*call);
+               Masked.contains(word.text) && (call || isHiddenWithNarrowMask(word))) {
+      add(Kind::NarrowMask, word, word.text, "a mask of 64 bits").cause =
+          call ? definitionOfMask(*call) : Place();
     } else if (const llvm::StringRef replacement = replacementOfName(word.text, isCuda);
                !replacement.empty()) {
       add(Kind::Name, word, word.text, replacement);
@@ -227,7 +278,9 @@ private:
 } // namespace
 
 Portability portabilityOf(const ParsedFile &parsed) {
-  return parsed.target.vendor == Target::Vendor::Nvidia ? Portability() : Scan(parsed).run();
+  return parsed.target.vendor == Target::Vendor::Nvidia || isLooseFragment(parsed.host)
+             ? Portability()
+             : Scan(parsed).run();
 }
 
 } // namespace dcu
