@@ -31,6 +31,22 @@ void addOnce(Fix &fix, Edit edit) {
     fix.edits.push_back(std::move(edit));
 }
 
+/// Whether `expr` has one value in every call and instantiation of its function.
+bool isAlwaysTheSame(const Syntax &syntax, const clang::Expr &expr) {
+  bool isSame = !expr.isInstantiationDependent();
+  forEachNode(&expr, [&](const clang::Stmt &node) {
+    if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&node)) {
+      const auto *variable = llvm::dyn_cast<clang::VarDecl>(name->getDecl());
+      isSame = isSame && variable && !llvm::isa<clang::ParmVarDecl>(variable) &&
+               variable->getInit() && variable->getInit()->getEndLoc() != expr.getEndLoc() &&
+               (variable->getType().isConstQualified() || syntax.isOnlyRead(*variable)) &&
+               isAlwaysTheSame(syntax, *variable->getInit());
+    }
+    isSame = isSame && !llvm::isa<clang::SubstNonTypeTemplateParmExpr, clang::MemberExpr>(node);
+  });
+  return isSame;
+}
+
 bool isCallOf(llvm::ArrayRef<Word> words, llvm::StringRef name) {
   return words.size() > 2 && words.front().text.starts_with(name) && words.back().text == ")";
 }
@@ -44,7 +60,11 @@ WaveFixes::WaveFixes(const Syntax &syntax, CheckContext &context) : source(synta
     if (!calls || (calls->empty() && run.warpSizeReads.empty()))
       continue;
     Kernel &kernel = kernels.emplace_back(view, std::move(*calls), source.warpSizesOf(run));
-    if (worksOnWholeWaves(context, *view, !kernel.warpSizes.empty()))
+    // A full mask that is handed in cannot be replaced where it is used.
+    const bool canWidenMasks = llvm::all_of(kernel.calls, [&](const WaveCall &call) {
+      return !call.hasFullNarrowMask() || isAlwaysTheSame(syntax, *call.expr->getArg(0));
+    });
+    if (canWidenMasks && worksOnWholeWaves(context, *view, !kernel.warpSizes.empty()))
       kernel.wideEdits = widenLanes(source, run, kernel.calls);
     kernel.isRightAsItIs = kernel.wideEdits && kernel.wideEdits->empty() &&
                            llvm::none_of(kernel.calls, std::mem_fn(&WaveCall::hasFullNarrowMask));
@@ -132,7 +152,8 @@ void WaveFixes::splitWaves(const Kernel &kernel, Fix &fix) const {
                           operation.mask.range().high > int64_t{UINT32_MAX};
     if (isMended || llvm::any_of(mask, [](const Word &word) { return word.text == "warpSize"; }))
       continue;
-    if (call.hasFullNarrowMask() || (call.hasMask() && operation.mask.is(-1))) {
+    if ((call.hasFullNarrowMask() || (call.hasMask() && operation.mask.is(-1))) &&
+        isAlwaysTheSame(syntax, *call.expr->getArg(0))) {
       replaceMask(call, ownHalf, fix);
     } else if (isCallOf(mask, "__activemask")) {
       addOnce(fix, editAfter(syntax, mask.back().location, " & " + ownHalf));

@@ -111,6 +111,15 @@ class HalfWaves(Running):
           if (lane < 20) out[threadIdx.x] = __shfl_sync(few, x[threadIdx.x], 19 - lane);"""),
                   "(unsigned)(few)")
 
+    def test_a_helper_that_is_handed_a_full_mask_and_a_ballot(self):
+        self.mend(program("""
+          int lane = threadIdx.x % 32, own = from(0xffffffff, x[threadIdx.x], 31 - lane);
+          unsigned few = __ballot_sync(0xffffffff, lane < 20);
+          out[threadIdx.x] = lane < 20 ? from(few, own, 19 - lane) : own;""", """
+          __device__ int from(unsigned mask, int value, int lane) {
+            return __shfl_sync(mask, value, lane);
+          }"""), "(unsigned)(mask) <<")
+
     def test_an_array_with_an_element_for_each_warp(self):
         self.mend(program("""
           __shared__ int part[8];
