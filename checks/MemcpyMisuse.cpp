@@ -41,6 +41,34 @@ std::optional<Finding> wrongDirection(const HostEvent &event, const End &end, Bu
   return finding;
 }
 
+std::optional<Finding> fillOfHostMemory(const HostEvent &event, const End &end,
+                                        Buffer::Kind memory) {
+  if ((event.kind != HostEvent::Kind::Fill && event.kind != HostEvent::Kind::BlockingFill) ||
+      memory != Buffer::Kind::Pageable)
+    return std::nullopt;
+  Finding finding = errorAbout(event, end);
+  finding.message = formatv("the fill is given the host address of {0}", quotedName(*end.buffer));
+  finding.explanation = "the runtime does not fill pageable host memory, so the call fails";
+  finding.advice = "pass the device pointer itself, or use 'memset' for host memory";
+  return finding;
+}
+
+std::optional<Finding> sizeOfPointer(const HostEvent &event, const End &end) {
+  const Quantity &bytes = event.transfer->bytes;
+  const Expr size = end.buffer->bytes;
+  if (!bytes.derivation || bytes.derivation->kind != Derivation::Kind::SizeOf ||
+      bytes.derivation->name.empty() || !size.exists() || (size > bytes.value).is(0) ||
+      (bytes.value.is(end.elementBytes) && !end.offset.is(0)))
+    return std::nullopt;
+  Finding finding = errorAbout(event, end);
+  finding.severity = Severity::Warning;
+  finding.message =
+      formatv("the size is that of the pointer '{0}', not of its buffer", bytes.derivation->name);
+  finding.explanation = "only the first bytes of the buffer are covered";
+  finding.advice = "take the size from this buffer's own count and element type";
+  return finding;
+}
+
 std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const End &end) {
   const Transfer &transfer = *event.transfer;
   const Expr size = end.buffer->bytes;
@@ -103,15 +131,32 @@ std::optional<Finding> countForBytes(const HostEvent &event, const End &end) {
   return finding;
 }
 
-std::optional<Finding> checkTransfer(Solver &solver, const HostEvent &event,
+/// Whether another transfer goes on where the one of `bytes` at the start of `buffer` ends.
+bool isContinued(const Timeline &timeline, const Buffer *buffer, Expr bytes) {
+  return llvm::any_of(timeline.events, [&](const HostEvent &other) {
+    return other.transfer &&
+           llvm::any_of(
+               std::array{&other.transfer->destination, &other.transfer->source},
+               [&](const End *end) { return end->buffer == buffer && end->offset == bytes; });
+  });
+}
+
+std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
                                      const BufferStates &buffers, size_t position) {
+  const HostEvent &event = timeline.events[position];
   const Transfer &transfer = *event.transfer;
   std::optional<Finding> finding;
   for (const End *end : {&transfer.destination, &transfer.source}) {
-    if (!finding && end->buffer)
-      finding = wrongDirection(event, *end, buffers.stateAt(*end->buffer, position).kind);
-    if (!finding && end->buffer)
+    if (finding || !end->buffer)
+      continue;
+    const Buffer::Kind memory = buffers.stateAt(*end->buffer, position).kind;
+    finding = wrongDirection(event, *end, memory);
+    if (!finding)
+      finding = fillOfHostMemory(event, *end, memory);
+    if (!finding)
       finding = pastTheEnd(solver, event, *end);
+    if (!finding)
+      finding = sizeOfPointer(event, *end);
   }
   // A count is right if the other side holds just that many bytes.
   if (llvm::any_of(std::array{&transfer.destination, &transfer.source}, [&](const End *end) {
@@ -120,8 +165,10 @@ std::optional<Finding> checkTransfer(Solver &solver, const HostEvent &event,
       }))
     return finding;
   for (const End *end : {&transfer.destination, &transfer.source})
-    if (!finding && end->buffer)
-      finding = countForBytes(event, *end);
+    if (std::optional<Finding> count =
+            !finding && end->buffer ? countForBytes(event, *end) : std::nullopt;
+        count && !isContinued(timeline, end->buffer, transfer.bytes.value))
+      finding = std::move(count);
   return finding;
 }
 
@@ -132,7 +179,7 @@ void checkMemcpyMisuse(CheckContext &context) {
     const BufferStates buffers(timeline);
     for (const auto [position, event] : llvm::enumerate(timeline.events))
       if (std::optional<Finding> finding =
-              event.transfer ? checkTransfer(context.solver, event, buffers, position)
+              event.transfer ? checkTransfer(context.solver, timeline, buffers, position)
                              : std::nullopt;
           finding && !context.solver.solve(event.condition).isImpossible())
         context.report("memcpy-misuse", std::move(*finding));

@@ -40,13 +40,17 @@ public:
 
   void checkBuffer(const Buffer &buffer, llvm::ArrayRef<BufferUse> uses) {
     for (const auto [index, earlier] : llvm::enumerate(uses)) {
-      if (!earlier.event || !isQueued(earlier.position) || !earlier.event->stream.isKnown)
+      if (!earlier.event || !(isQueued(earlier.position) || isStaged(earlier)) ||
+          !earlier.event->stream.isKnown)
         continue;
       for (const BufferUse &later : uses.drop_front(index + 1).take_front(MaxPartners))
         if (later.event != earlier.event && (earlier.isWrite || later.isWrite) &&
             !(isAtomic(earlier) && isAtomic(later)) && areUnordered(earlier, later) &&
             overlap(earlier, later))
           return report(buffer, earlier, later);
+      for (const BufferUse &next : uses.take_front(index).take_back(MaxPartners))
+        if (racesInNextRound(earlier, next))
+          return report(buffer, earlier, next);
     }
   }
 
@@ -54,18 +58,21 @@ public:
   void checkTensors() {
     const auto waits = [](const HostEvent &event) { return event.waitsOnPurpose(); };
     for (const auto [position, event] : llvm::enumerate(events)) {
-      if (!event.launch || !event.stream.isNull() ||
+      if (!event.launch || !(event.stream.isNull() || isOnLooseStream(position)) ||
           (llvm::any_of(events.take_front(position), waits) &&
            llvm::any_of(events.drop_front(position), waits)))
         continue;
       std::string tensor;
-      event.launch->forEachArgument([&](const Argument &argument, const std::string &name) {
-        tensor = tensor.empty() && argument.buffer && argument.buffer->isTensor ? name : tensor;
+      event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
+        if (tensor.empty() && argument.buffer && argument.buffer->isTensor)
+          tensor = nameIn(*event.launch, *argument.buffer);
       });
       if (tensor.empty())
         continue;
       Finding finding = findingAt(*event.site, *event.launch);
-      finding.message = formatv("'{0}' is launched on the null stream, with a tensor as '{1}'",
+      finding.message = formatv(event.stream.isNull()
+                                    ? "'{0}' is launched on the null stream, with a tensor as '{1}'"
+                                    : "'{0}' is launched on a new stream, with a tensor as '{1}'",
                                 event.launch->kernelName, tensor);
       finding.explanation = "PyTorch fills and reads tensors on its current stream; when that is "
                             "another, nothing orders the two";
@@ -80,6 +87,45 @@ private:
   }
   bool isQueued(size_t position) const {
     return llvm::binary_search(ordering.queuedWork(), position);
+  }
+
+  /// Whether the event is on a stream that was made here, and that nothing has waited before.
+  bool isOnLooseStream(size_t position) const {
+    const Handle stream = events[position].stream;
+    const llvm::ArrayRef<HostEvent> before = events.take_front(position);
+    return stream.isKnown &&
+           llvm::any_of(before,
+                        [&](const HostEvent &event) { return event.buffer == stream.object; }) &&
+           llvm::none_of(before, [](const HostEvent &event) {
+             return event.waitsOnPurpose() || event.kind == HostEvent::Kind::StreamWaitsForEvent;
+           });
+  }
+
+  /// NVIDIA's asynchronous copy from pageable memory may return once it has staged the data.
+  bool isStaged(const BufferUse &use) const {
+    return context.program.target.vendor == Target::Vendor::Nvidia && use.isWrite &&
+           use.event->kind == HostEvent::Kind::BlockingCopy && !use.event->callee.empty() &&
+           use.event->transfer->destination.buffer->kind == Buffer::Kind::Device &&
+           llvm::none_of(events, [](const HostEvent &event) {
+             return event.kind == HostEvent::Kind::BeginCapture;
+           });
+  }
+
+  /// Whether `host`, which comes first in a loop that never waits, meets the last round's `work`.
+  bool racesInNextRound(const BufferUse &work, const BufferUse &host) {
+    const std::optional<CountedLoop> loop =
+        host.event || !(work.isWrite || host.isWrite) || isAtomic(work)
+            ? std::nullopt
+            : CountedLoop::around(*work.event);
+    if (!loop || !loop->holds(host.guard) || !overlap(work, host) || loop->holds(work.offset) ||
+        loop->holds(host.offset))
+      return false;
+    const auto mayWait = [](const HostEvent &event) {
+      return event.waitsOnPurpose() || event.waitsOnTheSide() ||
+             event.kind == HostEvent::Kind::Opaque;
+    };
+    return llvm::none_of(events.slice(loop->start, loop->end - loop->start), mayWait) &&
+           context.solver.solve(loop->inRound(work.guard, 0) && loop->inRound(host.guard, 1));
   }
 
   bool areUnordered(const BufferUse &earlier, const BufferUse &later) {
@@ -147,7 +193,7 @@ void checkStreamRace(CheckContext &context) {
     StreamCheck check(context, timeline);
     check.checkTensors();
     const bool hasStreams = llvm::any_of(timeline.events, [](const HostEvent &event) {
-      return event.startsWork() && event.stream.object;
+      return (event.startsWork() || event.transfer) && event.stream.object;
     });
     if (!hasStreams && timeline.uses.empty())
       continue;

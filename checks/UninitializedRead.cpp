@@ -19,12 +19,22 @@ constexpr unsigned MaxSharedReads = 8;
 
 bool reads(const Access &access) { return !access.isWrite || access.accumulates; }
 
+/// Whether it is either half of an update such as `x[i] += y`.
+bool isInUpdate(const KernelRun &run, const Access &access) {
+  return llvm::any_of(run.accesses, [&](const Access &other) {
+    return other.isWrite != access.isWrite && other.buffer == access.buffer &&
+           other.offset == access.offset && other.guard == access.guard &&
+           other.site->place == access.site->place;
+  });
+}
+
 /// Whether `write` may come before `read`, in its own thread or in another.
-bool mayPrecede(const KernelRun &run, const Access &write, const Access &read) {
-  if (write.buffer != read.buffer || reads(write))
+bool mayPrecede(const KernelRun &run, const Access &write, const Access &read,
+                bool isFirstRound = true) {
+  if (write.buffer != read.buffer || reads(write) || isInUpdate(run, write))
     return false;
   return write.order < read.order ||
-         (write.offset != read.offset &&
+         ((write.offset != read.offset || !isFirstRound) &&
           llvm::any_of(
               run.loops,
               [&](const Loop &loop) { return isInLoop(write, loop) && isInLoop(read, loop); }));
@@ -45,17 +55,26 @@ std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use)
       llvm::any_of(run.accesses, [&](const Access &write) { return mayPrecede(run, write, read); }))
     return std::nullopt;
   const Scenario &scenario = view.scenarios().front();
-  // A test of a real number, such as `beta != 0`, is often there to skip just this read.
-  const Expr guard = read.guard.has(trait::Unreadable) ? Expr(0) : read.guard;
+  // A test of a real number, such as `beta != 0`, is often there to skip just this read. One of
+  // each thread's own data only says which threads count.
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(read.guard);
+  llvm::erase_if(tests, [&](Expr test) {
+    return read.accumulates && test.has(trait::Unreadable) && test.has(trait::Thread) &&
+           isOfData(test);
+  });
+  const Expr guard = allOf(tests).has(trait::Unreadable) ? Expr(0) : allOf(tests);
   const Solution thread = context.solver.solve(inFirstRound(scenario(view.isThread() && guard)));
   if (!thread)
     return std::nullopt;
   const Assignment values = scenario.with(thread.values);
-  Finding finding = findingAt(*read.site, view.launch);
   const bool adds =
       read.accumulates || llvm::any_of(run.accesses, [&](const Access &write) {
         return write.isWrite && write.buffer == read.buffer && write.offset == read.offset;
       });
+  // A record that is loaded and stored whole may have had its fields replaced in between.
+  if (adds && !read.isAtomic && read.bytes > read.alignment)
+    return std::nullopt;
+  Finding finding = findingAt(*read.site, view.launch);
   finding.message = formatv(adds ? "'{0}' is updated before anything has written it"
                                  : "'{0}' is read before anything has written it",
                             nameIn(view.launch, *read.buffer));
@@ -68,7 +87,12 @@ std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use)
 
 void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Buffer &buffer,
                        llvm::ArrayRef<BufferUse> uses) {
-  const size_t unseen = firstUnseenUse(timeline, buffer);
+  size_t unseen = firstUnseenUse(timeline, buffer);
+  // The host may write managed memory through a copy of the pointer that the model has lost.
+  if (buffer.kind == Buffer::Kind::Managed)
+    for (const HostUse &use : timeline.uses)
+      if (use.buffer == &buffer && use.kind == HostUse::Kind::Keep)
+        unseen = std::min(unseen, use.position);
   for (const BufferUse &use : uses) {
     if (use.position >= unseen || !use.event ||
         (use.isWrite && !(use.access && reads(*use.access))))
@@ -107,17 +131,19 @@ public:
           (read.offset + read.guard).has(trait::Unreadable) || asked.size() == MaxSharedReads ||
           view.doubts(read.offset + read.guard) || !asked.insert({read.offset, read.guard}).second)
         continue;
+      // A loop that adds to other elements in each round may find only its first ones cleared.
+      const bool movesOn = read.offset.has(trait::DeviceCounter) && isInUpdate(run, read);
       for (const BlockLanes &block : blocks)
-        if (!reported.contains(read.buffer) && checkRead(read, block))
+        if (!reported.contains(read.buffer) &&
+            (checkRead(read, block, 0) || (movesOn && checkRead(read, block, 1))))
           reported.insert(read.buffer);
     }
   }
 
 private:
-  bool checkRead(const Access &read, const BlockLanes &block) {
+  bool checkRead(const Access &read, const BlockLanes &block, int64_t round) {
     const Scenario inBlock(block.values());
-    // The first round of a loop is the one that no earlier round has written for.
-    Tape tape = block.tapeOf({read.guard, read.offset});
+    Tape tape = block.tapeOf({read.guard, read.offset}, round);
     std::optional<std::pair<int64_t, int64_t>> lowest;
     std::optional<std::pair<int64_t, int64_t>> highest;
     for (int64_t thread = 0; thread < block.threads(); ++thread) {
@@ -131,16 +157,17 @@ private:
     const int64_t size =
         read.buffer->bytes.exists() ? inBlock.valueOf(read.buffer->bytes).value_or(0) : 0;
     for (const auto &end : {lowest, highest})
-      if (end && end->first >= 0 && end->first < size && !mayBeWritten(read, inBlock, end->first)) {
+      if (end && end->first >= 0 && end->first < size &&
+          !mayBeWritten(read, inBlock, end->first, round)) {
         report(read, inBlock.inputs, end->first, end->second);
         return true;
       }
     return false;
   }
 
-  bool mayBeWritten(const Access &read, const Scenario &inBlock, int64_t byte) {
+  bool mayBeWritten(const Access &read, const Scenario &inBlock, int64_t byte, int64_t round) {
     return llvm::any_of(run.accesses, [&](const Access &write) {
-      return mayPrecede(run, write, read) &&
+      return mayPrecede(run, write, read, round == 0) &&
              !context.solver
                   .solve(inBlock(
                       view.isThread() && withoutUnreadable(write.guard) &&
@@ -203,7 +230,9 @@ void checkUninitializedRead(CheckContext &context) {
     for (const HostEvent &event : timeline.events)
       if (const auto *found =
               event.kind == HostEvent::Kind::Allocate ? uses.find(event.buffer) : uses.end();
-          found != uses.end() && event.buffer->kind == Buffer::Kind::Device &&
+          found != uses.end() &&
+          (event.buffer->kind == Buffer::Kind::Device ||
+           event.buffer->kind == Buffer::Kind::Managed) &&
           !event.buffer->isInterchanged)
         checkDeviceBuffer(context, timeline, *event.buffer, found->second);
   }

@@ -7,6 +7,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -16,6 +17,19 @@ using llvm::formatv;
 using Kind = HostEvent::Kind;
 
 constexpr llvm::StringLiteral Name = "use-after-free";
+
+/// The terms of the comparisons that `condition` is made of.
+ExprSet valuesTestedBy(Expr condition) {
+  ExprSet values;
+  if (condition.op() == Op::And || condition.op() == Op::Or)
+    for (const Expr part : condition.operands())
+      values.set_union(valuesTestedBy(part));
+  else
+    for (const Term term :
+         termsOf(condition.op() >= Op::IsNegative ? condition.operand(0) : condition))
+      values.insert(term.atom);
+  return values;
+}
 
 class LifetimeCheck {
 public:
@@ -38,9 +52,16 @@ public:
           checkUse(*event.buffer, position, event.condition, *event.site, /*isRelease=*/true))
         continue;
       checkRelease(event, position);
-      if (const auto *found = uses.find(event.buffer);
-          found != uses.end() && event.kind == Kind::FreeOnHost)
-        checkPendingWork(event, position, found->second);
+      const auto *found = uses.find(event.buffer);
+      const llvm::ArrayRef<BufferUse> own =
+          found == uses.end() ? llvm::ArrayRef<BufferUse>() : llvm::ArrayRef(found->second);
+      if (event.kind == Kind::FreeOnHost) {
+        checkPendingWork(event, position, own);
+        continue;
+      }
+      checkNextRound(event, position, own);
+      if (isOfUnsetPointer(event, position, own))
+        reportUnset(event);
     }
   }
 
@@ -54,7 +75,11 @@ private:
 
   bool checkUse(const Buffer &buffer, size_t position, Expr guard, const Site &site,
                 bool isRelease) {
-    const BufferState state = states.stateAt(buffer, position);
+    return checkUse(buffer, states.stateAt(buffer, position), guard, site, isRelease);
+  }
+
+  bool checkUse(const Buffer &buffer, const BufferState &state, Expr guard, const Site &site,
+                bool isRelease) {
     if (!state.release || buffer.isInterchanged || buffer.isEither || buffer.origin ||
         buffer.kind == Buffer::Kind::Pageable ||
         (buffer.kind == Buffer::Kind::Unseen && state.release->kind == Kind::FreeOnHost))
@@ -62,6 +87,13 @@ private:
     const Expr alsoNeeded = assuming(guard, state.isFreed);
     const bool isSure =
         alsoNeeded.is(1) || context.solver.solve(guard && !state.isFreed).isImpossible();
+    // What is released on the way to an `exit` is still there for the paths that go on.
+    if (timeline.returns.exists() && context.solver.solve(timeline.returns && guard) &&
+        context.solver.solve(timeline.returns && guard && state.isFreed).isImpossible())
+      return false;
+    // A release after a reset of the device only fails.
+    if (!state.release->frees() && (isRelease || !isSure))
+      return false;
     if ((!isSure && !isDeliberate(alsoNeeded)) || !context.solver.solve(guard && state.isFreed))
       return false;
     Finding finding = findingAt(site);
@@ -84,6 +116,81 @@ private:
     return true;
   }
 
+  /// A loop that releases what was allocated before it finds that gone in its second round.
+  void checkNextRound(const HostEvent &release, size_t position, llvm::ArrayRef<BufferUse> uses) {
+    const std::optional<CountedLoop> loop = CountedLoop::around(release);
+    BufferState state = states.stateAt(*release.buffer, position);
+    if (!loop || !state.allocation || loop->holds(state.allocation->guard))
+      return;
+    state.release = &release;
+    state.isFreed = loop->inRound(release.condition, 0);
+    for (const BufferUse &use : uses)
+      if (loop->holds(use.guard) &&
+          checkUse(*release.buffer, state, loop->inRound(use.guard, 1), *use.site,
+                   /*isRelease=*/false))
+        return;
+    checkUse(*release.buffer, state, loop->inRound(release.condition, 1), *release.site,
+             /*isRelease=*/true);
+  }
+
+  /// Whether a path to `release` has left its pointer as it was declared.
+  bool isOfUnsetPointer(const HostEvent &release, size_t position, llvm::ArrayRef<BufferUse> uses) {
+    const Buffer &buffer = *release.buffer;
+    if (release.isInLoop || buffer.isInterchanged)
+      return false;
+    if (buffer.origin)
+      return buffer.site && buffer.origin->reason == Reason::Uninitialized &&
+             timeline.returns.exists() && isDeliberate(release.condition) &&
+             context.solver.solve(timeline.returns && release.condition);
+    // Where a path has not set a variable, the model has what the other paths gave it. A field or
+    // an element may start as zero.
+    const HostEvent *allocation = states.stateAt(buffer, position).allocation;
+    if (!allocation || allocation->isInLoop || llvm::any_of(timeline.uses, [&](const HostUse &use) {
+          return use.buffer == &buffer && use.kind == HostUse::Kind::Keep;
+        }))
+      return false;
+    const Expr isSkipped = assuming(release.condition, !allocation->guard);
+    if (isSkipped.is(0))
+      return false;
+    // Where both places test the same values, it does not matter how those were computed.
+    const ExprSet tested = valuesTestedBy(release.guard);
+    Substitution asInputs;
+    const bool testsTheSame = llvm::set_is_subset(valuesTestedBy(isSkipped), tested);
+    if (testsTheSame) {
+      for (const Expr value : tested)
+        if (!value.symbol())
+          asInputs.bind(value, makeInput({}, value.range()));
+    } else if (!timeline.returns.exists() || !isDeliberate(isSkipped)) {
+      return false;
+    }
+    const Expr isUnset = asInputs(release.condition && isSkipped);
+    // A program that also uses the buffer on that path does not mean to take it.
+    const auto isElsewhere = [&](const BufferUse &use) {
+      return llvm::any_of(conjunctsOf(use.guard), [&](Expr test) {
+        const bool isOfLoop = llvm::any_of(symbolsIn(test, trait::HostCounter), [](Expr symbol) {
+          return !symbol.has(trait::Unreadable);
+        });
+        // A test of other values may be the same one, spelled another way.
+        return (testsTheSame && !isOfLoop && !llvm::set_is_subset(valuesTestedBy(test), tested)) ||
+               context.solver.solve(isUnset && asInputs(test)).isImpossible();
+      });
+    };
+    return context.solver.solve(isUnset &&
+                                (timeline.returns.exists() ? asInputs(timeline.returns) : 1)) &&
+           llvm::all_of(uses, isElsewhere);
+  }
+
+  void reportUnset(const HostEvent &release) {
+    const Buffer &buffer = *release.buffer;
+    Finding finding = findingAt(*release.site);
+    finding.message = formatv("{0} is released on a path that has not set it", quotedName(buffer));
+    finding.explanation = "the call is given whatever the variable happens to hold";
+    finding.advice = "start the pointer as null, or release it only where it is allocated";
+    if (!buffer.origin)
+      finding.notes.push_back({*buffer.site->place, "it is allocated here"});
+    context.report(Name, std::move(finding));
+  }
+
   /// Empty if `release` is the right call.
   std::string rightCallFor(const HostEvent &release, const HostEvent *allocation) const {
     const std::string prefix = context.program.usesCudaNames ? "cuda" : "hip";
@@ -91,8 +198,7 @@ private:
     const bool isForPinned = release.callee.find("Host") != std::string::npos;
     if (kind == Buffer::Kind::Pageable && release.buffer->site && release.kind != Kind::FreeOnHost)
       return allocation ? "free" : "delete";
-    if (!allocation ||
-        !(allocation->callee.starts_with("hip") || allocation->callee.starts_with("cu")))
+    if (!allocation || !allocatesForDevice(*allocation))
       return "";
     if (kind == Buffer::Kind::Pinned)
       // HIP's plain free takes pinned memory too.
@@ -157,7 +263,9 @@ private:
 
 void checkUseAfterFree(CheckContext &context) {
   for (const Timeline &timeline : context.program.timelines)
-    if (llvm::any_of(timeline.events, std::mem_fn(&HostEvent::frees)))
+    if (llvm::any_of(timeline.events, [](const HostEvent &event) {
+          return event.frees() || event.callee.ends_with("Reset");
+        }))
       LifetimeCheck(context, timeline).run();
 }
 

@@ -14,9 +14,12 @@ struct BufferState {
   const HostEvent *allocation = nullptr;
   /// The condition under which it has been freed.
   Expr isFreed = 0;
-  /// The last event that may have freed it.
+  /// The last event that may have freed it: a release, or a reset of its device.
   const HostEvent *release = nullptr;
 };
+
+/// Whether the runtime or one of its libraries makes something here, and not the host's heap.
+bool allocatesForDevice(const HostEvent &event);
 
 /// The lives of the buffers on one timeline. What code out of view does to them is not seen.
 class BufferStates {
@@ -30,6 +33,7 @@ private:
   llvm::ArrayRef<HostEvent> events;
   /// The positions that allocate, register or free each.
   llvm::DenseMap<const Buffer *, llvm::SmallVector<size_t, 2>> changes;
+  llvm::SmallVector<size_t, 2> resets;
 };
 
 } // namespace dcu

@@ -110,4 +110,23 @@ bool isDeliberate(Expr condition) {
                        [](Expr input) { return input.symbol()->name.empty(); });
 }
 
+std::optional<CountedLoop> CountedLoop::around(const HostEvent &event) {
+  CountedLoop loop{.start = event.start, .end = event.end};
+  if (event.end == 0 || event.kind == HostEvent::Kind::Interval)
+    return std::nullopt;
+  for (const Expr symbol : symbolsIn(event.guard, trait::HostCounter))
+    if (!symbol.has(trait::Unreadable) &&
+        (!loop.counter.exists() || symbol.id() > loop.counter.id()))
+      loop.counter = symbol;
+  return loop.counter.exists() ? std::optional(loop) : std::nullopt;
+}
+
+bool CountedLoop::holds(Expr guard) const { return mentions(guard, counter); }
+
+Expr CountedLoop::inRound(Expr guard, int64_t round) const {
+  const bool varies = llvm::any_of(symbolsIn(guard, trait::Unreadable | trait::Input),
+                                   [&](Expr symbol) { return symbol.id() > counter.id(); });
+  return varies ? Expr(0) : Substitution(counter, round)(guard);
+}
+
 } // namespace dcu

@@ -32,4 +32,19 @@ size_t firstUnseenUse(const Timeline &timeline, const Buffer &buffer);
 /// "each stream in turn" or "unless there was an error".
 bool isDeliberate(Expr condition);
 
+/// A loop of the host that only its own test ends. Its events stand once, for round `counter`, and
+/// have its extent as their `start` and `end`.
+struct CountedLoop {
+  Expr counter;
+  size_t start = 0;
+  size_t end = 0;
+
+  /// Empty unless the innermost loop around `event` is one.
+  static std::optional<CountedLoop> around(const HostEvent &event);
+  /// Whether what happens under `guard` is inside it.
+  bool holds(Expr guard) const;
+  /// `guard` in that round. False if it rests on what an earlier round may have changed.
+  Expr inRound(Expr guard, int64_t round) const;
+};
+
 } // namespace dcu

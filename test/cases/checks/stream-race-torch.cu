@@ -24,3 +24,19 @@ void betweenTwoWaits(torch::Tensor x) {
   twice<<<(n + 255) / 256, 256>>>(x.data_ptr<float>(), n);
   cudaDeviceSynchronize();
 }
+
+void onAStreamOfItsOwn(torch::Tensor x) {
+  int n = x.numel();
+  cudaStream_t own;
+  cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking);
+  twice<<<(n + 255) / 256, 256, 0, own>>>(x.data_ptr<float>(), n); // expect: stream-race warning
+}
+
+void onAStreamThatWaits(torch::Tensor x, cudaEvent_t isReady) {
+  int n = x.numel();
+  cudaStream_t own;
+  cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking);
+  cudaStreamWaitEvent(own, isReady, 0);
+  twice<<<(n + 255) / 256, 256, 0, own>>>(x.data_ptr<float>(), n);
+  cudaStreamSynchronize(own);
+}

@@ -194,3 +194,34 @@ void fillsTheNextHalfMeanwhile() {
   for (int i = N / 2; i < N; ++i)
     s.pinned[i] = 1;
 }
+
+void refillsTheSourceInEachRound(const float *input, int rounds) {
+  Setup s;
+  for (int round = 0; round < rounds; ++round) {
+    std::memcpy(s.pinned, input + round * N, Bytes); // expect: stream-race warning
+    hipMemcpyAsync(s.x, s.pinned, Bytes, hipMemcpyHostToDevice, s.a);
+  }
+}
+
+void waitsBeforeItRefills(const float *input, int rounds) {
+  Setup s;
+  for (int round = 0; round < rounds; ++round) {
+    hipStreamSynchronize(s.a);
+    std::memcpy(s.pinned, input + round * N, Bytes);
+    hipMemcpyAsync(s.x, s.pinned, Bytes, hipMemcpyHostToDevice, s.a);
+  }
+}
+
+void fillsAnotherPartInEachRound() {
+  Setup s;
+  for (int round = 0; round < N; ++round) {
+    s.pinned[round] = 1;
+    hipMemcpyAsync(s.x + round, s.pinned + round, sizeof(float), hipMemcpyHostToDevice, s.a);
+  }
+}
+
+std::vector<float> makesAVectorTooEarly() {
+  Setup s;
+  hipMemcpyAsync(s.pinned, s.x, Bytes, hipMemcpyDeviceToHost, s.a);
+  return std::vector<float>(s.pinned, s.pinned + N); // expect: stream-race warning
+}

@@ -184,3 +184,63 @@ __global__ void fillsTheHalo(const float *x, float *y) {
   y[position()] = tile[threadIdx.x + 1];
 }
 void shiftsWithAHalo(const float *x, float *y) { fillsTheHalo<<<4, 256>>>(x, y); }
+
+__global__ void countPositive(const float *x, int *count) {
+  if (position() < N && x[position()] > 0)
+    atomicAdd(count, 1); // expect: uninitialized-read warning
+}
+void countsMatchesInManagedMemory(const float *x) {
+  int *count;
+  hipMallocManaged(&count, sizeof(int));
+  countPositive<<<4, 256>>>(x, count);
+}
+
+struct Tally {
+  int count;
+  float sum;
+};
+__global__ void tally(Tally *byField, int *byElement) {
+  atomicAdd(&byField->count, 1);
+  atomicAdd(byElement, 1);
+}
+void clearsManagedMemoryOnTheHost() {
+  Tally *byField;
+  int *byElement;
+  hipMallocManaged(&byField, sizeof(Tally));
+  hipMallocManaged(&byElement, sizeof(int));
+  byField->count = 0;
+  *byElement = 0;
+  tally<<<4, 256>>>(byField, byElement);
+}
+
+__global__ void replacesEachField(Tally *tallies) {
+  Tally one = tallies[threadIdx.x];
+  one.count = 0;
+  one.sum = 0;
+  tallies[threadIdx.x] = one;
+}
+void loadsARecordOnlyToFillIt() {
+  Tally *tallies;
+  hipMalloc(&tallies, 256 * sizeof(Tally));
+  replacesEachField<<<1, 256>>>(tallies);
+}
+
+__global__ void clearsOneRowOfSix(const float *x, float *y) {
+  __shared__ float sums[6 * 128];
+  sums[threadIdx.x] = 0;
+  for (int row = 0; row < 6; ++row)
+    sums[row * 128 + threadIdx.x] += x[row]; // expect: uninitialized-read warning
+  y[threadIdx.x] = sums[threadIdx.x];
+}
+__global__ void clearsEachRow(const float *x, float *y) {
+  __shared__ float sums[6 * 128];
+  for (int row = 0; row < 6; ++row) {
+    sums[row * 128 + threadIdx.x] = 0;
+    sums[row * 128 + threadIdx.x] += x[row];
+  }
+  y[threadIdx.x] = sums[128 + threadIdx.x];
+}
+void sumsRows(const float *x, float *y) {
+  clearsOneRowOfSix<<<1, 128>>>(x, y);
+  clearsEachRow<<<1, 128>>>(x, y);
+}

@@ -200,3 +200,113 @@ void freesInStreamOrder(hipStream_t stream) {
   fill<<<1, N, 0, stream>>>(x);
   hipFreeAsync(x, stream);
 }
+
+void freesInsideALongLoop(int rounds) {
+  float *x;
+  hipMalloc(&x, Bytes);
+  for (int round = 0; round < rounds; ++round) {
+    fill<<<1, N>>>(x); // expect: use-after-free error
+    hipFree(x);
+  }
+}
+
+void freesInTheLastRound(int rounds) {
+  float *x;
+  hipMalloc(&x, Bytes);
+  for (int round = 0; round < rounds; ++round) {
+    fill<<<1, N>>>(x);
+    if (round == rounds - 1)
+      hipFree(x);
+  }
+}
+
+void replacesItInEachRound(int rounds) {
+  float *x;
+  hipMalloc(&x, Bytes);
+  for (int round = 0; round < rounds; ++round) {
+    fill<<<1, N>>>(x);
+    hipFree(x);
+    hipMalloc(&x, (round + 1) * Bytes);
+  }
+  hipFree(x);
+}
+
+void usesAfterAReset() {
+  float *x;
+  hipMalloc(&x, Bytes);
+  hipDeviceReset();
+  hipMemset(x, 0, Bytes); // expect: use-after-free error
+}
+
+void cleansUpOnTheWayOut(int n) {
+  float *x;
+  hipMalloc(&x, Bytes);
+  if (n < 0) {
+    hipFree(x);
+    hipDeviceReset();
+    std::exit(1);
+  }
+  fill<<<1, N>>>(x);
+  hipFree(x);
+}
+
+void freesWhatOnlyAnotherPathAllocates(int parts, bool isDeep) {
+  float *whole, *part;
+  if (parts <= 1)
+    hipMalloc(&whole, Bytes);
+  else if (isDeep)
+    hipMalloc(&part, Bytes);
+  if (parts > 1 && isDeep)
+    hipFree(part);
+  else
+    hipFree(whole); // expect: use-after-free warning
+}
+
+void startsAsNull(bool isNeeded) {
+  float *x = nullptr;
+  if (isNeeded)
+    hipMalloc(&x, Bytes);
+  hipFree(x);
+}
+
+void hasOnlyTwoModes(int mode) {
+  float *x;
+  if (mode == 0)
+    hipMalloc(&x, Bytes);
+  else if (mode == 1)
+    hipMalloc(&x, 2 * Bytes);
+  fill<<<1, N>>>(x);
+  hipFree(x);
+}
+
+void allocatesInALoop(int rounds) {
+  float *x;
+  for (int round = 0; round < rounds; ++round)
+    if (round == 0)
+      hipMalloc(&x, Bytes);
+  hipFree(x);
+}
+
+struct Halves {
+  float *left, *right;
+  Halves() { hipMalloc(&left, Bytes); }
+  ~Halves() {
+    hipFree(left);
+    hipFree(right); // expect: use-after-free warning
+  }
+};
+void endsAnObjectWithAnUnsetField() { Halves halves; }
+
+struct Model {
+  float *losses;
+  float weights[4];
+};
+static void clearWeights(float *weights, int count) {
+  for (int i = 0; i < count; ++i)
+    weights[i] = 0;
+}
+void usesAnotherFieldAfterTheFree(Model model) {
+  hipHostMalloc(&model.losses, Bytes);
+  hipHostFree(model.losses);
+  clearWeights(model.weights, 4);
+}

@@ -92,11 +92,14 @@ void HostMemory::storeToBuffer(const Value &pointer, const Value &value, clang::
 }
 
 Value HostMemory::fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
-                                const clang::Expr &) {
+                                const clang::Expr &at) {
   // `&p->field` on a device pointer is only arithmetic, so the access waits for a load or a store.
   if (pointer.buffer->kind == Buffer::Kind::Device)
     return Value::pointer(pointer.buffer,
                           makeUnknown(originHere(Reason::UnknownPointer), {pointer.number}));
+  // The store that may follow is to the field's address, which has no buffer.
+  if (pointer.buffer->kind == Buffer::Kind::Managed)
+    recorder.addUse(HostUse::Kind::Write, Value::pointer(pointer.buffer, {}), &at);
   return Value::address(locationOf(pointer).field(&field));
 }
 

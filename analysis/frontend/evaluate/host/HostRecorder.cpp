@@ -7,6 +7,25 @@ namespace {
 
 using Kind = Value::Kind;
 
+/// An address that was cast to an integer no longer says which buffer it is of.
+bool mayBeAddress(const Value &value) {
+  const Symbol *symbol = value.is(Kind::Integer) ? value.number.symbol() : nullptr;
+  return symbol && symbol->kind == Symbol::Kind::Unknown &&
+         symbol->origin->reason == Reason::UnknownPointer && symbol->sources.empty() &&
+         symbol->range.high > UINT32_MAX;
+}
+
+/// Empty unless `expr` calls a function by its name.
+llvm::StringRef calleeOf(SourceIndex &index, const clang::Expr &expr) {
+  const auto *call = llvm::dyn_cast<clang::CallExpr>(&expr);
+  if (call && call->getDirectCallee())
+    return index.qualifiedNameOf(*call->getDirectCallee());
+  if ((!call && !llvm::isa<clang::RecoveryExpr>(expr)) || expr.children().empty())
+    return {};
+  const auto *name = llvm::dyn_cast<clang::UnresolvedLookupExpr>(*expr.child_begin());
+  return name && name->getName().isIdentifier() ? index.qualifiedNameOf(*name) : "";
+}
+
 } // namespace
 
 HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
@@ -22,6 +41,12 @@ HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
 void HostRecorder::addUse(HostUse::Kind kind, const Value &value, const clang::Expr *at) {
   if (!hasAllocated)
     return;
+  // Code that is given an object need not read each buffer that the object leads to.
+  if (kind == HostUse::Kind::Show && !value.is(Kind::Pointer))
+    kind = HostUse::Kind::Lend;
+  // A call that is given the pointer itself has its name in the site.
+  const llvm::StringRef callee =
+      kind == HostUse::Kind::Lend && value.is(Kind::Pointer) ? calleeOf(index, *at) : "";
   llvm::SmallVector<Value, 4> pending{value};
   llvm::SmallDenseSet<int, 4> cells;
   while (!pending.empty()) {
@@ -31,16 +56,22 @@ void HostRecorder::addUse(HostUse::Kind kind, const Value &value, const clang::E
     else if (next.is(Kind::Address) && next.location->cell < static_cast<int>(state.stackSize()) &&
              cells.insert(next.location->cell).second)
       pending.push_back(state.cell(next.location->cell));
+    if (kind >= HostUse::Kind::Lend && mayBeAddress(next))
+      for (const HostEvent &event : timeline.events)
+        if (event.kind == HostEvent::Kind::Allocate)
+          pending.push_back(Value::pointer(event.buffer));
     if (!next.pointsIntoBuffer())
       continue;
     for (const Buffer *buffer : next.buffer->candidates()) {
       const HostUse *last = timeline.uses.empty() ? nullptr : &timeline.uses.back();
-      if (buffer->site && buffer->kind != Buffer::Kind::Pageable &&
-          !(last && last->buffer == buffer && last->kind == kind && last->guard == state.path &&
-            last->position == timeline.events.size()))
+      // Each place that keeps a buffer counts, and so does each call that is lent it.
+      const bool isRepeated = kind < HostUse::Kind::Lend && last && last->buffer == buffer &&
+                              last->kind == kind && last->guard == state.path &&
+                              last->position == timeline.events.size();
+      if (buffer->site && buffer->kind != Buffer::Kind::Pageable && !isRepeated)
         timeline.uses.push_back({kind, buffer, next.buffer->choice ? Expr() : next.number,
-                                 at ? machine.siteOf(at->getSourceRange()) : nullptr, state.path,
-                                 timeline.events.size()});
+                                 at ? machine.siteOf(at->getSourceRange(), callee) : nullptr,
+                                 state.path, timeline.events.size()});
     }
   }
 }
@@ -168,8 +199,11 @@ void HostRecorder::nameInputs(Expr number, llvm::StringRef name) {
 Value HostRecorder::named(Value value, llvm::StringRef name, const Place *definition) {
   if (name.empty())
     return value;
-  if (value.pointsIntoBuffer() && value.buffer->name.empty())
-    const_cast<Buffer *>(value.buffer)->name = name;
+  // A vector has its buffer under the number -2.
+  const Value *data =
+      value.is(Kind::Record) ? value.aggregate->members.find({nullptr, -2}) : &value;
+  if (data && data->pointsIntoBuffer() && data->buffer->name.empty())
+    const_cast<Buffer *>(data->buffer)->name = name;
   if (value.is(Kind::Record) && value.aggregate->supply && value.aggregate->supply->name.empty())
     value.aggregate->supply->name = name;
   if (value.is(Kind::Real))
@@ -242,8 +276,14 @@ void HostRecorder::noteNarrowSize(NarrowSize size, const clang::Expr &at) {
 }
 
 void HostRecorder::noteLoop(Expr, Expr trips, const Checkpoint &start) {
-  for (HostEvent &event : llvm::drop_begin(timeline.events, start.front()))
-    event.isInLoop = true;
+  for (HostEvent &event : llvm::drop_begin(timeline.events, start.front())) {
+    // See `CountedLoop`.
+    if (!std::exchange(event.isInLoop, true) && trips.exists() &&
+        event.kind != HostEvent::Kind::Interval) {
+      event.start = start.front();
+      event.end = timeline.events.size();
+    }
+  }
   if (trips.exists() && trips.isConstant())
     for (HostEvent &event : llvm::drop_begin(timeline.events, start.front()))
       event.repeats =

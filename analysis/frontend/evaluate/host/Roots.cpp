@@ -77,7 +77,14 @@ void HostEvaluator::evaluateRoot(const clang::FunctionDecl &function, const Laun
   machine.firstOwnCell = static_cast<int>(machine.state.stackSize());
   recorder.noteKept(run(function, arguments, caller ? caller->site : nullptr));
   recorder.timeline.canRepeat = recorder.hasUnseenCallers;
-  if (machine.skipped.empty() && !ranOutOfSteps())
+  // A call of a function whose header is missing is on the timeline, as any call out of view is.
+  const auto isOnTimeline = [&](const Origin *skipped) {
+    return skipped->reason == Reason::DidNotCompile &&
+           llvm::any_of(recorder.timeline.events, [&](const HostEvent &event) {
+             return event.site && skipped->site && event.site->place == skipped->site->place;
+           });
+  };
+  if (llvm::all_of(machine.skipped, isOnTimeline) && !ranOutOfSteps())
     recorder.timeline.returns = recorder.conditionHere();
 }
 

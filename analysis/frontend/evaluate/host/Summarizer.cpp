@@ -15,11 +15,12 @@ bool anyPart(const Argument &argument, llvm::function_ref<bool(const Argument &)
 }
 
 /// A call from a function that takes any arguments itself says no more than the callee knows,
-/// unless it brings a buffer or a grid.
+/// unless it brings a buffer, a tensor or a grid.
 bool isWorthSending(const Launch &call) {
   return !call.hasUnseenCallers || llvm::any_of(call.arguments, [](const Argument &argument) {
     return holdsSizedBuffer(argument) || anyPart(argument, [](const Argument &part) {
-             return !roundingsIn(part.number.derivation).empty();
+             return (part.buffer && part.buffer->isTensor) ||
+                    !roundingsIn(part.number.derivation).empty();
            });
   });
 }

@@ -26,6 +26,20 @@ HostLibrary::Result HostLibrary::call(const Call &call) {
       {"free", &HostLibrary::release}};
   if (isClockFunction(call.qualifiedName))
     return readClock(call);
+  static const NameSet Makers("{hip,cu}{blas,blasLt,sparse,dnn,solverDn}Create{,_v2} "
+                              "{hip,cu}randCreateGenerator roc{blas,sparse}_create_handle");
+  static const NameSet Enders("{hip,cu}{blas,blasLt,sparse,dnn,solverDn}Destroy{,_v2} "
+                              "{hip,cu}randDestroyGenerator roc{blas,sparse}_destroy_handle");
+  if (const bool makes = Makers.contains(call.qualifiedName);
+      makes || Enders.contains(call.qualifiedName)) {
+    // A library may wait for the device when it makes or ends its handle.
+    recorder.addEvent(HostEvent::Kind::Opaque, call.expr);
+    if (makes)
+      allocate(call, Buffer::Kind::Unseen, {});
+    else
+      noteRelease(call, HostEvent::Kind::Destroy);
+    return Value::integer(0);
+  }
   const auto *model = Models.find(call.qualifiedName);
   return model ? (this->**model)(call) : std::nullopt;
 }
@@ -77,6 +91,8 @@ void HostLibrary::fillArguments(const Call &call, bool asBytes) {
         whole = whole->parent;
       state.write(context, *whole, freshValue(context, {}, Supply::input(whole->name.str())));
     } else {
+      if (operand.value.pointsIntoBuffer())
+        recorder.addUse(HostUse::Kind::Write, operand.value, call.expr);
       memory.forget(operand.value, originOf(call));
     }
   }

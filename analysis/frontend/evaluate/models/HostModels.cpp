@@ -3,6 +3,15 @@
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
 
 namespace dcu {
+namespace {
+
+/// It names a function that is not declared, or has arguments that do not fit.
+bool isBrokenCall(const clang::Expr *expr) {
+  return llvm::isa_and_present<clang::RecoveryExpr>(expr) && !expr->children().empty() &&
+         llvm::isa<clang::UnresolvedLookupExpr>(*expr->child_begin());
+}
+
+} // namespace
 
 std::optional<Value> HostModels::call(const Call &call) {
   const bool isUser = call.callee && index.isUser(*call.callee);
@@ -48,6 +57,11 @@ std::optional<Value> HostModels::call(const Call &call) {
 std::optional<Value> HostModels::construct(const Call &call, clang::QualType type) {
   if (containers.copiesFromDevice(call))
     recorder.addEvent(HostEvent::Kind::BlockingCopy, call.expr);
+  if (index.qualifiedNameOf(type) == "std::vector" && call.arguments.size() >= 2 &&
+      llvm::all_of(llvm::ArrayRef(call.arguments).take_front(2), [](const Call::Operand &end) {
+        return !end.byReference && end.value.pointsIntoBuffer();
+      }))
+    recorder.addUse(HostUse::Kind::Read, call.arguments.front().value, call.expr);
   const Result object = tensors.construct(call, type);
   return object ? object : containers.construct(call, type);
 }
@@ -124,6 +138,9 @@ void HostModels::noteOpaque(const Call &call) {
   // A container only keeps a kernel. A launch of what comes out of it is one of any kernel.
   if (!call.qualifiedName.starts_with("std::"))
     noteKernelsGivenTo(call);
+  static const NameSet Fills("{,std::}{memcpy,memmove,memset} std::{fill,fill_n,iota}");
+  if (Fills.contains(call.qualifiedName) && !call.arguments.empty())
+    recorder.addUse(HostUse::Kind::Write, call.arguments.front().value, call.expr);
   if (call.notFollowed && callee && callee->hasBody())
     recorder.unfollowed.push_back({callee->getDefinition(), call.notFollowed});
   if (queuesDeviceWork(call.qualifiedName) && !(callee && callee->hasBody()) &&
@@ -132,7 +149,7 @@ void HostModels::noteOpaque(const Call &call) {
     event.stream.isKnown = false;
     event.callee = call.name.str();
   } else if (mayWait(call)) {
-    recorder.addEvent(HostEvent::Kind::Opaque, nullptr);
+    recorder.addEvent(HostEvent::Kind::Opaque, isBrokenCall(call.expr) ? call.expr : nullptr);
   }
 }
 

@@ -116,7 +116,8 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
 }
 
 bool OpaqueCalls::onlyComputes(const Call &call) {
-  static const NameSet Plain("{,std::}{memcpy,memmove,memset,memcmp,fwrite,fread}");
+  static const NameSet Plain("{,std::}{memcpy,memmove,memset,memcmp,fwrite,fread} "
+                             "std::{copy,copy_n,fill,fill_n,iota,accumulate,equal}");
   const clang::FunctionDecl *definition =
       call.callee && index.isUser(*call.callee) ? call.callee->getDefinition() : nullptr;
   if (!definition || !definition->getBody() || call.isVirtual())

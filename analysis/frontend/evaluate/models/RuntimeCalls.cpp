@@ -53,6 +53,25 @@ Event kindOfCopy(const Transfer &transfer, bool isAsync) {
                                                                          : Event::BlockingCopy;
 }
 
+/// The name of the call's own pointer, if its size is `sizeof` that; else empty.
+llvm::StringRef pointerMeasuredBy(const Call &call) {
+  const auto *size =
+      llvm::dyn_cast<clang::UnaryExprOrTypeTraitExpr>(call.arguments[2].expr->IgnoreParenCasts());
+  if (!size || size->isArgumentType() || !size->getTypeOfArgument()->isPointerType())
+    return {};
+  const auto variableOf = [](const clang::Expr *expr) -> const clang::ValueDecl * {
+    if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(expr->IgnoreParenCasts()))
+      return name->getDecl();
+    const auto *member = llvm::dyn_cast<clang::MemberExpr>(expr->IgnoreParenCasts());
+    return member ? member->getMemberDecl() : nullptr;
+  };
+  const clang::ValueDecl *measured = variableOf(size->getArgumentExpr());
+  return measured && (measured == variableOf(call.arguments[0].expr) ||
+                      measured == variableOf(call.arguments[1].expr))
+             ? nameOf(*measured)
+             : "";
+}
+
 } // namespace
 
 struct RuntimeCalls::TransferForm {
@@ -197,6 +216,8 @@ void RuntimeCalls::order(const Call &call, Event kind) {
   event.stream = kind == Event::RecordEvent || kind == Event::Launch ? second : first;
   event.event = kind == Event::StreamWaitsForEvent || kind == Event::ElapsedTime ? second : first;
   event.endEvent = third;
+  if (kind == Event::WaitForDevice)
+    event.callee = call.name;
   if (kind == Event::ElapsedTime)
     memory.forget(argument(call, 0), originOf(call));
 }
@@ -226,6 +247,9 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
     transfer.source = isFill ? Transfer::End{} : transferEnd(call, 1);
     const Value bytes = argument(call, 2);
     transfer.bytes = {bytes.asInteger(), bytes.derivation};
+    if (const llvm::StringRef pointer = pointerMeasuredBy(call); !pointer.empty())
+      transfer.bytes.derivation = Arena::keep(Derivation{
+          .kind = Derivation::Kind::SizeOf, .value = transfer.bytes.value, .name = pointer});
     const int64_t kind = argument(call, 3).asInteger().constant().value_or(-1);
     if (!isFill && kind >= 0 && kind < static_cast<int64_t>(Direction::Default))
       transfer.direction = static_cast<Direction>(kind);
@@ -254,6 +278,8 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
                                               : kindOfCopy(transfer, form.isAsync),
                                        call.expr);
   event.stream = stream;
+  if (form.isAsync && event.kind == Event::BlockingCopy)
+    event.callee = call.name;
   if (isLinear) {
     event.transfer = Arena::keep(transfer);
     event.condition = recorder.conditionHere();
