@@ -218,6 +218,10 @@ class Cases(Running):
     def test_several_in_one_kernel(self):
         self.mend_case("test/cases/dcu/several-in-one-kernel.cu", "--input=x=0..3")
 
+    def test_masks_have_no_shared_cause(self):
+        self.mend_case("test/cases/dcu/masks-have-no-shared-cause.cu", "--input=x=0..1",
+                       broken=False)
+
     def test_grid_counts_32_lanes(self):
         self.mend_case("test/cases/dcu/grid-counts-32-lanes.hip", "--input=x=0..1", "--set=n=100",
                        safe=False)
