@@ -19,8 +19,11 @@ bool worksOnWholeWaves(CheckContext &context, const LaunchView &view, bool reads
       llvm::any_of(launch.run->waveOperations, [](const WaveOperation &one) {
         return one.isShuffle() && one.lane.exists() && one.lane.is(Warp);
       });
+  const bool shufflesWarps = llvm::any_of(launch.run->waveOperations, [](const WaveOperation &one) {
+    return one.isShuffle() && isWrittenByUser(one) && one.width.exists() && one.width.is(Warp);
+  });
   if (!(readsWarpSize || reachesUpperHalf || groupsThreadsBy(launch, Wavefront)) ||
-      groupsThreadsBy(launch, Warp) || readOfWarpArray(launch))
+      groupsThreadsBy(launch, Warp) || shufflesWarps || readOfWarpArray(launch))
     return false;
   const std::optional<Shortfall> shortfall = shortfallOf(context, view);
   return !shortfall || !countsWarpsOnHost(launch, *shortfall);

@@ -151,6 +151,15 @@ class HalfWaves(Running):
         self.mend(program("out[threadIdx.x] = __shfl_down_sync(0xffffffff, x[threadIdx.x], 1, 4);"),
                   "0xffffffffull", broken=False, check="unportable-code")
 
+    def test_a_width_of_32_outweighs_warp_size(self):
+        self.mend(program("""
+          int sum = x[threadIdx.x];
+          for (int d = 1; d < 32; d *= 2) {
+            int other = __shfl_up_sync(0xffffffff, sum, d, 32);
+            if (threadIdx.x % warpSize >= d) sum += other;
+          }
+          out[threadIdx.x] = sum;"""), "threadIdx.x % 32", safe=False, check="unportable-code")
+
     def test_a_shuffle_of_half_precision(self):
         self.mend(program("""
           __half own = x[threadIdx.x];
