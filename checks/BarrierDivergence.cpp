@@ -2,6 +2,7 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/Staging.h"
 #include "checks/support/ThreadPair.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -126,6 +127,8 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
                                  valueAt(pair.firstNumber(), values).value_or(0));
     finding.witness.emplace_back("absent_thread", valueAt(pair.secondNumber(), values).value_or(0));
     finding.experiment = experimentOf(launch, values, barrier.site);
+    if (finding.experiment)
+      plantBothWays(solver, launch, barrier.guard, scenario, *finding.experiment);
     return finding;
   }
   return std::nullopt;

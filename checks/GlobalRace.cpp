@@ -7,6 +7,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/GridPair.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/Staging.h"
 
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -352,8 +353,11 @@ private:
     // The simulator lets any read of what atomics update pass.
     if (!write.isAtomic)
       finding.experiment = experimentOf(launch, values, write.site, write.buffer);
-    if (finding.experiment)
+    if (finding.experiment) {
       finding.experiment->isWrite = true;
+      for (const Access *access : {&write, &partner})
+        plantLoadedValues(context.solver, launch, *access, values, *finding.experiment);
+    }
     return finding;
   }
 

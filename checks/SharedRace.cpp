@@ -3,6 +3,7 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/Staging.h"
 #include "checks/support/ThreadPair.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -347,8 +348,11 @@ private:
     finding.witness.emplace_back("second_thread", valueAt(pair.secondNumber(), values).value_or(0));
     finding.witness.emplace_back("element", element);
     finding.experiment = experimentOf(launch, values, write.site, write.buffer);
-    if (finding.experiment)
+    if (finding.experiment) {
       finding.experiment->isWrite = true;
+      for (const Access *access : {&write, &other})
+        plantLoadedValues(solver, launch, *access, values, *finding.experiment);
+    }
     return finding;
   }
 

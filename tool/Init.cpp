@@ -5,6 +5,7 @@
 #include "tool/lint/Paths.h"
 #include "tool/lint/Text.h"
 #include "tool/options/Names.h"
+#include "tool/report/Language.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -77,12 +78,13 @@ llvm::Error writeStartingFiles(Options options, const Analyzer &analyzer,
     if (!result)
       return result.takeError();
     writeProblems(*result, errors);
-    errors << "dcu-lint: recorded " << counted(result->baselined, "finding") << " in "
-           << printable(options.newBaselineFile) << '\n';
+    errors << translateLines("dcu-lint: recorded " + counted(result->baselined, "finding") +
+                                 " in " + printable(options.newBaselineFile) + "\n",
+                             options.language);
   }
   if (llvm::Error error = replaceFile(ConfigName, configFor(options)))
     return error;
-  errors << "dcu-lint: wrote " << ConfigName << '\n';
+  errors << translateLines("dcu-lint: wrote " + std::string(ConfigName) + "\n", options.language);
   return llvm::Error::success();
 }
 

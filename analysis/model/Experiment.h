@@ -83,6 +83,8 @@ struct Experiment {
 
   /// What the analysis had to assume, in words.
   std::vector<std::string> assumptions;
+  /// The names whose values here the program may never have.
+  std::vector<std::string> guesses;
   /// Why a run could show nothing; empty if it can.
   std::string obstacle;
 };

@@ -82,7 +82,7 @@ struct HostEvent {
   Handle event;
   Handle endEvent;
   const Launch *launch = nullptr;
-  /// Positions in the timeline.
+  /// Positions in the timeline: of two clock reads, or of the ends of a counted loop.
   size_t start = 0;
   size_t end = 0;
 
@@ -95,7 +95,7 @@ struct HostEvent {
 
   /// The program looks at the status that the call returns.
   bool isStatusUsed = false;
-  /// The function that allocates or frees, a library's, or one that another file defines.
+  /// The function that allocates, frees or waits, a library's, or one that another file defines.
   std::string callee;
   /// For the latter, where it starts the work that it leaves running.
   const Place *startedAt = nullptr;

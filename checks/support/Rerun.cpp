@@ -93,6 +93,8 @@ llvm::Expected<Experiment> rerun(CheckContext &context, const LaunchView &view,
   experiment->isWrite = original.isWrite;
   experiment->spareElements = original.spareElements;
   experiment->descends = original.descends;
+  llvm::copy_if(original.guesses, std::back_inserter(experiment->guesses),
+                [&](const std::string &name) { return !lookUp(values, name); });
   for (const auto [buffer, before] : llvm::zip(experiment->buffers, original.buffers)) {
     buffer.contents = before.contents;
     buffer.isUnwritten = before.isUnwritten;

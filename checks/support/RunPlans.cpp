@@ -62,6 +62,21 @@ std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
   return uses;
 }
 
+std::vector<std::string> guessesIn(const LaunchView &view) {
+  std::vector<std::string> names;
+  for (const Expr input : view.inputs())
+    if (view.launch.hasGuessedSizes || view.doubts(input) || input.symbol()->isCounted)
+      names.push_back(input.symbol()->name);
+  if (llvm::any_of(view.launch.grid, [](auto &side) { return side.value.has(trait::Unreadable); }))
+    names.emplace_back("gridDim");
+  view.launch.forEachArgument([&](const Argument &argument, const std::string &name) {
+    if (argument.kind == Argument::Kind::Pointer && argument.number.value.exists() &&
+        argument.number.value.has(trait::Unreadable))
+      names.push_back(name);
+  });
+  return names;
+}
+
 std::optional<RunPlan> planFor(CheckContext &context, const LaunchView &view,
                                const Scenario &scenario) {
   const Launch &launch = view.launch;
@@ -70,6 +85,7 @@ std::optional<RunPlan> planFor(CheckContext &context, const LaunchView &view,
     return std::nullopt;
   experiment->file = context.program.file;
   sizeOpenMemory(context, view, scenario, *experiment);
+  experiment->guesses = guessesIn(view);
   llvm::SmallVector<Expr, 8> sizes;
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)

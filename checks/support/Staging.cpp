@@ -3,6 +3,22 @@
 #include "checks/support/Evidence.h"
 
 namespace dcu {
+namespace {
+
+/// Gives each buffer that `expr` loads from the values between two.
+void plantRange(const Launch &launch, Expr expr, const Assignment &one, const Assignment &other,
+                Experiment &experiment) {
+  for (const Expr loaded : symbolsIn(expr, trait::Loaded)) {
+    const std::string name = bufferBehind(launch, *loaded.symbol());
+    const auto [low, high] = std::minmax({one.lookup(loaded), other.lookup(loaded)});
+    for (Experiment::Buffer &buffer : experiment.buffers)
+      if (buffer.name == name && one.contains(loaded) && other.contains(loaded))
+        buffer.contents = {Experiment::Contents::Kind::Range, static_cast<double>(low),
+                           static_cast<double>(high)};
+  }
+}
+
+} // namespace
 
 std::string bufferBehind(const Launch &launch, const Symbol &loaded) {
   for (const Access &load : launch.run->accesses)
@@ -16,23 +32,25 @@ void plantLoadedValues(Solver &solver, const Launch &launch, const Access &acces
                        const Assignment &values, Experiment &experiment) {
   Assignment needed = values;
   if (access.guard.has(trait::Loaded)) {
-    Assignment inputs = values;
-    inputs.remove_if([&](const auto &value) {
-      return value.first.has(trait::Varying) &&
-             !symbolsIn(access.offset, trait::Loaded).contains(value.first);
+    const ExprSet indices = symbolsIn(access.offset, trait::Loaded);
+    Assignment fixed = values;
+    fixed.remove_if([&](const auto &value) {
+      return value.first.has(trait::Varying | trait::Loaded) && !indices.contains(value.first);
     });
-    const Solution reached = solver.solve(Scenario(inputs)(access.guard));
-    for (const auto &[symbol, value] : reached.values)
+    for (const auto &[symbol, value] : solver.solve(Scenario(fixed)(access.guard)).values)
       needed[symbol] = value;
   }
   for (const Expr expr : {access.guard, access.offset})
-    for (const Expr loaded : symbolsIn(expr, trait::Loaded)) {
-      const std::string name = bufferBehind(launch, *loaded.symbol());
-      const auto value = static_cast<double>(needed.lookup(loaded));
-      for (Experiment::Buffer &buffer : experiment.buffers)
-        if (buffer.name == name && needed.contains(loaded))
-          buffer.contents = {Experiment::Contents::Kind::Range, value, value};
-    }
+    plantRange(launch, expr, needed, needed, experiment);
+}
+
+void plantBothWays(Solver &solver, const Launch &launch, Expr guard, const Scenario &scenario,
+                   Experiment &experiment) {
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(scenario(guard));
+  llvm::erase_if(tests, [](Expr test) { return !test.has(trait::Loaded); });
+  if (!tests.empty())
+    plantRange(launch, guard, solver.solve(allOf(tests)).values, solver.solve(!allOf(tests)).values,
+               experiment);
 }
 
 void noteLayout(const LaunchView &view, const Access &access, const Scenario &scenario,

@@ -15,6 +15,10 @@ std::string bufferBehind(const Launch &launch, const Symbol &loaded);
 void plantLoadedValues(Solver &solver, const Launch &launch, const Access &access,
                        const Assignment &values, Experiment &experiment);
 
+/// Fills them with values of which some pass `guard` and some do not.
+void plantBothWays(Solver &solver, const Launch &launch, Expr guard, const Scenario &scenario,
+                   Experiment &experiment);
+
 /// Notes where in the subject its `extent` elements of data lie, and which way `access` goes.
 void noteLayout(const LaunchView &view, const Access &access, const Scenario &scenario,
                 int64_t extent, Experiment &experiment);

@@ -17,7 +17,7 @@ using llvm::formatv;
 
 /// Longer buffers repeat. A prime, so that they do not repeat in step with a block or a row.
 constexpr int64_t MostRandomNumbers = 65521;
-constexpr int64_t MostPatternBytes = int64_t{256} << 20;
+constexpr int64_t MostPatternBytes = int64_t{64} << 20;
 
 template <typename Value>
 void setPattern(PreparedExperiment::Buffer &buffer, int64_t most, Value valueAt) {

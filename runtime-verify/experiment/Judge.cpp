@@ -146,7 +146,10 @@ struct Judge {
   Verdict operator()(const RunObservation &seen) const {
     for (const Fault &fault : seen.faults)
       if (FaultText text = describe(fault, prepared.elementBytesOf(fault.buffer, fault.bytes));
-          questionFor(text.check) == prepared.question && fault.isAt(prepared.experiment.operation))
+          questionFor(text.check) == prepared.question &&
+          fault.isAt(prepared.experiment.operation) &&
+          (prepared.experiment.subjectBuffer < 0 ||
+           fault.buffer == prepared.experiment.subjectBuffer))
         return {.outcome = Outcome::Confirmed, .reason = text.summary, .evidence = text.evidence};
     if (!seen.failure.empty())
       return {.reason = seen.failure};

@@ -130,7 +130,8 @@ private:
 
   void noteInferredSubject() {
     const Experiment &experiment = prepared.experiment;
-    if (experiment.subjectBuffer < 0 || !experiment.buffers[experiment.subjectBuffer].inferred)
+    if (experiment.subjectBuffer < 0 || !experiment.buffers[experiment.subjectBuffer].inferred ||
+        prepared.question >= Question::AnyFault)
       return;
     const PreparedExperiment::Buffer &subject = prepared.buffers[experiment.subjectBuffer];
     const std::string name = "'" + subject.name + "'";
@@ -232,7 +233,8 @@ private:
     const std::vector<Experiment::Buffer> &given = prepared.experiment.buffers;
     if (buffer.bytes > 0 || (index < given.size() && !given[index].inferred))
       return;
-    if (std::cmp_equal(index, prepared.experiment.subjectBuffer))
+    if (std::cmp_equal(index, prepared.experiment.subjectBuffer) &&
+        prepared.question < Question::AnyFault)
       return;
     buffer.bytes = roomyBytes(buffer.elementBytes);
     if (!buffer.name.empty())

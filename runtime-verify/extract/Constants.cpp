@@ -4,7 +4,6 @@
 
 #include "clang/AST/Attr.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
-#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dcu {
@@ -44,18 +43,31 @@ const VarDecl *variableIn(const Expr &argument) {
   return reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
 }
 
+/// Of a local variable, in the text of its function.
+bool isFirstUse(const CallExpr &copy, const VarDecl &variable, ASTContext &ast) {
+  const auto *function = dyn_cast<FunctionDecl>(variable.getDeclContext());
+  const auto use =
+      declRefExpr(to(equalsNode(&variable)), unless(hasAncestor(unaryExprOrTypeTraitExpr())));
+  return function &&
+         llvm::none_of(match(findAll(use.bind("use")), *function->getBody(), ast),
+                       [&](const BoundNodes &found) {
+                         return ast.getSourceManager().isBeforeInTranslationUnit(
+                             found.getNodeAs<Expr>("use")->getBeginLoc(), copy.getBeginLoc());
+                       });
+}
+
 /// Whether `copy` takes the whole of a variable that still has its initialiser's value.
 bool copiesInitialValue(const CallExpr &copy, const VarDecl &source, ASTContext &ast) {
   const auto isConstant = [&](unsigned index, int64_t wanted) {
-    const std::optional<llvm::APSInt> value = copy.getArg(index)->getIntegerConstantExpr(ast);
+    const std::optional<llvm::APSInt> value = copy.getArg(index)->isValueDependent()
+                                                  ? std::nullopt
+                                                  : copy.getArg(index)->getIntegerConstantExpr(ast);
     return value && *value == wanted;
   };
-  const auto *function = dyn_cast<FunctionDecl>(source.getDeclContext());
   return source.getInit() && !source.getInit()->isValueDependent() && !isa<ParmVarDecl>(source) &&
          isConstant(2, ast.getTypeSizeInChars(source.getType()).getQuantity()) &&
-         (copy.getNumArgs() < 4 || isConstant(3, 0)) &&
-         (source.getType().isConstant(ast) ||
-          (function && !ExprMutationAnalyzer(*function->getBody(), ast).isMutated(&source)));
+         (copy.getNumArgs() < 4 || isa<CXXDefaultArgExpr>(copy.getArg(3)) || isConstant(3, 0)) &&
+         (source.getType().isConstant(ast) || isFirstUse(copy, source, ast));
 }
 
 /// Empty unless the file copies to it once, and that from a constant of its own type.
@@ -69,16 +81,15 @@ std::string knownValueOf(const VarDecl &variable, const ParsedPass &pass) {
           copy->getNumArgs() >= 3 && declaresSameEntity(variableIn(*copy->getArg(0)), &variable))
         copies.push_back(copy);
   const VarDecl *source = copies.size() == 1 ? variableIn(*copies[0]->getArg(1)) : nullptr;
-  Expr::EvalResult value;
   if (!source || !copiesInitialValue(*copies[0], *source, ast) ||
       !ast.hasSameUnqualifiedType(ast.getBaseElementType(source->getType()),
                                   ast.getBaseElementType(variable.getType())) ||
-      ast.getTypeSize(source->getType()) > ast.getTypeSize(variable.getType()) ||
-      !source->getInit()->EvaluateAsRValue(value, ast))
+      ast.getTypeSize(source->getType()) > ast.getTypeSize(variable.getType()))
     return "";
-  const std::string text = textOf(value.Val);
-  const bool lacksBraces = variable.getType()->isArrayType() && !value.Val.isArray();
-  return lacksBraces && !text.empty() ? "{" + text + "}" : text;
+  const APValue *value = source->evaluateValue();
+  const std::string text = value ? textOf(*value) : "";
+  return !text.empty() && variable.getType()->isArrayType() && !value->isArray() ? "{" + text + "}"
+                                                                                 : text;
 }
 
 } // namespace

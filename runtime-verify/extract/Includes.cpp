@@ -28,6 +28,7 @@ constexpr Library Libraries[] = {
      "cuda_fp16.h"},
     {"^hip_bfloat16$", "hip/hip_bfloat16.h", "hip/hip_bfloat16.h"},
     {"^(__hip_bfloat16|_*nv_bfloat16|__.*2bfloat16|__bfloat162)", "hip/hip_bf16.h", "cuda_bf16.h"},
+    {"^__(hip|nv)_(fp8|cvt_.*fp8)", "hip/hip_fp8.h", "cuda_fp8.h"},
     {"^cooperative_groups$", "hip/hip_cooperative_groups.h", "cooperative_groups.h"},
     {"^(make_)?(hip|cu)(Float|Double)?Complex$", "hip/hip_complex.h", "cuComplex.h"},
     {"^hiprand", "hiprand/hiprand_kernel.h", "hiprand/hiprand_kernel.h"},
@@ -37,6 +38,7 @@ constexpr Library Libraries[] = {
     {"^thrust$", "thrust/complex.h", "thrust/complex.h"},
     {"^thrust$", "thrust/functional.h", "thrust/functional.h"},
     {"^(at|c10|torch)$", "ATen/ATen.h", "ATen/ATen.h"},
+    {"^(WARP_(SHFL|BALLOT|SYNC)|ACTIVE_MASK)", "ATen/cuda/DeviceUtils.cuh", "ATen/cuda/DeviceUtils.cuh"},
     {"^nvcuda$", "mma.h", "mma.h"},
 };
 

@@ -210,7 +210,8 @@ llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &
   PreparedExperiment prepared{.question = question,
                               .experiment = experiment,
                               .compile = options,
-                              .assumptions = experiment.assumptions};
+                              .assumptions = experiment.assumptions,
+                              .guesses = experiment.guesses};
   std::string instance;
   llvm::Error error = prepareFile(experiment.file, options, prepared, instance);
   if (error && !instance.empty()) {

@@ -21,6 +21,18 @@ struct Trial {
   uint64_t blocksRun = 0, blocks = 0;
 };
 
+/// A run cannot tell whether the value from an idle lane is used. A read that came too early is one
+/// fault, and the race tells more of it.
+void dropEchoes(std::vector<Fault> &faults) {
+  const std::vector<Fault> all = faults;
+  std::erase_if(faults, [&](const Fault &fault) {
+    return fault.kind == Fault::Kind::IdleLane ||
+           (fault.kind == Fault::Kind::UnwrittenRead && llvm::any_of(all, [&](const Fault &race) {
+              return race.isRace() && race.name == fault.name && race.isAt(fault.place);
+            }));
+  });
+}
+
 llvm::Expected<Trial> runOnce(const PreparedExperiment &prepared, const RunLimits &limits) {
   llvm::Expected<Simulation> simulation =
       Simulation::create(prepared, limits, prepared.compile.target.wavefront);
@@ -37,10 +49,8 @@ llvm::Expected<Trial> runOnce(const PreparedExperiment &prepared, const RunLimit
   trial.seen.failure = toString(std::move(failure));
   if (prepared.keepsBuffers && trial.seen.failure.empty())
     trial.seen.buffers = simulation->contents();
-  // A lane that is read in vain is usual, and a run cannot tell whether the value is used.
-  if (prepared.question != Question::IdleLane)
-    std::erase_if(trial.seen.faults,
-                  [](auto &fault) { return fault.kind == Fault::Kind::IdleLane; });
+  if (prepared.question == Question::AnyFault)
+    dropEchoes(trial.seen.faults);
   return trial;
 }
 

@@ -7,6 +7,11 @@
 #include "llvm/Support/MathExtras.h"
 
 namespace dcu::sim {
+namespace {
+
+constexpr uint64_t MostSampledBytes = uint64_t{128} << 30;
+
+} // namespace
 
 llvm::Expected<Simulation> Simulation::create(const PreparedExperiment &prepared,
                                               const RunLimits &limits, unsigned waveSize) {
@@ -16,6 +21,10 @@ llvm::Expected<Simulation> Simulation::create(const PreparedExperiment &prepared
     bytes = llvm::SaturatingAdd<uint64_t>(bytes, std::max<int64_t>(buffer.bytes, 0));
     addresses.push_back(pointerTo(addresses.size()));
   }
+  // A sample of the blocks touches little of them.
+  if (prepared.question >= Question::AnyFault && !prepared.keepsBuffers &&
+      bytes <= MostSampledBytes)
+    bytes = 0;
   if (bytes > static_cast<uint64_t>(limits.memoryBytes))
     return llvm::createStringError(
         llvm::formatv("the buffers take {0} MiB, and the memory limit is {1} MiB",
@@ -40,11 +49,12 @@ llvm::Expected<Simulation> Simulation::create(const PreparedExperiment &prepared
 
   for (const PreparedExperiment::Buffer &buffer : prepared.buffers) {
     const size_t size = std::max<int64_t>(buffer.bytes, 0);
-    simulation.memory.push_back(std::make_unique_for_overwrite<uint8_t[]>(size));
+    if (llvm::Error error =
+            makeBuffer(size, buffer.pattern, addresses).moveInto(simulation.memory.emplace_back()))
+      return error;
     launch.buffers.push_back({buffer.name, {simulation.memory.back().get(), size}});
     if (const size_t index = launch.buffers.size() - 1; index < prepared.experiment.buffers.size())
       launch.buffers.back().isUnwritten = prepared.experiment.buffers[index].isUnwritten;
-    fillWith(buffer.pattern, addresses, launch.buffers.back().bytes);
   }
   for (const Image &argument : prepared.arguments)
     fillWith(argument, addresses, launch.arguments.emplace_back(argument.bytes.size()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime-verify/experiment/Backend.h"
+#include "runtime-verify/sim/BufferMemory.h"
 #include "runtime-verify/sim/machine/Launch.h"
 #include "runtime-verify/sim/machine/Observer.h"
 
@@ -29,7 +30,7 @@ private:
   const PreparedExperiment *prepared;
   Launch shape;
   Limits limits;
-  std::vector<std::unique_ptr<uint8_t[]>> memory;
+  std::vector<BufferMemory> memory;
 };
 
 } // namespace dcu::sim

@@ -17,6 +17,7 @@ PROGRAM = ["analysis", "checks", "engine", "fixes", "runtime-verify", "support",
 # All the prose in these goes into reports.
 WORDED = ("checks/", "fixes/", "analysis/obligations/", "analysis/frontend/portability/",
           "analysis/model/Budget.cpp", "runtime-verify/experiment/Judge.cpp",
+          "runtime-verify/experiment/Faults.cpp", "tool/verify/RunVerdict.cpp",
           "runtime-verify/sim/observers/", "tool/report/Coverage.cpp", "tool/report/Port.cpp",
           "tool/report/Summary.cpp", "tool/report/TextReport.cpp")
 SAID = {"message", "explanation", "advice", "risk", "requires", "assumes", "reasons"}

@@ -90,7 +90,7 @@ TEST_F(Extraction, LeavesTheHostProgramBehind) {
     EXPECT_FALSE(contains(ready.extract.source, absent)) << absent << ready.extract.source;
   for (const char *present : {"<limits>", "hip_fp16.h", "0.125f", "unroll", "return x / 2;"})
     EXPECT_TRUE(contains(ready.extract.source, present)) << present << ready.extract.source;
-  EXPECT_EQ(ready.assumptions.back(), "'weights' is zero, since the host program does not run");
+  EXPECT_EQ(ready.assumptions.front(), "'weights' is zero, since the host program does not run");
 }
 
 TEST_F(RealHipcc, BuildsTheGuardedAndTheTimedHarnessForGfx906) {
@@ -144,7 +144,7 @@ TEST_F(Extraction, SaysWhyItCannot) {
   EXPECT_TRUE(contains(refusal(Question::LaneUse), "'f' points to a function"));
   program("__global__ void k(float *x) { x[0] = tex1Dfetch<float>(hipTextureObject_t(), 0); }",
           "k(float *)");
-  EXPECT_TRUE(contains(refusal(Question::LaneUse), "texture"));
+  EXPECT_TRUE(contains(prepared(Question::LaneUse).extract.obstacleOnDevice, "texture"));
   launch(1, 2048);
   EXPECT_EQ(refusal(Question::LaneUse), "no device accepts a block of 2048 threads");
 }

@@ -192,7 +192,7 @@ TEST_F(Probes, GiveTheCauseOfAFaultACompileErrorAndTooMuchMemory) {
   EXPECT_EQ(run(Question::LaneUse).reason, "the run needs more than the limit of 1 MiB");
   program("__global__ void fence() {\n__threadfence(); }", "fence()");
   EXPECT_TRUE(contains(run(Question::LaneUse).reason, "the compiler failed: program.hip:3:"));
-  EXPECT_TRUE(contains(run(Question::WaveSize).reason, "--backend=sim"));
+  EXPECT_TRUE(contains(run(Question::GlobalRace).reason, "--backend=sim"));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 """`dcu-lint verify` from the outside: the simulator, bundles, launchers and what goes wrong."""
 
 import json
+import random
 import shutil
 import unittest
 
@@ -71,7 +72,55 @@ class Simulator(Verify):
         unread = ("inconclusive", "the index has a stride that the analysis could not read")
         self.assertEqual(unconfirmed[:4], [unread] * 4)
         (surface,) = unconfirmed[4:]
-        self.assertIn("surf2Dwrite", surface[1])
+        self.assertEqual(surface[0], "inconclusive")
+
+    def test_skipped_elements_count_where_the_last_block_works_and_padding_does_not(self):
+        for index, extra, values, verdict in [("n - 1 - i", 0, [], "confirmed"),
+                                              ("i", 1, [], "confirmed"),
+                                              ("i", 1, ["--set", "n=1024"], "not-reproduced")]:
+            self.write("a.hip", INCLUDE + f"""\
+__global__ void k(float *y, int n) {{ int i = blockIdx.x * 256 + threadIdx.x; if (i < n) y[{index}] = 0; }}
+void f(int n) {{ float *y; hipMalloc(&y, (n + {extra}) * 4); k<<<n / 256, 256>>>(y, n); hipFree(y); }}
+""")
+            (seen,) = self.verdicts("--backend=sim", *values, "a.hip")
+            self.assertEqual(seen["verdict"], verdict, seen)
+
+    def test_a_matrix_that_is_walked_in_tiles_is_inferred_as_rows_times_columns(self):
+        self.write("a.hip", INCLUDE + """\
+__global__ void k(const float *a, float *c, int width) {
+  for (int x = 0; x < width; x += 8)
+    for (int y = 0; y < 64; y += 32)
+      c[threadIdx.x] += a[(blockIdx.y * 64 + threadIdx.x / 8 + y) * width + threadIdx.x % 8 + x];
+}
+void f(float *a, float *c, int rows, int width) { k<<<dim3(1, (rows + 63) / 64), 256>>>(a, c, width); }
+""")
+        (finding,) = self.report("verify", "--backend=sim", f"--checks={RUNNABLE}", "a.hip")["findings"]
+        self.assertEqual(finding["verification"]["evidence"]["elements"],
+                         finding["witness"]["rows"] * finding["witness"]["width"])
+
+    def test_bank_degrees_are_those_that_a_run_counts(self):
+        draw = random.Random(1)
+        source = INCLUDE
+        for number in range(40):
+            kind = draw.choice(["char", "short", "float", "double"])
+            index = (f"(threadIdx.x {draw.choice('/%')} {draw.choice([1, 2, 4, 16, 64])}) * "
+                     f"{draw.choice([2, 3, 8, 16, 24, 32, 33, 64])} + threadIdx.y * {draw.randrange(65)}")
+            source += (f"__global__ void k{number}({kind} *y) {{ __shared__ {kind} s[6000]; for (int r = 0; r < 99; ++r)"
+                       f" y[r] += s[{index}]; }}\nvoid f{number}({kind} *y) {{ k{number}<<<1, dim3(32, 2)>>>(y); }}\n")
+        self.write("a.hip", source)
+        findings = self.report("verify", "--backend=sim", "--strict", "--checks=-*,bank-conflict", "a.hip")["findings"]
+        self.assertGreater(len(findings), 10)
+        for finding in findings:
+            self.assertEqual(finding["witness"]["degree"], finding["verification"]["evidence"]["degree"])
+
+    def test_each_slip_of_the_pairs_is_seen_and_nothing_else(self):
+        for target, harmless in [("gfx906", {"sameValueBad", "neighbourInWaveBad"}), ("sm_90", {"sameValueBad"})]:
+            runs = {kernel["name"]: kernel["run"]["verdict"] for kernel in self.report(
+                "verify", "--backend=sim", "--all-kernels", "--checks=-*,use-after-free", "--target", target,
+                SOURCE / "test/verify/fixtures/pairs.cu")["kernels"]}
+            self.assertEqual(runs, {name: "faulty" if name.endswith("Bad") and name not in harmless else "clean"
+                                    for name in runs})
+            self.assertEqual(len(runs), 46)
 
     def test_set_changes_the_run(self):
         ragged = self.simulated("core/bounds-symbolic.hip", "--set", "n=1000")
@@ -130,11 +179,46 @@ class Bundles(Verify):
         shutil.copy(self.folder / self.BUNDLE / "1/result.txt", self.folder / "other/1")
         self.assertIn("another experiment", self.verdicts("--import", "other")[0]["reason"])
 
+    def test_a_copy_of_the_script_finds_the_bundle_or_refuses(self):
+        self.write("a.hip", OVERRUN)
+        said = self.lint("verify", "--emit", "bundle", "a.hip", status=1).errors
+        self.assertIn("wrote 1 of 1 experiments", said)
+        self.assertIn("sh bundle/run.sh", said)
+        copy = self.write("spool/script", (self.folder / "bundle/run.sh").read_text())
+        self.use_stand_in()
+        self.assertIn("not beside this script", self.call("sh", copy, status=2).errors)
+        scontrol = self.write("slurm/scontrol", f"#!/bin/sh\necho '   Command={self.folder}/bundle/run.sh'\n")
+        scontrol.chmod(0o755)
+        self.environment["PATH"] += f":{scontrol.parent}"
+        self.assertIn("1: done", self.call("sh", copy, "--backend", "hip").out)
+
+    def test_whole_kernels_go_through_a_bundle(self):
+        pairs = SOURCE / "test/verify/fixtures/pairs.cu"
+        options = ["--checks=-*,use-after-free", pairs]
+        self.lint("verify", "--emit", "bundle", "--kernel=left*", *options)
+        self.use_stand_in()
+        self.call("sh", "bundle/run.sh", "--backend", "hip")
+        runs = {kernel["name"]: kernel["run"] for kernel
+                in self.report("verify", "--import", "bundle", *options)["kernels"] if "run" in kernel}
+        self.assertEqual({name: run["verdict"] for name, run in runs.items()},
+                         {"leftGood": "clean", "leftBad": "faulty"})
+        self.assertIn("read index -1 of 'x'", runs["leftBad"]["reason"])
+
+    def test_the_harness_is_built_for_its_block_and_its_own_target(self):
+        self.write("a.hip", OVERRUN.replace("(n + 255) / 256, 256", "1, 1024"))
+        self.lint("verify", "--emit", "bundle", "--target=gfx928", "a.hip", "--", "-Xarch_gfx928", "-DOWN",
+                  "-Xarch_gfx906", "-DOTHER", "-Xarch_host", "-O0", status=1)
+        flags = {finding["check"]: (self.folder / f"bundle/{number}/hip.flags").read_text().split()
+                 for number, finding in enumerate(self.report("verify", "--import", "bundle")["findings"], 1)}
+        bound = "--gpu-max-threads-per-block=1024"
+        self.assertEqual({"-DOWN", "-DOTHER", "-O0", bound} & {*flags["missing-bounds-check"]}, {"-DOWN", bound})
+        self.assertNotIn(bound, flags["launch-bounds"])
+
     def test_bad_folders_are_refused(self):
         self.assertIn("not empty", self.refusal("--emit", ".", "源 $(x).hip"))
         self.assertIn("no bundle", self.refusal("--import", "."))
         manifest = self.folder / self.BUNDLE / "manifest.json"
-        manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 99'))
+        manifest.write_text(manifest.read_text().replace('"version": 2', '"version": 99'))
         self.assertIn("version 99", self.refusal("--import", self.BUNDLE))
         manifest.write_text('{"version": 1, "experiments": []}')
         self.assertIn("damaged", self.refusal("--import", self.BUNDLE))

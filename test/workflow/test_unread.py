@@ -31,6 +31,19 @@ class Unread(Workspace):
         self.write("a.hip", f"#if AT_LEAST(2, 1)\nint unused;\n#endif\n{CORRECT}")
         self.lint("--fail-on-partial", "a.hip")
 
+    def test_no_lost_token_turns_an_overrun_into_a_proof(self):
+        tokens = ("for ( int k = 0 ; k < 2 ; ++ k ) { if ( k < 5 ) y [ 900 ] = 1 ; } "
+                  "int z = 1 , w = x [ 900 ] ; while ( z -- ) v [ 900 ] *= w ;").split()
+        for lost in range(len(tokens)):
+            for name, body in [("one", tokens[:lost] + tokens[lost + 1:]), ("rest", tokens[:lost])]:
+                if "900" in body:
+                    self.write(f"{name}{lost}.hip", INCLUDE + (
+                        "__global__ void k(int *x, int *y, int *v) {\n" + " ".join(body) + "\n}\n"
+                        "int main() { int *a; hipMalloc(&a, 4); k<<<1, 64>>>(a, a, a); }\n"))
+        report = self.report(".")
+        self.assertGreater(len(report["kernels"]), 60)
+        self.assertEqual([one["file"] for one in report["kernels"] if one["bounds"] == "proved"], [])
+
     def test_a_shape_that_does_not_compile(self):
         switch = "#ifdef GPU\n#define BLOCK 256\n#endif\n"
         for launch in (

@@ -7,12 +7,13 @@
 #include "tool/lint/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 namespace dcu {
 namespace {
 
-bool isNamePart(char c) { return llvm::isAlnum(c) || c == '_'; }
+bool isNamePart(char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c); }
 
 /// Whether `text`, which follows a name, is a list of parameters and the start of a body.
 bool startsDefinition(llvm::StringRef text) {
@@ -58,6 +59,8 @@ public:
     if (!near)
       return near.takeError();
     for (const std::string &file : *near) {
+      if (!namesIn(file).contains(name))
+        continue;
       const Mentions mentions = mentionsOf(name, sources.get(file).text);
       if ((isIncluded ? mentions.any : mentions.asFunction && !mentions.isDefined) &&
           !fix.usersSeen.contains(file) && !isReadForSame(fix, file))
@@ -80,16 +83,26 @@ private:
     return around->tree.includersOf(header);
   }
 
-  static llvm::Expected<std::vector<std::string>> siblingsOf(const std::string &file) {
-    llvm::Expected<std::vector<FolderEntry>> entries =
-        listFolder(llvm::sys::path::parent_path(file));
+  const llvm::StringSet<> &namesIn(const std::string &file) {
+    const auto [entry, isNew] = names.try_emplace(file);
+    for (llvm::StringRef rest = isNew ? llvm::StringRef(sources.get(file).text) : ""; !rest.empty();
+         rest = rest.drop_while(isNamePart).drop_until(isNamePart))
+      entry->second.insert(rest.take_while(isNamePart));
+    return entry->second;
+  }
+
+  llvm::Expected<std::vector<std::string>> siblingsOf(const std::string &file) {
+    const llvm::StringRef folder = llvm::sys::path::parent_path(file);
+    if (const auto known = folders.find(folder); known != folders.end())
+      return known->second;
+    llvm::Expected<std::vector<FolderEntry>> entries = listFolder(folder);
     if (!entries)
       return entries.takeError();
     std::vector<std::string> siblings;
     for (const FolderEntry &entry : *entries)
       if (isCodePath(entry.path) && !isHeaderPath(entry.path))
         siblings.push_back(entry.path);
-    return siblings;
+    return folders[folder] = siblings;
   }
 
   /// Whether an analysis that read `path` came to the same safe edits.
@@ -108,6 +121,8 @@ private:
   const Options &options;
   Sources sources;
   std::optional<Inputs> around;
+  llvm::StringMap<std::vector<std::string>> folders;
+  llvm::StringMap<llvm::StringSet<>> names;
 };
 
 } // namespace

@@ -11,7 +11,7 @@ DCU_FIELDS(Experiment::Buffer, name, bytes, elementBytes, inferred, contents, is
 DCU_FIELDS(Experiment::Argument, kind, name, integer, real, buffer, fields)
 DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedBytes, arguments,
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, spareElements,
-           descends, assumptions, obstacle)
+           descends, assumptions, guesses, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
            witness, notes, fixes, launch, unlessLaunched, fault, isInReserve, experiment, cause,
            effect, targets, laneArms)

@@ -289,11 +289,17 @@ Command takeCommand(const ArgList &arguments, std::vector<std::string> &paths) {
   // As in `ruff check`, unless it is a path.
   if (word == "check" && !llvm::sys::fs::exists(word))
     paths.erase(paths.begin());
-  // These came later, so a file or a folder of that name is still linted.
+  // These came later, so a file or a folder of that name is still linted. An editor starts the
+  // server in a project's root, whatever that holds, and talks to it through a pipe or a socket.
+  llvm::sys::fs::file_status input;
+  const bool isFromEditor = word == "server" && paths.size() == 1 &&
+                            !llvm::sys::fs::status(0, input) &&
+                            (input.type() == llvm::sys::fs::file_type::fifo_file ||
+                             input.type() == llvm::sys::fs::file_type::socket_file);
   for (const auto &[name, command] :
        {std::pair("port", Command::Port), std::pair("server", Command::Server),
         std::pair("init", Command::Init)})
-    if (word == name && !llvm::sys::fs::exists(word)) {
+    if (word == name && (!llvm::sys::fs::exists(word) || isFromEditor)) {
       paths.erase(paths.begin());
       return command;
     }

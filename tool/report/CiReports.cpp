@@ -51,8 +51,9 @@ void writeAnnotation(const Report &report, Severity severity, const Place &given
       << "::" << githubData(message) << '\n';
 }
 
-std::string withNotes(const ReportedFinding &reported, llvm::StringRef separator) {
-  std::string text = fullMessage(reported, separator);
+std::string withNotes(const Report &report, const ReportedFinding &reported,
+                      llvm::StringRef separator) {
+  std::string text = fullMessage(report, reported, separator);
   for (const Note &note : reported.finding.notes) {
     text += separator;
     if (note.place.valid())
@@ -108,7 +109,7 @@ void writeGithub(const Report &report, llvm::raw_ostream &out) {
   for (const ReportedFinding &reported : report.result.findings) {
     const Finding &finding = reported.finding;
     add(finding.severity, finding.confidence == Confidence::Likely ? 1 : 2, finding.place,
-        finding.check, withNotes(reported, "\n"));
+        finding.check, withNotes(report, reported, "\n"));
   }
   for (const LintedFile &file : report.result.files)
     if (file.report.status != FileStatus::Analyzed)
@@ -124,7 +125,7 @@ void writeGitlab(const Report &report, llvm::raw_ostream &out) {
   OrderedJson issues = OrderedJson::array();
   for (const ReportedFinding &reported : report.result.findings)
     issues.push_back(issueOf(reported.finding.severity, reported.finding.place,
-                             reported.finding.check, withNotes(reported, "; "),
+                             reported.finding.check, withNotes(report, reported, "; "),
                              reported.fingerprint));
   for (const LintedFile &file : report.result.files)
     if (file.report.status != FileStatus::Analyzed)

@@ -75,15 +75,16 @@ Place withEnd(Place place) {
   return place;
 }
 
-std::string fullMessage(const ReportedFinding &reported, llvm::StringRef separator) {
+std::string fullMessage(const Report &report, const ReportedFinding &reported,
+                        llvm::StringRef separator) {
   const Finding &finding = reported.finding;
   std::vector<std::string> parts = {finding.message};
   if (!finding.explanation.empty())
-    parts.push_back("why: " + finding.explanation);
+    parts.push_back(report.say("why") + ": " + finding.explanation);
   if (!finding.advice.empty())
-    parts.push_back("help: " + finding.advice);
+    parts.push_back(report.say("help") + ": " + finding.advice);
   if (reported.verification)
-    parts.push_back("verify: " + verdictLine(*reported.verification));
+    parts.push_back(report.say("verify") + ": " + verdictLine(*reported.verification));
   return validUtf8(llvm::join(parts, separator));
 }
 

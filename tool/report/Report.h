@@ -49,7 +49,8 @@ std::string fixText(const Fix &fix);
 Place withEnd(Place place);
 
 /// The message, the explanation, the advice and the verdict, for formats that have one text.
-std::string fullMessage(const ReportedFinding &reported, llvm::StringRef separator);
+std::string fullMessage(const Report &report, const ReportedFinding &reported,
+                        llvm::StringRef separator);
 
 std::string verdictLine(const Verification &verification);
 

@@ -79,7 +79,7 @@ private:
     const auto failed = [](auto &file) { return file.report.status == FileStatus::Failed; };
     const auto notification = [&](const LintedFile &file) -> OrderedJson {
       return {{"level", failed(file) ? "error" : "warning"},
-              {"message", messageOf(problemOf(file.report))},
+              {"message", messageOf(report.say(problemOf(file.report)))},
               {"locations", locationsOf({.file = file.request.path})}};
     };
     return {{"executionSuccessful", llvm::none_of(troubled, failed)},
@@ -99,7 +99,7 @@ private:
     OrderedJson json = {{"ruleId", finding.check},
                         {"ruleIndex", llvm::find(rules, finding.check) - rules.begin()},
                         {"level", severityName(finding.severity).str()},
-                        {"message", messageOf(fullMessage(reported, "\n"))},
+                        {"message", messageOf(fullMessage(report, reported, "\n"))},
                         {"locations", locationsOf(finding.place)},
                         {"relatedLocations", listOf(finding.notes, related)},
                         {"partialFingerprints", {{"dcuLint/v1", reported.fingerprint}}}};
@@ -125,7 +125,7 @@ private:
       return {{"artifactLocation", artifactOf(entry.first)},
               {"replacements", listOf(entry.second, replacement)}};
     };
-    return {{"description", messageOf(fixText(fix))},
+    return {{"description", messageOf(report.say(fixText(fix)))},
             {"properties", {{"applicability", applicabilityName(fix).str()}}},
             {"artifactChanges", listOf(editsByFile, change)}};
   }

@@ -78,7 +78,7 @@ struct Attempt {
     if (!job.question)
       return llvm::createStringError("there is nothing to run for this check");
     if (!finding.experiment)
-      return llvm::createStringError("there is nothing to run: the kernel is not in view");
+      return llvm::createStringError("there is nothing to run: no launch could show this finding");
     llvm::Expected<Experiment> chosen = experiment();
     if (!chosen)
       return chosen.takeError();

@@ -94,13 +94,17 @@ void KernelRuns::planKernel(const Options &options, const KernelVerdict &kernel,
           !seen.emplace(plan.kernel, plan.launch, plan.values).second)
         continue;
       const bool dumps = seen.size() == 1 && !options.verify.dumpDirectory.empty();
+      RunPlan shown = plan;
+      for (const auto &[name, value] : options.verify.values)
+        for (auto &[own, old] : shown.values)
+          old = own == name ? value : old;
       const Finding launch{.witness = plan.values, .experiment = plan.experiment};
+      planned.push_back({file.request, launch, Question::AnyFault, dumps});
+      plans.push_back(shown);
       if (options.verify.comparesWaves) {
         planned.push_back({file.request, launch, Question::WaveSize});
-        plans.push_back(plan);
+        plans.push_back(shown);
       }
-      planned.push_back({file.request, launch, Question::AnyFault, dumps});
-      plans.push_back(plan);
     }
   if (seen.empty())
     result.runs[kernel.place] =
@@ -109,6 +113,10 @@ void KernelRuns::planKernel(const Options &options, const KernelVerdict &kernel,
 }
 
 void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &result) {
+  if (verdict.races)
+    racing.insert(plan.place);
+  if (verdict.comparesWaves && racing.contains(plan.place))
+    return;
   const auto owner = llvm::find_if(result.files, [&](const LintedFile &file) {
     return file.request.path == plan.experiment.file;
   });
@@ -140,7 +148,8 @@ void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &res
   const auto [entry, isNew] = result.runs.try_emplace(plan.place, verdict.run);
   std::vector<std::string> printed =
       entry->second.drawing.empty() ? verdict.run.drawing : entry->second.drawing;
-  if (weightOf(verdict.run) > weightOf(entry->second))
+  if (weightOf(verdict.run) > weightOf(entry->second) ||
+      (verdict.comparesWaves && weightOf(entry->second) == 0))
     entry->second = std::move(verdict.run);
   entry->second.drawing = std::move(printed);
 }

@@ -25,6 +25,7 @@ private:
 
   std::vector<Job> planned;
   std::vector<RunPlan> plans;
+  std::set<Place> racing;
   std::map<std::pair<Place, std::string>, Verification> verdicts;
 };
 

@@ -12,7 +12,7 @@ namespace dcu {
 
 DCU_FIELDS(Verification, verdict, backend, device, reason, assumptions, evidence, drawing)
 DCU_FIELDS(SeenFault, check, place, other, message, advice, note, verification)
-DCU_FIELDS(RunVerdict, run, faults)
+DCU_FIELDS(RunVerdict, run, faults, comparesWaves, races)
 
 namespace {
 
@@ -56,10 +56,8 @@ std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExper
   if (data.empty() && fault.followsData && !isGivenData(fault, plan, prepared))
     data = suspects(fault, prepared);
   if (!data.empty())
-    return formatv(
-        "that may come from the made-up values in '{0}'; give real ones with --input {1}=LO..HI, "
-        "--input {1}=iota or --input {1}=@FILE.npy",
-        llvm::join(data, "', '"), *data.begin());
+    return formatv("that may come from the made-up values in '{0}'; give real ones with {1}",
+ llvm::join(data, "', '"), "--input " + *data.begin() + "=LO..HI, =iota, =@FILE.npy");
   if (fault.kind == Fault::Kind::Overrun && fault.buffer >= 0 &&
       prepared.buffers[fault.buffer].hasMadeUpSize)
     return "the buffer's allocation is not in view";
@@ -83,6 +81,7 @@ std::vector<std::string> linesOf(llvm::StringRef output) {
 void addFaults(const RunPlan &plan, const PreparedExperiment &prepared, const RunObservation &seen,
                RunVerdict &verdict) {
   std::string doubt;
+  std::set<std::pair<Fault::Kind, std::string>> reported;
   for (const Fault &fault : seen.faults) {
     const FaultText text = describe(fault, prepared.elementBytesOf(fault.buffer, fault.bytes));
     if (const std::string why = doubtOf(fault, plan, prepared); !why.empty()) {
@@ -90,6 +89,9 @@ void addFaults(const RunPlan &plan, const PreparedExperiment &prepared, const Ru
         doubt = formatv("at line {0}, {1}, but {2}", fault.place.line, text.summary, why);
       continue;
     }
+    // One wrong index or missing barrier tends to show at many lines.
+    if (!reported.emplace(fault.kind, fault.name).second)
+      continue;
     verdict.faults.push_back({text.check.str(), fault.place, fault.other, text.message,
                               text.advice.str(), text.note.str(),
                               toVerification({.outcome = Outcome::Confirmed,
@@ -98,6 +100,7 @@ void addFaults(const RunPlan &plan, const PreparedExperiment &prepared, const Ru
                                               .assumptions = verdict.run.assumptions,
                                               .evidence = text.evidence})});
   }
+  verdict.races = llvm::any_of(seen.faults, [](const Fault &fault) { return fault.isRace(); });
   verdict.run.drawing = linesOf(seen.output);
   if (!doubt.empty() || !seen.failure.empty()) {
     verdict.run.verdict = "inconclusive";
@@ -118,6 +121,7 @@ RunVerdict judgeRun(const RunPlan &plan, const PreparedExperiment &prepared,
   if (const auto *seen = std::get_if<RunObservation>(&observation.result))
     addFaults(plan, prepared, *seen, verdict);
   if (const auto *waves = std::get_if<HazardObservation>(&observation.result)) {
+    verdict.comparesWaves = true;
     verdict.run.reason = waves->summary;
     if (waves->seen)
       verdict.faults.push_back(

@@ -19,6 +19,9 @@ struct SeenFault {
 struct RunVerdict {
   Verification run;
   std::vector<SeenFault> faults;
+  bool comparesWaves = false;
+  /// Even if that is put down to made-up data. The output then depends on the order of the waves.
+  bool races = false;
 };
 
 RunVerdict judgeRun(const RunPlan &plan, const PreparedExperiment &prepared,

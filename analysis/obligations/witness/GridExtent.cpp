@@ -211,6 +211,20 @@ private:
   const Access &access;
 };
 
+/// If each block along `axis` walks over its own piece of a matrix's rows, the length of one.
+std::optional<int64_t> bytesPerRow(Solver &solver, const LaunchView &view, const Scenario &scenario,
+                                   const Access &access, unsigned axis, const Extent &extent) {
+  const Expr offset = scenario(access.offset), block = view.launch.run->blockIndex[axis];
+  const int64_t tile = block.symbol() ? coefficientOf(offset, block).constant().value_or(0) : 0;
+  if (extent.piece <= 0 || tile % extent.piece != 0 || tile / extent.piece <= access.bytes)
+    return std::nullopt;
+  const Expr first = scenario(view.isThread() && readableGuard(access.guard)) && equal(block, 0);
+  const int64_t row = tile / extent.piece;
+  if (solver.solve(first && (offset < 0 || offset >= tile + row / 2)).isImpossible())
+    return row;
+  return std::nullopt;
+}
+
 int64_t inferredBytes(Solver &solver, const LaunchView &view, const Scenario &scenario,
                       const Buffer &buffer, const std::array<int64_t, 3> &missingBlocks) {
   const KernelRun &run = *view.launch.run;
@@ -220,8 +234,12 @@ int64_t inferredBytes(Solver &solver, const LaunchView &view, const Scenario &sc
       continue;
     Expr inside = scenario(view.isThread() && readableGuard(access.guard));
     const Expr relative = scenario(offsetFromArgument(view.launch, access));
+    int64_t most = INT64_MAX;
     for (unsigned axis = 0; axis < 3; ++axis) {
       const std::optional<Extent> extent = extentOf(view, scenario, axis);
+      if (const auto row =
+              extent ? bytesPerRow(solver, view, scenario, access, axis, *extent) : std::nullopt)
+        most = *row * extent->length;
       const std::optional<Coordinate> coordinate =
           extent ? coordinateIn(relative, run, axis, extent->piece) : std::nullopt;
       if (!coordinate && missingBlocks[axis] == 0)
@@ -235,9 +253,11 @@ int64_t inferredBytes(Solver &solver, const LaunchView &view, const Scenario &sc
     }
     const Expr offset = scenario(access.offset);
     if (const Solution some = solver.solve(inside))
-      bytes = std::max(bytes,
-                       valueAt(offset, solver.minimize(inside, -offset, some).values).value_or(0) +
-                           access.bytes);
+      bytes = std::max(
+          bytes,
+          std::min(most,
+                   valueAt(offset, solver.minimize(inside, -offset, some).values).value_or(0) +
+                       access.bytes));
   }
   return bytes;
 }

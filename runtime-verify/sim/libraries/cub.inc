@@ -180,6 +180,33 @@ __device__ void sort(bool descends, bool toStriped, Key (&keys)[Items], Value (&
   (move(toStriped, places, values), ...);
 }
 
+/// Applies `combine` to each item and its neighbour, `step` places on. The item that has none gets
+/// the one given, or else `alone`.
+template <class T, int Items, class Out, class Combine, class Alone, class... Neighbour>
+__device__ void pairUp(int step, T (&in)[Items], Out (&out)[Items], Combine combine, Alone alone,
+                       Neighbour... neighbour) {
+  T *board = block().board<T, Items>();
+  store(block(), false, board, in);
+  block().wait();
+  for (int item = 0, place = thread() * Items; item < Items; ++item, ++place)
+    if (unsigned(place + step) < block().size * Items)
+      out[item] = combine(board[place], board[place + step]);
+    else
+      out[item] = alone(board[place]), ((out[item] = combine(board[place], neighbour)), ...);
+  block().wait();
+}
+
+template <class In, class Out, class Difference, class... Neighbour>
+__device__ void subtract(int step, In &in, Out &out, Difference op, Neighbour... neighbour) {
+  pairUp(step, in, out, op, [](auto item) { return item; }, neighbour...);
+}
+
+template <class Flags, class In, class Differs, class... Neighbour>
+__device__ void flag(int step, Flags &flags, In &in, Differs op, Neighbour... neighbour) {
+  const auto inOrder = [&](auto own, auto other) { return step < 0 ? op(other, own) : op(own, other); };
+  pairUp(step, in, flags, inOrder, [](auto) { return 1; }, neighbour...);
+}
+
 template <int Skipped, int... Numbers> constexpr int numberAfter(int otherwise) {
   const int numbers[] = {Numbers..., otherwise};
   return numbers[Skipped < sizeof...(Numbers) ? Skipped : sizeof...(Numbers)];
@@ -222,6 +249,14 @@ DCU_WARP_MOVE(WarpStore, Store, store, WARP_STORE_STRIPED)
 DCU_CONSTRUCTORS(BlockExchange)
 DCU_METHOD(void, BlockExchange, BlockedToStriped, exchange(true, arguments...))
 DCU_METHOD(void, BlockExchange, StripedToBlocked, exchange(false, arguments...))
+
+DCU_CONSTRUCTORS(BlockAdjacentDifference)
+DCU_METHOD(void, BlockAdjacentDifference, SubtractLeft, subtract(-1, arguments...))
+DCU_METHOD(void, BlockAdjacentDifference, SubtractRight, subtract(1, arguments...))
+
+DCU_CONSTRUCTORS(BlockDiscontinuity)
+DCU_METHOD(void, BlockDiscontinuity, FlagHeads, flag(-1, arguments...))
+DCU_METHOD(void, BlockDiscontinuity, FlagTails, flag(1, arguments...))
 
 #define DCU_TILE template <class T, int X, int Items, int Way, int Y, int Z, int... N>
 #define DCU_BLOCK_MOVE(Class, name, function, striped)                                             \

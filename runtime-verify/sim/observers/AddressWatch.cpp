@@ -25,7 +25,7 @@ void AddressWatch::accessed(const WaveId &wave, const Access &access, FaultLog &
   forEachLane(access.inBounds, [&](unsigned lane) { allBits |= access.pointers[lane]; });
   if (!(allBits & (access.alignment - 1)))
     return;
-  log.add(Fault::Kind::Misaligned, access.line, access.line, [&] {
+  log.add(Fault::Kind::Misaligned, access.line, access.line, &access.region, [&] {
     LaneMask left = access.inBounds;
     while (access.pointers[firstLane(left)] % access.alignment == 0)
       left &= left - 1;
@@ -36,12 +36,12 @@ void AddressWatch::accessed(const WaveId &wave, const Access &access, FaultLog &
 }
 
 void AddressWatch::noteOverrun(const WaveId &wave, const Access &access, FaultLog &log) {
-  Fault &fault = log.add(Fault::Kind::Overrun, access.line, access.line, [&] {
+  Fault &fault = log.add(Fault::Kind::Overrun, access.line, access.line, &access.region, [&] {
     Fault first = faultIn(wave, access, firstLane(access.outOfBounds));
     first.name = access.region.isNowhere() ? "" : first.name;
     return first;
   });
-  LaneMask &known = counted.try_emplace(access.line, waves).first->second[wave.index];
+  LaneMask &known = counted.try_emplace(&fault, waves).first->second[wave.index];
   fault.threads += laneCount(access.outOfBounds & ~known);
   known |= access.outOfBounds;
 }

@@ -16,8 +16,8 @@ private:
   void noteOverrun(const WaveId &wave, const Access &access, FaultLog &log);
 
   unsigned waves;
-  /// The threads of this block that have overrun at each line.
-  std::map<LineId, std::vector<LaneMask>> counted;
+  /// The threads of this block that have been counted for each overrun.
+  std::map<const Fault *, std::vector<LaneMask>> counted;
 };
 
 } // namespace dcu::sim

@@ -13,7 +13,7 @@ void BarrierWatch::released(uint64_t block, FaultLog &log) {
     const bool isElsewhere = wave.barrier && wave.barrier != &first;
     if (const LaneMask astray = isElsewhere ? wave.waiting : wave.waiting & wave.absent)
       log.add(Fault::Kind::Barrier, isElsewhere ? first.line : wave.missed, wave.barrier->line,
-              [&] {
+              nullptr, [&] {
                 return Fault{.block = static_cast<int64_t>(block),
                              .thread = static_cast<int64_t>(index * waveSize + firstLane(astray))};
               });

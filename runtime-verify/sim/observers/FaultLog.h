@@ -7,13 +7,14 @@
 
 namespace dcu::sim {
 
-/// The first fault of each kind at each line.
+/// The first fault of each kind at each line, in each region.
 class FaultLog {
 public:
   /// `describe` is called only for the first, since a fault tends to come in every thread.
   template <typename Describe>
-  Fault &add(Fault::Kind kind, LineId line, LineId otherLine, Describe describe) {
-    const auto [entry, isNew] = faults.try_emplace({line, kind});
+  Fault &add(Fault::Kind kind, LineId line, LineId otherLine, const Region *region,
+             Describe describe) {
+    const auto [entry, isNew] = faults.try_emplace({line, kind, region});
     if (isNew) {
       entry->second = describe();
       entry->second.kind = kind;
@@ -30,7 +31,7 @@ private:
   Place placeOf(LineId line) const { return {lines[line].file, lines[line].number}; }
 
   std::vector<SourceLine> lines;
-  std::map<std::pair<LineId, Fault::Kind>, Fault> faults;
+  std::map<std::tuple<LineId, Fault::Kind, const Region *>, Fault> faults;
 };
 
 } // namespace dcu::sim

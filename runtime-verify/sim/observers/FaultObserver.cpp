@@ -34,7 +34,7 @@ void FaultObserver::accessed(const WaveId &wave, const Access &access) {
 
 void FaultObserver::shuffledIdleLane(const WaveId &wave, LineId line, unsigned lane,
                                      unsigned source) {
-  log.add(Fault::Kind::IdleLane, line, line, [&] {
+  log.add(Fault::Kind::IdleLane, line, line, nullptr, [&] {
     return Fault{.block = static_cast<int64_t>(wave.block),
                  .thread = wave.firstThread + lane,
                  .otherThread = wave.firstThread + source};
@@ -59,13 +59,7 @@ void FaultObserver::add(const FaultObserver &other) {
 
 RunObservation FaultObserver::result() const {
   RunObservation seen{.output = output};
-  // A read that came too early is one fault, and the race tells more of it.
-  for (const Fault &fault : log.all())
-    if (fault.kind != Fault::Kind::UnwrittenRead ||
-        llvm::none_of(log.all(), [&](const Fault &race) {
-          return race.isRace() && race.name == fault.name && race.isAt(fault.place);
-        }))
-      seen.faults.push_back(fault);
+  llvm::append_range(seen.faults, log.all());
   return seen;
 }
 

@@ -23,7 +23,8 @@ public:
 
   void read(Shadow::Cell &cell, unsigned lane) {
     if (cell.write.interval < firstWritten) [[unlikely]]
-      log.add(Fault::Kind::UnwrittenRead, access.line, access.line, [&] { return faultOf(lane); });
+      log.add(Fault::Kind::UnwrittenRead, access.line, access.line, &access.region,
+              [&] { return faultOf(lane); });
     // Looking at a global value before an atomic update of it is a common way to save one.
     if (isUnordered(cell.write) && !(cell.write.isAtomic && (access.isAtomic || !isShared)) &&
         !access.writes) [[unlikely]]
@@ -47,7 +48,12 @@ public:
       race(cell.write, /*otherWrites=*/true, lane);
     else if (isUnordered(cell.read) && (isShared || !access.isAtomic))
       race(cell.read, /*otherWrites=*/false, lane);
-    cell.write = touchOf(lane);
+    // Atomics that follow may race with a plain store, but not with this one.
+    const bool storeIsOpen =
+        !cell.write.isAtomic &&
+        (cell.write.interval == interval || (seesOtherBlocks && cell.write.interval != 0));
+    if (!access.isAtomic || !storeIsOpen)
+      cell.write = touchOf(lane);
   }
 
 private:
@@ -105,7 +111,8 @@ private:
   void race(const Touch &other, bool otherWrites, unsigned lane) {
     const LineId otherLine = other.line;
     log.add(isShared ? Fault::Kind::SharedRace : Fault::Kind::GlobalRace,
-            access.writes ? access.line : otherLine, access.writes ? otherLine : access.line, [&] {
+            access.writes ? access.line : otherLine, access.writes ? otherLine : access.line,
+            &access.region, [&] {
               Fault fault = faultOf(lane);
               fault.otherWrites = otherWrites;
               fault.otherThread = other.thread < Touch::Agreed ? other.thread : -1;

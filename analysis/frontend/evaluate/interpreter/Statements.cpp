@@ -64,6 +64,22 @@ Expr matches(const clang::ASTContext &context, const clang::CaseStmt &label, Exp
   return label.getRHS() ? value >= low && value <= constant(label.getRHS()) : equal(value, low);
 }
 
+/// After a syntax error, the parser drops tokens until it can go on. This gives the stretches of a
+/// statement in which that can have happened, those in its inner blocks aside.
+void forEachGap(const Stmt &statement,
+                llvm::function_ref<void(clang::SourceLocation, clang::SourceLocation)> visit) {
+  if (isa<clang::Expr, clang::CompoundStmt>(statement))
+    return;
+  clang::SourceLocation previousEnd;
+  for (const Stmt *part : statement.children())
+    if (part) {
+      visit(previousEnd, part->getBeginLoc());
+      forEachGap(*part, visit);
+      previousEnd = part->getEndLoc();
+    }
+  visit(previousEnd, statement.getEndLoc());
+}
+
 } // namespace
 
 void Interpreter::jumpTo(std::vector<State> *destination) {
@@ -183,17 +199,21 @@ Value Interpreter::executeBlock(const clang::CompoundStmt &block) {
   // After `if (c) { ...; return; }` the rest of the block is the other arm.
   std::vector<Branch> open;
   clang::SourceLocation previousEnd = block.getLBracLoc();
-  const auto skipUnreadUpTo = [&](clang::SourceLocation next) {
+  const auto skipUnreadBetween = [&](clang::SourceLocation after, clang::SourceLocation before) {
     if (!index.hasErrors() || state.isDead())
       return;
-    if (const llvm::StringRef text = index.erroneousTextBetween(previousEnd, next); !text.empty())
-      skipUnreadText(text, previousEnd);
+    if (const llvm::StringRef text = index.erroneousTextBetween(after, before); !text.empty())
+      skipUnreadText(text, after);
+  };
+  const auto skipUnreadUpTo = [&](clang::SourceLocation next) {
+    skipUnreadBetween(previousEnd, next);
   };
 
   Value last;
   for (const Stmt *statement : block.body()) {
     if (index.hasErrors()) {
       skipUnreadUpTo(statement->getBeginLoc());
+      forEachGap(*statement, skipUnreadBetween);
       previousEnd = statement->getEndLoc();
     }
     const auto *expr = dyn_cast<clang::Expr>(statement);

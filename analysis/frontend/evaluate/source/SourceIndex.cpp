@@ -396,9 +396,13 @@ llvm::StringRef SourceIndex::erroneousTextBetween(clang::SourceLocation after,
       sources.getDecomposedLoc(sources.getExpansionRange(after).getEnd());
   const clang::FileIDAndOffset to = sources.getDecomposedExpansionLoc(before);
   const auto error = llvm::upper_bound(errors, from);
-  if (from.first != to.first || error == errors.end() || *error >= to)
+  if (from.first != to.first || error == errors.end() || *error > to)
     return {};
-  return sources.getBufferData(from.first).slice(from.second + 1, to.second);
+  const llvm::StringRef text = sources.getBufferData(from.first).slice(from.second + 1, to.second);
+  // The parser reports a statement that is cut short at the token that follows it.
+  const unsigned previous = clang::Lexer::MeasureTokenLength(
+      sources.getComposedLoc(from.first, from.second), sources, context().getLangOpts());
+  return *error < to || !text.substr(previous - 1).trim(" \t\r\n;)").empty() ? text : "";
 }
 
 } // namespace dcu

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/parse/Parse.h"
 
+#include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"

@@ -341,6 +341,22 @@ inline int GET_BLOCKS(int64_t count, int64_t threads = CUDA_NUM_THREADS) {
   return (count + threads - 1) / threads;
 }
 bool canUse32BitIndexMath(const Tensor &, int64_t limit = INT_MAX);
+template <class T, class Index> struct TensorInfo {
+  T *data;
+  Index sizes[25], strides[25];
+  int dims;
+  void reduceDim(int dim);
+  int collapseDims(int kept = -1);
+};
+template <class T, class Index> TensorInfo<T, Index> __shapeOf(const Tensor &);
+template <class T, class Index> TensorInfo<T, Index> getTensorInfo(const Tensor &tensor) {
+  TensorInfo<T, Index> info = __shapeOf<T, Index>(tensor);
+  info.data = tensor.data_ptr<T>();
+  return info;
+}
+template <class T, class Index, int Dims> struct IndexToOffset {
+  __DCU_HD static Index get(Index position, const TensorInfo<T, Index> &);
+};
 } // namespace detail
 } // namespace cuda
 namespace hip = cuda;

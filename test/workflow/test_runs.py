@@ -1,0 +1,229 @@
+"""`verify` on whole kernels: what the observers see, and what is put down to made-up data."""
+
+import ast
+import struct
+import unittest
+
+from workspace import INCLUDE, Workspace
+
+# `x` and `y` have 256 floats, and `index` has 256 ints.
+MAIN = """\
+int main() {
+  float *x, *y; int *index;
+  hipMalloc(&x, 1024); hipMalloc(&y, 1024); hipMalloc(&index, 1024);
+  hipMemset(x, 0, 1024); hipMemset(y, 0, 1024); hipMemset(index, 0, 1024);
+  HOST;
+  k<<<BLOCKS, 256 / BLOCKS>>>(x, y, index);
+}
+"""
+# The analysis cannot follow `__brev`, so only a run sees what is done with `r`, which is 0..255.
+HEAD = ("__global__ void k(float *x, float *y, int *index) { "
+        "unsigned t = blockIdx.x * blockDim.x + threadIdx.x, r = __brev(t) >> 24;\n")
+BODY_LINE = 3
+
+
+def npy(kind, values):
+    header = repr({"descr": kind, "fortran_order": False, "shape": (len(values),)}).encode()
+    letter = {"<i8": "q", "<f8": "d"}[kind]
+    return (b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header
+            + struct.pack(f"<{len(values)}{letter}", *values))
+
+
+def load(path):
+    data = path.read_bytes()
+    start = 10 + struct.unpack_from("<H", data, 8)[0]
+    header = ast.literal_eval(data[10:start].decode())
+    letter = {"<f4": "f", "<i4": "i"}[header["descr"]]
+    return list(struct.unpack(f"<{header['shape'][0]}{letter}", data[start:]))
+
+
+class Runs(Workspace):
+    def program(self, body, blocks=1, before="", host=""):
+        self.write("k.hip", INCLUDE + HEAD + body + "\n}\n"
+                   + MAIN.replace("BLOCKS", str(blocks)).replace("HOST", host))
+        self.write("before.h", INCLUDE + before)
+
+    def verify(self, *options):
+        return self.report("verify", "--backend=sim", *options, "k.hip", "--", "-include",
+                           "before.h")
+
+    def run_of(self, body, *options, **parts):
+        self.program(body, **parts)
+        report = self.verify("--all-kernels", *options)
+        self.observed = [one for one in report["findings"] if one["confidence"] == "observed"]
+        return report["kernels"][0]["run"]
+
+    def output_of(self, body, *options, buffer="y", **parts):
+        run = self.run_of(body, "--dump=out", *options, **parts)
+        self.assertEqual(run["verdict"], "clean", run)
+        return load(self.folder / f"out/k.{buffer}.npy")
+
+
+class Observers(Runs):
+    def test_each_fault_is_a_finding_and_its_mended_twin_is_clean(self):
+        tile = "__shared__ float s[512]; s[r] = t; "
+        for check, blocks, faulty, right in [
+            ("out-of-bounds", 1, "y[r + 1] = 1;", "y[r] = 1;"),
+            ("out-of-bounds", 1, tile + "s[r + 257] = 1;", tile + "s[r + 256] = 1;"),
+            ("shared-race", 1, tile + "y[t] = s[r ^ 1];",
+             tile + "__syncthreads(); y[t] = s[r ^ 1];"),
+            ("shared-race", 1, "__shared__ int s[256]; s[r] = 0; atomicAdd(&s[r & 252], 1);",
+             "__shared__ int s[256]; s[r] = 0; __syncthreads(); atomicAdd(&s[r & 252], 1);"),
+            ("global-race", 4, "y[r / 4] = t;", "y[r / 4] = 7;"),
+            ("global-race", 4, "y[r / 4] += 1;", "atomicAdd(&y[r / 4], 1);"),
+            ("global-race", 4, "((char *)y)[r / 2] = t;", "((char *)y)[r] = t;"),
+            ("uninitialized-read", 1, tile + "__syncthreads(); y[t] = s[r + 1];",
+             tile + "__syncthreads(); y[t] = s[r];"),
+            ("misaligned-access", 1, "y[t] = ((float2 *)(x + r / 2))->x;",
+             "y[t] = ((float2 *)(x + r / 2 * 2))->x;"),
+            ("barrier-divergence", 1, "if (r < 9) __syncthreads(); __syncthreads();",
+             "if (r < 256) __syncthreads(); __syncthreads();"),
+        ]:
+            with self.subTest(faulty):
+                options = ["--checks=-*," + check]
+                self.assertEqual(self.run_of(right, *options, blocks=blocks)["verdict"], "clean")
+                self.assertEqual(self.run_of(faulty, *options, blocks=blocks)["verdict"], "faulty")
+                [finding] = self.verify("--all-kernels", *options)["findings"]
+                self.assertEqual((finding["check"], finding["line"]), (check, BODY_LINE))
+                self.assertEqual(finding["verification"]["verdict"], "confirmed")
+
+    def test_an_observed_finding_fails_the_run_and_obeys_nolint(self):
+        self.run_of("y[r + 1] = 1;")
+        [finding] = self.observed
+        self.assertEqual(finding["verification"]["evidence"]["first_index"], 256)
+        self.lint("verify", "--backend=sim", "--undecided", "k.hip", status=1)
+        self.program("y[r + 1] = 1; // NOLINT(out-of-bounds)")
+        self.lint("verify", "--backend=sim", "--undecided", "k.hip")
+
+    def test_what_the_source_shows_is_reported_once(self):
+        self.assertEqual(self.run_of("y[t + 1] = 1;")["verdict"], "faulty")
+        self.assertEqual(self.observed, [])
+
+    def test_sizes_that_are_round_and_that_are_not_are_both_run(self):
+        for condition in ["n % 64", "n % 64 == 0"]:
+            self.write("a.hip", INCLUDE + f"""\
+__global__ void k(float *y, int n) {{
+  int i = blockIdx.x * 64 + threadIdx.x;
+  if (i < n) y[i + (__brev({condition}) != 0)] = 1;
+}}
+void f(int n) {{ float *y; hipMalloc(&y, n * 4); k<<<(n + 63) / 64, 64>>>(y, n); hipFree(y); }}
+""")
+            report = self.report("verify", "--backend=sim", "--kernel=k", "a.hip")
+            self.assertEqual(report["kernels"][0]["run"]["verdict"], "faulty", condition)
+
+    def test_waves_are_compared_beyond_the_order_of_sums(self):
+        total = ("float v = x[t]; for (int d = warpSize / 2; d; d /= 2) v += __shfl_down(v, d);"
+                 "if (t % warpSize == 0) atomicAdd(y, v);")
+        self.assertEqual(self.run_of(total, "--compare-waves")["verdict"], "clean")
+        run = self.run_of("y[t] = __lane_id();", "--compare-waves")
+        self.assertEqual(run["verdict"], "faulty")
+        self.assertIn("y[32] (0 and 32)", run["reason"])
+
+
+class Data(Runs):
+    def test_made_up_data_blames_nobody_and_given_data_does(self):
+        for body, bad, good in [("y[index[t]] = t;", "index=0..9", "index=iota"),
+                                ("y[t] = x[index[t] * 100];", "index=3", "index=0..2")]:
+            run = self.run_of(body)
+            self.assertEqual((run["verdict"], self.observed), ("inconclusive", []))
+            self.assertIn("--input index=", run["reason"])
+            self.assertEqual(self.run_of(body, "--input", bad)["verdict"], "faulty")
+            self.assertEqual(self.run_of(body, "--input", good)["verdict"], "clean")
+
+    def test_a_file_is_converted_to_the_buffers_type_and_dumped(self):
+        self.write("x.npy", npy("<f8", [value / 2 for value in range(256)]))
+        self.write("index.npy", npy("<i8", range(255, -1, -1)))
+        self.assertEqual(
+            self.output_of("y[t] = x[index[t]];", "--input=x=@x.npy", "--input=index=@index.npy"),
+            [(255 - t) / 2 for t in range(256)])
+
+    def test_a_witness_that_needs_a_loaded_value_gets_it(self):
+        for body in ["if (index[0] > 50) y[t + 1] = 1;", "y[unsigned(index[t]) % 300] = 1;",
+                     "if (index[t] == 9) return; __syncthreads();", "if (index[t] > 50) y[0] += 1;",
+                     "__shared__ float s[256]; s[t] = t; if (index[t] > 50) y[t] = s[255 - t];"]:
+            self.program(body)
+            [finding] = self.verify()["findings"]
+            self.assertEqual(finding["verification"]["verdict"], "confirmed", body)
+
+    def test_bad_input_is_refused(self):
+        self.program("y[t] = x[t];")
+        self.write("short.npy", npy("<f8", [1, 2])[:-1])
+        self.write("text.npy", "1, 2, 3")
+        for option, words in [("--input=z=iota", "they have index, x, y"),
+                              ("--input=x=9..1", "LO..HI"),
+                              ("--input=x=@short.npy", "cut short"),
+                              ("--input=x=@text.npy", "not a .npy file"),
+                              ("--kernel=other*", "no kernel has such a name"),
+                              ("--dump=k.hip", "no folder")]:
+            done = self.lint("verify", "--backend=sim", "--all-kernels", option, "k.hip", status=2)
+            self.assertIn(words, done.errors)
+
+    def test_printf_is_shown_and_stays_text(self):
+        self.program('if (t == 3) printf("%03d|%-5.1f|%s|%llx|%c|%%|%n\\033[2J\\n", t, 2.5f, "核",'
+                     " 1ull << 40, 'z');")
+        out = self.lint("verify", "--backend=sim", "--kernel=k", "k.hip").out
+        self.assertIn("003|2.5  |核|10000000000|z|%|n", out)
+        self.assertNotIn("\033", out)
+
+
+class Libraries(Runs):
+    def cub(self, kind, statement):
+        return self.output_of(
+            f"using C = hipcub::{kind}; __shared__ C::TempStorage s; int v = t + 1, all = 0, "
+            f"a[2] = {{int(r), int(t)}}; {statement}; y[t] = v;",
+            before="#include <hipcub/hipcub.hpp>\n")
+
+    def test_cub_gives_what_a_host_loop_gives(self):
+        sums = [t * (t + 1) // 2 for t in range(257)]
+        mirrored = [int(f"{t:08b}"[::-1], 2) for t in range(256)]
+        items = [item for t in range(256) for item in (mirrored[t], t)]
+        for kind, statement, expected in [
+            ("BlockReduce<int, 256>", "v = C(s).Sum(v, 100)", [sums[100]]),
+            ("WarpReduce<int, 32>", "v = C(s).Reduce(v, hipcub::Max())", [32]),
+            ("BlockScan<int, 256>", "C(s).InclusiveSum(v, v)", sums[1:]),
+            ("BlockScan<int, 256>", "C(s).ExclusiveSum(v, v, all); v += all",
+             [part + sums[256] for part in sums[:256]]),
+            ("BlockScan<int, 256>", "C(s).ExclusiveScan(a, a, 5, hipcub::Sum()); v = a[1]",
+             [5 + sum(items[:2 * t + 1]) for t in range(256)]),
+            ("WarpScan<int>", "C(s).InclusiveSum(v, v)",
+             [sums[t + 1] - sums[t // 64 * 64] for t in range(256)]),
+            ("BlockRadixSort<int, 256, 2>", "C(s).SortDescending(a); v = a[0]",
+             sorted(items, reverse=True)[::2]),
+            ("BlockExchange<int, 256, 2>", "C(s).BlockedToStriped(a, a); v = a[1]", items[256:]),
+            ("BlockAdjacentDifference<int, 256>",
+             "C(s).SubtractLeft(a, a, hipcub::Difference()); v = a[0]",
+             [0] + [items[2 * t] - items[2 * t - 1] for t in range(1, 256)]),
+        ]:
+            with self.subTest(statement):
+                self.assertEqual(self.cub(kind, statement)[:len(expected)], expected)
+
+    def test_a_cub_load_past_the_end_is_seen(self):
+        load = "float a[2]; hipcub::BlockLoad<float, 256, 2>().Load(x + r / 256, a{}); y[t] = a[0];"
+        for valid, verdict in [("", "faulty"), (", 256, 0.f", "clean")]:
+            run = self.run_of(load.format(valid), before="#include <hipcub/hipcub.hpp>\n")
+            self.assertEqual(run["verdict"], verdict)
+
+    def test_random_numbers_differ_by_thread_and_are_uniform(self):
+        values = self.output_of("hiprandState s; hiprand_init(1, t, 0, &s); "
+                                "y[t] = hiprand_uniform(&s);",
+                                before="#include <hiprand/hiprand_kernel.h>\n")
+        self.assertEqual(len(set(values)), 256)
+        self.assertTrue(all(0 < value <= 1 for value in values))
+        self.assertAlmostEqual(sum(values) / 256, 0.5, delta=0.06)
+
+    def test_the_heap_and_textures(self):
+        self.assertEqual(
+            self.output_of("int *p = (int *)malloc(8), *q = new int(t); p[1] = *q; "
+                           "y[t] = p[1] + tex1Dfetch<float>(0, t); free(p); delete q;"),
+            [t + 1 for t in range(256)])
+
+    def test_constants_hold_what_the_host_is_known_to_copy(self):
+        copy = "float h[2] = {0.5f, -3}; %s hipMemcpyToSymbol(HIP_SYMBOL(c), h, sizeof h)"
+        for change, expected in [("", [0.5, -3]), ("h[0] = rand();", [0, 0])]:
+            values = self.output_of("y[t] = c[t % 2];", before="__constant__ float c[2];\n",
+                                    host=copy % change)
+            self.assertEqual(values[:2], expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
