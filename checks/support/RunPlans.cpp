@@ -9,7 +9,7 @@
 namespace dcu {
 namespace {
 
-constexpr size_t MaxPlansPerKernel = 3;
+constexpr int64_t MaxPlansPerKernel = 3;
 /// Different accesses of one buffer that its size is worked out from.
 constexpr size_t MaxOffsets = 64;
 constexpr int64_t SpareBytes = int64_t{1} << 20;
@@ -62,10 +62,28 @@ std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
   return uses;
 }
 
+/// The inputs that the kernel is given, and that neither the grid nor an allocation follows. They
+/// are no sizes of the data, and nothing in view says what goes with the others. Nor is a block's.
+ExprSet looseInputsOf(const LaunchView &view) {
+  ExprSet loose = view.passedInputs();
+  for (const Quantity &side : view.launch.grid)
+    loose.set_subtract(inputsIn(side.value));
+  view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.buffer && argument.buffer->bytes.exists())
+      loose.set_subtract(inputsIn(argument.buffer->bytes));
+  });
+  for (const Quantity &side : view.launch.block)
+    if (side.value.symbol() && side.value.symbol()->kind == Symbol::Kind::Input)
+      loose.insert(side.value);
+  return loose;
+}
+
 std::vector<std::string> guessesIn(const LaunchView &view) {
+  const ExprSet loose = view.inputs().size() > 1 ? looseInputsOf(view) : ExprSet();
   std::vector<std::string> names;
   for (const Expr input : view.inputs())
-    if (view.launch.hasGuessedSizes || view.doubts(input) || input.symbol()->isCounted)
+    if (view.launch.hasGuessedSizes || view.doubts(input) || input.symbol()->isCounted ||
+        loose.contains(input))
       names.push_back(input.symbol()->name);
   if (llvm::any_of(view.launch.grid, [](auto &side) { return side.value.has(trait::Unreadable); }))
     names.emplace_back("gridDim");
@@ -122,15 +140,19 @@ std::vector<RunPlan> planRuns(CheckContext &context) {
   std::vector<RunPlan> plans;
   for (const LaunchView *view : context.kernelRuns()) {
     const llvm::ArrayRef<Scenario> scenarios = view->scenarios();
-    for (const bool round : {false, true}) {
-      const auto *scenario =
-          llvm::find_if(scenarios, [&](const Scenario &one) { return isRound(one) == round; });
-      const size_t planned = std::ranges::count(plans, *view->launch.run->place, &RunPlan::place);
-      if (scenario == scenarios.end() || planned == MaxPlansPerKernel)
-        continue;
-      if (std::optional<RunPlan> plan = planFor(context, *view, *scenario))
-        plans.push_back(std::move(*plan));
-    }
+    std::vector<Scenario> chosen;
+    for (const bool round : {false, true})
+      if (const auto *scenario =
+              llvm::find_if(scenarios, [&](const Scenario &one) { return isRound(one) == round; });
+          scenario != scenarios.end())
+        chosen.push_back(*scenario);
+    // Small values are the likeliest to go with any others.
+    if (const ExprSet loose = looseInputsOf(*view); !loose.empty() && !chosen.empty())
+      chosen.push_back(view->lowering(chosen.back(), loose));
+    for (const Scenario &scenario : chosen)
+      if (std::ranges::count(plans, *view->launch.run->place, &RunPlan::place) < MaxPlansPerKernel)
+        if (std::optional<RunPlan> plan = planFor(context, *view, scenario))
+          plans.push_back(std::move(*plan));
   }
   return plans;
 }

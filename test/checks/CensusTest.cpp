@@ -44,10 +44,12 @@ void addAccessesOf(const clang::FunctionDecl &function, std::set<const clang::De
   const auto use = expr(
       anyOf(implicitCastExpr(hasCastKind(clang::CK_LValueToRValue), hasSourceExpression(object)),
             binaryOperator(isAssignmentOperator(), hasLHS(object)),
-            unaryOperator(hasAnyOperatorName("++", "--"), hasUnaryOperand(object))),
-      unless(hasAncestor(cxxMethodDecl(isImplicit()))));
+            unaryOperator(hasAnyOperatorName("++", "--"), hasUnaryOperand(object))));
   for (const BoundNodes &found : match(findAll(use), *definition->getBody(), context))
-    places.insert(placeOf(context, found.getNodeAs<clang::Expr>("object")->getSourceRange()));
+    // The compiler's own copy of a local class's array has no text.
+    if (const clang::SourceRange range = found.getNodeAs<clang::Expr>("object")->getSourceRange();
+        range.getBegin() != range.getEnd())
+      places.insert(placeOf(context, range));
   for (const BoundNodes &found : match(findAll(callExpr(callee(functionDecl().bind("callee")))),
                                        *definition->getBody(), context))
     addAccessesOf(*found.getNodeAs<clang::FunctionDecl>("callee"), seen, places);

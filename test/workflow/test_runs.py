@@ -111,6 +111,23 @@ void f(int n) {{ float *y; hipMalloc(&y, n * 4); k<<<(n + 63) / 64, 64>>>(y, n);
             report = self.report("verify", "--backend=sim", "--kernel=k", "a.hip")
             self.assertEqual(report["kernels"][0]["run"]["verdict"], "faulty", condition)
 
+    def test_a_value_that_no_size_follows_is_a_guess_until_it_is_set(self):
+        self.write("a.hip", INCLUDE + """\
+__global__ void k(float *y, int n, int shift) {
+  int i = blockIdx.x * 64 + threadIdx.x;
+  if (i < n) y[i + (__brev(shift / 50) != 0)] = 1;
+}
+void f(int n, int shift) {
+  float *y; hipMalloc(&y, n * 4); k<<<(n + 63) / 64, 64>>>(y, n, shift); hipFree(y);
+}
+""")
+        command = ["verify", "--backend=sim", "--kernel=k", "a.hip"]
+        run = self.report(*command)["kernels"][0]["run"]
+        self.assertEqual(run["verdict"], "clean")
+        self.assertIn("made-up value of 'shift'", " ".join(run["assumptions"]))
+        self.assertEqual(self.report(*command, "--set=shift=70")["kernels"][0]["run"]["verdict"],
+                         "faulty")
+
     def test_waves_are_compared_beyond_the_order_of_sums(self):
         total = ("float v = x[t]; for (int d = warpSize / 2; d; d /= 2) v += __shfl_down(v, d);"
                  "if (t % warpSize == 0) atomicAdd(y, v);")

@@ -132,6 +132,8 @@ void writeRuns(const Report &report, llvm::raw_ostream &out) {
     out << printable(report.lineName(kernel.place) + ": " + kernel.name + ": " +
                      verdictText(report, run->second))
         << '\n';
+    for (const std::string &assumption : run->second.assumptions)
+      writeRemark(report, "assumed", assumption, out);
     for (const std::string &line : run->second.drawing)
       out.indent(NumberWidth) << " | " << printable(line) << '\n';
   }

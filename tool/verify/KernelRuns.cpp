@@ -19,8 +19,11 @@ bool matches(llvm::StringRef glob, llvm::StringRef kernel) {
   return pattern.match(kernel) || pattern.match(plain) || pattern.match(plain.rsplit("::").second);
 }
 
-int weightOf(const Verification &run) {
-  return run.verdict == "faulty" ? 2 : run.verdict == "inconclusive" ? 1 : 0;
+/// Of a kernel's runs, the weightiest is reported.
+int weightOf(const RunVerdict &verdict) {
+  if (verdict.run.verdict == "clean")
+    return verdict.comparesWaves ? 2 : 1;
+  return verdict.run.verdict == "faulty" ? 4 : verdict.blamesGuesses ? 0 : 3;
 }
 
 bool isOnLine(const Place &place, const Place &line) {
@@ -113,9 +116,7 @@ void KernelRuns::planKernel(const Options &options, const KernelVerdict &kernel,
 }
 
 void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &result) {
-  if (verdict.races)
-    racing.insert(plan.place);
-  if (verdict.comparesWaves && racing.contains(plan.place))
+  if (verdict.comparesWaves && llvm::any_of(runs[plan.place], [](auto &run) { return run.races; }))
     return;
   const auto owner = llvm::find_if(result.files, [&](const LintedFile &file) {
     return file.request.path == plan.experiment.file;
@@ -143,15 +144,15 @@ void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &res
     verdicts[{finding.place, finding.check}] = fault.verification;
     owner->report.findings.push_back(std::move(finding));
   }
-  if (verdict.run.verdict != "inconclusive")
+  if (verdict.run.verdict != "inconclusive" || verdict.blamesGuesses)
     verdict.run.reason = inputsText(plan) + verdict.run.reason;
-  const auto [entry, isNew] = result.runs.try_emplace(plan.place, verdict.run);
-  std::vector<std::string> printed =
-      entry->second.drawing.empty() ? verdict.run.drawing : entry->second.drawing;
-  if (weightOf(verdict.run) > weightOf(entry->second) ||
-      (verdict.comparesWaves && weightOf(entry->second) == 0))
-    entry->second = std::move(verdict.run);
-  entry->second.drawing = std::move(printed);
+  std::vector<RunVerdict> &all = runs[plan.place];
+  all.push_back(std::move(verdict));
+  Verification &shown = result.runs[plan.place] = std::ranges::max(all, {}, weightOf).run;
+  shown.drawing = all.front().run.drawing;
+  for (const RunVerdict &other : all)
+    if (other.blamesGuesses && shown.verdict == "clean")
+      shown.assumptions.push_back("another run is set aside: " + other.run.reason);
 }
 
 void KernelRuns::confirm(LintResult &result) const {

@@ -25,7 +25,7 @@ private:
 
   std::vector<Job> planned;
   std::vector<RunPlan> plans;
-  std::set<Place> racing;
+  std::map<Place, std::vector<RunVerdict>> runs;
   std::map<std::pair<Place, std::string>, Verification> verdicts;
 };
 

@@ -12,7 +12,7 @@ namespace dcu {
 
 DCU_FIELDS(Verification, verdict, backend, device, reason, assumptions, evidence, drawing)
 DCU_FIELDS(SeenFault, check, place, other, message, advice, note, verification)
-DCU_FIELDS(RunVerdict, run, faults, comparesWaves, races)
+DCU_FIELDS(RunVerdict, run, faults, comparesWaves, blamesGuesses, races)
 
 namespace {
 
@@ -57,7 +57,8 @@ std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExper
     data = suspects(fault, prepared);
   if (!data.empty())
     return formatv("that may come from the made-up values in '{0}'; give real ones with {1}",
- llvm::join(data, "', '"), "--input " + *data.begin() + "=LO..HI, =iota, =@FILE.npy");
+                   llvm::join(data, "', '"),
+                   "--input " + *data.begin() + "=LO..HI, =iota, =@FILE.npy");
   if (fault.kind == Fault::Kind::Overrun && fault.buffer >= 0 &&
       prepared.buffers[fault.buffer].hasMadeUpSize)
     return "the buffer's allocation is not in view";
@@ -105,6 +106,9 @@ void addFaults(const RunPlan &plan, const PreparedExperiment &prepared, const Ru
   if (!doubt.empty() || !seen.failure.empty()) {
     verdict.run.verdict = "inconclusive";
     verdict.run.reason = doubt.empty() ? seen.failure : doubt;
+    verdict.blamesGuesses =
+        !prepared.guesses.empty() && verdict.faults.empty() &&
+        llvm::none_of(seen.faults, [](const Fault &fault) { return fault.followsData; });
   }
 }
 

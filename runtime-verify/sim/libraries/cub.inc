@@ -21,8 +21,8 @@ struct Team {
     struct Slot {
       alignas(T) char bytes[sizeof(T) * Items];
     };
-    __shared__ Slot slots[1024];
-    return (T *)(slots + (thread() - rank()));
+    __shared__ Slot TempStorage[1024];
+    return (T *)(TempStorage + (thread() - rank()));
   }
 };
 

@@ -398,11 +398,16 @@ llvm::StringRef SourceIndex::erroneousTextBetween(clang::SourceLocation after,
   const auto error = llvm::upper_bound(errors, from);
   if (from.first != to.first || error == errors.end() || *error > to)
     return {};
-  const llvm::StringRef text = sources.getBufferData(from.first).slice(from.second + 1, to.second);
   // The parser reports a statement that is cut short at the token that follows it.
-  const unsigned previous = clang::Lexer::MeasureTokenLength(
-      sources.getComposedLoc(from.first, from.second), sources, context().getLangOpts());
-  return *error < to || !text.substr(previous - 1).trim(" \t\r\n;)").empty() ? text : "";
+  const auto tokenAfter = [&](clang::SourceLocation location) {
+    return clang::Lexer::findNextToken(location, sources, context().getLangOpts());
+  };
+  std::optional<clang::Token> first = tokenAfter(sources.getComposedLoc(from.first, from.second));
+  while (first && first->isOneOf(clang::tok::semi, clang::tok::r_paren))
+    first = tokenAfter(first->getLocation());
+  if (*error == to && (!first || sources.getFileOffset(first->getLocation()) >= to.second))
+    return {};
+  return sources.getBufferData(from.first).slice(from.second + 1, to.second);
 }
 
 } // namespace dcu
