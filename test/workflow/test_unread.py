@@ -42,7 +42,8 @@ class Unread(Workspace):
                         "int main() { int *a; hipMalloc(&a, 4); k<<<1, 64>>>(a, a, a); }\n"))
         report = self.report(".")
         self.assertGreater(len(report["kernels"]), 60)
-        self.assertEqual([one["file"] for one in report["kernels"] if one["bounds"] == "proved"], [])
+        proved = [one["file"] for one in report["kernels"] if one["bounds"] == "proved"]
+        self.assertEqual(proved, [])
 
     def test_a_shape_that_does_not_compile(self):
         switch = "#ifdef GPU\n#define BLOCK 256\n#endif\n"
