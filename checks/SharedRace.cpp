@@ -105,7 +105,7 @@ std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view
   if (const Expr side = view.launch.block[0].value;
       side.symbol() && wider.contains(side) &&
       first->valueOf(view.launch.threadsPerBlock()) <= context.program.target.wavefront) {
-    wider[side] = 2 * context.program.target.wavefront;
+    wider[side] = int64_t{2} * context.program.target.wavefront;
     if (const Scenario twoWaves(wider); context.solver.solve(twoWaves(view.happens())))
       scenarios.push_back(twoWaves);
   }

@@ -187,10 +187,11 @@ private:
     const std::string line = results.text(name);
     StringRef rest = line;
     for (int64_t *field :
-         {&buffer, &fault.objectBytes, &fault.offset, &fault.bytes, &fault.block, &fault.thread})
-      if ((rest = rest.ltrim()).consumeInteger(10, *field) ||
-          buffer >= std::ssize(prepared.buffers))
+         {&buffer, &fault.objectBytes, &fault.offset, &fault.bytes, &fault.block, &fault.thread}) {
+      rest = rest.ltrim();
+      if (rest.consumeInteger(10, *field) || buffer >= std::ssize(prepared.buffers))
         damaged = name;
+    }
     fault.buffer = damaged.empty() && buffer >= 0 ? static_cast<int>(buffer) : -1;
     if (fault.objectBytes >= 0)
       fault.name = fault.buffer < 0 ? access.name : prepared.buffers[fault.buffer].name;

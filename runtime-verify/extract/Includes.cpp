@@ -38,7 +38,8 @@ constexpr Library Libraries[] = {
     {"^thrust$", "thrust/complex.h", "thrust/complex.h"},
     {"^thrust$", "thrust/functional.h", "thrust/functional.h"},
     {"^(at|c10|torch)$", "ATen/ATen.h", "ATen/ATen.h"},
-    {"^(WARP_(SHFL|BALLOT|SYNC)|ACTIVE_MASK)", "ATen/cuda/DeviceUtils.cuh", "ATen/cuda/DeviceUtils.cuh"},
+    {"^(WARP_(SHFL|BALLOT|SYNC)|ACTIVE_MASK)", "ATen/cuda/DeviceUtils.cuh",
+     "ATen/cuda/DeviceUtils.cuh"},
     {"^nvcuda$", "mma.h", "mma.h"},
 };
 

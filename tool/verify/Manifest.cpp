@@ -73,7 +73,9 @@ void explainBundle(const std::string &bundle, llvm::ArrayRef<TaskAnswer> answers
     result.remarks.push_back(llvm::formatv("left out {0}: {1}", count, cause));
   const std::string folder = llvm::StringRef(bundle).rtrim('/').str();
   if (written > 0)
-    result.remarks.push_back(llvm::formatv("next, run '{0}' on a node with a device, and then '{1}'", "sh " + folder + "/run.sh", "dcu-lint verify --import " + folder + (hasRuns ? " PATH..." : "")));
+    result.remarks.push_back(llvm::formatv(
+        "next, run '{0}' on a node with a device, and then '{1}'", "sh " + folder + "/run.sh",
+        "dcu-lint verify --import " + folder + (hasRuns ? " PATH..." : "")));
 }
 
 Verification verdictIn(const std::string &folder, const Manifest::Entry &entry) {
