@@ -49,10 +49,13 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                          : freshValue(context, type, supply);
   if (std::exchange(loadedEpoch, recorder.epoch) != recorder.epoch)
     loaded.clear();
-  Value &known = loaded[pointer.buffer][pointer.number.id()];
+  const clang::FieldDecl *bitField = at.getSourceBitField();
+  Value &known = loaded[pointer.buffer][{pointer.number.id(), bitField}];
   const auto [tableType, tableRange] = tables.lookup(pointer.buffer);
   const bool isOfTable = !tableType.isNull() && context.hasSameUnqualifiedType(tableType, type);
-  const Interval range = isOfTable ? tableRange : valuesOf(context, type);
+  const Interval range = isOfTable  ? tableRange
+                         : bitField ? valuesOf(*bitField)
+                                    : valuesOf(context, type);
   if (known.is(Kind::Undefined) || known.number.range() != range) {
     Symbol symbol = *freshValue(context, type, supply).number.symbol();
     symbol.range = range;
@@ -127,10 +130,13 @@ Value DeviceMemory::fieldInBuffer(const Value &pointer, const clang::FieldDecl &
         originHere(record.isDependentType() ? Reason::NotInstantiated : Reason::DidNotCompile),
         pointer.number);
   const uint64_t bits = context.getASTRecordLayout(&record).getFieldOffset(field.getFieldIndex());
-  if (field.isBitField())
-    return pointer;
+  auto offset = static_cast<int64_t>(bits / CHAR_BIT);
+  // A bit-field is reached through the word of its type that holds it.
+  if (const int64_t word = field.isBitField() ? sizeOf(context, field.getType()).value_or(1) : 0)
+    offset = std::clamp<int64_t>(context.getASTRecordLayout(&record).getSize().getQuantity() - word,
+                                 0, offset / word * word);
   Value part = pointer;
-  part.number = pointer.number + static_cast<int64_t>(bits / CHAR_BIT);
+  part.number = pointer.number + offset;
   return part;
 }
 

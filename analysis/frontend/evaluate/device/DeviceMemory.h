@@ -30,8 +30,9 @@ private:
   llvm::DenseMap<const Buffer *, std::pair<clang::QualType, Interval>> tables;
   /// The variable that each view is of. A store through the view makes it unknown.
   llvm::DenseMap<const Buffer *, const Location *> viewed;
-  /// So that a value that is tested and then used is one value.
-  llvm::DenseMap<const Buffer *, std::map<unsigned, Value>> loaded;
+  /// So that a value that is tested and then used is one value. Bit-fields share their offset.
+  llvm::DenseMap<const Buffer *, std::map<std::pair<unsigned, const clang::FieldDecl *>, Value>>
+      loaded;
   /// The recorder's epoch, for which `loaded` holds.
   unsigned loadedEpoch = 0;
 };

@@ -58,12 +58,22 @@ bool isInteger(clang::QualType type) {
   return !type.isNull() && !type->isDependentType() && type->isIntegralOrEnumerationType();
 }
 
-Interval valuesOf(const clang::ASTContext &context, clang::QualType type) {
+static Interval valuesInBits(unsigned bits, clang::QualType type) {
   constexpr unsigned WidestReasoned = 40;
-  const unsigned bits = std::min(context.getIntWidth(type), WidestReasoned);
+  bits = std::clamp(bits, 1U, WidestReasoned);
   if (type->isUnsignedIntegerOrEnumerationType())
     return {0, (int64_t{1} << bits) - 1};
   return {-(int64_t{1} << (bits - 1)), (int64_t{1} << (bits - 1)) - 1};
+}
+
+Interval valuesOf(const clang::ASTContext &context, clang::QualType type) {
+  return valuesInBits(context.getIntWidth(type), type);
+}
+
+Interval valuesOf(const clang::FieldDecl &bitField) {
+  return bitField.hasConstantIntegerBitWidth()
+             ? valuesInBits(bitField.getBitWidthValue(), bitField.getType())
+             : valuesOf(bitField.getASTContext(), bitField.getType());
 }
 
 llvm::StringRef className(clang::QualType type) {

@@ -8,6 +8,10 @@
 
 #include <optional>
 
+namespace clang {
+class FieldDecl;
+} // namespace clang
+
 namespace dcu {
 
 /// A template parameter counts as 4 bytes, and `void` as 1. Empty for an incomplete type.
@@ -23,6 +27,7 @@ bool isInteger(clang::QualType type);
 
 /// The values of an integer type. Wide types are cut to what sums of them can be reasoned about.
 Interval valuesOf(const clang::ASTContext &context, clang::QualType type);
+Interval valuesOf(const clang::FieldDecl &bitField);
 
 /// The unqualified name of a class; empty for other types.
 llvm::StringRef className(clang::QualType type);
