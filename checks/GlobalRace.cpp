@@ -95,13 +95,22 @@ private:
            });
   }
 
+  /// Whether a loop moves `access` as far as a count says that the kernel may have stored itself.
+  bool isLimitedByOwnStore(const Access &access) const {
+    return llvm::any_of(conjunctsOf(access.guard), [&](Expr test) {
+      return mayHaveChanged(test) &&
+             llvm::any_of(symbolsIn(test, trait::DeviceCounter),
+                          [&](Expr counter) { return mentions(access.offset, counter); });
+    });
+  }
+
   bool isCandidate(const Access &access) const {
     const Buffer &buffer = *access.buffer;
     // With an atomic counter, a value in memory may say which block comes last.
     return written.contains(&buffer) && !buffer.isShared() && buffer.kind != Buffer::Kind::Local &&
            buffer.kind != Buffer::Kind::Surface && !buffer.isEither &&
            isReadableInBlock(access.offset) && !guardOf(access).is(0) &&
-           !(hasAtomics && mayHaveChanged(access.guard)) &&
+           !(hasAtomics && mayHaveChanged(access.guard)) && !isLimitedByOwnStore(access) &&
            !view.doubts(access.offset + access.guard);
   }
 

@@ -24,11 +24,12 @@ constexpr unsigned MaxTries = 3;
 
 int64_t limitOf(bool isSigned) { return isSigned ? INT32_MAX : int64_t{UINT32_MAX}; }
 
-/// Whether `sum` has a multiple of each term of `part`.
-bool hasTermsOf(Expr sum, Expr part) {
+/// Whether `sum` has a multiple of each term of `part`: by a constant, or by other factors too.
+bool hasTermsOf(Expr sum, Expr part, bool allowsFactors = true) {
   return llvm::all_of(termsOf(part), [&](Term term) {
-    return llvm::any_of(termsOf(sum),
-                        [&](Term used) { return exactQuotient(used.atom, term.atom).has_value(); });
+    return llvm::any_of(termsOf(sum), [&](Term used) {
+      return used.atom == term.atom || (allowsFactors && exactQuotient(used.atom, term.atom));
+    });
   });
 }
 
@@ -242,7 +243,8 @@ const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, cons
               ? argument.kind == Argument::Kind::Integer && argument.number.value == size.value &&
                     argument.elementBytes == sizeof(int32_t)
               : argument.buffer && (!size.buffer || size.buffer == argument.buffer) &&
-                    hasTermsOf(argument.number.value, size.value);
+                    hasTermsOf(argument.number.value, size.value,
+                               /*allowsFactors=*/size.use == NarrowSize::Use::Offset);
       used = !used && isUse ? &argument : used;
     });
     if (used)

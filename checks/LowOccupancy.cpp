@@ -35,7 +35,11 @@ void checkLaunch(CheckContext &context, const LaunchView &view, const ComputeUni
   if (waves > LowWaves || view.scenarios().empty())
     return;
   const Expr grid = launch.grid[0].value * launch.grid[1].value * launch.grid[2].value;
-  const bool isSmall = grid.isConstant() && grid.constantPart() <= blocks * TypicalUnits;
+  // A grid that only the device sizes is made to fill it once.
+  const bool isSmall = grid.isConstant() ? grid.constantPart() <= blocks * TypicalUnits
+                                         : llvm::all_of(symbolsIn(grid, ~Traits{0}), [](Expr size) {
+                                             return size.has(trait::DeviceProperty);
+                                           });
 
   Finding finding = findingAt(*launch.site, launch);
   finding.severity = waves <= SevereWaves && !isSmall ? Severity::Warning : Severity::Note;

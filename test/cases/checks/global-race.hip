@@ -128,3 +128,15 @@ __global__ void storesAWavesSum(const float *x, float *sums) {
   sums[position() / 64] = sum;
 }
 void waveSums(const float *x, float *sums) { storesAWavesSum<<<4, 256>>>(x, sums); }
+
+struct List { int count, items[4]; };
+__global__ void ownCount(List *lists, int *total) {
+  List &list = lists[blockIdx.x * blockDim.x + threadIdx.x];
+  list.count = 1;
+  list.items[0] = threadIdx.x;
+  int sum = 0;
+  for (int i = 0; i < list.count; ++i)
+    sum += list.items[i];
+  atomicAdd(total, sum);
+}
+void ownCounts(List *lists, int *total) { ownCount<<<4, 64>>>(lists, total); }

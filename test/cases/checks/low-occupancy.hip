@@ -48,3 +48,9 @@ __global__ void withManyRegisters(float *x) {
   x[200 + blockIdx.x * blockDim.x + threadIdx.x] = values[threadIdx.x % 200];
 }
 void onlyRegisters(float *x) { withManyRegisters<<<4096, 256>>>(x); }
+
+void aBlockForEachUnit(float *x) {
+  hipDeviceProp_t device;
+  hipGetDeviceProperties(&device, 0);
+  withDynamicTile<<<device.multiProcessorCount, 256, 49152>>>(x);
+}
