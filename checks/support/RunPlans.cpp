@@ -4,6 +4,7 @@
 #include "checks/support/Lanes.h"
 #include "checks/support/Staging.h"
 
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace dcu {
@@ -12,6 +13,7 @@ namespace {
 constexpr int64_t MaxPlansPerKernel = 3;
 /// Different accesses of one buffer that its size is worked out from.
 constexpr size_t MaxOffsets = 64;
+constexpr int64_t UsualBlockSide = 64;
 constexpr int64_t SpareBytes = int64_t{1} << 20;
 
 /// What the kernel needs of a buffer whose allocation is not in view; 0 if that cannot be told.
@@ -40,6 +42,17 @@ int64_t bytesNeeded(Solver &solver, const LaunchView &view, const Scenario &scen
   return isExact ? bytes : bytes > SpareBytes ? 2 * bytes : 0;
 }
 
+/// The buffer that `value` was loaded from, or taken from by an atomic.
+std::string sourceOf(const Launch &launch, const Symbol &value) {
+  if (value.origin->reason == Reason::OtherThread && value.origin->site)
+    for (const Access &atomic : launch.run->accesses)
+      if (const Place &call = *value.origin->site->place;
+          atomic.isAtomic && !atomic.buffer->isDeclaredArray() &&
+          atomic.site->place->file == call.file && atomic.site->place->line == call.line)
+        return nameIn(launch, *atomic.buffer);
+  return bufferBehind(launch, value);
+}
+
 std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
   std::map<Place, std::string> sources;
   for (const Access &access : launch.run->accesses) {
@@ -50,7 +63,7 @@ std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
       for (const Expr source : symbol.sources)
         unknowns.set_union(symbolsIn(source, trait::Unreadable));
       std::string &name = sources[*access.site->place];
-      name = name.empty() ? bufferBehind(launch, symbol) : name;
+      name = name.empty() ? sourceOf(launch, symbol) : name;
     }
   }
   for (const UnresolvedAccess &access : launch.run->unresolvedAccesses)
@@ -85,6 +98,8 @@ std::vector<std::string> guessesIn(const LaunchView &view) {
     if (view.launch.hasGuessedSizes || view.doubts(input) || input.symbol()->isCounted ||
         loose.contains(input))
       names.push_back(input.symbol()->name);
+  if (llvm::any_of(view.launch.block, [](auto &side) { return side.value.has(trait::Unreadable); }))
+    names.emplace_back("blockDim");
   if (llvm::any_of(view.launch.grid, [](auto &side) { return side.value.has(trait::Unreadable); }))
     names.emplace_back("gridDim");
   view.launch.forEachArgument([&](const Argument &argument, const std::string &name) {
@@ -98,9 +113,19 @@ std::vector<std::string> guessesIn(const LaunchView &view) {
 std::optional<RunPlan> planFor(CheckContext &context, const LaunchView &view,
                                const Scenario &scenario) {
   const Launch &launch = view.launch;
-  std::optional<Experiment> experiment = experimentOf(launch, scenario.inputs);
+  Launch shaped = launch;
+  std::vector<std::string> madeUp;
+  for (auto [axis, side] : llvm::enumerate(shaped.block)) {
+    if (!side.value.has(trait::Unreadable))
+      continue;
+    side = {axis == 0 ? UsualBlockSide : 1};
+    madeUp.push_back(llvm::formatv("blockDim.{0} could not be read, and is taken as {1}",
+                                   "xyz"[axis], side.value.constantPart()));
+  }
+  std::optional<Experiment> experiment = experimentOf(shaped, scenario.inputs);
   if (!experiment)
     return std::nullopt;
+  llvm::append_range(experiment->assumptions, madeUp);
   experiment->file = context.program.file;
   sizeOpenMemory(context, view, scenario, *experiment);
   experiment->guesses = guessesIn(view);

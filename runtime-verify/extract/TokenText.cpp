@@ -32,6 +32,12 @@ llvm::StringRef wordAt(const SourceManager &sources, SourceLocation location) {
   return {start, static_cast<size_t>(end - start)};
 }
 
+/// No host code shares a managed variable, and only the runtime's start-up would give it a place.
+llvm::StringRef qualifierAt(const SourceManager &sources, SourceLocation use) {
+  const llvm::StringRef word = wordAt(sources, use);
+  return word == "__managed__" ? "__device__" : word;
+}
+
 /// The use of a qualifier macro that the token at `location` is part of, if any.
 SourceLocation qualifierUse(const SourceManager &sources, SourceLocation location) {
   SourceLocation use;
@@ -129,7 +135,7 @@ TokenText::TokenText(const clang::ASTContext &context, llvm::ArrayRef<clang::Tok
     if (token.isAnnotation())
       spellings.push_back(pragmaText(sources, token));
     else if (use.isValid())
-      spellings.emplace_back(use == previousUse ? "" : wordAt(sources, use));
+      spellings.emplace_back(use == previousUse ? "" : qualifierAt(sources, use));
     else
       spellings.push_back(clang::Lexer::getSpelling(token, sources, context.getLangOpts()));
     previousUse = use;

@@ -147,6 +147,24 @@ class Data(Runs):
             self.assertEqual(self.run_of(body, "--input", bad)["verdict"], "faulty")
             self.assertEqual(self.run_of(body, "--input", good)["verdict"], "clean")
 
+    def test_a_slot_from_a_made_up_counter_blames_nobody(self):
+        run = self.run_of("y[atomicAdd(index, -1) - 300] = t;")
+        self.assertEqual((run["verdict"], self.observed), ("inconclusive", []))
+        self.assertIn("--input index=", run["reason"])
+
+    def test_a_managed_variable_has_a_place_and_its_first_value(self):
+        self.assertEqual(self.output_of("y[t] = factor * t;", before="__managed__ int factor = 3;"),
+                         [3 * t for t in range(256)])
+
+    def test_a_block_that_cannot_be_read_is_made_up(self):
+        self.write("a.hip", INCLUDE + """\
+__global__ void k(float *y, int n) { if (threadIdx.x < n) y[threadIdx.x] = 1; }
+void f(float *y, int n) { int side = 1; while (!(n & side)) side *= 3; k<<<1, side>>>(y, n); }
+""")
+        run = self.report("verify", "--backend=sim", "--kernel=k", "a.hip")["kernels"][0]["run"]
+        self.assertEqual(run["verdict"], "clean")
+        self.assertIn("blockDim.x could not be read, and is taken as 64", run["assumptions"])
+
     def test_a_file_is_converted_to_the_buffers_type_and_dumped(self):
         self.write("x.npy", npy("<f8", [value / 2 for value in range(256)]))
         self.write("index.npy", npy("<i8", range(255, -1, -1)))

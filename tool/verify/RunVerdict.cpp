@@ -62,8 +62,11 @@ std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExper
   if (fault.kind == Fault::Kind::Overrun && fault.buffer >= 0 &&
       prepared.buffers[fault.buffer].hasMadeUpSize)
     return "the buffer's allocation is not in view";
+  for (const std::string &name : prepared.guesses)
+    if (!name.empty())
+      return formatv("that may come from the made-up value of '{0}'", name);
   if (!prepared.guesses.empty())
-    return formatv("that may come from the made-up value of '{0}'", prepared.guesses.front());
+    return "that may come from the made-up launch";
   if (!plan.launch.valid() && fault.kind != Fault::Kind::SharedRace &&
       fault.kind != Fault::Kind::Barrier)
     return "that may come from the made-up launch";

@@ -204,6 +204,9 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
       problem.sizes.push_back(argument.buffer->bytes);
   });
   llvm::erase_if(problem.sizes, [](Expr size) { return size.has(trait::Unreadable); });
+  for (const Expr bytes : llvm::drop_begin(problem.sizes, threads.has(trait::Unreadable) ? 0 : 1))
+    if (bytes.usualRange().low < 0)
+      require(bytes >= 0);
 
   llvm::SmallVector<Expr, 16> inputs(host.inputs.begin(), host.inputs.end());
   llvm::erase_if(inputs, [](Expr input) { return input.has(trait::HostCounter); });
