@@ -7,11 +7,7 @@ thread_local Arena *innermost = nullptr;
 
 Arena::Arena() : outer(std::exchange(innermost, this)) {}
 
-Arena::~Arena() {
-  for (const auto &[object, destroy] : destructors)
-    destroy(object);
-  innermost = outer;
-}
+Arena::~Arena() { innermost = outer; }
 
 Arena &Arena::current() {
   if (!innermost)

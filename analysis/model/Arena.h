@@ -2,14 +2,12 @@
 
 #include "analysis/model/Budget.h"
 #include "analysis/model/Expr.h"
+#include "analysis/model/Pool.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/Allocator.h"
 
 #include <array>
-#include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace dcu {
 
@@ -26,21 +24,19 @@ public:
   static Arena &current();
 
   /// Moves `value` into the current arena.
-  template <typename T> static T *keep(T value) {
-    Arena &arena = current();
-    T *kept = new (arena.memory.Allocate<T>()) T(std::move(value));
-    if constexpr (!std::is_trivially_destructible_v<T>)
-      arena.destructors.emplace_back(kept, [](void *object) { static_cast<T *>(object)->~T(); });
-    return kept;
-  }
+  template <typename T> static T *keep(T value) { return current().pool.keep(std::move(value)); }
+
+  /// Greater for what was kept later. Only for objects of less than a page.
+  static int64_t ageOf(const void *kept) { return current().pool.memory.identifyKnownObject(kept); }
+  /// Between the ages of all that has been kept and all that will be.
+  static int64_t now() { return ageOf(keep(char{})); }
 
 private:
   friend class Budget;
   friend class Expr;
   friend struct ExprNode;
 
-  llvm::BumpPtrAllocator memory;
-  std::vector<std::pair<void *, void (*)(void *)>> destructors;
+  Pool pool;
   llvm::DenseSet<const ExprNode *, ExprNode::Shape> expressions;
   /// The nodes of -1, 0 and 1, which most operations ask for.
   std::array<const ExprNode *, 3> units{};

@@ -136,8 +136,8 @@ const ExprNode *ExprNode::get(Op op, llvm::ArrayRef<Expr> operands,
   ExprNode *node = Arena::keep(wanted);
   node->id = arena.expressions.size();
   node->weight = 1;
-  node->operands = operands.copy(arena.memory);
-  node->coefficients = coefficients.copy(arena.memory);
+  node->operands = operands.copy(arena.pool.memory);
+  node->coefficients = coefficients.copy(arena.pool.memory);
   llvm::SmallVector<Interval, 8> ranges;
   for (const Expr operand : operands) {
     ranges.push_back(operand.range());

@@ -1,6 +1,7 @@
 #include "analysis/obligations/Requirements.h"
 
 #include "analysis/solver/Polynomial.h"
+#include "analysis/solver/Solver.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -34,6 +35,16 @@ bool areComparable(const Requirement &a, const Requirement &b) {
   return a.kind == b.kind && a.naming == b.naming && a.buffer.name == b.buffer.name;
 }
 
+/// Whether `margin` is negative where all its symbols have one value that `facts` do not rule out.
+/// That spares most searches for a proof, at the price of a needless sentence now and then.
+bool isPlainlyNegative(Expr margin, Expr facts) {
+  constexpr int64_t Large = 1024;
+  Assignment values;
+  for (const Expr symbol : symbolsIn(margin, ~Traits{0}))
+    values[symbol] = std::clamp(Large, symbol.range().low, symbol.range().high);
+  return valueAt(margin, values).value_or(0) < 0 && !Substitution(values)(facts).is(0);
+}
+
 } // namespace
 
 std::vector<std::string> describe(llvm::ArrayRef<Requirement> requirements, Expr launchFacts,
@@ -51,7 +62,8 @@ std::vector<std::string> describe(llvm::ArrayRef<Requirement> requirements, Expr
   const auto follows = [&](const Requirement &weaker, const Requirement &stronger) {
     const Expr margin = (stronger.value - weaker.value) * (weaker.kind == Kind::Length ? 1 : -1);
     return margin.isConstant() ? margin.constantPart() >= 0
-                               : prover.quicklyProvesNotNegative(launchFacts, margin);
+                               : !isPlainlyNegative(margin, launchFacts) &&
+                                     prover.quicklyProvesNotNegative(launchFacts, margin);
   };
   for (const Requirement &one : requirements) {
     if (one.kind == Kind::NotNegative)

@@ -19,6 +19,7 @@ constexpr unsigned MaxAsides = 6;
 constexpr unsigned MaxFactsPerProof = 24;
 constexpr unsigned MaxSplits = 8;
 constexpr unsigned MaxPivots = 3;
+constexpr unsigned MaxKeptCases = 256;
 /// The end of a range past these comes from a type, and says nothing about the program.
 constexpr int64_t LargestUsefulEnd = int64_t{1} << 29;
 constexpr int64_t LargestEndInBound = 1024;
@@ -312,9 +313,16 @@ Prover::Case &Prover::caseOf(Expr facts) {
   return *known;
 }
 
-std::optional<Expr> Prover::ask(Expr facts, Expr value, Vocabulary vocabulary) {
+Prover::Case &Prover::beginQuestion(Expr facts) {
+  // Questions come in the order of the source, so old cases are rarely met again.
+  if (cases.size() > MaxKeptCases)
+    cases.clear();
   stepsLeft = StepsPerQuestion;
-  Case &known = caseOf(facts);
+  return caseOf(facts);
+}
+
+std::optional<Expr> Prover::ask(Expr facts, Expr value, Vocabulary vocabulary) {
+  Case &known = beginQuestion(facts);
   return Search(*this, vocabulary, stepsLeft).solve(known, known.rewrite(value));
 }
 
@@ -330,8 +338,7 @@ bool Prover::provesNotNegative(Expr facts, Expr value) {
 }
 
 bool Prover::quicklyProvesNotNegative(Expr facts, Expr value) {
-  stepsLeft = StepsPerQuestion;
-  Case &known = caseOf(facts);
+  Case &known = beginQuestion(facts);
   return known.areContradictory() || isNotNegative(known, known.rewrite(value));
 }
 

@@ -45,6 +45,7 @@ private:
   class Search;
 
   Case &caseOf(Expr facts);
+  Case &beginQuestion(Expr facts);
   std::optional<Expr> ask(Expr facts, Expr value, Vocabulary vocabulary);
   /// A short search, for the side conditions of a step. Without a vocabulary it is a proof.
   std::optional<Expr> askAside(Case &facts, Expr value, Vocabulary vocabulary = nullptr);

@@ -81,27 +81,42 @@ template <> struct nlohmann::adl_serializer<dcu::Expr> {
   static void from_json(const dcu::Json &json, dcu::Expr &expr);
 };
 
+// As `DCU_FIELDS`, but by position: a graph has many small objects, whose keys would be most of it.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define DCU_ROW(Type, ...)                                                                         \
+  template <typename J> void to_json(J &row, const Type &whole) {                                  \
+    const auto &[__VA_ARGS__] = whole;                                                             \
+    std::apply([&](const auto &...parts) { (row.push_back(J(parts)), ...); },                      \
+               std::tie(__VA_ARGS__));                                                             \
+  }                                                                                                \
+  template <typename J> void from_json(const J &row, Type &whole) {                                \
+    auto &[__VA_ARGS__] = whole;                                                                   \
+    size_t next = 0;                                                                               \
+    std::apply([&](auto &...parts) { (row.at(next++).get_to(parts), ...); },                       \
+               std::tie(__VA_ARGS__));                                                             \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
 namespace dcu {
 
-DCU_FIELDS(Interval, low, high)
-DCU_FIELDS(Site, place, caller, callee)
-DCU_FIELDS(Origin, reason, site, detail, mayTellSize)
-DCU_FIELDS(Symbol, kind, name, range, axis, sources, typical, isCounted, isExtent, origin,
-           usualRange)
-DCU_FIELDS(Buffer::Choice, condition, first, second)
-DCU_FIELDS(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin,
-           askedBytes, choice, isInterchanged, isTensor)
-DCU_FIELDS(Derivation, kind, value, left, right, name, place, isWide, call)
-DCU_FIELDS(Quantity, value, derivation)
-DCU_FIELDS(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)
-DCU_FIELDS(Launch, site, kernelName, kernelKey, grid, block, sharedBytes, arguments, condition,
-           tailUses, run, notFollowed, guess, hasUnseenCallers, hasGuessedSizes, mayBeForOtherWaves)
-DCU_FIELDS(Outcome::Write, parameter, path, value)
-DCU_FIELDS(Outcome, parameters, writes, result, condition, guess)
+DCU_ROW(Interval, low, high)
+DCU_ROW(Site, place, caller, callee)
+DCU_ROW(Origin, reason, site, detail, mayTellSize)
+DCU_ROW(Symbol, kind, name, range, axis, sources, typical, isCounted, isExtent, origin, usualRange)
+DCU_ROW(Buffer::Choice, condition, first, second)
+DCU_ROW(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin, askedBytes,
+        choice, isInterchanged, isTensor)
+DCU_ROW(Derivation, kind, value, left, right, name, place, isWide, call)
+DCU_ROW(Quantity, value, derivation)
+DCU_ROW(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)
+DCU_ROW(Launch, site, kernelName, kernelKey, grid, block, sharedBytes, arguments, condition,
+        tailUses, run, notFollowed, guess, hasUnseenCallers, hasGuessedSizes, mayBeForOtherWaves)
+DCU_ROW(Outcome::Write, parameter, path, value)
+DCU_ROW(Outcome, parameters, writes, result, condition, guess)
 
 namespace {
 
-DCU_FIELDS(Node, op, constant, symbol, operands, coefficients)
+DCU_ROW(Node, op, constant, symbol, operands, coefficients)
 
 template <typename T> std::string encodeGraph(const T &root) {
   Table written;

@@ -242,7 +242,8 @@ private:
     launch.notFollowed =
         checkRuns(Limit::RunsPerLaunch, ++runsAt[{*launch.site->place, launch.kernelName}],
                   launch.kernelName);
-    if (!launch.notFollowed)
+    // A launcher is reached from its callers, and once more for any arguments.
+    if (!launch.notFollowed && runsOf[launch.kernelName] >= 2)
       launch.notFollowed = Budget::check(Limit::StepsPerKernel, stepsIn[launch.kernelName]);
     return !launch.notFollowed;
   }
@@ -256,8 +257,10 @@ private:
   }
 
   const KernelRun *runOf(const Launch &launch, const Kernel &kernel) {
+    const Scratch scratch;
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
     const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
+    ++runsOf[launch.kernelName];
     stepsIn[launch.kernelName] += evaluator.stepsTaken();
     const auto unread = llvm::find_if(
         run->skipped, [](const Origin *origin) { return origin->reason == Reason::DidNotCompile; });
@@ -316,6 +319,7 @@ private:
   Program program;
   llvm::MapVector<std::string, Kernel, std::map<std::string, unsigned>> kernels;
   llvm::StringMap<unsigned> stepsIn;
+  llvm::StringMap<unsigned> runsOf;
   bool asksForWaveSize = false;
   /// For the `extern "C"` kernels, which a program may load from a module.
   std::map<std::string, std::string> keysByPlainName;
@@ -331,6 +335,7 @@ private:
 
 Program lowerToModel(const ParsedFile &parsed, const Imports &imports, const Witness &overrides,
                      FileReport &report) {
+  const Scratch forArguments;
   return Lowering(parsed, imports, overrides, report).lower();
 }
 

@@ -76,7 +76,7 @@ public:
   const Origin *step();
   bool ranOutOfSteps() const { return outOfSteps != nullptr; }
   /// Whether so many steps are spent that the rest are kept for what matters most.
-  bool isLate() const { return steps >= Budget::of(Limit::Steps) / 8; }
+  bool isLate() const { return steps >= Budget::of(Limit::Steps) / 5; }
   /// Notes code that is not evaluated, and returns `origin`.
   const Origin *skip(const Origin *origin);
 
@@ -84,6 +84,8 @@ public:
   const Target &target;
   const bool onDevice;
   std::deque<Value> initialStatics;
+  /// The buffer whose contents a cell holds, if it does.
+  llvm::DenseMap<int, const Buffer *> bufferInCell;
   State state{initialStatics};
   Frame outermost;
   Frame *frame = &outermost;

@@ -72,7 +72,7 @@ Value Crossing::receive(const Argument &argument, clang::QualType type) {
     return pointer;
   }
   Aggregate record{
-      .supply = Arena::keep(Supply::unknown(
+      .supply = Scratch::keep(Supply::unknown(
           argument.origin ? argument.origin : originHere(Reason::NotModelled, argument.name)))};
   if (argument.kind == Argument::Kind::Record)
     for (const auto [member, field] : llvm::zip(membersOf(context, type), argument.fields))

@@ -29,21 +29,30 @@ bool canBeAnyNumber(Expr value, Expr facts) {
 
 } // namespace
 
+const Location &HostMemory::newContents(const Buffer &buffer, const Value &value) {
+  const Location &location = *newStatic(value, {}).location;
+  contents[&buffer] = &location;
+  machine.bufferInCell[location.cell] = &buffer;
+  return location;
+}
+
 const Location &HostMemory::contentsOf(const Buffer &buffer) {
-  const Location *&location = contents[&buffer];
-  if (!location) {
-    location =
-        newStatic(
-            buffer.isCallers() ? freshValue(context, {}, Supply::input(buffer.name)) : Value{}, {})
-            .location;
-  }
-  return *location;
+  if (const Location *location = contents.lookup(&buffer))
+    return *location;
+  return newContents(
+      buffer, buffer.isCallers() ? freshValue(context, {}, Supply::input(buffer.name)) : Value{});
 }
 
 const Location &HostMemory::locationOf(const Value &pointer) {
   if (pointer.location)
     return *pointer.location;
   const Buffer &buffer = *pointer.buffer;
+  // Whatever is done there may be done to either, and nothing that is read there is known.
+  if (buffer.choice) {
+    const Origin *origin = originHere(Reason::UnknownPointer, buffer.name);
+    forgetBuffer(buffer, origin);
+    return *newStatic(Value::opaque(origin), {}).location;
+  }
   const bool hasLength =
       buffer.bytes.exists() && buffer.bytes.isConstant() && buffer.elementBytes > 0;
   return *contentsOf(buffer).element(
@@ -112,7 +121,7 @@ void HostMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {
   const Value data = freshValue(context, {}, Supply::input(buffer.name));
   const Location *location = contents.lookup(&buffer);
   if (!location)
-    contents[&buffer] = newStatic(data, {}).location;
+    newContents(buffer, data);
   else if (state.cell(location->cell).is(Kind::Undefined))
     state.setCell(location->cell, data);
   else

@@ -26,6 +26,7 @@ private:
                       const clang::Expr &at) override;
   /// Where the host's view of a buffer's contents is kept.
   const Location &contentsOf(const Buffer &buffer);
+  const Location &newContents(const Buffer &buffer, const Value &value);
   const Location &locationOf(const Value &pointer);
   /// Returns false, and notes the access, if the host cannot reach this memory.
   bool isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at);

@@ -8,6 +8,8 @@
 namespace dcu {
 namespace {
 
+constexpr size_t MostKeptBytes = size_t{8} << 20;
+
 /// An evaluation that ran out of steps may have entered a function and not got to its launches.
 bool hasFollowed(HostEvaluator &evaluator, const clang::FunctionDecl &function) {
   const auto isInside = [&](const FoundLaunch &found) {
@@ -41,6 +43,7 @@ public:
         evaluateRoot(function, nullptr);
     }
     summarizer.finish(result.unfollowed);
+    file.setUps.clear();
     return std::move(result);
   }
 
@@ -80,6 +83,11 @@ private:
   }
 
   void evaluateRoot(const clang::FunctionDecl &root, const Launch *caller) {
+    // Only set-ups outlive a root, and they can be evaluated again.
+    if (scratch->bytes() > MostKeptBytes) {
+      file.setUps.clear();
+      scratch.emplace();
+    }
     HostEvaluator evaluator(file);
     evaluator.evaluateRoot(root, caller);
     HostRecorder &recorded = evaluator.recorded();
@@ -93,6 +101,8 @@ private:
       return isDone;
     });
     summarizer.noteCalls(recorded);
+    for (const OutgoingCall &call : recorded.calls)
+      call.launch->arguments.clear();
     if (!caller)
       summarizer.noteEnd(root, recorded);
     result.asksForWaveSize |= evaluator.asksForWaveSize();
@@ -107,6 +117,7 @@ private:
     return summary.launches || summary.usesRuntime || summary.readsClock;
   }
 
+  std::optional<Scratch> scratch{std::in_place};
   HostFile &file;
   SourceIndex &index;
   Summarizer summarizer;

@@ -182,7 +182,8 @@ Expr HostRecorder::conditionHere() const {
     llvm::erase_if(parts, [&](Expr part) { return known.contains(part); });
     holding.push_back(!allOf(parts));
   }
-  return shortened(allOf(holding) && facts);
+  holding.push_back(facts);
+  return shortened(holding);
 }
 
 void HostRecorder::nameInputs(Expr number, llvm::StringRef name) {

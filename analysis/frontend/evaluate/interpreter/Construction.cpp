@@ -32,7 +32,7 @@ Value Interpreter::initialValue(const clang::Expr *initializer, clang::QualType 
   if (initializer->isTypeDependent() && className(type) == "dim3")
     return evaluateList({initializer}, type);
   if (type->isArrayType() && !llvm::isa<clang::InitListExpr>(initializer->IgnoreImplicit()))
-    return llvm::isa<clang::CXXConstructExpr>(initializer)
+    return llvm::isa<clang::CXXConstructExpr>(initializer->IgnoreImplicit())
                ? Value{}
                : Value::opaque(originHere(Reason::NotModelled, "a copy of an array"),
                                machine.anyThread);
@@ -49,7 +49,7 @@ Value Interpreter::evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang
   if (type->isArrayType()) {
     if (const Origin *over = Budget::check(Limit::TrackedElements, items.size()))
       return Value::opaque(over);
-    Aggregate array{.supply = Arena::keep(Supply::zero())};
+    Aggregate array{.supply = Scratch::keep(Supply::zero())};
     for (const clang::Expr *item : items)
       array.members.set(Key{nullptr, static_cast<int64_t>(array.members.size())},
                         item ? initialValue(item, elementTypeOf(type)) : Value{});

@@ -376,6 +376,7 @@ private:
     bool mayFindFormulas = machine.onDevice && !machine.isLate();
     for (unsigned round = 1;;) {
       effects.noteLoopHead();
+      roundStart = Arena::now();
       condition = runIteration(finished);
       if (state.isDead())
         break;
@@ -462,7 +463,9 @@ private:
         wider = widening.asInput(entry.cell(cell), head.cell(cell), state.cell(cell));
       if (wider) {
         head.setCell(cell, givesUp ? Value::opaque(widening.origin, machine.anyThread) : *wider);
-        widened = true;
+        // What this iteration allocated is not there for the next, unless a pointer says so.
+        const Buffer *buffer = machine.bufferInCell.lookup(cell);
+        widened |= !buffer || Arena::ageOf(buffer) < roundStart;
       }
     }
     return widened;
@@ -529,6 +532,7 @@ private:
   const unsigned jumpsBefore;
   std::vector<State> exits;
   Expr counter;
+  int64_t roundStart = 0;
   /// Keeps doubling variables inside 32 bits.
   Expr withinWidth = 1;
   bool testHasEffects = false;

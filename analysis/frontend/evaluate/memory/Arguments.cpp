@@ -6,6 +6,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/LambdaCapture.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace dcu {
 namespace {
@@ -31,6 +32,20 @@ int64_t pointeeBytes(const clang::ASTContext &context, clang::QualType type) {
   return element.isNull() || element->isVoidType() ? 0 : sizeOf(context, element).value_or(0);
 }
 
+/// How many of its elements an array has among its members.
+int64_t passedLength(const clang::ASTContext &context, const clang::ConstantArrayType &array) {
+  int64_t length = std::min<int64_t>(array.getSExtSize(), Budget::of(Limit::PassedElements));
+  // Each further rank would multiply them.
+  if (const clang::ConstantArrayType *row = context.getAsConstantArrayType(array.getElementType()))
+    length = std::min<int64_t>(
+        length,
+        std::max<int64_t>(1, Budget::of(Limit::TrackedElements) /
+                                 std::max<int64_t>(context.getConstantArrayElementCount(row), 1)));
+  if (length < array.getSExtSize())
+    Budget::exhaust(Limit::PassedElements);
+  return length;
+}
+
 } // namespace
 
 std::vector<Member> membersOf(const clang::ASTContext &context, clang::QualType type) {
@@ -38,8 +53,7 @@ std::vector<Member> membersOf(const clang::ASTContext &context, clang::QualType 
   if (const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl())
     collectFields(*record, members);
   if (const clang::ConstantArrayType *array = context.getAsConstantArrayType(type))
-    for (int64_t index = 0;
-         index < array->getSExtSize() && !Budget::check(Limit::PassedElements, index + 1); ++index)
+    for (const int64_t index : llvm::seq(passedLength(context, *array)))
       members.push_back({{nullptr, index}, array->getElementType(), std::to_string(index)});
   return members;
 }
@@ -116,7 +130,7 @@ Value fromArgument(const clang::ASTContext &context, const Argument &argument,
     value.nullIf = argument.isNull;
   }
   if (argument.kind == Argument::Kind::Record) {
-    Aggregate record{.supply = Arena::keep(unknown)};
+    Aggregate record{.supply = Scratch::keep(unknown)};
     for (const auto [member, field] : llvm::zip(membersOf(context, type), argument.fields))
       record.members.set(member.key, fromArgument(context, field, member.type));
     value = Value::record(record);

@@ -77,12 +77,12 @@ Value Memory::unknownRead(const Value &known, Reason reason, clang::QualType typ
 }
 
 Value Memory::newVariable(const Value &value, llvm::StringRef name) {
-  return Value::address(Arena::keep(Location{.cell = state.pushCell(value), .name = name}));
+  return Value::address(Scratch::keep(Location{.cell = state.pushCell(value), .name = name}));
 }
 
 Value Memory::newStatic(const Value &value, llvm::StringRef name) {
   machine.initialStatics.push_back(value);
-  return Value::address(Arena::keep(
+  return Value::address(Scratch::keep(
       Location{.cell = -static_cast<int>(machine.initialStatics.size()), .name = name}));
 }
 
@@ -150,10 +150,7 @@ void Memory::store(const Value &address, const Value &value, clang::QualType typ
   if (const clang::FieldDecl *field = location.key.field;
       field && field->isBitField() && value.is(Kind::Integer) &&
       !field->getBitWidth()->isValueDependent()) {
-    const unsigned bits = std::min(field->getBitWidthValue(), 40U);
-    const Interval values = field->getType()->isUnsignedIntegerOrEnumerationType()
-                                ? Interval{0, static_cast<int64_t>(llvm::maxUIntN(bits))}
-                                : Interval{llvm::minIntN(bits), llvm::maxIntN(bits)};
+    const Interval values = valuesOf(*field);
     if (!value.number.range().within(values)) {
       state.write(context, location,
                   Value::integer(makeUnknown(originHere(Reason::Wraps), {value.number}, values)));

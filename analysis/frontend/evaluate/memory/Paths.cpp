@@ -34,8 +34,19 @@ Expr shortened(Expr path) {
   const size_t most = Budget::of(Limit::PathLength);
   if (path.op() != Op::And || path.operands().size() <= most)
     return path;
+  return shortened(conjunctsOf(path));
+}
+
+Expr shortened(llvm::ArrayRef<Expr> conditions) {
+  const size_t most = Budget::of(Limit::PathLength);
+  llvm::SmallVector<Expr, 8> parts;
+  for (const Expr condition : conditions)
+    llvm::append_range(parts, conjunctsOf(condition));
   // Oldest first.
-  llvm::SmallVector<Expr, 8> parts = conjunctsOf(path);
+  llvm::sort(parts, [](Expr a, Expr b) { return a.id() < b.id(); });
+  parts.erase(llvm::unique(parts), parts.end());
+  if (parts.size() <= most || llvm::is_contained(conditions, Expr(0)))
+    return allOf(conditions);
   dropImpliedBounds(parts);
   if (parts.size() <= most / 2)
     return allOf(parts);

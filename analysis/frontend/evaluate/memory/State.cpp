@@ -30,7 +30,7 @@ std::optional<Value> entryOfTable(const Value &table, const Location &element) {
 } // namespace
 
 int State::pushCell(const Value &value) {
-  stack.push_back(value);
+  stack.push(value);
   return static_cast<int>(stack.size()) - 1;
 }
 
@@ -47,22 +47,25 @@ const Value &State::cell(int index) const {
 void State::setCell(int index, const Value &value) {
   if (index >= 0) {
     if (static_cast<size_t>(index) < stack.size())
-      stack[index] = value;
+      stack.set(index, value);
     return;
   }
   const size_t position = -1 - index;
   while (statics.size() <= position)
-    statics.push_back((*initialStatics)[statics.size()]);
-  statics[position] = value;
+    statics.push((*initialStatics)[statics.size()]);
+  statics.set(position, value);
 }
 
 llvm::SmallVector<int, 8> State::cellsChangedIn(const State &other) const {
   llvm::SmallVector<int, 8> changed;
   const int first = staticCell(std::max(statics.size(), other.statics.size())) + 1;
   const auto end = static_cast<int>(std::min(stack.size(), other.stack.size()));
-  for (int index = first; index < end; ++index)
-    if (!isSame(cell(index), other.cell(index)))
+  for (int index = first; index < end; ++index) {
+    const bool isShared = index >= 0 ? stack.sharesPageAt(index, other.stack)
+                                     : statics.sharesPageAt(-1 - index, other.statics);
+    if (!isShared && !isSame(cell(index), other.cell(index)))
       changed.push_back(index);
+  }
   return changed;
 }
 
@@ -104,7 +107,7 @@ void State::mergeCells(Expr ours, const State &other) {
   for (const int index : cellsChangedIn(other))
     setCell(index, merge(ours, cell(index), other.cell(index)));
   for (size_t index = stack.size(); index < other.stack.size(); ++index)
-    stack.push_back(other.stack[index]);
+    stack.push(other.stack[index]);
 }
 
 std::vector<Expr> State::joinAll(std::vector<State> earlier) {

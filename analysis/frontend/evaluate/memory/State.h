@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/frontend/evaluate/memory/Value.h"
+#include "analysis/frontend/evaluate/memory/Cells.h"
 
 #include <deque>
 
@@ -44,8 +44,8 @@ public:
 private:
   void mergeCells(Expr ours, const State &other);
 
-  std::vector<Value> stack;
-  std::vector<Value> statics;
+  Cells stack;
+  Cells statics;
   const std::deque<Value> *initialStatics;
 };
 

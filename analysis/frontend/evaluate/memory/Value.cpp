@@ -69,9 +69,9 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
     if (!merged.supply || !other)
       merged.supply = merged.supply ? merged.supply : b.aggregate->supply;
     else if (merged.supply->kind == other->kind)
-      merged.supply = Arena::keep(other->renamed(other->name));
+      merged.supply = Scratch::keep(other->renamed(other->name));
     else
-      merged.supply = Arena::keep(
+      merged.supply = Scratch::keep(
           Supply::unknown(originHere(Reason::NotModelled, "one of two objects"),
                           jointDependency(condition, jointDependency(merged.supply->dependency,
                                                                      other->dependency))));
@@ -87,16 +87,26 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
     return record.aggregate->supply || !key.index.isConstant() ? anyElement() : Value{};
   };
   for (const Value *record : {&a, &b})
-    for (const auto &[key, member] : record->aggregate->members)
-      if (!merged.members.find(key))
+    for (const Members::Member &member : record->aggregate->members) {
+      const Key key = member.first;
+      if (merged.members.find(key))
+        continue;
+      if (b.aggregate->members.find(key) == &member.second && record == &a)
+        merged.members.share(member);
+      else
         merged.members.set(key, merge(condition, side(a, key), side(b, key)));
+    }
   return Value::record(merged);
 }
 
 Value mergePointers(Expr condition, const Value &a, const Value &b) {
-  // Double buffers take turns, and either stands for both.
+  // Double buffers take turns, and either stands for both, unless the host knows what they hold.
+  const bool hasContents = a.buffer->kind == Buffer::Kind::Pageable ||
+                           a.buffer->kind == Buffer::Kind::Pinned ||
+                           a.buffer->kind == Buffer::Kind::Managed;
   const bool interchangeable = a.buffer->kind == b.buffer->kind && a.buffer->bytes.exists() &&
-                               a.buffer->bytes == b.buffer->bytes && !a.buffer->isShared();
+                               a.buffer->bytes == b.buffer->bytes && !a.buffer->isShared() &&
+                               !hasContents;
   // One of two objects of the caller's is as free as either.
   const auto isCallersStart = [](const Value &pointer) {
     return pointer.buffer->isCallers() && pointer.number.is(0) && !pointer.marks.fromArgument;
@@ -171,18 +181,18 @@ Value mergeDifferent(Expr condition, const Value &a, const Value &b) {
       jointOrigin(a, b, targets.empty() ? Reason::NotModelled : Reason::UnknownPointer),
       jointDependency(condition, jointDependency(a.number, b.number)));
   if (!targets.empty())
-    either.targets = Arena::keep(std::vector(targets.begin(), targets.end()));
+    either.targets = Scratch::keep(std::vector(targets.begin(), targets.end()));
   return either;
 }
 
 } // namespace
 
 const Location *Location::field(const clang::FieldDecl *declaration) const {
-  return Arena::keep(Location{this, {declaration, {}}, cell, nameOf(*declaration)});
+  return Scratch::keep(Location{this, {declaration, {}}, cell, nameOf(*declaration)});
 }
 
 const Location *Location::element(Expr index, int64_t count, int64_t bytes) const {
-  return Arena::keep(Location{this, {nullptr, index}, cell, name, count, bytes});
+  return Scratch::keep(Location{this, {nullptr, index}, cell, name, count, bytes});
 }
 
 Value Value::constant(const llvm::APSInt &number) {
@@ -191,11 +201,11 @@ Value Value::constant(const llvm::APSInt &number) {
 }
 
 Value Value::record(Aggregate aggregate) {
-  return {.kind = Kind::Record, .aggregate = Arena::keep(aggregate)};
+  return {.kind = Kind::Record, .aggregate = Scratch::keep(aggregate)};
 }
 
 Value Value::function(std::vector<Callee> callees) {
-  return {.kind = Kind::Function, .callees = Arena::keep(std::move(callees))};
+  return {.kind = Kind::Function, .callees = Scratch::keep(std::move(callees))};
 }
 
 Expr Value::asInteger() const {
@@ -229,7 +239,7 @@ Value freshValue(const clang::ASTContext &context, clang::QualType type, Supply 
   const bool fromArgument = supply.fromArgument;
   if (type.isNull() || type->isRecordType() || type->isArrayType()) {
     supply.isArray = !type.isNull() && type->isArrayType();
-    value = Value::record({.supply = Arena::keep(std::move(supply))});
+    value = Value::record({.supply = Scratch::keep(std::move(supply))});
   } else if (isInteger(type)) {
     value = Value::integer(freshInteger(valuesOf(context, type), supply));
   } else if (supply.kind == Supply::Kind::Zero && type->isPointerType()) {
@@ -299,7 +309,7 @@ Value withMember(const Value &record, Key key, const Value &member) {
   else if (!key.field && !othersUnknown)
     othersUnknown = Budget::check(Limit::TrackedElements, updated.members.size() + 1);
   if (othersUnknown)
-    updated = {.supply = Arena::keep(Supply::unknown(othersUnknown))};
+    updated = {.supply = Scratch::keep(Supply::unknown(othersUnknown))};
   // An element at an index that is not constant may be this one.
   if (!key.field && !updated.members.empty() && !updated.members.begin()->first.field &&
       !updated.members.begin()->first.index.isConstant())
@@ -399,7 +409,7 @@ Value mapNumbers(const Value &value, llvm::function_ref<Expr(Expr)> map) {
     aggregate.members = {};
     for (const auto &[key, member] : value.aggregate->members)
       aggregate.members.set(key, mapNumbers(member, map));
-    mapped.aggregate = Arena::keep(aggregate);
+    mapped.aggregate = Scratch::keep(aggregate);
   }
   return mapped;
 }

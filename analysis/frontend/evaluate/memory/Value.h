@@ -1,13 +1,15 @@
 #pragma once
 
 // What the evaluator knows about a C++ object. Values are small, immutable and cheap to copy;
-// their parts live in the arena. An lvalue is the value of a pointer to it.
+// their parts live in a `Scratch`. An lvalue is the value of a pointer to it.
 
+#include "analysis/frontend/evaluate/memory/Scratch.h"
 #include "analysis/model/Buffer.h"
 #include "analysis/model/Derivation.h"
 
 #include "clang/AST/TypeBase.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/iterator.h"
 
 namespace clang {
 class CXXRecordDecl;
@@ -142,18 +144,21 @@ public:
   /// Null if it has not been written.
   const Value *find(Key key) const;
   void set(Key key, const Value &value);
+  /// The same with a member of another record, which both then have.
+  void share(const Member &member);
   bool empty() const { return length == 0; }
   size_t size() const { return all().size(); }
-  const Member *begin() const { return all().begin(); }
-  const Member *end() const { return all().end(); }
+  using Iterator = llvm::pointee_iterator<const Member *const *>;
+  Iterator begin() const { return all().begin(); }
+  Iterator end() const { return all().end(); }
 
 private:
   struct Log;
-  llvm::ArrayRef<Member> all() const;
+  llvm::ArrayRef<const Member *> all() const;
 
   Log *log = nullptr;
   size_t length = 0;
-  mutable const std::vector<Member> *listed = nullptr;
+  mutable const std::vector<const Member *> *listed = nullptr;
 };
 
 /// Supplies the members of a record that nothing has written.

@@ -318,7 +318,7 @@ void RuntimeCalls::getProperties(const Call &call) {
 }
 
 Value RuntimeCalls::propertiesAs(clang::QualType type, const Call &call) {
-  Aggregate properties{.supply = Arena::keep(Supply::unknown(originOf(call)))};
+  Aggregate properties{.supply = Scratch::keep(Supply::unknown(originOf(call)))};
   if (const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl())
     for (const clang::FieldDecl *field : record->fields()) {
       if (const Value size = property(nameOf(*field)); size.is(Kind::Integer))

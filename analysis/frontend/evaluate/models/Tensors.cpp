@@ -104,7 +104,7 @@ Tensors::Result Tensors::make(const Call &call) {
   if (call.arguments.empty() || className(call.arguments.front().expr->getType()) != "ArrayRef")
     return std::nullopt;
   const Value list = argument(call, 0);
-  Supply *tensor = Arena::keep(Supply::input());
+  Supply *tensor = Scratch::keep(Supply::input());
   if (const std::optional<Expr> product = productOf(list)) {
     tensor->methodResults[Sizes] = list;
     tensor->methodResults[Count] = Value::integer(*product);
@@ -120,7 +120,7 @@ Tensors::Result Tensors::makeLike(const Call &call) {
   Supply *original = subjectOf(call);
   if (!original)
     return std::nullopt;
-  Supply *tensor = Arena::keep(Supply::input());
+  Supply *tensor = Scratch::keep(Supply::input());
   tensor->methodResults[Like] = recordOf(&shapeOf(*original));
   if (!call.self)
     makers[tensor] = machine.siteOf(call.expr->getSourceRange());
@@ -143,8 +143,8 @@ Tensors::Result Tensors::sizes(const Call &call) {
     return std::nullopt;
   Value &list = tensor->methodResults["list"];
   if (list.is(Kind::Undefined)) {
-    list =
-        recordOf(Arena::keep(Supply::input(tensor->name.empty() ? "" : tensor->name + ".sizes()")));
+    list = recordOf(
+        Scratch::keep(Supply::input(tensor->name.empty() ? "" : tensor->name + ".sizes()")));
     list.aggregate->supply->methodResults[Like] = recordOf(tensor);
   }
   return list;
