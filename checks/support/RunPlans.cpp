@@ -4,6 +4,7 @@
 #include "checks/support/Lanes.h"
 #include "checks/support/Staging.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -53,21 +54,42 @@ std::string sourceOf(const Launch &launch, const Symbol &value) {
   return bufferBehind(launch, value);
 }
 
+/// The first buffer of the launch that `unknowns` come from, also by way of the kernel's own
+/// arrays.
+std::string sourceOf(const Launch &launch, ExprSet unknowns) {
+  llvm::StringSet<> arrays;
+  for (size_t next = 0; next < unknowns.size(); ++next) {
+    const Symbol &symbol = *unknowns[next].symbol();
+    if (std::string name = sourceOf(launch, symbol); !name.empty())
+      return name;
+    for (const Expr source : symbol.sources)
+      unknowns.set_union(symbolsIn(source, trait::Unreadable));
+    if (symbol.kind == Symbol::Kind::Loaded && arrays.insert(symbol.origin->detail).second)
+      for (const Access &store : launch.run->accesses)
+        if (store.buffer->name == symbol.origin->detail && store.value.exists())
+          unknowns.set_union(symbolsIn(store.value, trait::Unreadable));
+  }
+  return "";
+}
+
 std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
   std::map<Place, std::string> sources;
+  const auto note = [&](const Operation &access, const ExprSet &unknowns) {
+    if (std::string &name = sources[*access.site->place]; name.empty())
+      name = sourceOf(launch, unknowns);
+  };
   for (const Access &access : launch.run->accesses) {
     ExprSet unknowns = symbolsIn(access.offset, trait::Unreadable);
     unknowns.set_union(symbolsIn(access.guard, trait::Unreadable));
-    for (size_t next = 0; next < unknowns.size(); ++next) {
-      const Symbol &symbol = *unknowns[next].symbol();
-      for (const Expr source : symbol.sources)
-        unknowns.set_union(symbolsIn(source, trait::Unreadable));
-      std::string &name = sources[*access.site->place];
-      name = name.empty() ? sourceOf(launch, symbol) : name;
-    }
+    if (!unknowns.empty())
+      note(access, unknowns);
   }
-  for (const UnresolvedAccess &access : launch.run->unresolvedAccesses)
-    sources[*access.site->place];
+  for (const UnresolvedAccess &access : launch.run->unresolvedAccesses) {
+    ExprSet pointer;
+    if (access.origin->reason == Reason::LoadedIndex)
+      pointer.insert(makeSymbol({.kind = Symbol::Kind::Loaded, .origin = access.origin}));
+    note(access, pointer);
+  }
   std::vector<RunPlan::DataUse> uses;
   uses.reserve(sources.size());
   for (const auto &[place, name] : sources)

@@ -7,7 +7,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {
 namespace {
@@ -53,27 +53,42 @@ const FunctionDecl *findKernel(const ParsedPass &pass, llvm::StringRef key) {
   return nullptr;
 }
 
-std::string madeUpInstance(const FunctionDecl &kernel) {
+MadeUpInstances madeUpInstances(const FunctionDecl &kernel) {
   const FunctionTemplateDecl *generic = kernel.getDescribedFunctionTemplate();
   if (!generic || kernel.getDeclContext()->isDependentContext())
-    return "";
+    return {};
+  MadeUpInstances made;
   std::vector<std::string> arguments;
   for (const NamedDecl *parameter : *generic->getTemplateParameters()) {
     const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
     const auto *value = dyn_cast<NonTypeTemplateParmDecl>(parameter);
     if ((type && type->hasDefaultArgument()) || (value && value->hasDefaultArgument()))
       break;
-    if (!type || type->isParameterPack())
-      return "";
-    static const llvm::Regex Counts("ind|idx|int|size", llvm::Regex::IgnoreCase);
-    arguments.emplace_back(Counts.match(type->getName()) ? "int" : "float");
+    if (parameter->isParameterPack() || !(type || (value && value->getType()->isIntegerType())))
+      return {};
+    arguments.emplace_back(type ? "float" : value->getType()->isBooleanType() ? "true" : "4");
+    if (value)
+      made.guesses.push_back(value->getNameAsString());
   }
   PrintingPolicy policy = kernel.getASTContext().getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
   std::string name;
   llvm::raw_string_ostream out(name);
   kernel.printQualifiedName(out, policy);
-  return name + "<" + llvm::join(arguments, ", ") + ">";
+  const auto add = [&](llvm::ArrayRef<std::string> chosen) {
+    if (std::string text = name + "<" + llvm::join(chosen, ", ") + ">";
+        !llvm::is_contained(made.names, text))
+      made.names.push_back(std::move(text));
+  };
+  add(arguments);
+  for (std::string &argument : arguments)
+    if (argument == "float") {
+      const llvm::SaveAndRestore<std::string> asIndex(argument, "int");
+      add(arguments);
+    }
+  std::ranges::replace(arguments, std::string("float"), std::string("int"));
+  add(arguments);
+  return made;
 }
 
 } // namespace dcu

@@ -15,8 +15,14 @@ struct ParsedPass;
 /// The definition with this `kernelKey`. A template's key gives an instantiation if there is one.
 const clang::FunctionDecl *findKernel(const ParsedPass &pass, llvm::StringRef key);
 
-/// A name for the kernel template with four-byte types, which is what the analysis assumed.
-/// Empty if it takes values, since they may decide the finding.
-std::string madeUpInstance(const clang::FunctionDecl &kernel);
+struct MadeUpInstances {
+  /// Such as `scale<float, 4>`, the likeliest to compile first.
+  std::vector<std::string> names;
+  /// The parameters that are given a value.
+  std::vector<std::string> guesses;
+};
+
+/// For a kernel template that no file instantiates.
+MadeUpInstances madeUpInstances(const clang::FunctionDecl &kernel);
 
 } // namespace dcu

@@ -118,9 +118,9 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
   return llvm::Error::success();
 }
 
-/// If the kernel is a bare template, this fails and may suggest an `instance`.
+/// If the kernel is a bare template, this fails and may suggest `instances`.
 llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
-                        std::string &instance) {
+                        MadeUpInstances &instances) {
   const Experiment &experiment = prepared.experiment;
   const FunctionDecl *kernel =
       file.device ? findKernel(*file.device, experiment.kernelKey) : nullptr;
@@ -130,7 +130,7 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
   if (!kernel)
     return llvm::createStringError("the definition of the kernel is not in view");
   if (kernel->isDependentContext()) {
-    instance = madeUpInstance(*kernel);
+    instances = madeUpInstances(*kernel);
     prepared.commandFlags = file.commandFlags;
     return llvm::createStringError("the kernel is a template that no given file instantiates");
   }
@@ -152,11 +152,11 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
 }
 
 llvm::Error prepareFile(llvm::StringRef path, CompileOptions options, PreparedExperiment &prepared,
-                        std::string &instance) {
+                        MadeUpInstances &instances) {
   options.keepTokens = true;
   std::string failure;
   if (llvm::Error error = parseFile(path, options, [&](const ParsedFile &file) {
-        failure = toString(prepareFrom(file, prepared, instance));
+        failure = toString(prepareFrom(file, prepared, instances));
       }))
     return error;
   return failure.empty() ? llvm::Error::success() : llvm::createStringError(failure);
@@ -175,7 +175,7 @@ llvm::Error prepareInstance(const std::string &instance, PreparedExperiment &pre
   CompileOptions options = prepared.compile;
   options.flags = prepared.commandFlags;
   prepared.assumptions.push_back("no file instantiates the kernel, so it is run as " + instance);
-  std::string unused;
+  MadeUpInstances unused;
   if (llvm::Error error = prepareFile(path, options, prepared, unused))
     return llvm::createStringError("no file instantiates the kernel; as " + instance + ", " +
                                    toString(std::move(error)));
@@ -212,15 +212,23 @@ llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &
                               .compile = options,
                               .assumptions = experiment.assumptions,
                               .guesses = experiment.guesses};
-  std::string instance;
-  llvm::Error error = prepareFile(experiment.file, options, prepared, instance);
-  if (error && !instance.empty()) {
-    consumeError(std::move(error));
-    error = prepareInstance(instance, prepared);
+  MadeUpInstances instances;
+  std::string failure = toString(prepareFile(experiment.file, options, prepared, instances));
+  if (failure.empty())
+    return prepared;
+  // The analysis took types to have four bytes, but a value may decide a finding.
+  if (question != Question::AnyFault && !instances.guesses.empty())
+    return llvm::createStringError(failure);
+  llvm::append_range(prepared.guesses, instances.guesses);
+  for (const std::string &instance : instances.names) {
+    PreparedExperiment attempt = prepared;
+    const std::string problem = toString(prepareInstance(instance, attempt));
+    if (problem.empty())
+      return attempt;
+    if (&instance == &instances.names.front())
+      failure = problem;
   }
-  if (error)
-    return error;
-  return prepared;
+  return llvm::createStringError(failure);
 }
 
 } // namespace dcu

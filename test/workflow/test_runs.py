@@ -147,14 +147,42 @@ class Data(Runs):
             self.assertEqual(self.run_of(body, "--input", bad)["verdict"], "faulty")
             self.assertEqual(self.run_of(body, "--input", good)["verdict"], "clean")
 
-    def test_a_slot_from_a_made_up_counter_blames_nobody(self):
-        run = self.run_of("y[atomicAdd(index, -1) - 300] = t;")
-        self.assertEqual((run["verdict"], self.observed), ("inconclusive", []))
-        self.assertIn("--input index=", run["reason"])
+    def test_made_up_data_is_traced_through_atomics_shared_memory_and_pointers(self):
+        for body in ["y[atomicAdd(index, -1) - 300] = t;",
+                     "__shared__ int s[256]; s[t] = index[t]; y[s[t] / 1000] = t;",
+                     "y[t] = **(float **)index;"]:
+            run = self.run_of(body)
+            self.assertEqual((run["verdict"], self.observed), ("inconclusive", []), body)
+            self.assertIn("--input index=", run["reason"])
 
     def test_a_managed_variable_has_a_place_and_its_first_value(self):
         self.assertEqual(self.output_of("y[t] = factor * t;", before="__managed__ int factor = 3;"),
                          [3 * t for t in range(256)])
+
+    def test_eight_bit_reals(self):
+        header = "#include <hip/hip_fp8.h>\n"
+        # The largest value, the smallest, the finite codes, and what 17 (a tie) and 1e9 become.
+        for kind, largest, smallest, finite in [("e4m3", 448, 2**-9, 254),
+                                                ("e5m2", 57344, 2**-16, 248),
+                                                ("e4m3_fnuz", 240, 2**-10, 255),
+                                                ("e5m2_fnuz", 57344, 2**-17, 255)]:
+            start = f"using T = __hip_fp8_{kind}; T a; a.__x = t; float v = a;"
+            values = [v for v in self.output_of(start + "y[t] = v;", before=header) if abs(v) < 1e9]
+            self.assertEqual((max(values), min(v for v in values if v > 0), len(values)),
+                             (largest, smallest, finite))
+            again = self.output_of(
+                start + "y[t] = t < 2 ? float(T(t ? 1e9f : 17.f)) : "
+                        "!(fabsf(v) < 1e9f) || T(v).__x == t;", before=header)
+            self.assertEqual(again, [16, largest] + [1] * 254)
+
+    def test_a_bare_template_runs_with_arguments_that_compile(self):
+        self.write("a.hip", INCLUDE + """\
+template <class A, class B, bool Scales, int Step>
+__global__ void k(A *y, const B *at) { y[threadIdx.x] = y[at[0] + 1024] * (Scales ? Step : 1); }
+""")
+        run = self.report("verify", "--backend=sim", "--kernel=k", "a.hip")["kernels"][0]["run"]
+        self.assertEqual(run["verdict"], "clean", run)
+        self.assertIn("k<float, int, true, 4>", " ".join(run["assumptions"]))
 
     def test_a_block_that_cannot_be_read_is_made_up(self):
         self.write("a.hip", INCLUDE + """\
