@@ -13,6 +13,9 @@ __global__ void afterTheLoop(float *x, int n) { clear(x, n); }  // bounds: prove
 __global__ void growsInTheLoop(float *x, int n) { clear(x, n); }  // bounds: undecided
 __global__ void readsEither(float *x, int n) { clear(x, n); }  // bounds: undecided
 __global__ void writesEither(float *x, int n) { clear(x, n); }  // bounds: undecided
+__global__ void writesAField(float *x, int n) { clear(x, n); }  // bounds: undecided
+__global__ void writesAByte(float *x, int n) { clear(x, n); }  // bounds: undecided
+__global__ void afterAKernel(float *x, int n) { clear(x, n); }  // bounds: undecided
 
 void readWords(FILE *file, char **words, int count, int n) {
   for (int i = 0; i < count; ++i) {
@@ -52,4 +55,24 @@ void either(bool isFirst) {
   *first = 64;
   *(isFirst ? first : third) = 128;
   writesEither<<<2, 64>>>(x, *first);
+}
+
+struct Sized { int n; };
+__managed__ int count;
+__global__ void raiseCount() { count = 128; }
+
+void otherWays(bool isFirst) {
+  float *x;
+  hipMalloc(&x, 64 * sizeof(float));
+  Sized *first = new Sized{64}, *second = new Sized{64};
+  (isFirst ? first : second)->n = 128;
+  writesAField<<<2, 64>>>(x, first->n);
+  int *size = (int *)malloc(sizeof(int));
+  *size = 64;
+  ((char *)size)[1] = 1;
+  writesAByte<<<2, 64>>>(x, *size);
+  count = 64;
+  raiseCount<<<1, 64>>>();
+  hipDeviceSynchronize();
+  afterAKernel<<<2, 64>>>(x, count);
 }

@@ -32,6 +32,8 @@ bool canBeAnyNumber(Expr value, Expr facts) {
 const Location &HostMemory::newContents(const Buffer &buffer, const Value &value) {
   const Location &location = *newStatic(value, {}).location;
   contents[&buffer] = &location;
+  if (buffer.kind == Buffer::Kind::Managed)
+    managed.push_back(&buffer);
   machine.bufferInCell[location.cell] = &buffer;
   return location;
 }
@@ -77,11 +79,25 @@ bool HostMemory::isReachable(const Buffer &buffer, bool isWrite, const clang::Ex
   return false;
 }
 
+void HostMemory::noteWidth(const Buffer &buffer, clang::QualType type) {
+  if (type.isNull() || !type->isArithmeticType())
+    return;
+  const int64_t bytes = sizeOf(context, type).value_or(0);
+  if (const int64_t before = std::exchange(widths[&buffer], bytes); before != 0 && before != bytes)
+    forgetBuffer(buffer, originHere(Reason::NotModelled, "a store as another type"));
+}
+
+void HostMemory::forgetManaged(const Origin *origin) {
+  for (const Buffer *buffer : managed)
+    forgetBuffer(*buffer, origin);
+}
+
 Value HostMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                                  const clang::Expr &at) {
   if (!isReachable(*pointer.buffer, /*isWrite=*/false, at))
     return machine.unknownOf(type, originHere(Reason::LoadedIndex));
   recorder.addUse(HostUse::Kind::Read, pointer, &at);
+  noteWidth(*pointer.buffer, type);
   return load(Value::address(&locationOf(pointer)), type, at);
 }
 
@@ -90,6 +106,7 @@ void HostMemory::storeToBuffer(const Value &pointer, const Value &value, clang::
   if (!isReachable(*pointer.buffer, /*isWrite=*/true, at))
     return;
   recorder.addUse(HostUse::Kind::Write, pointer, &at);
+  noteWidth(*pointer.buffer, type);
   const bool isData = !type.isNull() && type->isArithmeticType() && !value.marks.holdsClock();
   if (!isData || pointer.number.isConstant())
     store(Value::address(&locationOf(pointer)), value, type, at);

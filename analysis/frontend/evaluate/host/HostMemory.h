@@ -17,6 +17,7 @@ public:
 
   Value fromData(clang::QualType type, const Origin *origin, Expr dependency) override;
   void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
+  void forgetManaged(const Origin *origin) override;
 
 private:
   Value loadFromBuffer(const Value &pointer, clang::QualType type, const clang::Expr &at) override;
@@ -30,9 +31,14 @@ private:
   const Location &locationOf(const Value &pointer);
   /// Returns false, and notes the access, if the host cannot reach this memory.
   bool isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at);
+  /// Contents are kept by offset, which says nothing of numbers of another size that overlap.
+  void noteWidth(const Buffer &buffer, clang::QualType type);
 
   HostRecorder &recorder;
   llvm::DenseMap<const Buffer *, const Location *> contents;
+  llvm::DenseMap<const Buffer *, int64_t> widths;
+  /// Those with `contents`.
+  std::vector<const Buffer *> managed;
 };
 
 /// The address of a host variable as the runtime and kernels see it: in a buffer of its own.

@@ -231,8 +231,11 @@ Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
   const llvm::StringRef name = nameOf(variable);
   if (variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>() ||
       variable.hasAttr<clang::HIPManagedAttr>())
-    return Value::pointer(Arena::keep(Buffer{
-        .name = name.str(), .site = Arena::keep(Site{index.placeOf(variable.getLocation())})}));
+    return Value::pointer(
+        Arena::keep(Buffer{.kind = variable.hasAttr<clang::HIPManagedAttr>() ? Buffer::Kind::Managed
+                                                                             : Buffer::Kind::Unseen,
+                           .name = name.str(),
+                           .site = Arena::keep(Site{index.placeOf(variable.getLocation())})}));
   if (!index.isUser(variable) || variable.getType()->isReferenceType())
     return memory.newStatic(Value::opaque(originHere(Reason::SetElsewhere, name)), name);
   const Value address = memory.newStatic(initialValueOf(variable), name);

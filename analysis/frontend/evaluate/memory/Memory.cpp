@@ -169,7 +169,13 @@ Value Memory::fieldAddress(const Value &object, const clang::FieldDecl &field,
                            const clang::Expr &at) {
   if (object.is(Kind::Address))
     return Value::address(object.location->field(&field));
-  return isFollowed(object) ? fieldInBuffer(object, field, at) : somewhereIn(object, object.number);
+  if (isFollowed(object))
+    return fieldInBuffer(object, field, at);
+  // A store there must still be one to the buffers that it may be in.
+  if (object.pointsIntoBuffer())
+    return Value::pointer(object.buffer,
+                          makeUnknown(originHere(Reason::UnknownPointer), {object.number}));
+  return somewhereIn(object, object.number);
 }
 
 void Memory::forget(const Value &pointer, const Origin *origin) {

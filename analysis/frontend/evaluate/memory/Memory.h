@@ -39,6 +39,8 @@ public:
     return machine.unknownOf(type, origin, dependency);
   }
   virtual void forgetBuffer(const Buffer &buffer, const Origin *origin) = 0;
+  /// A kernel reaches managed memory without being given it: by name, or through other memory.
+  virtual void forgetManaged(const Origin *) {}
 
 protected:
   virtual Value loadFromBuffer(const Value &pointer, clang::QualType type,

@@ -162,6 +162,7 @@ void Launches::noteLaunch(const Launch &launch, const clang::Expr &at, const Val
     if (passed.number.derivation)
       recorder.tailUses->push_back(passed.number.derivation);
   });
+  memory.forgetManaged(originHere(Reason::LoadedIndex));
   HostEvent &event = recorder.addEvent(HostEvent::Kind::Launch, &at);
   event.launch = &launch;
   event.stream = handleOf(stream);
