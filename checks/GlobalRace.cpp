@@ -21,6 +21,8 @@ using llvm::formatv;
 
 /// Pairs of accesses that one launch is asked about, for each kind of race.
 constexpr unsigned MaxQuestions = 32;
+/// Pairs that are looked at, most of which need no question.
+constexpr unsigned MaxPairs = 2048;
 
 constexpr Traits Chosen = trait::Input | trait::HostCounter;
 
@@ -250,12 +252,18 @@ private:
 
   std::optional<Finding> findPair(bool (RaceFinder::*isOfKind)(const Access &, const Access &)
                                       const) {
+    unsigned pairs = 0;
     for (const Access *write : accesses)
-      for (const Access *partner : accesses)
-        if (write->isWrite && asked.size() < MaxQuestions && partner->buffer == write->buffer &&
-            !write->buffer->isInterchanged && (this->*isOfKind)(*write, *partner))
-          if (std::optional<Finding> finding = checkPair(*write, *partner))
-            return finding;
+      for (const Access *partner : accesses) {
+        if (!write->isWrite || asked.size() >= MaxQuestions || pairs == MaxPairs)
+          break;
+        if (partner->buffer != write->buffer || write->buffer->isInterchanged ||
+            !(this->*isOfKind)(*write, *partner))
+          continue;
+        ++pairs;
+        if (std::optional<Finding> finding = checkPair(*write, *partner))
+          return finding;
+      }
     return std::nullopt;
   }
 

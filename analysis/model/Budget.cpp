@@ -13,7 +13,7 @@ struct Cap {
 Cap capOf(Limit limit) {
   switch (limit) {
   case Limit::Steps:
-    return {250000, "expressions in one host function or launch"};
+    return {400000, "expressions in one host function or launch"};
   case Limit::CallDepth:
     return {24, "nested calls"};
   case Limit::ExpressionDepth:

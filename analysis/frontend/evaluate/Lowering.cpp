@@ -242,7 +242,7 @@ private:
     launch.notFollowed =
         checkRuns(Limit::RunsPerLaunch, ++runsAt[{*launch.site->place, launch.kernelName}],
                   launch.kernelName);
-    // A launcher is reached from its callers, and once more for any arguments.
+    // A launcher is reached from its caller, and once more for any arguments.
     if (!launch.notFollowed && runsOf[launch.kernelName] >= 2)
       launch.notFollowed = Budget::check(Limit::StepsPerKernel, stepsIn[launch.kernelName]);
     return !launch.notFollowed;

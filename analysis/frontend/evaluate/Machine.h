@@ -76,7 +76,7 @@ public:
   const Origin *step();
   bool ranOutOfSteps() const { return outOfSteps != nullptr; }
   /// Whether so many steps are spent that the rest are kept for what matters most.
-  bool isLate() const { return steps >= Budget::of(Limit::Steps) / 5; }
+  bool isLate() const { return steps >= Budget::of(Limit::Steps) / 8; }
   /// Notes code that is not evaluated, and returns `origin`.
   const Origin *skip(const Origin *origin);
 
