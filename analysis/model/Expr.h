@@ -132,6 +132,9 @@ private:
   const ExprNode *node = nullptr;
 };
 
+/// The order of creation, in which operands are sorted.
+inline bool isOlder(Expr a, Expr b) { return a.id() < b.id(); }
+
 struct Symbol {
   enum class Kind {
     Input,          ///< The program's user or caller chooses it.

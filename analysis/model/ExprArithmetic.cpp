@@ -9,8 +9,6 @@
 namespace dcu {
 namespace {
 
-bool byId(Expr a, Expr b) { return a.id() < b.id(); }
-
 bool fits(int64_t value) { return value > -Interval::Infinity && value < Interval::Infinity; }
 
 /// The node, or its value when it can have only one.
@@ -20,7 +18,7 @@ Expr folded(Op op, llvm::ArrayRef<Expr> operands) {
 }
 
 Expr commutative(Op op, Expr a, Expr b) {
-  return byId(a, b) ? folded(op, {a, b}) : folded(op, {b, a});
+  return isOlder(a, b) ? folded(op, {a, b}) : folded(op, {b, a});
 }
 
 Expr productOf(llvm::SmallVectorImpl<Expr> &factors) {
@@ -28,7 +26,7 @@ Expr productOf(llvm::SmallVectorImpl<Expr> &factors) {
     return factors.empty() ? Expr(1) : factors.front();
   if (const Origin *over = Budget::check(Limit::Degree, factors.size()))
     return makeUnknown(over, factors);
-  llvm::sort(factors, byId);
+  llvm::sort(factors, isOlder);
   return Expr(ExprNode::get(Op::Product, factors));
 }
 
@@ -136,7 +134,7 @@ Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant) {
     for (const auto [position, coefficient] : llvm::enumerate(term.atom.get()->coefficients))
       flat.push_back({multiplyAdd(term.coefficient, coefficient, 0), term.atom.operand(position)});
   }
-  llvm::sort(flat, [](Term a, Term b) { return byId(a.atom, b.atom); });
+  llvm::sort(flat, [](Term a, Term b) { return isOlder(a.atom, b.atom); });
 
   llvm::SmallVector<Expr, 16> atoms;
   llvm::SmallVector<int64_t, 16> coefficients;

@@ -88,7 +88,7 @@ Expr connect(Op op, llvm::ArrayRef<Expr> conditions) {
         parts.push_back(part);
     }
   }
-  llvm::sort(parts, [](Expr a, Expr b) { return a.id() < b.id(); });
+  llvm::sort(parts, isOlder);
   parts.erase(llvm::unique(parts), parts.end());
   if (parts.size() <= 1)
     return parts.empty() ? Expr(neutral) : parts.front();

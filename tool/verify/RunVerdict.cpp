@@ -65,10 +65,9 @@ std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExper
   for (const std::string &name : prepared.guesses)
     if (!name.empty())
       return formatv("that may come from the made-up value of '{0}'", name);
-  if (!prepared.guesses.empty())
-    return "that may come from the made-up launch";
-  if (!plan.launch.valid() && fault.kind != Fault::Kind::SharedRace &&
-      fault.kind != Fault::Kind::Barrier)
+  const bool needsRealLaunch =
+      fault.kind != Fault::Kind::SharedRace && fault.kind != Fault::Kind::Barrier;
+  if (!prepared.guesses.empty() || (!plan.launch.valid() && needsRealLaunch))
     return "that may come from the made-up launch";
   return fault.place.valid() && !fault.place.file.empty() ? "" : "that is in library code";
 }

@@ -200,17 +200,18 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)
       passed.set_union(inputsIn(argument.number.value));
-    if (argument.buffer && argument.buffer->bytes.exists())
-      problem.sizes.push_back(argument.buffer->bytes);
+    if (!argument.buffer || !argument.buffer->bytes.exists())
+      return;
+    const Expr bytes = argument.buffer->bytes;
+    problem.sizes.push_back(bytes);
+    if (bytes.usualRange().low < 0 && !bytes.has(trait::Unreadable))
+      require(bytes >= 0);
   });
   llvm::erase_if(problem.sizes, [](Expr size) { return size.has(trait::Unreadable); });
-  for (const Expr bytes : llvm::drop_begin(problem.sizes, threads.has(trait::Unreadable) ? 0 : 1))
-    if (bytes.usualRange().low < 0)
-      require(bytes >= 0);
 
   llvm::SmallVector<Expr, 16> inputs(host.inputs.begin(), host.inputs.end());
   llvm::erase_if(inputs, [](Expr input) { return input.has(trait::HostCounter); });
-  llvm::sort(inputs, [](Expr a, Expr b) { return a.id() < b.id(); });
+  llvm::sort(inputs, isOlder);
   problem.inputs.insert_range(inputs);
 }
 

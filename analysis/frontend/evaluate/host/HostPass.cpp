@@ -8,8 +8,6 @@
 namespace dcu {
 namespace {
 
-constexpr size_t MostKeptBytes = size_t{8} << 20;
-
 /// An evaluation that ran out of steps may have entered a function and not got to its launches.
 bool hasFollowed(HostEvaluator &evaluator, const clang::FunctionDecl &function) {
   const auto isInside = [&](const FoundLaunch &found) {
@@ -43,6 +41,7 @@ public:
         evaluateRoot(function, nullptr);
     }
     summarizer.finish(result.unfollowed);
+    // Their values end with `scratch`.
     file.setUps.clear();
     return std::move(result);
   }
@@ -83,11 +82,6 @@ private:
   }
 
   void evaluateRoot(const clang::FunctionDecl &root, const Launch *caller) {
-    // Only set-ups outlive a root, and they can be evaluated again.
-    if (scratch->bytes() > MostKeptBytes) {
-      file.setUps.clear();
-      scratch.emplace();
-    }
     HostEvaluator evaluator(file);
     evaluator.evaluateRoot(root, caller);
     HostRecorder &recorded = evaluator.recorded();
@@ -101,8 +95,6 @@ private:
       return isDone;
     });
     summarizer.noteCalls(recorded);
-    for (const OutgoingCall &call : recorded.calls)
-      call.launch->arguments.clear();
     if (!caller)
       summarizer.noteEnd(root, recorded);
     result.asksForWaveSize |= evaluator.asksForWaveSize();
@@ -117,7 +109,7 @@ private:
     return summary.launches || summary.usesRuntime || summary.readsClock;
   }
 
-  std::optional<Scratch> scratch{std::in_place};
+  Scratch scratch;
   HostFile &file;
   SourceIndex &index;
   Summarizer summarizer;

@@ -43,7 +43,7 @@ Expr shortened(llvm::ArrayRef<Expr> conditions) {
   for (const Expr condition : conditions)
     llvm::append_range(parts, conjunctsOf(condition));
   // Oldest first.
-  llvm::sort(parts, [](Expr a, Expr b) { return a.id() < b.id(); });
+  llvm::sort(parts, isOlder);
   parts.erase(llvm::unique(parts), parts.end());
   if (parts.size() <= most || llvm::is_contained(conditions, Expr(0)))
     return allOf(conditions);
@@ -65,9 +65,7 @@ Expr shortened(llvm::ArrayRef<Expr> conditions) {
 Expr distinguishing(Expr path, Expr other) {
   const llvm::SmallVector<Expr, 8> others = conjunctsOf(other);
   llvm::SmallVector<Expr, 8> own = conjunctsOf(path);
-  const auto isAmongOthers = [&](Expr part) {
-    return llvm::binary_search(others, part, [](Expr a, Expr b) { return a.id() < b.id(); });
-  };
+  const auto isAmongOthers = [&](Expr part) { return llvm::binary_search(others, part, isOlder); };
   llvm::erase_if(own, [&](Expr part) { return isAmongOthers(part); });
   for (const Expr part : own)
     if (isAmongOthers(!part))

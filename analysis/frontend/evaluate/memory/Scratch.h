@@ -15,7 +15,6 @@ public:
   Scratch &operator=(const Scratch &) = delete;
 
   template <typename T> static T *keep(T value) { return innermost->pool.keep(std::move(value)); }
-  size_t bytes() const { return pool.memory.getBytesAllocated(); }
 
 private:
   static inline thread_local Scratch *innermost = nullptr;
