@@ -114,6 +114,10 @@ struct BoundTest : Operation {
   Expr position;
   Expr end;
   bool isOfArgument = false;
+  /// The source has `position <= end - 1`.
+  bool isInclusive = false;
+  /// Where `end` is multiplied in an `int`, if it is.
+  const Site *narrowProduct = nullptr;
 };
 
 /// A loop that was not unrolled: its body stands once, for iteration `counter`.

@@ -208,10 +208,15 @@ void KernelRecorder::noteComparison(const Value &left, const Value &right, const
   const bool isLeft = left.number.has(trait::Position);
   const Value &position = isLeft ? left : right;
   const Value &bound = isLeft ? right : left;
-  if (position.number.has(trait::Position) && !bound.number.has(trait::Varying) &&
-      !state.isDead() && !position.number.has(trait::Unreadable))
-    run.boundTests.push_back({operationAt(at), position.number, bound.number + (isLeft ? 0 : 1),
-                              bound.marks.fromArgument});
+  if (!position.number.has(trait::Position) || bound.number.has(trait::Varying) || state.isDead() ||
+      position.number.has(trait::Unreadable))
+    return;
+  const clang::Expr *product = bound.marks.narrowedAt;
+  run.boundTests.push_back({operationAt(at), position.number, bound.number + (isLeft ? 0 : 1),
+                            bound.marks.fromArgument, !isLeft,
+                            product && product->getType()->isSignedIntegerType()
+                                ? machine.siteOf(product->getSourceRange())
+                                : nullptr});
 }
 
 void KernelRecorder::noteWideProduct(const Value &value) {
