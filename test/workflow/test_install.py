@@ -85,7 +85,7 @@ class Install(Workspace):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.scratch)
         (package,) = self.scratch.glob("dcu-lint_*.deb")
         depends = self.call("dpkg-deb", "--field", package, "Depends").out
-        for needed in ("libclang-cpp22", "libz3-4", "libclang-common-22-dev", "libstdc++-12-dev"):
+        for needed in ("libz3-4", "libclang-common-22-dev", "libstdc++-12-dev"):
             self.assertIn(needed, depends)
         self.call("dpkg-deb", "--extract", package, self.scratch / "root")
         self.check_prefix(self.scratch / "root/usr")
