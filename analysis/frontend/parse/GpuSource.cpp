@@ -88,6 +88,12 @@ bool looksLikeGpuCode(llvm::StringRef path) {
   return hasLaunch(text) || llvm::any_of(GpuWords, has);
 }
 
+bool isHostLibrary(llvm::StringRef text) {
+  constexpr size_t LeastBytes = 100000;
+  return text.size() >= LeastBytes && countNames(text, "hip") + countNames(text, "cuda") == 0 &&
+         !text.contains("__global__") && !text.contains("dim3") && !hasLaunch(text);
+}
+
 Dialect guessDialect(llvm::StringRef path, llvm::StringRef text) {
   if (hasExtension(path, {".hip", ".hiph"}))
     return Dialect::Hip;

@@ -11,6 +11,10 @@ enum class Dialect { Hip, Cuda };
 /// or for other C and C++ files by what it holds. Case does not matter in the extension.
 bool looksLikeGpuCode(llvm::StringRef path);
 
+/// Whether a header's `text` is so long, with no word of the GPU, that it is taken for a library
+/// which was copied into the project, such as an option parser.
+bool isHostLibrary(llvm::StringRef text);
+
 /// Whether the extension is that of a C, C++, HIP or CUDA source or header.
 bool isCodePath(llvm::StringRef path);
 

@@ -3,6 +3,7 @@
 // other function in view writes it. If one out of view could, the launches that follow are guesses.
 
 #include "analysis/frontend/evaluate/host/HostEvaluator.h"
+#include "analysis/frontend/parse/LibraryBodySkipper.h"
 #include "analysis/frontend/parse/KernelKey.h"
 
 #include "clang/AST/Attr.h"
@@ -172,9 +173,14 @@ std::optional<Value> HostEvaluator::valueFromSetUp(const clang::VarDecl &global)
 }
 
 bool HostEvaluator::isExposed(const clang::VarDecl &global) {
-  if (!global.isExternallyVisible() || global.isStaticLocal() ||
-      global.getType().isConstQualified() ||
+  if (global.isStaticLocal() || global.getType().isConstQualified() ||
       global.getType()->getBaseElementTypeUnsafe()->isFloatingType())
+    return false;
+  if (llvm::any_of(global.redecls(), [&](const clang::VarDecl *declared) {
+        return isInHostLibrary(context.getSourceManager(), declared->getLocation());
+      }))
+    return true;
+  if (!global.isExternallyVisible())
     return false;
   const std::string name = index.qualifiedNameOf(global).str();
   file.summary.assumedVariables.insert(name);
