@@ -1,6 +1,6 @@
 // Calls: modelled if the callee is known by name, else inlined, else opaque.
 
-#include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+#include "analysis/frontend/evaluate/interpreter/Lending.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -27,6 +27,18 @@ const clang::FunctionDecl *onlyKernel(const clang::OverloadExpr &name, unsigned 
     only = function;
   }
   return only;
+}
+
+/// Null if it is not declared.
+clang::QualType parameterType(const clang::CallExpr &expr, const clang::FunctionDecl *callee,
+                              size_t position) {
+  if (callee)
+    return position < callee->getNumParams() ? callee->getParamDecl(position)->getType()
+                                             : clang::QualType();
+  const clang::QualType pointee = expr.getCallee()->getType()->getPointeeType();
+  const auto *prototype = pointee.isNull() ? nullptr : pointee->getAs<clang::FunctionProtoType>();
+  return prototype && position < prototype->getNumParams() ? prototype->getParamType(position)
+                                                           : clang::QualType();
 }
 
 } // namespace
@@ -68,11 +80,8 @@ Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionD
   } else if (method && llvm::isa<clang::CXXOperatorCallExpr>(expr)) {
     arguments = arguments.drop_front();
   }
-  for (const auto [position, argument] : llvm::enumerate(arguments)) {
-    const bool declared = callee && position < callee->getNumParams();
-    call.arguments.push_back(operandFor(
-        argument, declared ? callee->getParamDecl(position)->getType() : clang::QualType()));
-  }
+  for (const auto [position, argument] : llvm::enumerate(arguments))
+    call.arguments.push_back(operandFor(argument, parameterType(expr, callee, position)));
   return call;
 }
 
@@ -107,10 +116,9 @@ Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
   if (const auto *op = dyn_cast<clang::CXXOperatorCallExpr>(&expr); op && !callee)
     return evaluateDependentOperator(*op);
   const auto *unresolved = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParenImpCasts());
-  if (!callee && !unresolved)
-    if (const Value pointer = evaluate(expr.getCallee());
-        pointer.is(Kind::Function) && pointer.callees->size() == 1)
-      callee = pointer.callees->front().function;
+  const Value pointer = callee || unresolved ? Value{} : evaluate(expr.getCallee());
+  if (pointer.is(Kind::Function) && pointer.callees->size() == 1)
+    callee = pointer.callees->front().function;
   // In a template, a name with one meaning is as good as resolved.
   if (unresolved && unresolved->getNumDecls() == 1 &&
       llvm::isa<clang::UnresolvedLookupExpr>(unresolved))
@@ -121,6 +129,8 @@ Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
     call.name = unresolved->getName().getAsIdentifierInfo()->getName();
     call.qualifiedName = index.qualifiedNameOf(*unresolved);
   }
+  if (!callee)
+    skipCallees(pointer, side);
   const Value result = dispatch(call);
   const bool isAddress = callee && callee->getReturnType()->isReferenceType();
   return expr.isTypeDependent() && isAddress
@@ -205,11 +215,11 @@ Value Interpreter::callLibrary(Call &call) {
   llvm::for_each(call.arguments, copyIn);
 
   std::optional<Value> result = models.call(call);
-
-  if (!result) {
-    const clang::FunctionDecl *definition = inlinableDefinition(call);
+  const clang::FunctionDecl *definition = result ? nullptr : inlinableDefinition(call);
+  if (result ? call.self && call.self->isWritable : !definition)
+    lendToLibrary(call, machine, memory, side);
+  if (!result)
     result = definition ? inlineCall(call, *definition) : opaque.call(call);
-  }
   for (const auto &[original, address] : copies) {
     const clang::QualType type = typeOf(*original.expr);
     if (call.callee && call.callee->isOverloadedOperator())

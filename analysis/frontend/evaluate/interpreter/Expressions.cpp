@@ -140,6 +140,17 @@ Value Interpreter::evaluateLValue(const clang::Expr &expr) {
   if (const auto *binary = dyn_cast<clang::BinaryOperator>(&expr)) {
     if (binary->isAssignmentOp())
       return assign(binary->getOpcode(), binary->getLHS(), binary->getRHS(), expr);
+    if (binary->isPtrMemOp() && !expr.isTypeDependent()) {
+      const Value object = binary->getOpcode() == clang::BO_PtrMemI ? evaluate(binary->getLHS())
+                                                                    : addressOf(binary->getLHS());
+      execute(binary->getRHS());
+      Value member = Value::opaque(originHere(Reason::UnknownPointer), machine.anyThread);
+      if (object.is(Kind::Address))
+        member.targets = Scratch::keep(std::vector{object.location});
+      else if (object.pointsIntoBuffer())
+        memory.forget(object, member.origin);
+      return member;
+    }
     if (binary->isCommaOp()) {
       execute(binary->getLHS());
       return addressOf(binary->getRHS());

@@ -1,0 +1,79 @@
+// A size changes between the allocation and the launch, in code that is not followed.
+#include <hip/hip_runtime.h>
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <thread>
+#include <vector>
+
+#define FILL { if (threadIdx.x < n) x[threadIdx.x] = 0; }
+__global__ void byComparer(float *x, int n) FILL  // bounds: conditional
+__global__ void byThread(float *x, int n) FILL  // bounds: conditional
+__global__ void byFunctor(float *x, int n) FILL  // bounds: conditional
+__global__ void throughVector(float *x, int n) FILL  // bounds: conditional
+__global__ void throughMap(float *x, int n) FILL  // bounds: conditional
+__global__ void byBinding(float *x, int n) FILL  // bounds: conditional
+__global__ void byMemberPointer(float *x, int n) FILL  // bounds: undecided
+__global__ void byEitherFunction(float *x, int n) FILL  // bounds: conditional
+__global__ void onlyRead(float *x, int n) FILL  // bounds: proved
+
+static int compared = 100, threaded = 100;
+static int compare(const void *, const void *) { return compared = 500; }
+static void work() { threaded = 500; }
+static void toFive(int &n) { n = 500; }
+static void toSix(int &n) { n = 600; }
+static void through(int *n) { *n = 500; }
+
+struct Setter {
+  int *size;
+  void operator()(int) const { *size = 500; }
+};
+
+struct Sizes {
+  int n = 100;
+};
+
+int main(int argc, char **) {
+  float *x;
+  hipMalloc(&x, 100 * sizeof(float));
+  std::vector<int> numbers(3);
+
+  qsort(numbers.data(), 3, sizeof(int), compare);
+  byComparer<<<1, 1024>>>(x, compared);
+
+  std::thread(work).join();
+  byThread<<<1, 1024>>>(x, threaded);
+
+  int a = 100;
+  std::for_each(numbers.begin(), numbers.end(), Setter{&a});
+  byFunctor<<<1, 1024>>>(x, a);
+
+  int b = 100;
+  std::vector<int *> list;
+  list.push_back(&b);
+  *list.back() = 500;
+  throughVector<<<1, 1024>>>(x, b);
+
+  int c = 100;
+  std::map<int, int *> table{{1, &c}};
+  *table[1] = 500;
+  throughMap<<<1, 1024>>>(x, c);
+
+  int d = 100;
+  std::bind(through, &d)();
+  byBinding<<<1, 1024>>>(x, d);
+
+  Sizes sizes;
+  int Sizes::*member = &Sizes::n;
+  sizes.*member = 500;
+  byMemberPointer<<<1, 1024>>>(x, sizes.n);
+
+  int e = 100;
+  (argc > 1 ? toFive : toSix)(e);
+  byEitherFunction<<<1, 1024>>>(x, e);
+
+  int f = 100;
+  std::vector<const int *> watched;
+  watched.push_back(static_cast<const int *>(&f));
+  onlyRead<<<1, 1024>>>(x, f);
+}
