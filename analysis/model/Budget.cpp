@@ -41,6 +41,8 @@ Cap capOf(Limit limit) {
     return {2, "pointers between an argument and an object that goes to another file"};
   case Limit::StepsPerKernel:
     return {60000, "expressions in all runs of one kernel"};
+  case Limit::StepsOfCovers:
+    return {200000, "expressions in the runs that cover a kernel's other launches"};
   case Limit::StandIns:
     return {2, "instantiations of a kernel that has no launch"};
   case Limit::UnrolledTrips:
@@ -49,6 +51,8 @@ Cap capOf(Limit limit) {
     return {8, "trips of an unrolled loop on the host"};
   case Limit::UnrolledDoublings:
     return {32, "trips of an unrolled loop that doubles or halves"};
+  case Limit::UnrolledTableTrips:
+    return {32, "trips of an unrolled host loop that walks a table"};
   case Limit::UnrolledCopies:
     return {128, "copies of a statement in nested unrolled loops"};
   case Limit::WideningRounds:

@@ -5,6 +5,8 @@
 #include "analysis/model/Timeline.h"
 #include "analysis/model/Unportable.h"
 
+#include <map>
+
 namespace dcu {
 
 /// A kernel that may be launched or instantiated in a way that no `Launch` stands for.
@@ -14,6 +16,9 @@ struct Unfollowed {
   /// Launches of any shape with any arguments, which together stand for those. There are none if
   /// the launching code is in view, as it would not be held to their conditions.
   std::vector<const Launch *> standIns;
+  /// Without those, the accesses of its instantiations that no launch was followed into, by the
+  /// place of the kernel.
+  std::map<Place, std::vector<const Place *>> unevaluated;
 };
 
 /// The model of one file. What it points to lives in the current `Arena`.
@@ -31,6 +36,8 @@ struct Program {
   std::vector<Timeline> timelines;
   /// Those of the timelines, those of other files, and stand-ins for kernels that have none.
   std::vector<const Launch *> launches;
+  /// Each stands for the launches of one kernel that were past a budget. They get verdicts only.
+  std::vector<const Launch *> covers;
   std::vector<Unfollowed> unfollowed;
   std::vector<Unportable> unportable;
   /// Each place where evaluation reached a `Limit`.

@@ -8,13 +8,18 @@
 namespace dcu {
 namespace {
 
+constexpr const char *Launches = "one of its launches";
+
+Doubt gapOf(const KernelVerdict &kernel, const std::string &subject, const Origin &origin) {
+  const bool isPlaced = origin.site && origin.site->place->valid();
+  return gapAt(isPlaced ? *origin.site->place : kernel.place, subject, origin).gap;
+}
+
 /// Whatever was shown of the accesses, it was not shown for all that `subject` stands for, unless
 /// it is `general` too.
 void doubt(KernelVerdict &kernel, const std::string &subject, const Origin &origin,
            const KernelVerdict &general = {}) {
-  const Place &place =
-      origin.site && origin.site->place->valid() ? *origin.site->place : kernel.place;
-  const Doubt gap = gapAt(place, subject, origin).gap;
+  const Doubt gap = gapOf(kernel, subject, origin);
   const auto isDecided = [](const AccessVerdict *access) {
     return access && access->bounds < Bounds::Undecided;
   };
@@ -64,11 +69,18 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
       }
     }
   }
-  for (const Unfollowed &unfollowed : program.unfollowed)
+  for (const Launch *cover : program.covers)
+    byPlace.at(*cover->run->place)->add(forAnyLaunch(*cover->run->place, cover, program.target));
+  for (const Unfollowed &unfollowed : program.unfollowed) {
+    for (const auto &[place, accesses] : unfollowed.unevaluated)
+      for (const Place *access : accesses)
+        if (KernelVerdict &kernel = *byPlace.at(place); !kernel.find(*access))
+          kernel.add(AccessVerdict{*access, Bounds::Undecided, gapOf(kernel, Launches, *unfollowed.origin)});
     for (KernelVerdict &kernel : verdicts)
       if (kernel.name == unfollowed.kernelName)
-        doubt(kernel, "one of its launches", *unfollowed.origin,
+        doubt(kernel, Launches, *unfollowed.origin,
               forAnyLaunch(kernel.place, unfollowed.standIns, program.target));
+  }
 }
 
 KernelVerdict Obligations::forAnyLaunch(const Place &kernel,

@@ -13,6 +13,8 @@ using Kind = Requirement::Kind;
 
 /// Comparing each with each is worth it only for as many as a person would read.
 constexpr size_t MostCompared = 12;
+/// A launch's requirements are only made shorter by these.
+constexpr unsigned MostProofs = 24;
 
 std::string lengthText(const Requirement &length) {
   const int64_t unit = std::max<int64_t>(length.buffer.elementBytes, 1);
@@ -59,11 +61,15 @@ std::vector<std::string> describe(llvm::ArrayRef<Requirement> requirements, Expr
       notNegative.push_back(name);
   }
   std::vector<Requirement> kept;
+  unsigned proofs = 0;
   const auto follows = [&](const Requirement &weaker, const Requirement &stronger) {
     const Expr margin = (stronger.value - weaker.value) * (weaker.kind == Kind::Length ? 1 : -1);
-    return margin.isConstant() ? margin.constantPart() >= 0
-                               : !isPlainlyNegative(margin, launchFacts) &&
-                                     prover.quicklyProvesNotNegative(launchFacts, margin);
+    if (margin.range().low >= 0 || margin.range().high < 0)
+      return margin.range().low >= 0;
+    if (proofs == MostProofs || isPlainlyNegative(margin, launchFacts))
+      return false;
+    ++proofs;
+    return prover.quicklyProvesNotNegative(launchFacts, margin);
   };
   for (const Requirement &one : requirements) {
     if (one.kind == Kind::NotNegative)

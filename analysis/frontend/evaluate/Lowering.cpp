@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/Lowering.h"
 
+#include "analysis/frontend/evaluate/Cover.h"
 #include "analysis/frontend/evaluate/KernelList.h"
 #include "analysis/frontend/evaluate/StandIn.h"
 #include "analysis/frontend/evaluate/device/KernelEvaluator.h"
@@ -59,7 +60,8 @@ public:
       markPartial("its calls to and from other files go round too often to follow");
     addStandIns();
     describeKernels();
-    coverUnfollowed();
+    addCovers();
+    listUnfollowed();
     program.exhaustedBudgets = Budget::exhausted();
     return std::move(program);
   }
@@ -197,9 +199,29 @@ private:
     return launch;
   }
 
-  void coverUnfollowed() {
+  /// Either all of a kernel's launches that were passed over are covered, or none: some would not
+  /// change its verdict.
+  void addCovers() {
+    for (const auto &[name, forms] : passedOver) {
+      const Launch &first = *forms.front().second.front();
+      const OriginScope scope([&] { return first.site; });
+      const size_t stepsOfOthers = stepsIn[name] / runsOf[name] * (forms.size() - 1);
+      if (unfollowedKernels.contains(name) || Budget::check(Limit::StepsOfCovers, stepsOfOthers))
+        continue;
+      for (const auto &[key, launches] : forms) {
+        Launch *cover = coverOf(launches, launches.front()->notFollowed);
+        cover->run = runOf(*cover, kernels[key]);
+        program.covers.push_back(cover);
+        covered.insert_range(launches);
+      }
+    }
+  }
+
+  void listUnfollowed() {
     for (const Launch *launch : program.launches)
-      if (const Origin *origin = launch->notFollowed ? launch->notFollowed : launch->guess)
+      if (const Origin *origin = launch->notFollowed && !covered.contains(launch)
+                                     ? launch->notFollowed
+                                     : launch->guess)
         noteUnfollowed(launch->kernelName, origin);
     for (const auto &[name, origin] : unfollowedKernels) {
       Unfollowed &unfollowed = program.unfollowed.emplace_back(name, origin);
@@ -208,7 +230,22 @@ private:
           const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
           unfollowed.standIns.push_back(standInOf(kernel));
         }
+      if (unfollowed.standIns.empty())
+        countUnevaluated(unfollowed);
     }
+  }
+
+  /// An instantiation that was never evaluated may reach functions that no other does.
+  void countUnevaluated(Unfollowed &unfollowed) {
+    std::map<Place, std::pair<SourceIndex *, std::vector<const clang::FunctionDecl *>>> forms;
+    for (const auto &[key, kernel] : kernels)
+      if (nameOf(*kernel.definition) == unfollowed.kernelName &&
+          !evaluated.contains(kernel.definition)) {
+        forms[*kernel.place].first = kernel.index;
+        forms[*kernel.place].second.push_back(kernel.definition);
+      }
+    for (const auto &[place, found] : forms)
+      unfollowed.unevaluated[place] = accessesOf(*found.first, found.second, unfollowed.origin);
   }
 
   /// The definitions that cover all that a launch of a kernel called `name` may run.
@@ -254,12 +291,15 @@ private:
     if (!run && hasRoomFor(launch))
       run = runOf(launch, kernel);
     launch.run = run;
+    if (!run)
+      passedOver[launch.kernelName][launch.kernelKey].push_back(&launch);
   }
 
   const KernelRun *runOf(const Launch &launch, const Kernel &kernel) {
     const Scratch scratch;
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
     const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
+    evaluated.insert(kernel.definition);
     ++runsOf[launch.kernelName];
     stepsIn[launch.kernelName] += evaluator.stepsTaken();
     const auto unread = llvm::find_if(
@@ -329,6 +369,12 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, Launch *> standIns;
   std::map<std::vector<const void *>, const KernelRun *> runs;
   std::map<std::pair<Place, std::string>, unsigned> runsAt;
+  llvm::DenseSet<const clang::FunctionDecl *> evaluated;
+  /// The launches for which there was no room, by the name and the key of their kernel.
+  std::map<std::string, llvm::MapVector<std::string, std::vector<const Launch *>,
+                                        std::map<std::string, unsigned>>>
+      passedOver;
+  llvm::DenseSet<const Launch *> covered;
 };
 
 } // namespace

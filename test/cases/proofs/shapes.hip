@@ -94,6 +94,11 @@ __global__ void throughTables(const unsigned *keys, float *x) {  // bounds: prov
   for (int round = 0; round < 10; ++round) key = (key << 3) ^ keys[key >> 24];
 }
 
+__global__ void lastTile(float *x, int n) {  // bounds: proved
+  const int start = blockIdx.x * 64, lane = threadIdx.x, length = fminf(n - start, 64);
+  if (lane < length) x[start + lane] = 0;
+}
+
 template <typename T> T *allocate(size_t count) {
   T *data;
   hipMalloc(&data, count * sizeof(T));
@@ -112,6 +117,7 @@ void run(int n, int c, int h, int w) {
   compact<<<1, 64>>>(allocate<float>(40), allocate<float>(64));
   asserted<<<1, 64>>>(allocate<int>(64), allocate<float>(n), n);
   assumed<<<1, 64>>>(allocate<int>(64), allocate<float>(n), n);
+  lastTile<<<(n + 63) / 64, 64>>>(allocate<float>(n), n);
   histogram<<<1, 64>>>(allocate<unsigned char>(64), allocate<int>(256));
   throughTables<<<1, 64>>>(allocate<unsigned>(256), allocate<float>(11));
 }

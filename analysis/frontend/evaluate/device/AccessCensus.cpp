@@ -228,6 +228,21 @@ bool isThroughPointerOrArray(const clang::Expr &expr) {
   return isa<clang::ArraySubscriptExpr>(object);
 }
 
+std::vector<const Place *> accessesOf(SourceIndex &index,
+                                      llvm::ArrayRef<const clang::FunctionDecl *> functions,
+                                      const Origin *origin) {
+  const llvm::DenseSet<const Stmt *> nothing;
+  Trail trail{nothing};
+  for (const clang::FunctionDecl *function : functions)
+    trail.skipped[function] = origin;
+  KernelRun run;
+  takeCensus(index, trail, run);
+  llvm::SetVector<const Place *, std::vector<const Place *>> places;
+  for (const UnresolvedAccess &access : run.unresolvedAccesses)
+    places.insert(access.site->place);
+  return places.takeVector();
+}
+
 void takeCensus(SourceIndex &index, const Trail &trail, KernelRun &run) {
   Census(index, trail, run).take();
 }

@@ -26,6 +26,11 @@ struct Trail {
 /// does not have.
 void takeCensus(SourceIndex &index, const Trail &trail, KernelRun &run);
 
+/// The accesses of `functions`, and of all that they call, which `origin` kept from being followed.
+std::vector<const Place *> accessesOf(SourceIndex &index,
+                                      llvm::ArrayRef<const clang::FunctionDecl *> functions,
+                                      const Origin *origin);
+
 /// Whether the object that `expr` names is reached through a pointer or an array.
 bool isThroughPointerOrArray(const clang::Expr &expr);
 

@@ -141,8 +141,11 @@ void KernelRecorder::recordLocalArray(const Location &element, bool isWrite,
   if (bytes == 0) {
     // A part of a tuple is an element of no size.
     if (!element.key.index.isConstant() || element.elementBytes > 0)
-      noteUnresolved(Value::opaque(originHere(Reason::NotModelled, "an array of unknown size")),
-                     at);
+      noteUnresolved(
+          Value::opaque(frame->function && frame->function->isDependentContext()
+                            ? originHere(Reason::NotInstantiated)
+                            : originHere(Reason::NotModelled, "an array of unknown size")),
+          at);
     return;
   }
   if (offset.range().within({0, bytes - element.elementBytes}))

@@ -21,8 +21,8 @@ struct UnfollowedCall {
 
 /// A call of a host function that another file defines.
 struct OutgoingCall {
-  /// It has the form of a launch with no grid.
-  Launch *launch;
+  /// It has the form of a launch with no grid. Its arguments are too many to keep in the arena.
+  std::shared_ptr<Launch> launch;
   const clang::FunctionDecl *callee;
   const clang::Expr *expr;
   /// That of its first event on the timeline.

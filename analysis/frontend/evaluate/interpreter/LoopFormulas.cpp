@@ -62,6 +62,29 @@ std::optional<Interval> stepRange(Expr next, Expr head) {
   return std::nullopt;
 }
 
+bool isFixedBy(Expr value, Expr counter) {
+  return llvm::all_of(symbolsIn(value, ~Traits{0}),
+                      [&](Expr symbol) { return symbol.id() <= counter.id(); });
+}
+
+/// For a variable that is only ever set from the counter, as the position of the best element so
+/// far is: what it began with, or what some earlier iteration gave it.
+std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter) {
+  ExprSet assigned = choicesOf(next);
+  assigned.remove(head);
+  if (llvm::none_of(assigned, [&](Expr value) { return mentions(value, counter); }) ||
+      !llvm::all_of(assigned, [&](Expr value) { return isFixedBy(value, counter); }))
+    return std::nullopt;
+  const auto unknown = [&](Interval range) {
+    return makeUnknown(head.symbol()->origin, {head}, range);
+  };
+  Substitution earlier(counter, minimum(unknown({0, LargestInput}), counter - 1));
+  Expr value = start;
+  for (const Expr choice : assigned)
+    value = select(counter > 0 && unknown({0, 1}), earlier(choice), value);
+  return value;
+}
+
 } // namespace
 
 Expr monotonic(Expr condition, Expr counter) {
@@ -103,6 +126,8 @@ std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter) {
   if (llvm::all_of(symbolsIn(next - head, ~Traits{0}),
                    [&](Expr symbol) { return symbol.id() < counter.id(); }))
     return start + (next - head) * counter;
+  if (const std::optional<Expr> chosen = earlierChoice(start, head, next, counter))
+    return chosen;
   const std::optional<Interval> step =
       next.get()->weight <= HeaviestUpdate ? stepRange(next, head) : std::nullopt;
   if (!step || (step->low < 0 && step->high > 0))

@@ -96,7 +96,8 @@ private:
       return assigned.second && assigned.second->isGeometric() &&
              isInteger(assigned.first->getType());
     });
-    const Limit straight = machine.onDevice ? Limit::UnrolledTrips : Limit::UnrolledHostTrips;
+    const Limit onHost = walksTable() ? Limit::UnrolledTableTrips : Limit::UnrolledHostTrips;
+    const Limit straight = machine.onDevice ? Limit::UnrolledTrips : onHost;
     const unsigned limit = std::min(Budget::of(doubles ? Limit::UnrolledDoublings : straight),
                                     Budget::of(Limit::UnrolledCopies) / interpreter.unrolling);
     std::optional<unsigned> trips;
@@ -128,6 +129,34 @@ private:
   bool onlyCounts() const {
     return !machine.onDevice && shape.assigned.size() == 1 && !hasCall(shape.body) &&
            !hasCall(shape.condition);
+  }
+
+  /// Whether a host loop reads sizes or pointers from a table, as one that divides an allocation
+  /// among many arrays does, and calls nothing but the program's own small functions.
+  bool walksTable() const {
+    constexpr unsigned MostNodes = 120;
+    unsigned nodes = 0;
+    bool readsTable = false;
+    for (llvm::SmallVector<const clang::Stmt *> pending{shape.body}; !pending.empty();) {
+      const clang::Stmt *node = pending.pop_back_val();
+      if (!node)
+        continue;
+      if (const auto *call = llvm::dyn_cast<clang::CallExpr>(node)) {
+        const clang::FunctionDecl *callee = call->getDirectCallee();
+        callee = callee && machine.index.isUser(*callee) ? callee->getDefinition() : nullptr;
+        if (!callee || isKernel(*callee))
+          return false;
+        const FunctionSummary does = machine.index.summaryOf(*callee);
+        nodes += does.launches || does.usesRuntime ? MostNodes : does.size;
+      }
+      if (machine.onDevice || ++nodes > MostNodes)
+        return false;
+      if (const auto *entry = llvm::dyn_cast<clang::ArraySubscriptExpr>(node))
+        readsTable |= !entry->getType()->isFloatingType() && !entry->getType()->isArrayType();
+      llvm::append_range(pending, node->children());
+    }
+    // A loop that only fills an array carries nothing from one entry to the next.
+    return readsTable && shape.assigned.size() > 1;
   }
 
   static bool hasCall(const clang::Stmt *node) {

@@ -147,7 +147,7 @@ Value mergeFunctions(Expr condition, const Value &a, const Value &b) {
 Value mergeIntegers(Expr condition, const Value &a, const Value &b) {
   const Expr number = select(condition, a.number, b.number);
   const Origin *over = Budget::check(Limit::MergedWeight, number.get()->weight);
-  Value merged = Value::integer(over ? makeUnknown(over, {number}) : number);
+  Value merged = Value::integer(over ? makeUnknown(over, {number}, number.range()) : number);
   if (a.derivation || b.derivation)
     merged.derivation = Arena::keep(
         Derivation{Derivation::Kind::Choice, merged.number, derivationOf(a), derivationOf(b)});

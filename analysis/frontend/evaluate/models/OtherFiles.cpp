@@ -75,7 +75,9 @@ Value OtherFiles::call(const Call &call) {
     operands.push_back(&*call.self);
   llvm::append_range(operands, llvm::make_pointer_range(call.arguments));
 
-  Launch &sent = *Arena::keep(recorder.launchHere(*call.expr, call.callee->getNameAsString()));
+  const auto outgoing =
+      std::make_shared<Launch>(recorder.launchHere(*call.expr, call.callee->getNameAsString()));
+  Launch &sent = *outgoing;
   sent.kernelKey = kernelKey(*call.callee);
   crossing.hasLostAny = false;
   // What each operand points to, if that is one object which the callee may write.
@@ -91,7 +93,7 @@ Value OtherFiles::call(const Call &call) {
   const bool hasOutputs =
       !call.callee->getReturnType()->isVoidType() ||
       llvm::any_of(objects, [](const auto &object) { return object.has_value(); });
-  recorder.calls.push_back({&sent, call.callee, call.expr, recorder.timeline.events.size(),
+  recorder.calls.push_back({outgoing, call.callee, call.expr, recorder.timeline.events.size(),
                             crossing.hasLostAny, hasOutputs});
 
   std::optional<Outcome> outcome = outcomeOf(sent.kernelKey);

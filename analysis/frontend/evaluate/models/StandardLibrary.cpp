@@ -56,6 +56,23 @@ std::optional<int64_t> foldWhole(Math math, llvm::ArrayRef<Value> operands) {
   return static_cast<int64_t>(result);
 }
 
+/// `fminf(n - start, 64)`: rounding changes no integer that can be the result, but for one far
+/// below zero. The device keeps no reals, so each operand has its integer only as what it depends
+/// on.
+std::optional<Expr> smallerInteger(const Call &call, llvm::ArrayRef<Value> operands) {
+  constexpr int64_t LargestExact = int64_t{1} << 24;
+  for (const auto [argument, value] : llvm::zip(call.arguments, operands)) {
+    const auto *conversion = llvm::dyn_cast<clang::CastExpr>(argument.expr->IgnoreParens());
+    if (!conversion || conversion->getCastKind() != clang::CK_IntegralToFloating ||
+        !value.number.exists() || value.number.has(trait::Unknown) ||
+        (conversion->getSubExpr()->getType()->isUnsignedIntegerType() &&
+         value.number.range().low < 0))
+      return std::nullopt;
+  }
+  const Expr least = minimum(operands.front().number, operands.back().number);
+  return least.range().high <= LargestExact ? std::optional(least) : std::nullopt;
+}
+
 bool isInChrono(const clang::DeclContext *scope) {
   for (; scope; scope = scope->getParent())
     if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(scope))
@@ -217,6 +234,12 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
       operand = arithmetic.roundReal(operand, Step::Divide);
     dependency = jointDependency(dependency, operand.number);
     operands.push_back(operand);
+  }
+  if (const std::optional<Expr> least =
+          math == Math::Min && machine.onDevice ? smallerInteger(call, operands) : std::nullopt) {
+    Value real = Value::real(*least, 1);
+    real.marks = jointMarks(operands.front().marks, operands.back().marks);
+    return real;
   }
   const auto typed = [&](const Value &value) {
     return arithmetic.convert(value, context.LongLongTy, type, *call.expr);
