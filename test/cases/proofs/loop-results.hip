@@ -22,6 +22,26 @@ __global__ void oneAfter(const float *distance, int *votes, int k) {  // bounds:
   atomicAdd(&votes[next], 1);
 }
 
+__global__ void firstZero(const float *distance, int *votes, int k) {  // bounds: proved
+  int i = k - 1;
+  while (i > 0 && distance[i] != 0) --i;
+  atomicAdd(&votes[i], 1);
+}
+
+__global__ void pastTheLast(const float *distance, int *votes, int k) {  // bounds: undecided
+  int i = 0;
+  for (; i < k; ++i)
+    if (distance[i] == 0) break;
+  atomicAdd(&votes[i], 1);
+}
+
+__global__ void limitFalls(const float *distance, int *votes, int k) {  // bounds: undecided
+  int i = 0, end = 5000;
+  for (; i < end; ++i)
+    if (distance[0] > i) end = 0;
+  if (end == 0) atomicAdd(&votes[i], 1);
+}
+
 __global__ void fill(float *x, int n) {  // bounds: proved
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) x[i] = 0;
@@ -43,6 +63,9 @@ int main(int, char **argv) {
   nearest<<<1, 64>>>(distance, votes, k);
   perhapsNone<<<1, 64>>>(distance, votes, k);
   oneAfter<<<1, 64>>>(distance, votes, k);
+  firstZero<<<1, 64>>>(distance, votes, k);
+  pastTheLast<<<1, 64>>>(distance, votes, k);
+  limitFalls<<<1, 64>>>(distance, votes, k);
 
   Parts parts;
   float **table[] = {&parts.a, &parts.b, &parts.c, &parts.d, &parts.e,

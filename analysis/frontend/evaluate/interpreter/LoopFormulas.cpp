@@ -62,11 +62,6 @@ std::optional<Interval> stepRange(Expr next, Expr head) {
   return std::nullopt;
 }
 
-bool isFixedBy(Expr value, Expr counter) {
-  return llvm::all_of(symbolsIn(value, ~Traits{0}),
-                      [&](Expr symbol) { return symbol.id() <= counter.id(); });
-}
-
 /// For a variable that is only ever set from the counter, as the position of the best element so
 /// far is: what it began with, or what some earlier iteration gave it.
 std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter) {
@@ -86,6 +81,11 @@ std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter
 }
 
 } // namespace
+
+bool isFixedBy(Expr value, Expr counter) {
+  return llvm::all_of(symbolsIn(value, ~Traits{0}),
+                      [&](Expr symbol) { return symbol.id() <= counter.id(); });
+}
 
 Expr monotonic(Expr condition, Expr counter) {
   llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
@@ -111,6 +111,15 @@ std::optional<Expr> tripCount(Expr condition, Expr counter) {
     least = least ? minimum(*least, trips) : trips;
   }
   return least;
+}
+
+std::optional<Expr> mostTrips(Expr condition, Expr counter) {
+  llvm::SmallVector<Expr, 8> limits = conjunctsOf(condition);
+  llvm::erase_if(limits, [&](Expr part) {
+    return !isFixedBy(part, counter) || !tripCount(part, counter) ||
+           coefficientOf(part.operand(0), counter).range().low < 1;
+  });
+  return tripCount(allOf(limits), counter);
 }
 
 Expr inPreviousIteration(Expr condition, Expr counter) {

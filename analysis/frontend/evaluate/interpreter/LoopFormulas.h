@@ -12,6 +12,11 @@ Expr monotonic(Expr condition, Expr counter);
 
 /// The least `counter` for which `condition` fails, if that has a closed form.
 std::optional<Expr> tripCount(Expr condition, Expr counter);
+/// For a loop that may also end sooner: by the parts of `condition` that give a count.
+std::optional<Expr> mostTrips(Expr condition, Expr counter);
+
+/// Whether nothing but `counter` makes `value` differ between iterations.
+bool isFixedBy(Expr value, Expr counter);
 
 /// `condition` for the iteration before. What the loop's body does not know was another value then.
 Expr inPreviousIteration(Expr condition, Expr counter);

@@ -435,7 +435,9 @@ private:
       effects.restrictSince(checkpoint,
                             equal(counter, 0) || inPreviousIteration(repeated, counter));
     }
-    widening.trips = onlyByCondition ? tripCount(condition, counter) : std::nullopt;
+    // A limit that falls in the loop may end it with the counter far past the limit.
+    const bool isCounted = onlyByCondition && (!machine.onDevice || isFixedBy(condition, counter));
+    widening.trips = isCounted ? tripCount(condition, counter) : std::nullopt;
     effects.noteLoop(counter, widening.trips.value_or(Expr()), checkpoint);
     widening.hasRunTimeBound =
         condition.has(trait::Input) && !testsDivisibility(condition, trait::Unknown);
@@ -450,12 +452,19 @@ private:
     exits.erase(exits.begin() + earlierExits, exits.end());
     if (assuming(entry.path, state.path).has(trait::Thread))
       partThreads(entry, finished);
-    finish(
-        entry, std::move(finished),
-        widening.trips.value_or(widening.isDrivenByData
-                                    ? makeInput({})
-                                    : makeUnknown(widening.origin, {condition}, {0, LargestInput})),
-        earlierReturns, frame.ownJumps != earlierOwnJumps);
+    finish(entry, std::move(finished), tripsMade(condition), earlierReturns,
+           frame.ownJumps != earlierOwnJumps);
+  }
+
+  Expr tripsMade(Expr condition) const {
+    if (widening.trips)
+      return *widening.trips;
+    if (widening.isDrivenByData)
+      return makeInput({});
+    const Expr any = makeUnknown(widening.origin, {condition}, {0, LargestInput});
+    const std::optional<Expr> most =
+        machine.onDevice && !shape.testsAfterBody ? mostTrips(condition, counter) : std::nullopt;
+    return most ? minimum(any, *most) : any;
   }
 
   /// Leaves the state at the end of the iteration, and `finished` where the test fails.
