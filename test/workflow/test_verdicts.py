@@ -27,6 +27,26 @@ class Verdicts(Workspace):
     def bounds(self, *arguments):
         return [(one["file"], one["bounds"]) for one in self.report(*arguments)["kernels"]]
 
+    def test_a_long_host_library_is_read_as_declarations(self):
+        library = ("static int count = 1000;\n"
+                   "inline void parse() { count = 2000; }\n"
+                   "inline ON_DEVICE void clear(float *x, int i) { x[i] = 0; }\n")
+        self.write("a.hip", INCLUDE + """\
+#define ON_DEVICE __device__
+#include "options.h"
+__global__ void zero(float *x, int n) { if (threadIdx.x < n) clear(x, threadIdx.x); }
+int main() {
+  float *x;
+  hipMalloc(&x, count * sizeof(float));
+  parse();
+  zero<<<1, 1024>>>(x, count);
+}
+""")
+        self.write("options.h", library)
+        self.assertEqual(self.bounds("a.hip"), [("a.hip", "faulty")])
+        self.write("options.h", library + "// A line of its manual.\n" * 5000)
+        self.assertEqual(self.bounds("a.hip"), [("a.hip", "conditional")])
+
     def test_coverage_names_each_gap_and_leaves_json_alone(self):
         self.write("a.hip", CORRECT)
         self.write("gather.hip", GATHER)

@@ -115,7 +115,7 @@ const char *toString(ScalarType);
 size_t elementSize(ScalarType);
 std::ostream &operator<<(std::ostream &, ScalarType);
 
-enum class DeviceType : int8_t { CPU, CUDA, HIP = 6 };
+enum class DeviceType : int8_t { CPU, CUDA, HIP = 6, COMPILE_TIME_MAX_DEVICE_TYPES = 21 };
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA, kHIP = DeviceType::HIP;
 std::string DeviceTypeName(DeviceType, bool lowerCase = false);
 enum class Layout : int8_t { Strided, Sparse };

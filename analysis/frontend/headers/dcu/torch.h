@@ -139,6 +139,11 @@ public:
   TensorAccessor<T, Rank, Traits, Index> packed_accessor() const {
     return {{data_ptr<T>(), __Axes<Rank, Index>::of(*this, 0)}};
   }
+  template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
+            class Index = int64_t>
+  TensorAccessor<T, Rank, Traits, Index> generic_packed_accessor() const {
+    return packed_accessor<T, Rank, Traits, Index>();
+  }
   template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits>
   PackedTensorAccessor32<T, Rank, Traits> packed_accessor32() const {
     return packed_accessor<T, Rank, Traits, int32_t>();

@@ -71,6 +71,10 @@ namespace c10 {
 
 #define __DCU_PASTE_NOW(a, b) a##b
 #define __DCU_PASTE(a, b) __DCU_PASTE_NOW(a, b)
+#define C10_CONCATENATE(a, b) __DCU_PASTE(a, b)
+#define C10_STRINGIZE_IMPL(text) #text
+#define C10_STRINGIZE(text) C10_STRINGIZE_IMPL(text)
+#define C10_ANONYMOUS_VARIABLE(name) __DCU_PASTE(name, __COUNTER__)
 #define PYBIND11_MODULE(name, module)                                                              \
   static void __DCU_PASTE(__register, __COUNTER__)(::torch::Library & module)
 #define TORCH_LIBRARY(name, library) PYBIND11_MODULE(name, library)
