@@ -47,6 +47,12 @@ Interval operator+(Interval a, Interval b) {
 }
 
 Interval operator*(Interval a, Interval b) {
+  // Most factors are the coefficients of a sum.
+  if (b.low == b.high) {
+    const int64_t first = saturatingProduct(a.low, b.low);
+    const int64_t last = saturatingProduct(a.high, b.low);
+    return b.low < 0 ? bounded(last, first) : bounded(first, last);
+  }
   const auto [low, high] =
       std::minmax({saturatingProduct(a.low, b.low), saturatingProduct(a.low, b.high),
                    saturatingProduct(a.high, b.low), saturatingProduct(a.high, b.high)});

@@ -24,13 +24,15 @@ using Rows = std::map<Coefficients, int64_t>;
 /// Returns false if the row cannot hold.
 bool addRow(Rows &rows, Coefficients coefficients, int64_t constant) {
   int64_t divisor = 0;
-  for (const int64_t coefficient : coefficients)
-    divisor = std::gcd(divisor, coefficient);
+  for (size_t index = 0; index < coefficients.size() && divisor != 1; ++index)
+    divisor = std::gcd(divisor, coefficients[index]);
   if (divisor == 0)
     return constant <= 0;
-  for (int64_t &coefficient : coefficients)
-    coefficient /= divisor;
-  constant = llvm::divideCeilSigned(constant, divisor);
+  if (divisor > 1) {
+    for (int64_t &coefficient : coefficients)
+      coefficient /= divisor;
+    constant = llvm::divideCeilSigned(constant, divisor);
+  }
   int64_t &kept = rows.try_emplace(std::move(coefficients), constant).first->second;
   kept = std::max(kept, constant);
   return true;
@@ -58,43 +60,47 @@ bool addCombination(Rows &rows, const Rows::value_type &upper, const Rows::value
 
 /// Prefers columns whose elimination loses nothing over the integers, then those that add least.
 size_t columnToEliminate(const Rows &rows) {
-  const size_t columns = rows.begin()->first.size();
-  size_t best = columns;
-  std::pair<bool, size_t> bestCost;
-  for (size_t column = 0; column < columns; ++column) {
+  struct Count {
     size_t uppers = 0;
     size_t lowers = 0;
-    bool scaledUpper = false;
-    bool scaledLower = false;
-    for (const auto &[coefficients, constant] : rows) {
-      uppers += coefficients[column] > 0;
-      lowers += coefficients[column] < 0;
-      scaledUpper |= coefficients[column] > 1;
-      scaledLower |= coefficients[column] < -1;
+    bool isUpperScaled = false;
+    bool isLowerScaled = false;
+  };
+  llvm::SmallVector<Count, MaxAtoms> counts(rows.begin()->first.size());
+  for (const auto &[coefficients, constant] : rows)
+    for (const auto [count, coefficient] : llvm::zip(counts, coefficients)) {
+      count.uppers += coefficient > 0;
+      count.lowers += coefficient < 0;
+      count.isUpperScaled |= coefficient > 1;
+      count.isLowerScaled |= coefficient < -1;
     }
-    const std::pair cost(scaledUpper && scaledLower, uppers * lowers);
-    if (uppers + lowers > 0 && (best == columns || cost < bestCost)) {
-      best = column;
-      bestCost = cost;
-    }
-  }
+  const auto costOf = [](const Count &count) {
+    return std::tuple(count.uppers + count.lowers == 0, count.isUpperScaled && count.isLowerScaled,
+                      count.uppers * count.lowers);
+  };
+  const size_t best =
+      llvm::min_element(counts, [&](auto &a, auto &b) { return costOf(a) < costOf(b); }) -
+      counts.begin();
   return best;
 }
 
 bool eliminationFails(Rows rows) {
-  while (!rows.empty() && rows.size() <= MaxRows) {
+  while (!rows.empty()) {
     const size_t column = columnToEliminate(rows);
-    Rows next;
-    for (const auto &row : rows) {
-      if (row.first[column] == 0)
-        addRow(next, row.first, row.second);
-      if (row.first[column] <= 0)
-        continue;
-      for (const auto &lower : rows)
-        if (lower.first[column] < 0 && !addCombination(next, row, lower, column))
+    Rows uppers;
+    Rows lowers;
+    for (auto row = rows.begin(); row != rows.end();)
+      if (const int64_t coefficient = row->first[column]; coefficient == 0)
+        ++row;
+      else
+        (coefficient > 0 ? uppers : lowers).insert(rows.extract(row++));
+    for (const auto &upper : uppers)
+      for (const auto &lower : lowers) {
+        if (!addCombination(rows, upper, lower, column))
           return true;
-    }
-    rows = std::move(next);
+        if (rows.size() > MaxRows)
+          return false;
+      }
   }
   return false;
 }

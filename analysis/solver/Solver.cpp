@@ -10,6 +10,8 @@ namespace {
 
 constexpr unsigned QuickSearchBoxes = 24;
 constexpr unsigned FullSearchBoxes = 3000;
+/// Once the calls of Z3 are spent, the questions have shown themselves to be hard.
+constexpr unsigned LateSearchBoxes = 150;
 /// For one access or one check: a file whose questions are all hard must not hold up a commit.
 constexpr unsigned MaxZ3Queries = 4;
 
@@ -42,9 +44,11 @@ Solution Solver::decide(Expr condition) {
     return quick;
   if (isLinearlyImpossible(condition))
     return {Verdict::Impossible};
-  if (Solution full = search.run(FullSearchBoxes); full.verdict != Verdict::Undecided)
+  const bool isLate = z3Queries == MaxZ3Queries;
+  if (Solution full = search.run(isLate ? LateSearchBoxes : FullSearchBoxes);
+      full.verdict != Verdict::Undecided)
     return full;
-  if (z3Queries == MaxZ3Queries) {
+  if (isLate) {
     postponed.push_back(condition);
     return {};
   }

@@ -15,6 +15,7 @@ __global__ void throughMap(float *x, int n) FILL  // bounds: conditional
 __global__ void byBinding(float *x, int n) FILL  // bounds: conditional
 __global__ void byMemberPointer(float *x, int n) FILL  // bounds: undecided
 __global__ void byEitherFunction(float *x, int n) FILL  // bounds: conditional
+__global__ void throughTable(float *x, int n) FILL  // bounds: undecided
 __global__ void onlyRead(float *x, int n) FILL  // bounds: proved
 
 static int compared = 100, threaded = 100;
@@ -71,6 +72,11 @@ int main(int argc, char **) {
   int e = 100;
   (argc > 1 ? toFive : toSix)(e);
   byEitherFunction<<<1, 1024>>>(x, e);
+
+  int first = 100, second = 100;
+  struct { int *size; } entries[20] = {{&first}, {&second}};
+  for (int i = 0; i < argc; ++i) *entries[i].size = 500;
+  throughTable<<<1, 1024>>>(x, second);
 
   int f = 100;
   std::vector<const int *> watched;

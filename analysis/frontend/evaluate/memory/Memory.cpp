@@ -115,6 +115,8 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
             rangeOfElements(state.read(context, *element.parent, {}), element.length))
       unknown.number = makeUnknown(unknown.number.symbol()->origin, {unknown.number}, *range);
   unknown.marks = value.marks;
+  if (unknown.is(Kind::Opaque))
+    unknown.targets = value.targets;
   // A second read of the variable has to give the same.
   if (!address.location->parent && unknown.is(Kind::Integer))
     state.setCell(address.location->cell, unknown);

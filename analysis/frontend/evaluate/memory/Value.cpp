@@ -16,6 +16,26 @@ Value anyElement() {
   return Value::opaque(originHere(Reason::NotModelled, "an element of an array"));
 }
 
+void collectTargets(const Value &value, std::vector<const Location *> &targets) {
+  if (value.is(Kind::Address))
+    targets.push_back(value.location);
+  else if (value.targets)
+    llvm::append_range(targets, *value.targets);
+  else if (value.is(Kind::Record))
+    for (const Value &member : llvm::make_second_range(value.aggregate->members))
+      collectTargets(member, targets);
+}
+
+/// An entry of a table of pointers may point to what any of them does.
+Value anyElementOf(const Value &array) {
+  Value element = anyElement();
+  std::vector<const Location *> targets;
+  collectTargets(array, targets);
+  if (!targets.empty())
+    element.targets = Scratch::keep(std::move(targets));
+  return element;
+}
+
 std::string memberName(const Supply &supply, Key key) {
   if (!key.field)
     return key.index.is(0) && !supply.isArray
@@ -263,16 +283,19 @@ Value freshValue(const clang::ASTContext &context, clang::QualType type, Supply 
 
 Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
                clang::QualType type) {
-  if (!record.is(Kind::Record))
-    return record.is(Kind::Undefined)
-               ? record
-               : Value::opaque(record.originOr(Reason::NotModelled), record.number);
+  if (record.is(Kind::Undefined))
+    return record;
+  if (!record.is(Kind::Record)) {
+    Value part = Value::opaque(record.originOr(Reason::NotModelled), record.number);
+    part.targets = record.targets;
+    return part;
+  }
   if (const Value *written = record.aggregate->members.find(key))
     return *written;
   Supply *supply = record.aggregate->supply;
   const bool isAtAnyIndex = !key.field && !key.index.isConstant();
   if (isAtAnyIndex && (!supply || !record.aggregate->members.empty()))
-    return anyElement();
+    return anyElementOf(record);
   if (!supply)
     return {};
   if (const Value *supplied = supply->supplied.find(key))

@@ -61,15 +61,17 @@ std::optional<int64_t> foldWhole(Math math, llvm::ArrayRef<Value> operands) {
 /// on.
 std::optional<Expr> smallerInteger(const Call &call, llvm::ArrayRef<Value> operands) {
   constexpr int64_t LargestExact = int64_t{1} << 24;
+  Expr least;
   for (const auto [argument, value] : llvm::zip(call.arguments, operands)) {
     const auto *conversion = llvm::dyn_cast<clang::CastExpr>(argument.expr->IgnoreParens());
     if (!conversion || conversion->getCastKind() != clang::CK_IntegralToFloating ||
-        !value.number.exists() || value.number.has(trait::Unknown) ||
-        (conversion->getSubExpr()->getType()->isUnsignedIntegerType() &&
-         value.number.range().low < 0))
+        !value.number.exists() || value.number.has(trait::Unknown))
       return std::nullopt;
+    Expr number = value.number;
+    if (conversion->getSubExpr()->getType()->isUnsignedIntegerType())
+      number = select(number < 0, LargestExact + 1, number);
+    least = least.exists() ? minimum(least, number) : number;
   }
-  const Expr least = minimum(operands.front().number, operands.back().number);
   return least.range().high <= LargestExact ? std::optional(least) : std::nullopt;
 }
 
