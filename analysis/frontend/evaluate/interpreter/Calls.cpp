@@ -156,6 +156,10 @@ const clang::FunctionDecl *Interpreter::inlinableDefinition(Call &call) {
     for (const Frame *active = frame; active; active = active->caller)
       if (active->function == definition)
         return originHere(Reason::NotModelled, "recursion");
+    // A long table of settings gives one row for an instantiation, but all of them without one.
+    if (definition->isConstexpr() && call.expr && call.expr->isInstantiationDependent() &&
+        index.summaryOf(*definition).size > Budget::of(Limit::PlainFunctionSize))
+      return originHere(Reason::NotInstantiated, call.name);
     return side.objectionTo(call, *definition);
   };
   call.notFollowed = objection();
