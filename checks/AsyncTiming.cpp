@@ -131,6 +131,14 @@ private:
       reportEarlyStart(start, end, *warmUp);
   }
 
+  /// The timer starts in some round of a loop, and the rounds before that have waited.
+  bool startsAfterWarmUpRounds(size_t start, size_t end) const {
+    return events[start].guard.has(trait::HostCounter) &&
+           llvm::any_of(events.slice(start, end - start), [](const HostEvent &event) {
+             return event.isInLoop && (event.waitsOnPurpose() || event.waitsOnTheSide());
+           });
+  }
+
   /// An earlier launch that may still be running when the timer round `inside` starts.
   std::optional<size_t> warmUpOf(size_t start, size_t end, llvm::ArrayRef<size_t> inside) {
     if (inside.empty() || !events[inside.front()].startsKernel())
@@ -140,6 +148,7 @@ private:
       return position < start && events[position].startsKernel();
     });
     if (warmUp == earlier.end() || blamed.contains(*warmUp) ||
+        (!events[*warmUp].isInLoop && startsAfterWarmUpRounds(start, end)) ||
         !ordering.mayBeRunningAt(*warmUp, start, events[end].guard))
       return std::nullopt;
     return *warmUp;

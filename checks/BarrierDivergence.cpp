@@ -2,6 +2,7 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/MadeUpBlock.h"
 #include "checks/support/Staging.h"
 #include "checks/support/ThreadPair.h"
 
@@ -25,6 +26,32 @@ bool dependsOnUnrelatedInput(const LaunchView &view, Expr guard) {
              return !shaping.contains(input) && input.range().high > 1;
            });
   });
+}
+
+/// Whether each input that the block's size is computed from is one that `guard` tests.
+bool isBlockMadeFor(const Launch &launch, Expr guard) {
+  const Expr threads = launch.threadsPerBlock();
+  return !threads.has(trait::DeviceProperty) && !launch.hasGuessedSizes &&
+         llvm::all_of(inputsIn(threads), [&](Expr input) {
+           return llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
+             return test.isOfArgument && test.end == input && mentions(guard, input);
+           });
+         });
+}
+
+/// The part of `guard` that keeps out a grid's spare threads, where nothing tells that grid. It
+/// would not be there if every block were full. Does not exist if there is none.
+Expr testOfSpareThreads(const LaunchView &view, Expr guard) {
+  const KernelRun &run = *view.launch.run;
+  for (const BoundTest *test : view.sizeTests())
+    for (unsigned axis = 0; axis < 3; ++axis)
+      if (const Expr holds = test->position < test->end;
+          test->isOfArgument && test->position.has(trait::block(axis)) &&
+          run.threadIndex[axis].symbol() &&
+          !coefficientOf(test->position, run.threadIndex[axis]).is(0) && view.isGridUntold(axis) &&
+          llvm::is_contained(conjunctsOf(guard), holds))
+        return holds;
+  return {};
 }
 
 /// The offset of a load from global memory that each thread makes on its own, and whose value
@@ -74,6 +101,69 @@ bool hasTwin(Solver &solver, const LaunchView &view, const Barrier &barrier,
              .isImpossible();
 }
 
+Finding describe(const LaunchView &view, const Barrier &barrier, ThreadPair &pair,
+                 const Assignment &values, Witness witness, bool isByData) {
+  const Launch &launch = view.launch;
+  Finding finding = findingAt(*barrier.site, launch);
+  finding.confidence =
+      view.isStandIn() || launch.hasGuessedSizes || barrier.guard.has(trait::Unreadable)
+          ? Confidence::Likely
+          : Confidence::Proven;
+  finding.witness = std::move(witness);
+  finding.message = "only some threads of a block reach this barrier";
+  finding.explanation = llvm::formatv("{0}{1} of block {2} waits here and {3} does not{4}",
+                                      withClause(finding.witness), pair.firstText(values),
+                                      blockText(launch, values), pair.secondText(values),
+                                      isByData ? ", if the values that they load differ" : "");
+  finding.advice = "let every thread reach the barrier, and guard only the work around it";
+  finding.witness.emplace_back("arriving_thread", valueAt(pair.firstNumber(), values).value_or(0));
+  finding.witness.emplace_back("absent_thread", valueAt(pair.secondNumber(), values).value_or(0));
+  finding.experiment = experimentOf(launch, values, barrier.site);
+  return finding;
+}
+
+/// For a launch that is not in view, or cannot be read.
+std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView &given,
+                                         size_t position) {
+  constexpr int64_t UnevenSize = 1001;
+  if (!given.launch.run->barriers[position].guard.has(trait::Block) ||
+      given.launch.run->sharedArrays.empty())
+    return std::nullopt;
+  const LaunchView &view = context.forAnyUnknowns(given);
+  const Barrier &barrier = view.launch.run->barriers[position];
+  const Expr guard = guardForSomeData(barrier.guard);
+  const Expr test = testOfSpareThreads(view, guard);
+  if (!test.exists() || view.doubts(guard) || view.scenarios().empty())
+    return std::nullopt;
+  const std::optional<Scenario> shaped = withMadeUpBlock(context, view);
+  if (!shaped)
+    return std::nullopt;
+  Assignment inputs = shaped->inputs;
+  for (const Expr size : inputsIn(test))
+    if (view.passedInputs().contains(size) && !mentions(view.happens(), size) &&
+        !mentions(view.launch.threadsPerBlock(), size))
+      inputs[size] = UnevenSize;
+  for (const auto [axis, side] : llvm::enumerate(view.launch.grid))
+    if (side.value.symbol() && test.has(trait::block(axis)) && !mentions(test, side.value))
+      inputs[side.value] = UnevenSize;
+  const Scenario scenario(inputs);
+  ThreadPair pair(view, scenario);
+  const Solution solution =
+      context.solver.solve(pair.exists() && scenario(guard) && !pair.second(test));
+  if (!solution)
+    return std::nullopt;
+  const Assignment values = scenario.with(solution.values);
+  Witness witness;
+  addInputs(witness, test, values);
+  Finding finding = describe(view, barrier, pair, values, witness, /*isByData=*/false);
+  finding.confidence = Confidence::Likely;
+  if (hasTwin(context.solver, view, barrier, scenario))
+    finding.severity = Severity::Note;
+  if (view.isStandIn())
+    finding.unlessLaunched = view.launch.kernelName;
+  return finding;
+}
+
 std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
                                     const Barrier &barrier) {
   const Launch &launch = view.launch;
@@ -90,7 +180,8 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   });
   const bool needsOneRow = (unreadableTraits(allOf(sure)) & trait::Thread) != 0;
   const bool fitsAnyBlock =
-      !launch.threadsPerBlock().isConstant() && (view.isStandIn() || !guard.has(trait::Block));
+      !launch.threadsPerBlock().isConstant() &&
+      (view.isStandIn() || (!guard.has(trait::Block) && !isBlockMadeFor(launch, guard)));
   const std::array<Expr, 3> &block = launch.run->blockIndex;
   const Expr isFirstBlock = equal(block[0] + block[1] + block[2], 0);
   for (const Scenario &scenario : view.scenarios()) {
@@ -110,23 +201,9 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
     if (!solution)
       continue;
     const Assignment values = scenario.with(solution.values);
-    Finding finding = findingAt(*barrier.site, launch);
-    finding.confidence = view.isStandIn() || barrier.guard.has(trait::Unreadable)
-                             ? Confidence::Likely
-                             : Confidence::Proven;
+    Finding finding = describe(view, barrier, pair, values, witnessOf(launch, guard, values), isByData);
     if (!isByData && hasTwin(solver, view, barrier, scenario))
       finding.severity = Severity::Note;
-    finding.witness = witnessOf(launch, guard, values);
-    finding.message = "only some threads of a block reach this barrier";
-    finding.explanation = llvm::formatv("{0}{1} of block {2} waits here and {3} does not{4}",
-                                        withClause(finding.witness), pair.firstText(values),
-                                        blockText(launch, values), pair.secondText(values),
-                                        isByData ? ", if the values that they load differ" : "");
-    finding.advice = "let every thread reach the barrier, and guard only the work around it";
-    finding.witness.emplace_back("arriving_thread",
-                                 valueAt(pair.firstNumber(), values).value_or(0));
-    finding.witness.emplace_back("absent_thread", valueAt(pair.secondNumber(), values).value_or(0));
-    finding.experiment = experimentOf(launch, values, barrier.site);
     if (finding.experiment)
       plantBothWays(solver, launch, barrier.guard, scenario, *finding.experiment);
     return finding;
@@ -146,10 +223,20 @@ void checkBarrierDivergence(CheckContext &context) {
         run.sharedArrays.empty() && run.opaqueCallOrders.empty())
       continue;
     llvm::DenseSet<Expr> uniform;
-    for (const Barrier &barrier : run.barriers) {
+    for (const auto [position, barrier] : llvm::enumerate(run.barriers)) {
       if (faultyKernels.contains(*run.place) || !uniform.insert(barrier.guard).second)
         continue;
-      if (std::optional<Finding> finding = checkBarrier(context.solver, *view, barrier)) {
+      std::optional<Finding> finding = checkBarrier(context.solver, *view, barrier);
+      // A loop over the grid ends unevenly, whatever the grid.
+      if (!finding && barrier.guard.has(trait::Thread) && barrier.guard.has(trait::DeviceCounter) &&
+          view->launch.grid[0].value.has(trait::Unreadable) &&
+          view->launch.threadsPerBlock().isConstant()) {
+        const LaunchView &any = context.forAnyUnknowns(*view);
+        finding = checkBarrier(context.solver, any, any.launch.run->barriers[position]);
+      }
+      if (!finding && barrier.guard.has(trait::Thread))
+        finding = checkSpareThreads(context, *view, position);
+      if (finding) {
         if (finding->severity != Severity::Note)
           faultyKernels.insert(*run.place);
         context.report("barrier-divergence", std::move(*finding));

@@ -80,15 +80,30 @@ void describeAgainstAllocation(Finding &finding, CheckContext &context, const La
   }
 }
 
+std::string pastDataMessage(const std::string &name, const Overrun &overrun) {
+  return formatv("{0} of '{1}' by threads past the end of the data: {2}",
+                 overrun.access->isWrite ? "write" : "read", name,
+                 overrun.isGuarded ? "the guard lets them through"
+                                   : "the thread index is not checked");
+}
+
+/// Some launch in the file counts on data that fills its blocks.
+bool expectsWholeBlocks(const Program &program) {
+  return llvm::any_of(program.launches, [](const Launch *launch) {
+    return llvm::any_of(roundingsIn(launch->grid[0].derivation), [&](const Rounding &rounding) {
+      return rounding.direction == Rounding::Direction::Down &&
+             rounding.division->value == launch->grid[0].value;
+    });
+  });
+}
+
 void describeAgainstGrid(Finding &finding, CheckContext &context, const LaunchView &view,
                          const Overrun &overrun, const std::string &opening) {
   const Access &access = *overrun.access;
   const std::string name = nameIn(view.launch, *access.buffer);
   const char *verb = access.isWrite ? "write" : "read";
   const auto [first, last] = reachOf(context.solver, overrun);
-  finding.message = formatv("{0} of '{1}' by threads past the end of the data: {2}", verb, name,
-                            overrun.isGuarded ? "the guard lets them through"
-                                              : "the thread index is not checked");
+  finding.message = pastDataMessage(name, overrun);
   finding.explanation = formatv("{0} covers {1} along {2}, and '{3}' is still {4} at {5} {6}",
                                 opening, counted(overrun.limit, "element"), "xyz"[*overrun.axis],
                                 name, access.isWrite ? "written" : "read",
@@ -101,7 +116,38 @@ void describeAgainstGrid(Finding &finding, CheckContext &context, const LaunchVi
                           "block's spare threads go past its end";
     finding.unlessLaunched = view.launch.kernelName;
     finding.witness = {{"elements", overrun.limit}, {"first_position", first}};
+    if (view.sizeTests().empty() && expectsWholeBlocks(context.program))
+      finding.severity = Severity::Note;
   }
+}
+
+void describeAgainstGuard(Finding &finding, const LaunchView &view, const Overrun &overrun) {
+  const Access &access = *overrun.access;
+  const std::string name = nameIn(view.launch, *access.buffer);
+  const char *verb = access.isWrite ? "write" : "read";
+  const char *done = access.isWrite ? "written" : "read";
+  const int64_t position = valueAt(overrun.reach, overrun.values).value_or(0);
+  const Site *test = overrun.bound->site;
+  finding.witness.clear();
+  if (overrun.isBeforeStart) {
+    finding.message = formatv("{0} before the start of '{1}'", verb, name);
+    finding.explanation =
+        formatv("the guard admits the first thread, and '{0}' is {1} at position {2}", name, done,
+                position);
+  } else {
+    addInputs(finding.witness, {overrun.bound->end, access.guard}, overrun.values);
+    if (view.isStandIn())
+      dropMadeUpShape(finding.witness, view.launch);
+    finding.message = pastDataMessage(name, overrun);
+    finding.explanation = formatv("{0}the {1} is for {2}, and '{3}' is still {4} at position {5}",
+                                  withClause(finding.witness), test ? "guard" : "rounded count",
+                                  counted(overrun.limit, "element"), name, done, position);
+  }
+  finding.witness.emplace_back("first_position", position);
+  if (test)
+    finding.notes.insert(finding.notes.begin(), {*test->place, "the guard is here"});
+  if (overrun.basis == Basis::NoLaunch)
+    finding.unlessLaunched = view.launch.kernelName;
 }
 
 const char *checkOf(const Overrun &overrun) {
@@ -126,16 +172,24 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
               shapeText(launch.grid, overrun.values), shapeText(launch.block, overrun.values));
   if (overrun.basis == Basis::Allocation)
     describeAgainstAllocation(finding, context, view, overrun, opening);
+  else if (overrun.bound)
+    describeAgainstGuard(finding, view, overrun);
   else
     describeAgainstGrid(finding, context, view, overrun, opening);
   finding.advice = adviceFor(overrun);
   finding.fault = faultOf(view, overrun);
 
   finding.experiment = experimentOf(launch, overrun.values, access.site, access.buffer);
-  if (finding.experiment) {
+  if (finding.experiment && overrun.bound) {
+    finding.experiment->obstacle =
+        formatv("the size of '{0}' is not in view", nameIn(launch, *access.buffer));
+  } else if (finding.experiment) {
     finding.experiment->isWrite = access.isWrite;
     noteUnreadStride(*launch.run, access, *finding.experiment);
     inferSubjectSize(context.solver, view, overrun.values, *access.buffer, *finding.experiment);
+    if (const int subject = finding.experiment->subjectBuffer;
+        subject >= 0 && overrun.basis == Basis::Allocation)
+      finding.experiment->buffers[subject].bytes = overrun.limit;
     plantLoadedValues(context.solver, launch, access, overrun.values, *finding.experiment);
   }
   if (!overrun.isGuarded && overrun.axis && !launch.hasGuessedSizes)

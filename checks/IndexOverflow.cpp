@@ -3,10 +3,10 @@
 #include "analysis/solver/Prover.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/LargeData.h"
 #include "checks/support/Threshold.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
@@ -19,19 +19,11 @@ using llvm::formatv;
 constexpr llvm::StringLiteral Name = "index-overflow";
 /// No device has more memory than this.
 constexpr int64_t MaxBytes = int64_t{1} << 37;
-/// Indices of one kernel that are looked at for a note.
-constexpr unsigned MaxTries = 3;
+/// Indices of one kernel that are looked at.
+constexpr unsigned MaxNoteTries = 3;
+constexpr unsigned MaxWarningTries = 8;
 
 int64_t limitOf(bool isSigned) { return isSigned ? INT32_MAX : int64_t{UINT32_MAX}; }
-
-/// Whether `sum` has a multiple of each term of `part`: by a constant, or by other factors too.
-bool hasTermsOf(Expr sum, Expr part, bool allowsFactors = true) {
-  return llvm::all_of(termsOf(part), [&](Term term) {
-    return llvm::any_of(termsOf(sum), [&](Term used) {
-      return used.atom == term.atom || (allowsFactors && exactQuotient(used.atom, term.atom));
-    });
-  });
-}
 
 /// The access whose address has `index` in it.
 const Access *accessUsing(const KernelRun &run, const NarrowIndex &index) {
@@ -40,25 +32,6 @@ const Access *accessUsing(const KernelRun &run, const NarrowIndex &index) {
         access.buffer->kind != Buffer::Kind::Surface && hasTermsOf(access.offset, index.value))
       return &access;
   return nullptr;
-}
-
-bool isCutOnHost(const Program &program, Expr size) {
-  return llvm::any_of(program.timelines, [&](const Timeline &timeline) {
-    return llvm::any_of(timeline.narrowSizes, [&](const NarrowSize &narrow) {
-      return narrow.use == NarrowSize::Use::Count && narrow.value == size;
-    });
-  });
-}
-
-/// Whether the host multiplies all of `sizes`, and at least two, in 64 bits.
-bool areMultipliedWide(const Program &program, ExprSet sizes) {
-  sizes.remove_if(
-      [](Expr size) { return size.range().high == 1 || size.traits() != trait::Input; });
-  return sizes.size() > 1 && llvm::any_of(program.timelines, [&](const Timeline &timeline) {
-           return llvm::any_of(timeline.wideProducts, [&](Expr product) {
-             return llvm::set_is_subset(sizes, inputsIn(product));
-           });
-         });
 }
 
 void describeOverflow(Finding &finding, int64_t reached, bool isSigned) {
@@ -70,118 +43,91 @@ void describeOverflow(Finding &finding, int64_t reached, bool isSigned) {
 
 class IndexCheck {
 public:
-  IndexCheck(CheckContext &context, const LaunchView &view, const NarrowIndex &index,
-             const Access &access)
-      : context(context), view(view), launch(view.launch), index(index), access(access) {}
-
-  /// How the code shows that it expects data of more than 32 bits; null if it does not.
-  const char *signOfLargeData() const {
-    const Buffer &buffer = *access.buffer;
-    if (buffer.sizedIn64Bits || (!buffer.bytes.exists() && hasWideCount()))
-      return "the data is sized in 64";
-    // A product inside a wider one is one row or one plane, and is left narrow on purpose.
-    const std::vector<Expr> &wide = launch.run->wideProducts;
-    if (llvm::any_of(wide, [&](Expr product) {
-          return hasTermsOf(access.offset, product) && !hasTermsOf(index.value, product);
-        }))
-      return nullptr;
-    if (index.isKeptWide && !index.isConversion && isProductOfSizes())
-      return "it is then kept in 64";
-    if (llvm::any_of(wide, [&](Expr product) {
-          return product.has(trait::Block) && hasTermsOf(index.value, product);
-        }))
-      return "the kernel computes the same product in 64 elsewhere";
-    if (!buffer.bytes.exists() && areMultipliedWide(context.program, inputsIn(index.value)))
-      return "the host multiplies the same sizes in 64";
-    return hasCutStride() ? "its stride comes from 64" : nullptr;
-  }
+  IndexCheck(CheckContext &context, const LargeData &data, const LaunchView &view,
+             const NarrowIndex &index, const Access &access)
+      : context(context), data(data), view(view), launch(view.launch), index(index),
+        access(access) {}
 
   std::optional<Finding> find(const char *sign) {
-    const int64_t limit = limitOf(index.isSigned);
-    const Expr runs = view.isThread() && readableGuard(access.guard) && readableGuard(index.guard);
     // A check that cannot be read is unlikely to refuse the sizes that the code is made for.
-    const bool isDoubted = !sign && (view.doubts(index.value) || view.doubts(access.guard));
-    if (runs.is(0) || isDoubted || view.scenarios().empty())
+    if ((!sign && (view.doubts(index.value) || view.doubts(access.guard))) ||
+        view.scenarios().empty())
       return std::nullopt;
-    const std::optional<Expr> most =
-        Prover().upperBound(runs && areNotNegative(), index.value, [](Expr part) {
-          return !part.has(trait::Varying | trait::HostCounter);
-        });
+    Assignment start = view.scenarios().front().inputs;
+    Substitution chosen = withLoadsChosen(start);
+    const Expr value = chosen(index.value);
+    const Expr guard = chosen(access.guard && index.guard);
+    const Expr runs = view.isThread() && (sign ? guardForSomeData(guard) : readableGuard(guard));
+    const std::optional<Expr> most = runs.is(0) ? std::nullopt : greatest(value, runs);
     if (!most)
       return std::nullopt;
+    const int64_t limit = limitOf(index.isSigned);
     const std::optional<Scenario> failing =
-        smallestFailing(context.solver, view.scenarios().front(),
-                        sizesAmong(launch, inputsIn(*most)), view.happens(), *most > limit);
+        smallestFailing(context.solver, Scenario(start), sizesAmong(launch, inputsIn(*most)),
+                        view.happens(), *most > limit);
     const Expr bytes = access.buffer->hasReadableSize() ? access.buffer->bytes : Expr(MaxBytes);
-    const Solution solution =
-        failing ? context.solver.solve(isLaunchable(*failing) &&
-                                       (*failing)(runs && index.value > limit &&
-                                                  index.value * access.bytes < bytes &&
-                                                  bytes <= MaxBytes))
-                : Solution{};
-    if (!solution)
+    const std::optional<Assignment> values =
+        failing ? witnessIn(*failing, runs && value > limit && value * access.bytes < bytes &&
+                                          bytes <= MaxBytes)
+                : std::nullopt;
+    if (!values)
       return std::nullopt;
-    if (std::string text = atMostText(launch, *most, limit); !text.empty())
+    if (std::string text = launch.hasGuessedSizes ? "" : atMostText(launch, *most, limit);
+        !text.empty() && !view.isStandIn())
       context.require(launch, std::move(text));
-    const Assignment values = failing->with(solution.values);
-    const std::string name = nameIn(launch, *access.buffer);
-    Finding finding = findingAt(*index.site, launch);
-    finding.severity = sign ? Severity::Warning : Severity::Note;
-    addInputs(finding.witness, *most, values);
-    finding.message = formatv("the index into '{0}' is {1} 32 bits, but {2}", name,
-                              index.isConversion ? "cut to" : "computed in",
-                              sign ? sign : "nothing limits the sizes that it is made of");
-    describeOverflow(finding, valueAt(index.value, values).value_or(0), index.isSigned);
-    finding.advice =
-        "convert to size_t before the first multiplication, and keep the index in 64 bits";
-    noteAllocation(finding, *access.buffer, name, "");
-    return finding;
+    return describe(sign, *most, valueAt(value, *values).value_or(0), *values);
   }
 
 private:
-  Expr areNotNegative() const {
-    Expr signs = 1;
+  /// An index that is loaded, as from a table of pages, is as free as a size.
+  Substitution withLoadsChosen(Assignment &start) const {
+    constexpr int64_t Usual = 100;
+    Substitution chosen;
+    for (const Expr loaded : symbolsIn(index.value, trait::Loaded)) {
+      const Expr input = makeInput(loaded.symbol()->name,
+                                   {0, std::clamp<int64_t>(loaded.range().high, 1, LargestInput)});
+      chosen.bind(loaded, input);
+      start[input] = std::min(Usual, input.range().high);
+    }
+    return chosen;
+  }
+
+  /// The sides of a grid that can be as long as the data needs.
+  ExprSet freeSides() const {
+    ExprSet sides;
+    for (const auto [axis, side] : llvm::enumerate(launch.grid))
+      if ((view.isStandIn() || launch.hasGuessedSizes) && side.value.symbol() &&
+          view.isGridUntold(axis) && index.value.has(trait::block(axis)))
+        sides.insert(side.value);
+    return sides;
+  }
+
+  std::optional<Expr> greatest(Expr value, Expr runs) const {
     for (const Expr input : view.inputs())
-      signs = signs && input >= input.usualRange().low;
-    return signs;
-  }
-
-  bool isProductOfSizes() const {
-    return llvm::any_of(termsOf(index.value), [](Term term) {
-      return term.atom.op() == Op::Product && term.atom.has(trait::Block) &&
-             term.atom.has(trait::Input) && !term.atom.has(trait::DeviceProperty);
-    });
-  }
-
-  bool hasWideCount() const {
-    bool found = false;
-    launch.forEachArgument([&](const Argument &argument, const std::string &) {
-      const Expr count = argument.number.value;
-      found |= argument.kind == Argument::Kind::Integer &&
-               argument.elementBytes == sizeof(int64_t) && count.symbol() &&
-               count.usualRange().high > LargestInput && count.traits() == trait::Input &&
-               mentions(access.guard, count) && !isCutOnHost(context.program, count);
-    });
-    return found;
-  }
-
-  /// A stride multiplies a block's index, and bounds nothing.
-  bool hasCutStride() const {
-    const ExprSet shaping = view.shapingInputs();
-    const auto isBound = [&](Expr input) {
-      return llvm::any_of(launch.run->boundTests,
-                          [&](const BoundTest &test) { return mentions(test.end, input); });
+      runs = runs && input >= input.usualRange().low;
+    const auto without = [&](const ExprSet &sides) {
+      return Prover().upperBound(runs, value, [&](Expr part) {
+        return !part.has(trait::Varying | trait::HostCounter | trait::Unreadable) &&
+               llvm::none_of(sides, [&](Expr side) { return mentions(part, side); });
+      });
     };
-    return llvm::any_of(inputsIn(index.value), [&](Expr input) {
-      return input.range().high > UINT32_MAX && !shaping.contains(input) && !isBound(input) &&
-             !input.symbol()->isExtent && llvm::any_of(termsOf(index.value), [&](Term term) {
-               return term.atom.has(trait::Block) && mentions(term.atom, input) &&
-                      inputsIn(term.atom).size() == 1;
-             });
-    });
+    const ExprSet sides = freeSides();
+    const bool isGuarded = !sides.empty() && access.guard.has(trait::Block);
+    return without(isGuarded ? sides : ExprSet());
   }
 
-  /// The device takes this grid, and the arguments fit their own types.
+  std::optional<Assignment> witnessIn(const Scenario &failing, Expr overflows) const {
+    Assignment inputs = failing.inputs;
+    // A kernel that strides over its grid gets there with any.
+    for (const Expr side : freeSides())
+      if (!mentions(index.value, side))
+        inputs.erase(side);
+    const Scenario scenario(inputs);
+    const Solution solution = context.solver.solve(isLaunchable(scenario) && scenario(overflows));
+    return solution ? std::optional(scenario.with(solution.values)) : std::nullopt;
+  }
+
+  /// The device takes this grid, and the sizes fit the types that they pass through.
   Expr isLaunchable(const Scenario &scenario) const {
     const Target &target = context.program.target;
     Expr fits = scenario(launch.threadsPerBlock()) <= int64_t{target.maxThreadsPerBlock};
@@ -190,42 +136,101 @@ private:
           std::max<int64_t>(scenario.valueOf(launch.block[axis].value).value_or(1), 1);
       fits = fits && scenario(launch.grid[axis].value) <= maxBlocks(target, axis, side);
     }
+    for (const auto &[size, value] : scenario.inputs)
+      if (value > data.limitOnHost(size).value_or(value))
+        return 0;
     launch.forEachArgument([&](const Argument &argument, const std::string &) {
       const Expr value = argument.number.value;
       if (argument.kind == Argument::Kind::Integer && !value.isConstant() &&
-          !value.has(trait::Unreadable) &&
-          (argument.elementBytes == sizeof(int32_t) || isCutOnHost(context.program, value)))
+          !value.has(trait::Unreadable) && argument.elementBytes == sizeof(int32_t))
         fits = fits && scenario(value) <= INT32_MAX;
     });
     return fits;
   }
 
+  /// The grid's count and the guard's bound are often the same product as the index, and then fail
+  /// before any thread gets to it.
+  Finding describe(const char *sign, Expr most, int64_t reached, const Assignment &values) const {
+    const std::string name = nameIn(launch, *access.buffer);
+    const char *why = sign ? sign : "nothing limits the sizes that it is made of";
+    const auto overflows = [&](Expr value) {
+      return !value.has(trait::Unreadable) && valueAt(value, values) > INT32_MAX;
+    };
+    Expr count;
+    for (const Quantity &side : launch.grid)
+      anyStep(side.derivation, [&](const Derivation &step) {
+        if (step.kind == Derivation::Kind::Multiply && !step.isWide && overflows(step.value))
+          count = step.value;
+        return count.exists();
+      });
+    const auto test = llvm::find_if(launch.run->boundTests, [&](const BoundTest &one) {
+      return one.narrowProduct && overflows(one.end) &&
+             llvm::is_contained(conjunctsOf(access.guard), one.position < one.end);
+    });
+    const bool isBound = !count.exists() && test != launch.run->boundTests.end();
+    Finding finding = findingAt(count.exists() ? *launch.site
+                                : isBound      ? *test->narrowProduct
+                                               : *index.site,
+                                launch);
+    finding.severity = sign ? Severity::Warning : Severity::Note;
+    addInputs(finding.witness, most, values);
+    if (count.exists() || isBound) {
+      finding.message =
+          isBound ? formatv("the bound on '{0}' is computed in 32 bits, but {1}", name, why)
+                  : formatv("the launch counts '{0}' in 32 bits, but {1}", name, why);
+      describeOverflow(finding, valueAt(isBound ? test->end : count, values).value_or(0), true);
+      if (*index.site->place != finding.place)
+        finding.notes.push_back({*index.site->place, "this index needs 64 bits too"});
+    } else {
+      finding.message = formatv("the index into '{0}' is {1} 32 bits, but {2}", name,
+                                index.isConversion ? "cut to" : "computed in", why);
+      describeOverflow(finding, reached, index.isSigned);
+    }
+    finding.advice =
+        "convert to size_t before the first multiplication, and keep the index in 64 bits";
+    noteAllocation(finding, *access.buffer, name, "");
+    if (view.isStandIn())
+      finding.unlessLaunched = launch.kernelName;
+    return finding;
+  }
+
   CheckContext &context;
+  const LargeData &data;
   const LaunchView &view;
   const Launch &launch;
   const NarrowIndex &index;
   const Access &access;
 };
 
-std::optional<Finding> checkKernel(CheckContext &context, const LaunchView &view, bool wantsNote) {
+std::optional<Finding> checkKernel(CheckContext &context, const LargeData &data,
+                                   const LaunchView &view, bool wantsNote) {
   const KernelRun &run = *view.launch.run;
   llvm::DenseSet<Expr> seen;
   std::optional<Finding> note;
-  unsigned tries = wantsNote ? 0 : MaxTries;
+  unsigned notesLeft = wantsNote ? MaxNoteTries : 0;
+  unsigned warningsLeft = MaxWarningTries;
   for (const NarrowIndex &index : run.narrowIndices) {
     const bool mayOverflow =
-        !index.value.has(trait::Unreadable) && index.value.range().high > limitOf(index.isSigned);
+        !index.value.has(trait::Unknown) && index.value.range().high > limitOf(index.isSigned);
     const Access *access =
         mayOverflow && seen.insert(index.value).second ? accessUsing(run, index) : nullptr;
     // A buffer that the host sizes in 32 bits cannot be that large.
     if (!access || (access->buffer->bytes.exists() &&
                     access->buffer->kind != Buffer::Kind::Unseen && !access->buffer->sizedIn64Bits))
       continue;
-    IndexCheck check(context, view, index, *access);
-    if (const char *sign = check.signOfLargeData()) {
+    // An index that is loaded whole has had the bits that it needs.
+    if (llvm::any_of(termsOf(index.value), [](Term term) {
+          return term.atom.has(trait::Loaded) && term.atom.op() != Op::Product;
+        }))
+      continue;
+    IndexCheck check(context, data, view, index, *access);
+    if (const char *sign = data.signFor(view, index, *access)) {
       if (std::optional<Finding> finding = check.find(sign))
         return finding;
-    } else if (!note && tries++ < MaxTries) {
+      if (--warningsLeft == 0)
+        break;
+    } else if (!note && notesLeft > 0 && !index.value.has(trait::Loaded)) {
+      --notesLeft;
       note = check.find(nullptr);
     }
   }
@@ -238,14 +243,21 @@ const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, cons
     if (!event.launch)
       continue;
     event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
+      const bool isCount =
+          argument.kind == Argument::Kind::Integer && argument.number.value == size.value &&
+          size.use != NarrowSize::Use::Offset &&
+          (argument.elementBytes == sizeof(int32_t)) == (size.use == NarrowSize::Use::Count);
       const bool isUse =
-          size.use == NarrowSize::Use::Count
-              ? argument.kind == Argument::Kind::Integer && argument.number.value == size.value &&
-                    argument.elementBytes == sizeof(int32_t)
-              : argument.buffer && (!size.buffer || size.buffer == argument.buffer) &&
-                    hasTermsOf(argument.number.value, size.value,
-                               /*allowsFactors=*/size.use == NarrowSize::Use::Offset);
-      used = !used && isUse ? &argument : used;
+          isCount || (size.use != NarrowSize::Use::Count && argument.buffer &&
+                      (!size.buffer || size.buffer == argument.buffer) &&
+                      hasTermsOf(argument.number.value, size.value,
+                                 /*allowsFactors=*/size.use == NarrowSize::Use::Offset));
+      // The same product may be computed once in 32 bits and once in 64.
+      const bool isOtherProduct = isUse && size.use == NarrowSize::Use::Widened &&
+                                  !anyStep(argument.number.derivation, [&](const Derivation &step) {
+                                    return step.right && !step.isWide && step.value == size.value;
+                                  });
+      used = !used && isUse && !isOtherProduct ? &argument : used;
     });
     if (used)
       return event.launch;
@@ -253,14 +265,22 @@ const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, cons
   return nullptr;
 }
 
-std::optional<Finding> checkHost(CheckContext &context, const Timeline &timeline,
-                                 const NarrowSize &size) {
+/// The host counts the blocks for `size` in 64 bits, and caps them as it would for no small one.
+bool isGridMadeForMore(const Launch &launch, Expr size) {
+  return launch.grid[0].value.op() == Op::Min &&
+         llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
+           return rounding.extent == size && rounding.extentDerivation && rounding.division->isWide;
+         });
+}
+
+std::optional<Finding> checkHost(CheckContext &context, const LargeData &data,
+                                 const Timeline &timeline, const NarrowSize &size) {
   const Argument *argument = nullptr;
   if (size.value.has(trait::Unreadable))
     return std::nullopt;
   const Launch *launch = launchUsing(timeline, size, argument);
-  const bool isSizedWide = size.use == NarrowSize::Use::Offset &&
-                           areMultipliedWide(context.program, inputsIn(size.value));
+  const bool isSizedWide =
+      size.use == NarrowSize::Use::Offset && data.areMultipliedWide(inputsIn(size.value));
   // Where the pointer goes may not have been followed.
   for (const HostEvent &event : llvm::drop_begin(timeline.events, size.position))
     launch = launch || !isSizedWide || size.buffer ? launch : event.launch;
@@ -286,17 +306,22 @@ std::optional<Finding> checkHost(CheckContext &context, const Timeline &timeline
     context.require(*launch, std::move(text));
   const Assignment values = failing->with(solution.values);
   Finding finding = findingAt(*size.site, *launch);
-  const bool expectsMore =
-      isSizedWide || (buffer && (buffer->sizedIn64Bits || size.use == NarrowSize::Use::Widened));
+  const bool isCut = size.use == NarrowSize::Use::Count;
+  const bool expectsMore = isSizedWide || size.use == NarrowSize::Use::Widened ||
+                           (buffer && buffer->sizedIn64Bits) ||
+                           (isCut && isGridMadeForMore(*launch, size.value));
   finding.severity = expectsMore ? Severity::Warning : Severity::Note;
   addInputs(finding.witness, *most, values);
-  const bool isOffset = size.use != NarrowSize::Use::Count;
   const std::string name = argument ? "'" + argument->name + "'" : "the data";
-  finding.message = isOffset ? "the offset into " + name + " is computed in 32 bits"
-                             : "a count of 64 bits is cut to 32 on its way to " + name;
+  if (isCut)
+    finding.message = "a count of 64 bits is cut to 32 on its way to " + name;
+  else if (argument && !buffer)
+    finding.message = "the 64-bit count " + name + " is computed in 32 bits";
+  else
+    finding.message = "the offset into " + name + " is computed in 32 bits";
   describeOverflow(finding, valueAt(size.value, values).value_or(0), size.isSigned);
-  finding.advice = isOffset ? "convert to size_t before the first multiplication"
-                            : "keep the count in 64 bits, or check that it fits first";
+  finding.advice = !isCut ? "convert to size_t before the first multiplication"
+                          : "keep the count in 64 bits, or check that it fits first";
   if (buffer)
     noteAllocation(finding, *buffer, argument->name, "");
   return finding;
@@ -307,19 +332,27 @@ std::optional<Finding> checkHost(CheckContext &context, const Timeline &timeline
 void checkIndexOverflow(CheckContext &context) {
   // One finding a kernel: its indices have their types in common.
   llvm::MapVector<Place, Finding, std::map<Place, unsigned>> worst;
+  const LargeData data(context.program);
   for (const LaunchView *view : context.kernelRuns()) {
-    const Place &kernel = *view->launch.run->place;
-    const auto known = worst.find(kernel);
-    if (view->isStandIn() || (known != worst.end() && known->second.severity != Severity::Note))
+    const KernelRun &run = *view->launch.run;
+    const auto known = worst.find(*run.place);
+    if (run.narrowIndices.empty() ||
+        (known != worst.end() && known->second.severity != Severity::Note))
       continue;
-    if (std::optional<Finding> finding = checkKernel(context, *view, known == worst.end()))
-      worst[kernel] = std::move(*finding);
+    std::optional<Finding> finding =
+        checkKernel(context, data, *view, known == worst.end() && !view->isStandIn());
+    if (!finding || finding->severity == Severity::Note)
+      if (const LaunchView &any = context.forAnyUnknowns(*view); &any != view)
+        if (std::optional<Finding> warning = checkKernel(context, data, any, /*wantsNote=*/false))
+          finding = std::move(warning);
+    if (finding)
+      worst[*run.place] = std::move(*finding);
   }
   for (auto &[kernel, finding] : worst)
     context.report(Name, std::move(finding));
   for (const Timeline &timeline : context.program.timelines)
     for (const NarrowSize &size : timeline.narrowSizes)
-      if (std::optional<Finding> finding = checkHost(context, timeline, size))
+      if (std::optional<Finding> finding = checkHost(context, data, timeline, size))
         context.report(Name, std::move(*finding));
 }
 

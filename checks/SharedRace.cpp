@@ -2,7 +2,9 @@
 // barrier between.
 
 #include "checks/Checks.h"
+#include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/MadeUpBlock.h"
 #include "checks/support/Staging.h"
 #include "checks/support/ThreadPair.h"
 
@@ -58,36 +60,32 @@ bool testsOption(Expr test) {
          (test.operand(0) - test.operand(0).constantPart()).symbol();
 }
 
-/// With no launch, a block is as large as its kernel's bound, or else two wavefronts. Empty if the
-/// kernel's shared arrays are not made for that, or nothing shows that it is made for any.
-std::optional<Scenario> scenarioOfStandIn(CheckContext &context, const LaunchView &view) {
-  const KernelRun &run = *view.launch.run;
-  Assignment inputs = view.scenarios().front().inputs;
-  inputs[view.launch.block[0].value] =
-      run.launchBound.value_or(2 * context.program.target.wavefront);
-  const Scenario scenario(inputs);
-  const auto isForOtherBlocks = [&](const Access &access) {
-    const Expr bytes = access.buffer->bytes;
-    // One that uses the other axes is not meant for a single row.
-    return access.offset.has(trait::thread(1) | trait::thread(2)) ||
-           access.guard.has(trait::thread(1) | trait::thread(2)) ||
-           (access.buffer->kind == Buffer::Kind::Shared && bytes.exists() &&
-            !access.offset.has(trait::Unreadable) &&
-            context.solver.solve(scenario(view.isThread() && readableGuard(access.guard) &&
-                                          access.offset >= bytes)));
-  };
-  return run.barriers.empty() || llvm::any_of(run.accesses, isForOtherBlocks)
-             ? std::nullopt
-             : std::optional(scenario);
+/// Whether the kernel shows that its blocks may have more than one wavefront.
+bool isForSeveralWaves(const KernelRun &run, const Target &target) {
+  return !run.barriers.empty() || run.launchBound > target.wavefront ||
+         (run.readsBlockSize && run.waveOperations.empty() &&
+          llvm::none_of(run.accesses, std::mem_fn(&Access::isVolatile)));
+}
+
+/// The axes on which two threads must differ to write different values with one `access`.
+Traits axesOfValue(const Access &access, Expr value) {
+  // An axis that the element does not depend on often only repeats the work.
+  const bool isGuess = llvm::any_of(unknownsBehind(value), [](Expr unknown) {
+    const Origin &origin = *unknown.symbol()->origin;
+    return origin.reason == Reason::Dependency && !origin.detail.empty();
+  });
+  return isGuess && access.offset.has(trait::Thread) ? access.offset.traits() : value.traits();
 }
 
 /// The first scenario, then that with more data if a loop with a barrier may need it for a second
 /// round, that with two wavefronts if the block is the user's to choose, and then the first with
 /// each option set so as to skip a barrier.
-std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view) {
-  constexpr int64_t MoreData = 32;
+std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view,
+                                   bool isBlockMadeUp) {
+  // A loop over the grid has a second round only past the grid's cap.
+  const int64_t moreData = view.launch.grid[0].value.op() == Op::Min ? 1 << 17 : 32;
   const std::optional<Scenario> first =
-      view.isStandIn() ? scenarioOfStandIn(context, view) : view.scenarios().front();
+      isBlockMadeUp ? withMadeUpBlock(context, view) : view.scenarios().front();
   if (!first)
     return {};
   std::vector<Scenario> scenarios{*first};
@@ -99,7 +97,7 @@ std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view
   lengths.set_subtract(inputsIn(view.launch.threadsPerBlock()));
   for (const Barrier &barrier : view.launch.run->barriers)
     lengths.set_subtract(divisorsIn(barrier.guard));
-  if (const std::optional<Scenario> longer = view.raising(*first, lengths, MoreData))
+  if (const std::optional<Scenario> longer = view.raising(*first, lengths, moreData))
     scenarios.push_back(*longer);
   Assignment wider = first->inputs;
   if (const Expr side = view.launch.block[0].value;
@@ -156,8 +154,9 @@ public:
       : solver(context.solver), launch(view.launch), run(*view.launch.run), view(view),
         scenario(scenario), pair(view, scenario), lanes(int64_t{context.program.target.wavefront}) {
     for (const Barrier &barrier : run.barriers)
-      if (llvm::none_of(conjunctsOf(barrier.guard),
-                        [&](Expr test) { return testsOption(test) && scenario(test).is(0); }))
+      if (llvm::none_of(conjunctsOf(barrier.guard), [&](Expr test) {
+            return test.traits() == trait::Input && scenario(test).is(0);
+          }))
         fences.push_back(barrier.order);
     llvm::append_range(fences, run.opaqueCallOrders);
     llvm::sort(fences);
@@ -169,6 +168,20 @@ public:
         accesses.push_back(&access);
     for (const Access *access : accesses)
       footprints.emplace_back(*access);
+  }
+
+  /// The inputs that take the accesses of the race out of their array. They are larger than the
+  /// kernel is made for, and rows of the array may meet only for that.
+  ExprSet oversizedInputs() {
+    ExprSet inputs;
+    for (const Access *access : racing)
+      if (access->buffer->hasReadableSize() && !access->offset.has(trait::Unreadable) &&
+          solver.solve(scenario(view.isThread() && readableGuard(access->guard) &&
+                                access->offset >= access->buffer->bytes)))
+        inputs.set_union(inputsIn(access->guard + access->offset));
+    inputs.set_subtract(inputsIn(launch.threadsPerBlock()));
+    inputs.remove_if([](Expr input) { return input.traits() != trait::Input; });
+    return inputs;
   }
 
   /// The first race between wavefronts, or else the first inside one.
@@ -295,7 +308,7 @@ private:
       } else if (!(one + other).has(trait::Unreadable) && !one.has(trait::Unreadable)) {
         race = race && !equal(scenario(one), inSecond(other));
       } else if (one == other) {
-        race = race && pair.differOn(one.traits());
+        race = race && pair.differOn(axesOfValue(first, one));
       }
     }
     const Expr t1 = pair.firstNumber();
@@ -319,6 +332,7 @@ private:
   Finding describe(const Access &first, const Access &second, const Solution &solution,
                    bool inOneWave) {
     const Assignment values = scenario.with(solution.values);
+    racing = {&first, &second};
     const bool secondLeads = second.isWrite;
     const Access &write = secondLeads ? second : first;
     const Access &other = secondLeads ? first : second;
@@ -332,7 +346,9 @@ private:
     finding.severity = inOneWave ? Severity::Note : Severity::Warning;
     const bool needsData =
         (first.offset + second.offset + first.guard + second.guard).has(trait::Unreadable);
-    finding.confidence = needsData || view.isStandIn() ? Confidence::Likely : Confidence::Proven;
+    finding.confidence = needsData || view.isStandIn() || launch.hasGuessedSizes
+                             ? Confidence::Likely
+                             : Confidence::Proven;
     finding.witness = witnessOf(launch, {first.offset, second.offset}, values);
     finding.message = formatv("two threads race on shared '{0}'", first.buffer->name);
     finding.explanation =
@@ -373,26 +389,47 @@ private:
                       bool, const ExprNode *>>
       tried;
   std::optional<Finding> best;
+  std::array<const Access *, 2> racing{};
 };
+
+std::optional<Finding> raceIn(CheckContext &context, const LaunchView &view,
+                              const Scenario &scenario) {
+  constexpr int64_t Small = 8;
+  RaceFinder finder(context, view, scenario);
+  std::optional<Finding> finding = finder.find();
+  const ExprSet oversized = finding ? finder.oversizedInputs() : ExprSet();
+  if (oversized.empty())
+    return finding;
+  Assignment inputs = view.lowering(scenario, oversized).inputs;
+  for (const Expr input : oversized)
+    if (!mentions(view.happens(), input))
+      inputs[input] = std::min(Small, scenario.inputs.lookup(input));
+  return RaceFinder(context, view, Scenario(inputs)).find();
+}
 
 } // namespace
 
 void checkSharedRace(CheckContext &context) {
   std::set<Place> racyKernels;
-  for (const LaunchView *view : context.kernelRuns()) {
+  for (const LaunchView *given : context.kernelRuns()) {
+    const KernelRun &run = *given->launch.run;
+    if (run.sharedArrays.empty() || !run.isComplete || racyKernels.contains(*run.place))
+      continue;
+    const LaunchView *view = &context.forAnyUnknowns(*given);
     const Launch &launch = view->launch;
-    // A kernel that indexes by `threadIdx.x` alone is not meant for whatever rows a caller picks.
-    const bool hasKnownRows =
-        view->isStandIn() || (launch.block[1].value * launch.block[2].value).isConstant() ||
-        llvm::any_of(launch.run->accesses,
-                     [](const Access &access) { return access.offset.has(trait::thread(1)); });
-    if (launch.run->sharedArrays.empty() || !launch.run->isComplete || !hasKnownRows ||
-        launch.threadsPerBlock().has(trait::Unreadable) ||
-        racyKernels.contains(*launch.run->place) || view->scenarios().empty())
+    // Rows that a caller picks say nothing of the kernel.
+    const bool isBlockMadeUp = view->isStandIn() ||
+                               given->launch.threadsPerBlock().has(trait::Unreadable) ||
+                               (launch.block[1].value.symbol() && launch.block[2].value.symbol());
+    const bool hasKnownRows = isBlockMadeUp ||
+                              (launch.block[1].value * launch.block[2].value).isConstant() ||
+                              (axesUsedBy(run) & trait::thread(1)) != 0;
+    if (!hasKnownRows || (isBlockMadeUp && !isForSeveralWaves(run, context.program.target)) ||
+        view->scenarios().empty())
       continue;
     std::optional<Finding> worst;
-    for (const Scenario &scenario : scenariosFor(context, *view)) {
-      std::optional<Finding> finding = RaceFinder(context, *view, scenario).find();
+    for (const Scenario &scenario : scenariosFor(context, *view, isBlockMadeUp)) {
+      std::optional<Finding> finding = raceIn(context, *view, scenario);
       if (!finding)
         continue;
       if (!worst || finding->severity != Severity::Note)

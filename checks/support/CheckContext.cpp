@@ -20,6 +20,15 @@ CheckContext::CheckContext(const Program &program, Mender &mender)
       runsAndGuesses.push_back(&guesses.emplace_back(*guess, program.target, solver));
 }
 
+const LaunchView &CheckContext::forAnyUnknowns(const LaunchView &view) {
+  const LaunchView *&readable = readableViews[&view];
+  if (!readable) {
+    const Launch *copy = withUnknownsAsInputs(view.launch);
+    readable = copy ? &guesses.emplace_back(*copy, program.target, solver) : &view;
+  }
+  return *readable;
+}
+
 void CheckContext::report(llvm::StringRef check, Finding finding) {
   finding.check = check;
   if (finding.experiment)

@@ -27,6 +27,8 @@ public:
   llvm::ArrayRef<const LaunchView *> kernelRuns() const { return distinctRuns; }
   /// Those, and then their copies that have `Launch::hasGuessedSizes`.
   llvm::ArrayRef<const LaunchView *> kernelRunsAndGuesses() const { return runsAndGuesses; }
+  /// `view`, or if some of its launch cannot be read, the copy of `withUnknownsAsInputs`.
+  const LaunchView &forAnyUnknowns(const LaunchView &view);
   const LaunchView &viewOf(const Launch &launch) const { return *viewsByLaunch.lookup(&launch); }
 
   /// Keeps the first of the most severe findings that a check has for one place and launch.
@@ -46,6 +48,7 @@ private:
   std::deque<LaunchView> guesses;
   std::vector<const LaunchView *> runsAndGuesses;
   llvm::DenseMap<const Launch *, const LaunchView *> viewsByLaunch;
+  llvm::DenseMap<const LaunchView *, const LaunchView *> readableViews;
   std::vector<Finding> findings;
   std::map<Place, KernelVerdict> required;
 };

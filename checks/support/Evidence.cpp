@@ -163,6 +163,12 @@ Witness witnessOf(const Launch &launch, llvm::ArrayRef<Expr> exprs, const Assign
   return witness;
 }
 
+void dropMadeUpShape(Witness &witness, const Launch &launch) {
+  for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
+    if (const Symbol *symbol = side.value.symbol())
+      llvm::erase_if(witness, [&](const auto &named) { return named.first == symbol->name; });
+}
+
 std::string withClause(const Witness &witness) {
   std::string text;
   for (const auto [position, named] : llvm::enumerate(witness)) {

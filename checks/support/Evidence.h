@@ -29,6 +29,8 @@ Place causeOfBlock(const Launch &launch);
 Witness witnessOf(const Launch &launch, llvm::ArrayRef<Expr> exprs, const Assignment &values);
 void addInputs(Witness &witness, llvm::ArrayRef<Expr> exprs, const Assignment &values);
 
+/// Leaves out the sides of the launch that are inputs by themselves.
+void dropMadeUpShape(Witness &witness, const Launch &launch);
 /// "with n = 1000 and m = 3, " or nothing.
 std::string withClause(const Witness &witness);
 /// "256" or "16x16"; "?" for a side that is not known.

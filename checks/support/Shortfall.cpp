@@ -16,19 +16,10 @@ constexpr size_t MaxTests = 12;
 /// What the inputs are multiplied by, to get past a cap on the grid.
 constexpr int64_t Growths[] = {1 << 6, 1 << 12, 1 << 18};
 
-/// How an offset follows a position: `position * bytes + rest`.
-struct Layout {
-  Expr bytes;
-  Expr rest;
-};
-
-std::optional<Layout> layoutOf(Expr offset, Expr position) {
-  const Expr bytes = polynomialQuotient(offset, position - position.constantPart());
-  const Expr rest = offset - position * bytes;
-  const bool isApart = llvm::none_of(symbolsIn(position, trait::Varying),
-                                     [&](Expr symbol) { return mentions(rest, symbol); });
-  return isApart && bytes.constant().value_or(0) > 0 ? std::optional(Layout{bytes, rest})
-                                                     : std::nullopt;
+/// One whose stride is known.
+std::optional<Layout> fixedLayoutOf(Expr offset, Expr position) {
+  const std::optional<Layout> layout = layoutOf(offset, position);
+  return layout && layout->bytes.isConstant() ? layout : std::nullopt;
 }
 
 /// A thread that a branch turns away is there, and so is not the launch's fault.
@@ -184,7 +175,17 @@ private:
     const bool isKnownToGrid =
         (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
-    return Shortfall{&test, &access, scenario, missing, end, false, !loopsToEnd && !isKnownToGrid};
+    return Shortfall{&test, &access, scenario, missing, end, false,
+                     (!loopsToEnd && !isKnownToGrid) || countsOnCallersBlock(test)};
+  }
+
+  /// The block is whatever a caller passes, and the position is written for one size of it.
+  bool countsOnCallersBlock(const BoundTest &test) const {
+    return launch.hasUnseenCallers && llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+             const Expr side = launch.block[axis].value;
+             return side.symbol() && test.position.has(trait::thread(axis)) &&
+                    !mentions(test.position, side) && !mentions(test.end, side);
+           });
   }
 
   /// Whether the launch changes with each input that `size` changes with.
@@ -213,7 +214,8 @@ private:
   /// The test is of the last of `length` elements, which the access begins at the first of.
   bool isLastOfRun(const Access &access, const BoundTest &test, const Scenario &scenario,
                    int64_t length) const {
-    const std::optional<Layout> layout = layoutOf(scenario(access.offset), scenario(test.position));
+    const std::optional<Layout> layout =
+        fixedLayoutOf(scenario(access.offset), scenario(test.position));
     return layout && access.isWrite && layout->bytes * length == Expr(access.bytes) &&
            !test.end.isConstant() && isRoundedUpFrom(test.end);
   }
@@ -277,7 +279,7 @@ private:
                     int64_t wanted) {
     const Expr offset = scenario(like.offset);
     const Expr position = scenario(test.position);
-    const std::optional<Layout> layout = layoutOf(offset, position);
+    const std::optional<Layout> layout = fixedLayoutOf(offset, position);
     const bool isShared = llvm::any_of(context.program.launches, [&](const Launch *other) {
       return other != &launch && takesAnotherPart(*other, like);
     });
@@ -340,7 +342,9 @@ std::optional<Shortfall> shortfallOf(CheckContext &context, const LaunchView &vi
   const Launch &launch = view.launch;
   const bool isReadable = llvm::none_of(
       llvm::concat<const Quantity>(launch.grid, launch.block), [](const Quantity &side) {
-        return side.value.has(trait::Unreadable | trait::DeviceProperty);
+        // A cap is one whatever the device makes it.
+        return side.value.has(trait::Unreadable) ||
+               (side.value.has(trait::DeviceProperty) && side.value.op() != Op::Min);
       });
   if (view.isStandIn() || !isReadable || view.doubtsGrid() || !launch.run->isComplete)
     return std::nullopt;

@@ -21,6 +21,20 @@ bool isSpreadOverBlocks(const Launch &launch, Expr size) {
   });
 }
 
+/// Two launchers' sizes are two inputs, and are told to be alike only by their names.
+bool isAlike(Expr a, Expr b) {
+  return a == b || (a.symbol() && b.symbol() && !a.symbol()->name.empty() &&
+                    a.symbol()->name == b.symbol()->name);
+}
+
+/// What `side` is the lesser of, with a constant; else it does not exist.
+Expr cappedIn(Expr side) {
+  if (side.op() != Op::Min || side.operands().size() != 2 ||
+      side.operand(0).isConstant() == side.operand(1).isConstant())
+    return {};
+  return side.operand(side.operand(0).isConstant() ? 1 : 0);
+}
+
 class SizeLimits {
 public:
   SizeLimits(CheckContext &context, const LaunchView &view)
@@ -59,6 +73,32 @@ private:
     return finding;
   }
 
+  /// The kernel takes `size` a block at a time, so it is ready for more than a block.
+  bool loopsOver(Expr size) const {
+    return launch.run && launch.block[0].value == size &&
+           llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
+             return test.end == size && test.position.has(trait::thread(0)) &&
+                    test.position.has(trait::DeviceCounter) && mentions(test.position, size);
+           });
+  }
+
+  /// Whether the rows that `count` is for on `axis` may well be millions, and no image's side.
+  bool mayHaveManyRows(const Rounding &count, unsigned axis) const {
+    const bool foldsSides = llvm::any_of(termsOf(count.extent), [&](Term term) {
+      return sizesAmong(launch, inputsIn(term.atom)).size() > 1 &&
+             (term.atom.op() == Op::Product || term.atom.op() == Op::Divide);
+    });
+    const bool isAllOfData =
+        sizesAmong(launch, inputsIn(launch.grid[0].value * launch.grid[3 - axis].value)).empty() &&
+        !launch.grid[0].value.has(trait::Unreadable);
+    const bool isCappedElsewhere = llvm::any_of(context.program.launches, [&](const Launch *other) {
+      return cappedIn(other->grid[axis].value).exists() &&
+             other->grid[axis].value.range().high >= INT16_MAX;
+    });
+    return count.piece.constant().value_or(INT32_MAX) <= FewItemsPerRow || foldsSides ||
+           isAllOfData || isCappedElsewhere;
+  }
+
   std::optional<Finding> inBlock() {
     const Expr threads = launch.threadsPerBlock();
     if (threads.range().high <= target.maxThreadsPerBlock || !isReadable(threads))
@@ -75,8 +115,10 @@ private:
     finding->advice =
         "use a block of a fixed size with more blocks or a loop, or check the size first";
     const auto isMeantToBeLarge = [&](Expr size) {
-      return llvm::any_of(context.program.launches,
-                          [&](const Launch *any) { return isSpreadOverBlocks(*any, size); });
+      return loopsOver(size) || llvm::any_of(context.program.launches, [&](const Launch *any) {
+               const Expr capped = cappedIn(any->block[0].value);
+               return isSpreadOverBlocks(*any, size) || (capped.exists() && isAlike(capped, size));
+             });
     };
     // Each side may well be small, and their product not.
     const bool isProduct = llvm::count_if(launch.block, [&](const Quantity &side) {
@@ -84,7 +126,12 @@ private:
                                return sizes.contains(size) && size.range().high > UINT32_MAX;
                              });
                            }) > 1;
-    if (isProduct || llvm::any_of(sizes, isMeantToBeLarge))
+    const bool isSwappedWithGrid =
+        llvm::any_of(roundingsIn(launch.block[0].derivation), [&](const Rounding &rounding) {
+          return rounding.piece == launch.grid[0].value && rounding.division->value == threads &&
+                 rounding.piece.constant().value_or(0) > FewItemsPerRow;
+        });
+    if (isProduct || isSwappedWithGrid || llvm::any_of(sizes, isMeantToBeLarge))
       finding->severity = Severity::Warning;
     return finding;
   }
@@ -110,9 +157,7 @@ private:
         return !side.value.is(1) && exactQuotient(rounding.piece, side.value);
       });
     });
-    if (llvm::all_of(counts, [](const Rounding &rounding) {
-          return rounding.piece.constant().value_or(INT32_MAX) <= FewItemsPerRow;
-        }))
+    if (llvm::all_of(counts, [&](const Rounding &count) { return mayHaveManyRows(count, axis); }))
       finding->severity = Severity::Warning;
     if (!counts.empty() && counts.front().division->place) {
       finding->place = *counts.front().division->place;
@@ -122,12 +167,24 @@ private:
     return finding;
   }
 
-  /// Another launch is skipped when `size` is 0.
+  /// Another launch is skipped when `size` is 0, or another launcher's when its like is.
   bool isExpectedToBeZero(Expr size) const {
-    return llvm::any_of(context.program.launches, [&](const Launch *other) {
-      return llvm::any_of(conjunctsOf(other->condition),
-                          [&](Expr test) { return test == (size > 0) || test == truthOf(size); });
-    });
+    const auto excludesZero = [](Expr condition, Expr tested) {
+      return llvm::any_of(conjunctsOf(condition), [&](Expr test) {
+        return test == (tested > 0) || test == truthOf(tested);
+      });
+    };
+    const auto skipsItsLike = [&](const HostEvent &event) {
+      return event.launch && llvm::any_of(symbolsIn(event.guard, trait::Input), [&](Expr other) {
+               return isAlike(other, size) && excludesZero(event.guard, other);
+             });
+    };
+    return llvm::any_of(
+               context.program.launches,
+               [&](const Launch *other) { return excludesZero(other->condition, size); }) ||
+           llvm::any_of(context.program.timelines, [&](const Timeline &timeline) {
+             return llvm::any_of(timeline.events, skipsItsLike);
+           });
   }
 
   std::optional<Finding> emptyGrid() {

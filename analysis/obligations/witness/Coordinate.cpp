@@ -1,4 +1,5 @@
 #include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/solver/Polynomial.h"
 #include "analysis/solver/Tape.h"
 
 namespace dcu {
@@ -71,6 +72,17 @@ std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsig
   if (!followsOnlyTheSum || !llvm::all_of(std::array{int64_t{0}, extent / 2, extent - 1}, isPassed))
     return std::nullopt;
   return Coordinate{block * piece + thread};
+}
+
+std::optional<Layout> layoutOf(Expr offset, Expr position) {
+  const Expr bytes = polynomialQuotient(offset, position - position.constantPart());
+  const Expr rest = offset - position * bytes;
+  const bool isApart = llvm::none_of(symbolsIn(position, trait::Varying),
+                                     [&](Expr symbol) { return mentions(rest, symbol); });
+  const bool grows =
+      !bytes.is(0) && !bytes.has(trait::Varying) &&
+      llvm::all_of(monomialsOf(bytes), [](Term term) { return term.coefficient >= 0; });
+  return isApart && grows ? std::optional(Layout{bytes, rest}) : std::nullopt;
 }
 
 Expr withAnyStrides(Expr offset) {

@@ -24,6 +24,15 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
 std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsigned axis,
                                         int64_t piece, int64_t extent);
 
+/// How an offset follows a position: `position * bytes + rest`.
+struct Layout {
+  Expr bytes;
+  Expr rest;
+};
+
+/// Empty unless `offset` grows with `position`, and has none of its parts in any other way.
+std::optional<Layout> layoutOf(Expr offset, Expr position);
+
 /// `offset` with some value for each stride or start that cannot be read but is the same for all
 /// threads. How it follows a thread's position does not depend on those.
 Expr withAnyStrides(Expr offset);

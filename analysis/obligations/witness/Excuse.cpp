@@ -65,7 +65,14 @@ struct Witnessed {
             return llvm::any_of(roundingsIn(side.derivation),
                                 [&](const Rounding &rounding) { return rounding.extent == input; });
           });
-      return fillsBlocks || input.range().high == 1 || input.has(trait::HostCounter) ||
+      // So is one that the host caps for a block's side.
+      const bool isCappedSide =
+          isFixedArray && access.offset.traits() == trait::thread(0) &&
+          launch.block[0].value.op() == Op::Min &&
+          llvm::any_of(launch.block[0].value.operands(), std::mem_fn(&Expr::isConstant)) &&
+          mentions(launch.block[0].value, input);
+      return fillsBlocks || isCappedSide || input.range().high == 1 ||
+             input.has(trait::HostCounter) ||
              (!isFixedArray && (isBlockSide || input.has(trait::DeviceProperty)));
     });
     if (unrelated.empty())

@@ -45,10 +45,18 @@ public:
   }
 
 private:
-  bool isGlobalIndex() const {
-    const Expr perThread = coefficientOf(access.offset, run.threadIndex[0]);
+  bool isAtGlobalIndex(const Access &any) const {
+    const Expr perThread = coefficientOf(any.offset, run.threadIndex[0]);
     return !perThread.is(0) &&
-           coefficientOf(access.offset, run.blockIndex[0]) == perThread * launch.block[0].value;
+           coefficientOf(any.offset, run.blockIndex[0]) == perThread * launch.block[0].value;
+  }
+
+  /// A kernel that also takes the block for a row and the thread for its column has no spare ones.
+  bool isGlobalIndex() const {
+    return isAtGlobalIndex(access) && llvm::none_of(run.accesses, [&](const Access &other) {
+             return !coefficientOf(other.offset, run.threadIndex[0]).is(0) &&
+                    !coefficientOf(other.offset, run.blockIndex[0]).is(0) && !isAtGlobalIndex(other);
+           });
   }
 
   /// Whether the guard on `axis` compares with the extent of another axis instead.
@@ -109,7 +117,7 @@ private:
     const Quantity &blocks = launch.grid[axis];
     return llvm::any_of(roundingsIn(blocks.derivation), [&](const Rounding &rounding) {
       const Expr asked = access.buffer->askedBytes;
-      if (asked.exists())
+      if (asked.exists() && !access.buffer->isTensor)
         return asked == (rounding.extent + 1) * access.bytes;
       return (blocks.value == rounding.extent / rounding.piece + 1 ||
               blocks.value == (rounding.extent + rounding.piece) / rounding.piece);

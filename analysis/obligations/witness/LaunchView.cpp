@@ -62,11 +62,7 @@ void addModes(const Launch &launch, InputProblem &problem) {
 }
 
 void addSides(const Launch &launch, InputProblem &problem) {
-  Traits used = launch.run->readsGridSize | trait::axis(0);
-  for (const Access &access : launch.run->accesses)
-    used |= access.offset.traits() | access.guard.traits();
-  for (const BoundTest &test : launch.run->boundTests)
-    used |= test.position.traits();
+  const Traits used = launch.run->readsGridSize | trait::axis(0) | axesUsedBy(*launch.run);
   for (unsigned axis = 0; axis < 3; ++axis) {
     for (const auto &[side, index] : {std::pair(launch.grid[axis].value, trait::block(axis)),
                                       std::pair(launch.block[axis].value, trait::thread(axis))})
@@ -74,6 +70,25 @@ void addSides(const Launch &launch, InputProblem &problem) {
         problem.unusedSides.insert(side);
     problem.waveSizes.set_union(divisorsIn(launch.block[axis].value));
   }
+}
+
+/// A kernel that bounds all three axes by one size is for a cube, and a caller that is out of view
+/// is taken to know that. Two such axes are more often a slip.
+Expr sidesOfCube(const Launch &launch) {
+  ExprSet ends;
+  Traits bounded = 0;
+  for (const BoundTest &test : launch.run->boundTests) {
+    if (!test.end.has(trait::Input))
+      continue;
+    ends.set_union(inputsIn(test.end));
+    bounded |= test.position.traits();
+  }
+  Expr areEqual = 1;
+  if (launch.hasUnseenCallers && ends.size() == 1 && (bounded & trait::Block) == trait::Block)
+    for (const Quantity &side : launch.grid)
+      if (const ExprSet sizes = inputsIn(side.value); launch.site && sizes.size() == 1)
+        areEqual = areEqual && equal(sizes.front(), ends.front());
+  return areEqual;
 }
 
 /// Where a count cannot be read, only its first index is sure to exist.
@@ -112,6 +127,22 @@ ExprSet otherElementsOf(const ExprSet &tested, ExprSet inputs) {
 bool hasUnreadable(Expr expr, const ExprSet &free) {
   return llvm::any_of(symbolsIn(expr, trait::Unreadable),
                       [&](Expr symbol) { return !free.contains(symbol); });
+}
+
+bool hasReadablePosition(Expr expr) {
+  return llvm::any_of(symbolsIn(expr, trait::Varying),
+                      [](Expr symbol) { return !symbol.has(trait::Unreadable); });
+}
+
+/// `test` without the ways in which a bound that is data wraps below zero, and so bounds nothing.
+Expr withoutWaysRound(Expr test) {
+  if (test.op() != Op::Or)
+    return test;
+  llvm::SmallVector<Expr, 4> ways(test.operands());
+  llvm::erase_if(ways, [](Expr way) {
+    return way.op() == Op::IsNegative && way.has(trait::Loaded) && !hasReadablePosition(way);
+  });
+  return anyOf(ways);
 }
 
 /// `condition` with every comparison that cannot be read taken as false.
@@ -222,6 +253,7 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
     if (launch.run) {
       addModes(launch, problem);
       addSides(launch, problem);
+      problem.condition = problem.condition && sidesOfCube(launch);
     }
     for (Assignment &inputs : naturalInputs(problem, solver))
       chosen->emplace_back(std::move(inputs));
@@ -262,6 +294,29 @@ ExprSet LaunchView::shapingInputs() const {
   return shaping;
 }
 
+bool LaunchView::isGridUntold(unsigned axis) const {
+  const Expr side = launch.grid[axis].value;
+  return side.has(trait::Unreadable) ||
+         (side.has(trait::Input) && !side.has(trait::DeviceProperty) &&
+          llvm::none_of(inputsIn(side), [&](Expr input) { return passed.contains(input); }));
+}
+
+llvm::ArrayRef<const BoundTest *> LaunchView::sizeTests() const {
+  constexpr size_t MaxTests = 12;
+  if (testsOfSizes)
+    return *testsOfSizes;
+  std::vector<const BoundTest *> &tests = testsOfSizes.emplace();
+  for (const BoundTest &test : launch.run->boundTests) {
+    const auto isSame = [&](const BoundTest *other) {
+      return other->position == test.position && other->end == test.end;
+    };
+    if (tests.size() < MaxTests && !test.end.isConstant() &&
+        !test.end.has(trait::DeviceProperty | trait::HostCounter) && llvm::none_of(tests, isSame))
+      tests.push_back(&test);
+  }
+  return tests;
+}
+
 Expr LaunchView::isThreadOfAnyBlock(unsigned freeAxis) const {
   Expr condition = host.readable;
   for (unsigned axis = 0; launch.run && axis < 3; ++axis) {
@@ -270,6 +325,26 @@ Expr LaunchView::isThreadOfAnyBlock(unsigned freeAxis) const {
       condition = condition && isBelow(launch.run->blockIndex[axis], launch.grid[axis].value);
   }
   return condition;
+}
+
+Traits axesUsedBy(const KernelRun &run) {
+  Traits used = 0;
+  for (const BoundTest &test : run.boundTests)
+    used |= test.position.traits() & trait::Position;
+  const auto add = [&](Expr expr) {
+    if (!expr.has(trait::Unknown))
+      used |= expr.traits() & trait::Position;
+    else if (expr.has(trait::Position & ~used))
+      for (const Expr symbol : symbolsIn(expr, trait::Position & ~used))
+        used |= symbol.has(trait::Unknown) ? 0 : symbol.traits() & trait::Position;
+  };
+  ExprSet guards;
+  for (const Access &access : run.accesses) {
+    add(access.offset);
+    guards.insert(access.guard);
+  }
+  llvm::for_each(guards, add);
+  return used;
 }
 
 int64_t maxBlocks(const Target &target, unsigned axis, int64_t side) {
@@ -317,9 +392,8 @@ Expr guardForSomeData(Expr guard) {
     const bool isUniform = !part.has(trait::Thread) && part.has(trait::Varying | trait::Loaded);
     if (!part.has(trait::Unreadable) || !(isUniform || (part.has(trait::Loaded) && isOfData(part))))
       parts.push_back(readableGuard(part));
-    else if (llvm::any_of(symbolsIn(part, trait::Varying),
-                          [](Expr symbol) { return !symbol.has(trait::Unreadable); }))
-      parts.push_back(part);
+    else if (hasReadablePosition(part))
+      parts.push_back(withoutWaysRound(part));
   }
   return allOf(parts);
 }

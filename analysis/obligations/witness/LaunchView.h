@@ -67,6 +67,11 @@ public:
   bool doubtsGrid() const {
     return llvm::any_of(launch.grid, [&](const Quantity &side) { return doubts(side.value); });
   }
+  /// Nothing ties the grid's side to what the kernel is given, so it may have any length.
+  bool isGridUntold(unsigned axis) const;
+  /// The kernel's different tests of a position against a size that is no constant.
+  llvm::ArrayRef<const BoundTest *> sizeTests() const;
+
   const ExprSet &inputs() const { return problem.inputs; }
   /// The inputs that the kernel is given as integers.
   const ExprSet &passedInputs() const { return passed; }
@@ -79,7 +84,12 @@ private:
   ExprSet passed;
   Expr threadCondition;
   mutable std::optional<std::vector<Scenario>> chosen;
+  mutable std::optional<std::vector<const BoundTest *>> testsOfSizes;
 };
+
+/// The thread and block indices that the kernel's addresses and guards are made of. An unknown that
+/// merely may depend on one does not count.
+Traits axesUsedBy(const KernelRun &run);
 
 /// The most blocks of `side` threads that a grid can have along `axis`.
 int64_t maxBlocks(const Target &target, unsigned axis, int64_t side);

@@ -4,12 +4,18 @@
 
 namespace dcu {
 
-/// A copy of a launch whose grid is computed from fields that the evaluation lost track of, with
-/// inputs in their place. Its run has only accesses and remainders. Null if the grid has no such
-/// field, or if the host may have checked that one is round.
+/// A copy of a launch whose grid is computed from fields that the evaluation lost track of, or from
+/// sizes that code out of view tells, with inputs in their place. Its run has only accesses and
+/// remainders. Null if the grid has no such size, or if the host may have checked that one is
+/// round.
 ///
 /// The fields may hold round numbers all the same. So a check may use the copy only where the code
 /// itself expects others: it rounds the grid up, or the kernel guards its index.
 const Launch *withLostSizesAsInputs(const Launch &launch);
+
+/// A copy of a launch with inputs in place of all that cannot be read of its shape and its integer
+/// arguments; null if all can. It tells no more than having no launch does, so a check may use it
+/// only for what it would say of a stand-in. Its run has no branches.
+const Launch *withUnknownsAsInputs(const Launch &launch);
 
 } // namespace dcu

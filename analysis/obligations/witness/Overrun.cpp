@@ -3,6 +3,7 @@
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/Excuse.h"
 #include "analysis/obligations/witness/GridExtent.h"
+#include "analysis/obligations/witness/StatedBound.h"
 
 namespace dcu {
 namespace {
@@ -178,6 +179,37 @@ private:
   const Access &access;
 };
 
+/// The buffer's count of elements is the very size that guards the access, and the index is made of
+/// no other. What is asked for may be padded, so this is no proof of a fault.
+std::optional<Overrun> overrunPastAskedBytes(Solver &solver, const LaunchView &view,
+                                             const Access &access) {
+  const Expr asked = access.buffer->askedBytes;
+  if (asked.has(trait::Unreadable) || access.offset.has(trait::Unreadable) ||
+      !access.offset.has(trait::Position))
+    return std::nullopt;
+  const ExprSet sizes = inputsIn(asked);
+  const auto isSize = [&](Expr input) { return sizes.contains(input); };
+  const auto isPlainlyInside = [&](const BoundTest *test) {
+    return test->end * access.bytes == asked && test->position * access.bytes == access.offset;
+  };
+  // A test of one side of the data may make its count round.
+  if (sizes.size() != 1 || !view.passedInputs().contains(sizes.front()) ||
+      !mentions(access.guard, sizes.front()) || !llvm::all_of(inputsIn(access.offset), isSize) ||
+      llvm::any_of(view.sizeTests(), isPlainlyInside) ||
+      testsDivisibility(view.launch.condition, trait::Input | trait::Unreadable))
+    return std::nullopt;
+  Buffer sized = *access.buffer;
+  sized.bytes = asked;
+  Access inSized = access;
+  inSized.buffer = &sized;
+  std::optional<Overrun> overrun = AllocationCheck(solver, view, inSized).find();
+  if (overrun) {
+    overrun->access = &access;
+    overrun->mayBreakContract = true;
+  }
+  return overrun;
+}
+
 } // namespace
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
@@ -187,6 +219,10 @@ std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const
   else if (access.buffer->kind == Buffer::Kind::Unseen ||
            access.buffer->kind == Buffer::Kind::Surface)
     overrun = overrunPastExtent(solver, view, access);
+  if (!overrun && access.buffer->askedBytes.exists())
+    overrun = overrunPastAskedBytes(solver, view, access);
+  if (!overrun && access.buffer->kind == Buffer::Kind::Unseen && !access.buffer->hasReadableSize())
+    overrun = overrunPastStatedBound(solver, view, access);
   if (!overrun || !view.launch.hasGuessedSizes)
     return overrun;
   // Only a grid that is rounded up shows that a lost size need not be round.

@@ -8,8 +8,8 @@ namespace dcu {
 struct Overrun {
   enum class Basis {
     Allocation, ///< The buffer's size is in view.
-    GridExtent, ///< The thread is past the extent that the grid was rounded up from.
-    NoLaunch,   ///< The index is unguarded, and no launch shows that it fits.
+    GridExtent, ///< The thread is past the extent that the grid, or else `bound`, is made for.
+    NoLaunch,   ///< The index is unguarded or past `bound`, and no launch shows that it fits.
   };
 
   const Access *access = nullptr;
@@ -28,6 +28,8 @@ struct Overrun {
   /// The witness needs inputs that the program's user may know not to give.
   bool mayBreakContract = false;
   std::optional<unsigned> axis;
+  /// The kernel's own test that gives the extent, where no grid does.
+  const BoundTest *bound = nullptr;
 };
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access);

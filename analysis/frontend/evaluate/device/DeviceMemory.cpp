@@ -42,6 +42,14 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                                    const clang::Expr &at) {
   recorder.recordAccess(pointer, accessTo(context, type, at), at);
   const Origin *origin = originHere(Reason::LoadedIndex, pointer.buffer->name);
+  // A pointer that all threads load from one place, as from a struct of parameters, is one buffer.
+  if (!type.isNull() && type->isPointerType() && !type->isFunctionPointerType() &&
+      pointer.number.isConstant() && !pointer.buffer->choice && !pointer.buffer->isShared() &&
+      pointer.buffer->kind != Buffer::Kind::Local)
+    return Value::pointer(
+        Arena::keep(Buffer{.name = index.textOf(at.IgnoreParenImpCasts()->getSourceRange()).str(),
+                           .elementBytes = sizeOf(context, type->getPointeeType()).value_or(0),
+                           .origin = origin}));
   const Supply supply = Supply::loaded(origin, pointer.buffer->name + "[...]", pointer.number);
   if (type.isNull() || !isInteger(type) || pointer.buffer->choice ||
       pointer.buffer->kind == Buffer::Kind::Local)

@@ -65,6 +65,10 @@ void KernelRecorder::recordAccess(const Value &pointer, Access access, const cla
   access.isNull = pointer.nullIf;
   access.fits = jointFit(pointer.marks.fits, signsFor(access));
   recordChoices(*pointer.buffer, access);
+  // A pointer that was loaded may point into any other buffer too.
+  if (const Origin *origin = pointer.buffer->origin;
+      origin && origin->reason == Reason::LoadedIndex)
+    run.unresolvedAccesses.push_back({access, origin});
 }
 
 void KernelRecorder::recordChoices(const Buffer &buffer, Access access) {
@@ -254,7 +258,7 @@ void KernelRecorder::noteConversion(Value &value, clang::QualType from, clang::Q
   }
   if (fromBits != 64 || toBits > 32)
     return;
-  value.marks.narrowedAt = value.number.has(trait::Block) ? &at : nullptr;
+  value.marks.narrowedAt = value.number.has(trait::Block | trait::Input) ? &at : nullptr;
   if (const int ballot = std::exchange(value.marks.ballot, -1);
       ballot >= 0 && static_cast<size_t>(ballot) < run.waveOperations.size())
     run.waveOperations[ballot].narrowedAt = machine.siteOf(at.getSourceRange());

@@ -82,13 +82,21 @@ bool isSameLocation(const Location *a, const Location *b) {
   return a->cell == b->cell && a->key == b->key && isSameLocation(a->parent, b->parent);
 }
 
+/// The code has listed the object's sizes, so fresh inputs cannot stand for them.
+bool hasStatedShape(const Supply &supply) {
+  return llvm::any_of(supply.methodResults, [](const auto &result) {
+    return result.second.is(Kind::Record) && !result.second.aggregate->members.empty();
+  });
+}
+
 Value mergeRecords(Expr condition, const Value &a, const Value &b) {
   Aggregate merged{.supply = a.aggregate->supply, .closure = a.aggregate->closure};
   if (const Supply *other = b.aggregate->supply; merged.supply != other) {
     // What one side never set may be taken as the other has it, but for no other mixture.
     if (!merged.supply || !other)
       merged.supply = merged.supply ? merged.supply : b.aggregate->supply;
-    else if (merged.supply->kind == other->kind)
+    else if (merged.supply->kind == other->kind && !hasStatedShape(*merged.supply) &&
+             !hasStatedShape(*other))
       merged.supply = Scratch::keep(other->renamed(other->name));
     else
       merged.supply = Scratch::keep(

@@ -32,6 +32,30 @@ clang::QualType pointeeOfFirst(const Call &call) {
   return elementTypeOf(typeOf(*call.arguments.front().expr));
 }
 
+/// The template argument after the element's type, as a collective's count of threads is. Does not
+/// exist if it is no number.
+Expr firstNumberOf(clang::QualType type) {
+  const auto *object =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!object || object->getTemplateArgs().size() < 2)
+    return {};
+  const clang::TemplateArgument &rest = object->getTemplateArgs()[1];
+  const llvm::ArrayRef<clang::TemplateArgument> given =
+      rest.getKind() == clang::TemplateArgument::Pack ? rest.pack_elements() : rest;
+  return !given.empty() && given.front().getKind() == clang::TemplateArgument::Integral
+             ? Value::constant(given.front().getAsIntegral()).number
+             : Expr();
+}
+
+/// It gives a result from numbers, and names no barrier and no address.
+bool onlyComputes(const clang::GCCAsmStmt &assembly) {
+  const std::string text = assembly.getAsmString();
+  return assembly.getNumOutputs() > 0 && assembly.getNumClobbers() == 0 &&
+         !llvm::StringRef(text).contains("bar") && !llvm::StringRef(text).contains('[') &&
+         llvm::none_of(assembly.inputs(),
+                       [](const clang::Expr *input) { return input->getType()->isPointerType(); });
+}
+
 const clang::Expr &accessedObject(const Call &call) {
   const clang::Expr *object = addressedObject(call.arguments.front());
   return object ? *object : *call.expr;
@@ -127,23 +151,68 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
   return callAcrossLanes(call);
 }
 
-void DeviceBuiltins::noteOpaque(const Call &call) {
+/// A collective only keeps the storage that it is given.
+DeviceBuiltins::Result DeviceBuiltins::construct(const Call &call, clang::QualType type) {
+  static const NameSet Collectives(
+      "{hipcub,cub}::Block{Reduce,Scan,Load,Store,Exchange,Discontinuity,AdjacentDifference} "
+      "{hipcub,cub}::Block{Histogram,RadixSort,MergeSort} "
+      "{hipcub,cub}::Warp{Reduce,Scan,Load,Store}");
+  if (call.arguments.size() != 1 || !call.arguments.front().value.pointsIntoBuffer() ||
+      !Collectives.contains(index.qualifiedNameOf(type)))
+    return std::nullopt;
+  return Value::record({.members = {{Key{nullptr, 0}, call.arguments.front().value}}});
+}
+
+bool DeviceBuiltins::mayHoldBarrier(const Call &call) {
   static const NameSet Waits(
       "__grid_sync __barrier{,_sync,_sync_count} __work_group_barrier __nvvm_{bar,barrier}_sync "
       "__builtin_amdgcn_s_barrier_{signal,wait} {hip,cuda}DeviceSynchronize "
       "cudaGridDependencySynchronize __pipeline_memcpy_async __dcuBarrierBuiltin");
-  noteCollective(call);
-  const clang::FunctionDecl *callee = call.callee;
+  static const NameSet InOneWave("nvcuda::wmma::{fill_fragment,load_matrix_sync,mma_sync} "
+                                 "{hipcub,cub}::WarpReduce::{Sum,Reduce} "
+                                 "{hipcub,cub}::WarpScan::{In,Ex}clusive{Sum,Scan}");
   // A library's own classes and namespaces, such as a block reduction, have barriers inside.
-  const bool isPlainLibraryFunction =
-      callee && !index.isUser(*callee) && !call.self && !Waits.contains(call.qualifiedName) &&
-      (callee->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-       callee->isInStdNamespace());
-  if (!isPlainLibraryFunction && !(callee && callee->isOverloadedOperator()) &&
-      !llvm::isa_and_present<clang::CXXConversionDecl, clang::CXXConstructorDecl>(callee))
+  const auto isPlain = [&](const clang::NamedDecl *candidate) {
+    const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction();
+    return function && !index.isUser(*function) &&
+           (function->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+            function->isInStdNamespace());
+  };
+  if (const clang::FunctionDecl *callee = call.callee)
+    return !callee->isOverloadedOperator() && !InOneWave.contains(call.qualifiedName) &&
+           !llvm::isa<clang::CXXConversionDecl, clang::CXXConstructorDecl>(callee) &&
+           (call.self || !isPlain(callee) || Waits.contains(call.qualifiedName));
+  if (const auto *assembly = llvm::dyn_cast_or_null<clang::GCCAsmStmt>(frame->node);
+      assembly && !call.expr)
+    return !onlyComputes(*assembly);
+  // In a template, `exp(x)` is one of the library's overloads.
+  const auto *written = llvm::dyn_cast_or_null<clang::CallExpr>(call.expr);
+  const auto *name =
+      written ? dyn_cast<clang::UnresolvedLookupExpr>(written->getCallee()->IgnoreParens())
+              : nullptr;
+  return !name || name->decls().empty() || !llvm::all_of(name->decls(), isPlain) ||
+         Waits.contains(call.qualifiedName);
+}
+
+void DeviceBuiltins::noteOpaque(const Call &call) {
+  noteCollective(call);
+  noteMatrixLoad(call);
+  if (!noteBlockCollective(call) && mayHoldBarrier(call))
     recorder.recordOpaqueCall();
   if (call.expr)
     recordAccessesOfUnfollowed(call, originOf(call), machine, recorder);
+}
+
+/// Of the tile that a wave loads, the first element is enough to show a missing barrier.
+void DeviceBuiltins::noteMatrixLoad(const Call &call) {
+  const Value tile = call.qualifiedName == "nvcuda::wmma::load_matrix_sync" && call.expr
+                         ? argument(call, 1)
+                         : Value{};
+  if (!tile.pointsIntoBuffer() || !tile.buffer->isShared())
+    return;
+  Access access{recorder.operationAt(*call.expr), tile.buffer, tile.number, 1};
+  access.isByName = true;
+  run.accesses.push_back(access);
 }
 
 void DeviceBuiltins::noteCollective(const Call &call) {
@@ -151,18 +220,43 @@ void DeviceBuiltins::noteCollective(const Call &call) {
   if (!call.self || llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee))
     return;
   const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();
-  const auto *object =
-      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (!object || !Classes.contains(index.qualifiedNameOf(type)) ||
-      object->getTemplateArgs().size() < 2)
+  if (!Classes.contains(index.qualifiedNameOf(type)))
     return;
   WaveOperation operation{recorder.operationAt(*call.expr), WaveKind::Collective};
-  const clang::TemplateArgument &rest = object->getTemplateArgs()[1];
-  const llvm::ArrayRef<clang::TemplateArgument> given =
-      rest.getKind() == clang::TemplateArgument::Pack ? rest.pack_elements() : rest;
-  if (!given.empty() && given.front().getKind() == clang::TemplateArgument::Integral)
-    operation.width = Value::constant(given.front().getAsIntegral()).number;
+  operation.width = firstNumberOf(type);
   run.waveOperations.push_back(operation);
+}
+
+/// Other waves leave their parts in the storage, and the first reads them after a barrier. So a
+/// second use of the storage needs a barrier before it.
+bool DeviceBuiltins::noteBlockCollective(const Call &call) {
+  static const NameSet Classes("{hipcub,cub}::Block{Reduce,Scan}");
+  if (!call.self || !call.expr || !call.self->value.is(Value::Kind::Address) ||
+      llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee))
+    return false;
+  const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();
+  const int64_t lanes = machine.target.wavefront;
+  if (!Classes.contains(index.qualifiedNameOf(type)) ||
+      launched.threadsPerBlock().range().high <= lanes)
+    return false;
+  // A collective of one wave may be used by each wave of a larger block.
+  const Expr threads = firstNumberOf(type);
+  const Value object = state.read(context, *call.self->value.location, {});
+  const Value *storage =
+      object.is(Value::Kind::Record) ? object.aggregate->members.find({nullptr, 0}) : nullptr;
+  if (!threads.exists() || threads.range().high <= lanes || !storage ||
+      !storage->pointsIntoBuffer() || !storage->buffer->isShared())
+    return false;
+  const auto use = [&](int64_t thread, bool isWrite) {
+    Access access{recorder.operationAt(*call.expr), storage->buffer, storage->number, 1, isWrite};
+    access.guard = access.guard && equal(launched.rankOf(run.threadIndex), thread);
+    access.isByName = true;
+    run.accesses.push_back(access);
+  };
+  use(lanes, /*isWrite=*/true);
+  recorder.recordBarrier(*call.expr);
+  use(0, /*isWrite=*/false);
+  return true;
 }
 
 DeviceBuiltins::Result DeviceBuiltins::callPosition(const Call &call) {

@@ -13,6 +13,7 @@ public:
       : ModelFamily(tools), recorder(recorder), run(recorder.run), launched(launched) {}
 
   std::optional<Value> call(const Call &call) override;
+  std::optional<Value> construct(const Call &call, clang::QualType type) override;
   std::optional<Value> builtinValue(const clang::Expr &expr) override;
   void noteOpaque(const Call &call) override;
 
@@ -20,7 +21,11 @@ private:
   std::optional<Expr> position(llvm::StringRef variable, unsigned axis);
   Result callPosition(const Call &call);
   Result callAcrossLanes(const Call &call);
+  bool mayHoldBarrier(const Call &call);
   void noteCollective(const Call &call);
+  void noteMatrixLoad(const Call &call);
+  /// Returns whether it is one, and is modelled.
+  bool noteBlockCollective(const Call &call);
   Result waveSize(const Call &call);
   Result laneId(const Call &call);
   Result firstLane(const Call &call);

@@ -172,8 +172,9 @@ Tensors::Result Tensors::data(const Call &call) {
                   .elementBytes = unit,
                   .site = makers.lookup(tensor),
                   .isTensor = true};
-    if (unit > 0 && buffer.site)
-      buffer.bytes = count.number * unit;
+    // A caller's tensor may be a view, whose elements are further apart.
+    if (unit > 0)
+      (buffer.site ? buffer.bytes : buffer.askedBytes) = count.number * unit;
     pointer = Value::pointer(Arena::keep(std::move(buffer)));
   }
   return pointer;

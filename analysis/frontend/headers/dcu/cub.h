@@ -179,10 +179,11 @@ __device__ void StoreDirectStriped(int thread, To to, T (&items)[Items], int val
 #define __DCU_CUB_REDUCTION(name) template <class... Arguments> __device__ T name(Arguments &&...)
 #define __DCU_CUB_METHOD(name) template <class... Arguments> __device__ void name(Arguments &&...)
 
+// The analysis keeps the storage in these, which their methods must leave alone.
 template <class T, int...> struct BlockReduce {
   __DCU_CUB_COLLECTIVE(BlockReduce);
-  __DCU_CUB_REDUCTION(Sum);
-  __DCU_CUB_REDUCTION(Reduce);
+  __DCU_CUB_REDUCTION(Sum) const;
+  __DCU_CUB_REDUCTION(Reduce) const;
 };
 
 template <class T, int...> struct WarpReduce {
@@ -195,10 +196,10 @@ template <class T, int...> struct WarpReduce {
 
 template <class T, int...> struct BlockScan {
   __DCU_CUB_COLLECTIVE(BlockScan);
-  __DCU_CUB_METHOD(InclusiveSum);
-  __DCU_CUB_METHOD(ExclusiveSum);
-  __DCU_CUB_METHOD(InclusiveScan);
-  __DCU_CUB_METHOD(ExclusiveScan);
+  __DCU_CUB_METHOD(InclusiveSum) const;
+  __DCU_CUB_METHOD(ExclusiveSum) const;
+  __DCU_CUB_METHOD(InclusiveScan) const;
+  __DCU_CUB_METHOD(ExclusiveScan) const;
 };
 
 template <class T, int...> struct WarpScan {

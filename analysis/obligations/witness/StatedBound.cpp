@@ -1,0 +1,335 @@
+#include "analysis/obligations/witness/StatedBound.h"
+
+#include "analysis/model/Arena.h"
+#include "analysis/obligations/witness/Coordinate.h"
+
+#include "llvm/ADT/SetOperations.h"
+
+namespace dcu {
+namespace {
+
+/// What a size that cannot be read is taken to be.
+constexpr int64_t AnySize = 1000;
+
+/// A size as it was given, or a product of such: nothing is added to it or taken off.
+bool isPlainSize(Expr size) {
+  return size.symbol() || (size.op() == Op::Product &&
+                           llvm::all_of(size.operands(), [](Expr one) { return one.symbol(); }));
+}
+
+/// It counts from 0, across blocks or the rounds of a loop.
+bool isPlainPosition(Expr position) {
+  return position.constantPart() == 0 && llvm::all_of(termsOf(position), [](Term term) {
+           return term.coefficient > 0 && term.atom.has(trait::Varying) &&
+                  term.atom.op() <= Op::Divide;
+         });
+}
+
+/// The size that `count` is so many pieces of, rounded up; else it does not exist.
+Expr roundedUpFrom(Expr count, Expr &piece) {
+  if (count.op() != Op::Divide || !count.operand(1).isConstant())
+    return {};
+  piece = count.operand(1);
+  const Expr size = count.operand(0) - piece + 1;
+  return isPlainSize(size) && size.traits() == trait::Input ? size : Expr();
+}
+
+bool isUnder(const Access &access, const BoundTest &test) {
+  return llvm::is_contained(conjunctsOf(access.guard), test.position < test.end);
+}
+
+class StatedBoundCheck {
+public:
+  StatedBoundCheck(Solver &solver, const LaunchView &view, const Access &access)
+      : solver(solver), view(view), launch(view.launch), run(*launch.run), access(access) {}
+
+  std::optional<Overrun> find() {
+    for (const BoundTest *test : view.sizeTests()) {
+      const Traits positions = test->position.traits() & trait::Varying;
+      if ((access.offset.traits() & positions) != positions ||
+          !(test->isOfArgument || test->end.has(trait::Loaded)))
+        continue;
+      std::optional<Overrun> overrun;
+      if (!isUnder(access, *test))
+        overrun = isUnderEither(*test) ? pastTest(*test) : beforeTest(*test);
+      else if (test->isInclusive)
+        overrun = atCount(*test);
+      else
+        overrun = offset().constantPart() < 0 ? beforeStart(*test) : inRowOfOtherSide(*test);
+      if (overrun)
+        return overrun;
+    }
+    if (view.isStandIn() || !access.offset.has(trait::Thread))
+      return std::nullopt;
+    const std::optional<Overrun> overrun = inRoundedBlock();
+    return overrun ? overrun : inRoundedLoop();
+  }
+
+private:
+  Expr offset() {
+    return fromArgument.exists() ? fromArgument : fromArgument = offsetFromArgument(launch, access);
+  }
+
+  /// Empty unless the access is at `position` itself, of its row or its column.
+  std::optional<Layout> layoutAt(Expr position) {
+    const std::optional<Layout> layout =
+        isPlainPosition(position) ? layoutOf(offset(), position) : std::nullopt;
+    const auto isAdded = [](Term term) { return term.coefficient >= 0; };
+    return layout && llvm::all_of(monomialsOf(layout->rest), isAdded) ? layout : std::nullopt;
+  }
+
+  /// The same for a flat index that the test or the address takes apart, as into rows and columns.
+  bool follows(Expr position) {
+    if (layoutAt(position))
+      return true;
+    if (position.op() == Op::Divide)
+      return !position.operand(1).has(trait::Varying) && layoutAt(position.operand(0));
+    return isPlainPosition(position) && position.has(trait::Thread) &&
+           offset().constantPart() >= 0 && llvm::any_of(termsOf(offset()), [&](Term term) {
+             return term.coefficient > 0 && llvm::any_of(factorsOf(term.atom), [&](Expr factor) {
+                      return factor.op() == Op::Divide && factor.operand(0) == position;
+                    });
+           });
+  }
+
+  /// Whether the launch or the kernel shows that `size + 1` positions are meant.
+  bool isLastPosition(const BoundTest &test, Expr size) const {
+    for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block)) {
+      if (llvm::none_of(inputsIn(size), [&](Expr input) { return mentions(side.value, input); }))
+        continue;
+      const auto roundsSizeUp = [&](const Rounding &rounding) {
+        return rounding.extent == size &&
+               rounding.division->value == (size + rounding.piece - 1) / rounding.piece;
+      };
+      if (side.value != size && llvm::none_of(roundingsIn(side.derivation), roundsSizeUp))
+        return true;
+    }
+    const auto tellsLastApart = [&](const BoundTest *other) {
+      return other != &test && other->position == test.position && (other->end - size).isConstant();
+    };
+    const Expr isLast = equal(test.position, size);
+    return llvm::any_of(view.sizeTests(), tellsLastApart) ||
+           llvm::any_of(run.accesses, [&](const Access &other) {
+             const Expr rows = coefficientOf(other.offset, factorsOf(size).front());
+             const bool hasLongerRows =
+                 size.symbol() && rows.has(trait::Varying) &&
+                 llvm::all_of(termsOf(rows), [&](Term term) {
+                   return llvm::any_of(termsOf(other.offset), [&](Term used) {
+                     return used.atom == term.atom && used.coefficient == term.coefficient;
+                   });
+                 });
+             return hasLongerRows || !findIn(other.guard, trait::Position, [&](Expr part) {
+                                        return part == isLast || part == !isLast;
+                                      }).empty();
+           });
+  }
+
+  std::optional<Overrun> atCount(const BoundTest &test) {
+    const Expr size = test.end - 1;
+    // A table of offsets has an entry for the end too.
+    const bool writesOffsets = access.value.exists() && access.value.has(trait::Position) &&
+                               !access.value.has(trait::Unreadable);
+    if (writesOffsets || (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
+        !isPlainSize(size) || !test.position.has(trait::Block | trait::DeviceCounter) ||
+        !follows(test.position) || isLastPosition(test, size))
+      return std::nullopt;
+    // Positions that count from 1 end at the count.
+    const ExprSet own = symbolsIn(test.position, trait::Varying);
+    const Expr first = equal(test.position, 0);
+    const bool countsFromOne = llvm::any_of(conjunctsOf(access.guard), [&](Expr part) {
+      return !part.has(trait::Unreadable) && part.has(trait::Varying) &&
+             llvm::set_is_subset(symbolsIn(part, trait::Varying), own) &&
+             !view.scenarios().empty() &&
+             solver.solve(view.scenarios().front()(part && first)).isImpossible();
+    });
+    return countsFromOne ? std::nullopt
+                         : overrunWhere(test, equal(test.position, size), test.position, size);
+  }
+
+  std::optional<Overrun> pastTest(const BoundTest &test) {
+    return layoutAt(test.position)
+               ? overrunWhere(test, equal(test.position, test.end), test.position, test.end)
+               : std::nullopt;
+  }
+
+  /// The guard asks for `test` or for that of another axis, where the address needs both.
+  bool isUnderEither(const BoundTest &test) const {
+    if (!test.position.has(trait::Block) || test.isInclusive ||
+        !access.offset.has(trait::Block & ~test.position.traits()))
+      return false;
+    const llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
+    return llvm::any_of(parts, [&](Expr part) {
+      return part.op() == Op::Or && llvm::is_contained(part.operands(), test.position < test.end) &&
+             llvm::all_of(part.operands(), [&](Expr way) {
+               return llvm::any_of(view.sizeTests(), [&](const BoundTest *other) {
+                 return way == (other->position < other->end) && !other->isInclusive &&
+                        isPlainSize(other->end) && other->position.has(trait::Block) &&
+                        (other == &test ||
+                         !other->position.has(test.position.traits() & trait::Block));
+               });
+             });
+    });
+  }
+
+  /// A read that is made at positions for which the kernel then writes nothing.
+  std::optional<Overrun> beforeTest(const BoundTest &test) {
+    const auto results = llvm::make_filter_range(run.accesses, [](const Access &other) {
+      return other.isWrite && !other.buffer->isDeclaredArray();
+    });
+    if (access.isWrite || test.order < access.order || test.isInclusive ||
+        !test.position.has(trait::Thread) || !isPlainSize(test.end) ||
+        anyLimits(access.guard, test.position.traits() & trait::Position) ||
+        !run.opaqueCallOrders.empty() || !run.unresolvedAccesses.empty() || results.empty() ||
+        !llvm::all_of(results, [&](const Access &write) { return isUnder(write, test); }))
+      return std::nullopt;
+    std::optional<Overrun> overrun = pastTest(test);
+    if (overrun)
+      overrun->isGuarded = false;
+    return overrun;
+  }
+
+  /// The address is made of the rounded `count` too.
+  bool isPadded(Expr count) {
+    return !findIn(offset(), trait::Input, [&](Expr part) { return part == count; }).empty();
+  }
+
+  /// `position` runs to a multiple of some piece, where the data runs to `size`.
+  std::optional<Overrun> pastRounded(Expr position, Expr size) {
+    if (!layoutAt(position) || !view.passedInputs().contains(factorsOf(size).front()))
+      return std::nullopt;
+    std::optional<Overrun> overrun =
+        pastTest(*Arena::keep(BoundTest{.position = position, .end = size}));
+    if (overrun)
+      overrun->isGuarded = false;
+    return overrun;
+  }
+
+  std::optional<Overrun> inRoundedBlock() {
+    const Expr side = launch.block[0].value;
+    if (!side.has(trait::Input) || anyLimits(access.guard, trait::thread(0)))
+      return std::nullopt;
+    Expr piece;
+    const Expr count = termsOf(side).front().atom;
+    const Expr size = roundedUpFrom(count, piece);
+    // Rows of that length show that the data is not rounded up with the block.
+    return size.exists() && side == count * piece && mentions(offset(), factorsOf(size).front()) &&
+                   !isPadded(count)
+               ? pastRounded(run.threadIndex[0], size)
+               : std::nullopt;
+  }
+
+  std::optional<Overrun> inRoundedLoop() {
+    if (!access.offset.has(trait::DeviceCounter))
+      return std::nullopt;
+    const llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
+    for (const Expr part : parts) {
+      if (part.op() != Op::IsNegative || part.traits() != (trait::DeviceCounter | trait::Input))
+        continue;
+      const Expr counter = symbolsIn(part, trait::DeviceCounter).front();
+      const Expr count = counter - part.operand(0);
+      Expr piece;
+      const Expr size = roundedUpFrom(count, piece);
+      const auto testsPosition = [&](Expr other) {
+        return other != part && mentions(other, counter);
+      };
+      if (!size.exists() || llvm::any_of(parts, testsPosition) || isPadded(count))
+        continue;
+      for (const Expr thread : run.threadIndex)
+        if (std::optional<Overrun> overrun =
+                thread.symbol() ? pastRounded(counter * piece + thread, size) : std::nullopt)
+          return overrun;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Overrun> inRowOfOtherSide(const BoundTest &rows) {
+    if (!rows.end.symbol() || !rows.position.has(trait::Block) || !mentions(offset(), rows.end))
+      return std::nullopt;
+    for (const BoundTest *columns : view.sizeTests()) {
+      const Expr element = rows.position * rows.end + columns->position;
+      if (columns->end.symbol() && columns->end != rows.end &&
+          columns->position.has(trait::Block) && offset() == element * access.bytes &&
+          isUnder(access, *columns))
+        return overrunWhere(*columns, element >= rows.end * columns->end, element,
+                            rows.end * columns->end);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Overrun> beforeStart(const BoundTest &test) {
+    const std::optional<Layout> layout =
+        isPlainPosition(test.position) ? layoutOf(offset(), test.position) : std::nullopt;
+    if (!layout || !layout->rest.isConstant() || !layout->bytes.isConstant() ||
+        !access.buffer->isCallers() || access.offset != offset())
+      return std::nullopt;
+    std::optional<Overrun> overrun = overrunWhere(test, offset() < 0, offset() / access.bytes, 0);
+    if (overrun)
+      overrun->isBeforeStart = true;
+    return overrun;
+  }
+
+  /// The natural ones, with values for the sizes that cannot be read: each way round, if several.
+  std::vector<Scenario> scenariosFor(const BoundTest &test) const {
+    ExprSet sizes = symbolsIn(test.end, trait::Unreadable);
+    for (const BoundTest *other : view.sizeTests())
+      if (other->end.symbol() && other->end.traits() == trait::Loaded)
+        sizes.insert(other->end);
+    std::vector<Scenario> scenarios;
+    for (const Scenario &natural : view.scenarios()) {
+      for (const int64_t step : {1, -1}) {
+        Assignment inputs = natural.inputs;
+        for (const auto [rank, size] : llvm::enumerate(sizes))
+          inputs[size] = AnySize + step * static_cast<int64_t>(rank);
+        scenarios.emplace_back(std::move(inputs));
+        if (sizes.size() < 2)
+          break;
+      }
+    }
+    return scenarios;
+  }
+
+  std::optional<Overrun> overrunWhere(const BoundTest &test, Expr isOutside, Expr reach,
+                                      Expr limit) {
+    if (launch.threadsPerBlock().has(trait::Unreadable) || view.doubts(test.end) ||
+        view.doubtsGrid())
+      return std::nullopt;
+    Expr isThread = view.happens();
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      isThread = isThread && run.threadIndex[axis] < launch.block[axis].value;
+      if (!view.isGridUntold(axis))
+        isThread = isThread && run.blockIndex[axis] < launch.grid[axis].value;
+    }
+    for (const Scenario &scenario : scenariosFor(test)) {
+      const Expr runs = scenario(isThread) && readableGuard(scenario(access.guard));
+      const Expr threads = runs && scenario(isOutside);
+      const Solution solution = threads.has(trait::Unreadable) ? Solution{} : solver.solve(threads);
+      if (solution)
+        return Overrun{.access = &access,
+                       .basis =
+                           view.isStandIn() ? Overrun::Basis::NoLaunch : Overrun::Basis::GridExtent,
+                       .threads = threads,
+                       .values = scenario.with(solution.values),
+                       .reach = scenario(reach),
+                       .limit = valueAt(limit, scenario.inputs).value_or(0),
+                       .isGuarded = true,
+                       .bound = &test};
+    }
+    return std::nullopt;
+  }
+
+  Solver &solver;
+  const LaunchView &view;
+  const Launch &launch;
+  const KernelRun &run;
+  const Access &access;
+  Expr fromArgument;
+};
+
+} // namespace
+
+std::optional<Overrun> overrunPastStatedBound(Solver &solver, const LaunchView &view,
+                                              const Access &access) {
+  return StatedBoundCheck(solver, view, access).find();
+}
+
+} // namespace dcu

@@ -1,0 +1,22 @@
+// With no allocation and no grid to go by, the sizes that a kernel's own tests name say how far its
+// data goes.
+
+#pragma once
+
+#include "analysis/obligations/witness/Overrun.h"
+
+namespace dcu {
+
+/// A thread that makes `access` outside what one of the kernel's tests is for:
+///
+///     if (i > n) return; x[i]             `n` counts the elements, and is let through
+///     v = x[i]; if (i < n) y[i] = v       the test comes too late
+///     if (r < h || c < w) x[r * w + c]    either test lets a thread through
+///     if (r < w && c < h) x[r * w + c]    a row has the length of the other side
+///     if (i < n) x[i - 1]                 nothing keeps the first thread out
+///
+/// A size that a loop's trips or the block are rounded up from is a bound too, which has no site.
+std::optional<Overrun> overrunPastStatedBound(Solver &solver, const LaunchView &view,
+                                              const Access &access);
+
+} // namespace dcu

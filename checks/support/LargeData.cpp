@@ -1,0 +1,169 @@
+#include "checks/support/LargeData.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetOperations.h"
+
+#include <map>
+
+namespace dcu {
+namespace {
+
+/// A block's position, or an index that the block has loaded, times a size.
+bool isStart(Term term) {
+  return term.atom.op() == Op::Product && term.atom.has(trait::Block | trait::Loaded) &&
+         !term.atom.has(trait::DeviceProperty) &&
+         llvm::any_of(term.atom.operands(), [](Expr factor) {
+           return factor.has(trait::Input | trait::Loaded) && !factor.has(trait::Varying);
+         });
+}
+
+bool hasStart(Expr value) { return llvm::any_of(termsOf(value), isStart); }
+
+/// The program's own declaration gives it 64 bits. A library gives them to every side of a tensor.
+bool isDeclaredWide(Expr size) {
+  return size.symbol() && size.range().high > UINT32_MAX && !size.symbol()->isExtent;
+}
+
+/// A stride multiplies a block's index, and bounds nothing.
+bool hasCutStride(const LaunchView &view, Expr index) {
+  const ExprSet shaping = view.shapingInputs();
+  const auto isStride = [&](Expr factor) {
+    const ExprSet inputs = factor.has(trait::Varying) ? ExprSet() : inputsIn(factor);
+    return inputs.size() == 1 && isDeclaredWide(inputs.front()) &&
+           !shaping.contains(inputs.front()) &&
+           llvm::none_of(view.launch.run->boundTests,
+                         [&](const BoundTest &test) { return mentions(test.end, inputs.front()); });
+  };
+  return llvm::any_of(termsOf(index), [&](Term term) {
+    return isStart(term) && term.atom.operands().size() == 2 &&
+           llvm::any_of(term.atom.operands(), isStride);
+  });
+}
+
+/// Whether a start in `index` is made only of numbers that had 64 bits.
+bool hasCutSizes(const Launch &launch, Expr index) {
+  return llvm::any_of(termsOf(index), [&](Term term) {
+    if (!isStart(term))
+      return false;
+    if (term.atom.has(trait::Loaded))
+      return llvm::any_of(symbolsIn(term.atom, trait::Loaded), isDeclaredWide);
+    ExprSet sizes = inputsIn(term.atom);
+    for (unsigned axis = 0; axis < 3; ++axis)
+      if (term.atom.has(trait::block(axis)))
+        sizes.set_union(inputsIn(launch.grid[axis].value));
+    return llvm::all_of(sizes, isDeclaredWide);
+  });
+}
+
+} // namespace
+
+bool hasTermsOf(Expr sum, Expr part, bool allowsFactors) {
+  return llvm::all_of(termsOf(part), [&](Term term) {
+    return llvm::any_of(termsOf(sum), [&](Term used) {
+      return used.atom == term.atom || (allowsFactors && exactQuotient(used.atom, term.atom));
+    });
+  });
+}
+
+LargeData::LargeData(const Program &program) : program(program) {
+  for (const Timeline &timeline : program.timelines)
+    for (const NarrowSize &size : timeline.narrowSizes)
+      if (size.use == NarrowSize::Use::Count)
+        cutSizes.try_emplace(size.value, size.isSigned ? INT32_MAX : int64_t{UINT32_MAX});
+  std::map<Place, bool> isWide;
+  for (const Launch *launch : program.launches) {
+    const KernelRun *run = launch->run;
+    if (run && llvm::any_of(run->wideProducts, hasStart))
+      isWide[*run->place] = true;
+    else if (run && llvm::any_of(run->narrowIndices,
+                                 [](const NarrowIndex &index) { return hasStart(index.value); }))
+      isWide.try_emplace(*run->place, false);
+  }
+  const size_t wide = llvm::count(llvm::make_second_range(isWide), true);
+  isWideTheRule = wide > 0 && 2 * wide >= isWide.size();
+}
+
+std::optional<int64_t> LargeData::limitOnHost(Expr size) const {
+  const auto cut = cutSizes.find(size);
+  return cut == cutSizes.end() ? std::nullopt : std::optional(cut->second);
+}
+
+bool LargeData::areMultipliedWide(ExprSet sizes) const {
+  sizes.remove_if(
+      [](Expr size) { return size.range().high == 1 || size.traits() != trait::Input; });
+  return sizes.size() > 1 && llvm::any_of(program.timelines, [&](const Timeline &timeline) {
+           return llvm::any_of(timeline.wideProducts, [&](Expr product) {
+             return llvm::set_is_subset(sizes, inputsIn(product));
+           });
+         });
+}
+
+bool LargeData::hasWideCount(const Launch &launch, const Access &access) const {
+  bool found = false;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    const Expr count = argument.number.value;
+    found |= argument.kind == Argument::Kind::Integer && argument.elementBytes == sizeof(int64_t) &&
+             count.symbol() && count.range().high > UINT32_MAX && count.traits() == trait::Input &&
+             mentions(access.guard, count) && !limitOnHost(count);
+  });
+  return found;
+}
+
+/// The grid has a block for each row of a 64-bit count, so only the rows are known to fit.
+bool LargeData::countsRowsWide(const Launch &launch, Expr index) const {
+  const auto countsRows = [&](Expr part) {
+    return part.op() == Op::Divide && part.operand(0).symbol() &&
+           part.operand(0).range().high > UINT32_MAX && !limitOnHost(part.operand(0)) &&
+           llvm::any_of(inputsIn(part.operand(1)), [&](Expr row) { return mentions(index, row); });
+  };
+  return llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+    return index.has(trait::block(axis)) &&
+           !findIn(launch.grid[axis].value, trait::Input, countsRows).empty();
+  });
+}
+
+const char *LargeData::signOnHost(const LaunchView &view, const NarrowIndex &index,
+                                  const Access &access) const {
+  if (!access.buffer->bytes.exists() && !index.value.has(trait::Loaded) &&
+      areMultipliedWide(inputsIn(index.value)))
+    return "the host multiplies the same sizes in 64";
+  if (hasCutStride(view, index.value))
+    return "its stride comes from 64";
+  if (hasCutSizes(view.launch, index.value))
+    return "its factors come from 64";
+  if (hasStart(index.value) && countsRowsWide(view.launch, index.value))
+    return "the data is sized in 64";
+  return nullptr;
+}
+
+const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
+                               const Access &access) const {
+  const Buffer &buffer = *access.buffer;
+  if (buffer.sizedIn64Bits || (!buffer.bytes.exists() && !index.value.has(trait::Loaded) &&
+                               hasWideCount(view.launch, access)))
+    return "the data is sized in 64";
+  // A product inside a wider one is one row or one plane, and is left narrow on purpose.
+  const std::vector<Expr> &wide = view.launch.run->wideProducts;
+  if (llvm::any_of(wide, [&](Expr product) {
+        return hasTermsOf(access.offset, product) && !hasTermsOf(index.value, product);
+      }))
+    return nullptr;
+  const bool isProduct = hasStart(index.value);
+  if (index.isKeptWide && !index.isConversion && isProduct)
+    return "it is then kept in 64";
+  if (llvm::any_of(wide, [&](Expr product) {
+        return product.has(trait::Block) && hasTermsOf(index.value, product);
+      }))
+    return "the kernel computes the same product in 64 elsewhere";
+  // What stands for an unknown has as many bits as it may need.
+  if (const char *sign = view.launch.hasGuessedSizes ? nullptr : signOnHost(view, index, access))
+    return sign;
+  // What other indices show holds for the rows of data, and not for a table with an entry a block.
+  if (!isProduct || index.value.has(trait::Loaded) || !access.offset.has(trait::Thread))
+    return nullptr;
+  if (llvm::any_of(wide, hasStart))
+    return "the kernel computes other indices in 64";
+  return isWideTheRule ? "the other kernels here compute theirs in 64" : nullptr;
+}
+
+} // namespace dcu

@@ -1,0 +1,62 @@
+#include "checks/support/MadeUpBlock.h"
+
+#include "checks/support/ThreadPair.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace dcu {
+namespace {
+
+using Shape = std::array<int64_t, 3>;
+
+/// The widest first, so that lanes which work together stay in one wavefront.
+constexpr Shape ShapesWithRows[] = {{32, 8, 1}, {32, 4, 1}, {16, 16, 1}, {8, 16, 1}};
+
+/// Whether threads leave an array, or share the elements that they are meant to have one each of.
+bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &scenario,
+                      bool hasRows) {
+  ThreadPair pair(view, scenario);
+  llvm::DenseSet<Expr> asked;
+  return llvm::any_of(view.launch.run->accesses, [&](const Access &access) {
+    if (!access.buffer->isShared() || access.offset.has(trait::Unreadable))
+      return false;
+    const Expr guard = readableGuard(access.guard);
+    Expr isWrong = 0;
+    if (access.buffer->kind == Buffer::Kind::Shared && access.buffer->bytes.exists())
+      isWrong = scenario(view.isThread() && guard && access.offset >= access.buffer->bytes);
+    if (!isWrong.is(0) && asked.insert(isWrong).second && solver.solve(isWrong))
+      return true;
+    if (!hasRows || !access.isWrite || access.isAtomic || !access.offset.has(trait::Thread))
+      return false;
+    isWrong = pair.exists() && scenario(guard) && pair.second(guard) &&
+              equal(scenario(access.offset), pair.second(access.offset)) &&
+              pair.firstNumber() < pair.secondNumber();
+    return asked.insert(isWrong).second && !solver.solve(isWrong).isImpossible();
+  });
+}
+
+} // namespace
+
+std::optional<Scenario> withMadeUpBlock(CheckContext &context, const LaunchView &view) {
+  const KernelRun &run = *view.launch.run;
+  const Traits used = axesUsedBy(run);
+  const bool hasRows = (used & trait::thread(1)) != 0;
+  if ((used & trait::thread(2)) != 0 && !view.launch.block[2].value.isConstant())
+    return std::nullopt;
+  const Shape row{run.launchBound.value_or(2 * context.program.target.wavefront), 1, 1};
+  for (const Shape &shape : hasRows ? llvm::ArrayRef(ShapesWithRows) : llvm::ArrayRef<Shape>(row)) {
+    Assignment inputs = view.scenarios().front().inputs;
+    for (const auto [side, length] : llvm::zip(view.launch.block, shape))
+      if (side.value.symbol())
+        inputs[side.value] = length;
+    const Scenario scenario(inputs);
+    if (scenario.valueOf(view.launch.threadsPerBlock()) <=
+            run.launchBound.value_or(context.program.target.maxThreadsPerBlock) &&
+        context.solver.solve(scenario(view.happens())) &&
+        !isForOtherBlocks(context.solver, view, scenario, hasRows))
+      return scenario;
+  }
+  return std::nullopt;
+}
+
+} // namespace dcu
