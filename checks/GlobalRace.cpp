@@ -2,6 +2,8 @@
 // orders them. Only collisions that do not hang on the choice of an input are looked for: a stride
 // that is too small is more often the witness's fault than the program's.
 
+#include "analysis/solver/BoxSearch.h"
+#include "analysis/solver/Linear.h"
 #include "checks/Checks.h"
 #include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
@@ -26,6 +28,28 @@ constexpr unsigned MaxPairs = 2048;
 
 constexpr Traits Chosen = trait::Input | trait::HostCounter;
 
+/// The thread and block indices that addresses are made of.
+Traits axesUsedBy(const KernelRun &run) {
+  Traits axes = 0;
+  for (const Access &access : run.accesses)
+    if (!access.offset.has(trait::Unreadable))
+      axes |= access.offset.traits() & trait::Position;
+  return axes;
+}
+
+/// The first scenario of a stand-in, with a second index on each side that the kernel uses.
+Scenario withUsedSides(const LaunchView &view) {
+  Assignment inputs = view.scenarios().front().inputs;
+  const Traits axes = axesUsedBy(*view.launch.run);
+  for (unsigned axis = 1; axis < 3; ++axis)
+    for (const auto &[side, index] :
+         {std::pair(view.launch.grid[axis].value, trait::block(axis)),
+          std::pair(view.launch.block[axis].value, trait::thread(axis))})
+      if ((axes & index) != 0 && inputs.lookup(side) == 1)
+        inputs[side] = 2;
+  return Scenario(inputs);
+}
+
 /// The first scenario, with more data if that is needed for a second block.
 Scenario withSeveralBlocks(const LaunchView &view) {
   constexpr int64_t MoreData = 1024;
@@ -46,12 +70,57 @@ Scenario withSeveralBlocks(const LaunchView &view) {
   return first;
 }
 
+/// Most questions here have no solution, and Z3 would spend its time on a proof that no one needs.
+Solution witnessFor(Expr race) {
+  constexpr unsigned QuickBoxes = 24;
+  constexpr unsigned MostBoxes = 3000;
+  BoxSearch search(race);
+  const Solution quick = search.run(QuickBoxes);
+  return quick.verdict != Solution::Verdict::Undecided || isLinearlyImpossible(race)
+             ? quick
+             : search.run(MostBoxes);
+}
+
+bool isGlobal(const Buffer &buffer) {
+  return !buffer.isShared() && buffer.kind != Buffer::Kind::Local &&
+         buffer.kind != Buffer::Kind::Surface && !buffer.isEither;
+}
+
+/// How many elements `access` can name, if that is fixed, and more threads than that make it.
+std::optional<int64_t> elementsIfCrowded(const LaunchView &view, const Scenario &scenario,
+                                         const Access &access) {
+  constexpr int64_t MostThreads = 4096;
+  const Interval range = access.offset.range();
+  int64_t bytes = range.within({0, INT32_MAX}) ? range.high - range.low + access.bytes : INT32_MAX;
+  if (access.buffer->bytes.exists())
+    bytes = std::min(bytes, access.buffer->bytes.constant().value_or(bytes));
+  const int64_t elements = bytes / access.bytes;
+  const std::vector<BlockLanes> ends =
+      elements < MostThreads ? BlockLanes::atEnds(view, scenario) : std::vector<BlockLanes>();
+  if (ends.empty())
+    return std::nullopt;
+  const BlockLanes &lanes = ends.front();
+  const int64_t blocks = std::min(scenario.valueOf(view.launch.grid[0].value).value_or(1),
+                                  MostThreads / lanes.threads() + 1);
+  Tape tape = lanes.tapeOf(access.guard);
+  int64_t threads = 0;
+  for (int64_t block = 0; block < blocks; ++block) {
+    tape.set(view.launch.run->blockIndex[0], block);
+    for (int64_t thread = 0; thread < lanes.threads(); ++thread) {
+      lanes.evaluate(tape, thread);
+      threads += tape.holds();
+    }
+  }
+  return threads > elements ? std::optional(elements) : std::nullopt;
+}
+
 /// The first of the pair is the thread that writes. The inputs go in when a question is asked.
 class RaceFinder {
 public:
   RaceFinder(CheckContext &context, const LaunchView &view)
       : context(context), view(view), launch(view.launch), run(*launch.run),
-        usual(withSeveralBlocks(view)), pair(launch, context.program.target.wavefront) {
+        usual(view.isStandIn() ? withUsedSides(view) : withSeveralBlocks(view)),
+        pair(launch, context.program.target.wavefront) {
     for (const Access &access : run.accesses) {
       if (access.isWrite)
         written.insert(access.buffer);
@@ -72,10 +141,16 @@ public:
         findings.push_back(std::move(*finding));
     };
     keep(findAtOneWrite());
-    if (view.isStandIn())
-      return findings;
-    if (findings.empty())
+    if (findings.empty() && !view.isStandIn())
+      keep(findCrowdedUpdate());
+    if (findings.empty() && !view.isStandIn())
       keep(findPair(&RaceFinder::isReadOfWrite));
+    // With no launch, one element is all that threads are known to share, and only those of
+    // different blocks if the kernel tells its blocks apart.
+    if (view.isStandIn())
+      llvm::erase_if(accesses, [&](const Access *access) {
+        return !access->offset.isConstant() || (usedAxes & trait::block(0)) == 0;
+      });
     keep(findPair(&RaceFinder::isLostStore));
     keep(findPair(&RaceFinder::isReadOfRunningTotal));
     return findings;
@@ -106,13 +181,19 @@ private:
     });
   }
 
+  bool dividesByZero(Expr offset) const {
+    return !findIn(offset, trait::Input, [&](Expr part) {
+              return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
+                     usual(part.operand(1)).is(0);
+            }).empty();
+  }
+
   bool isCandidate(const Access &access) const {
     const Buffer &buffer = *access.buffer;
     // With an atomic counter, a value in memory may say which block comes last.
-    return written.contains(&buffer) && !buffer.isShared() && buffer.kind != Buffer::Kind::Local &&
-           buffer.kind != Buffer::Kind::Surface && !buffer.isEither &&
-           isReadableInBlock(access.offset) && !guardOf(access).is(0) &&
-           !(hasAtomics && mayHaveChanged(access.guard)) && !isLimitedByOwnStore(access) &&
+    return written.contains(&buffer) && isGlobal(buffer) && isReadableInBlock(access.offset) &&
+           !guardOf(access).is(0) && !(hasAtomics && mayHaveChanged(access.guard)) &&
+           !isLimitedByOwnStore(access) && !dividesByZero(access.offset) &&
            !view.doubts(access.offset + access.guard);
   }
 
@@ -127,9 +208,16 @@ private:
 
   /// Whether `write` is computed from its own element, as in `x[0] += y`.
   bool isUpdate(const Access &write) const {
+    const Symbol *before = write.value.exists() && write.value.constantPart() != 0
+                               ? (write.value - write.value.constantPart()).symbol()
+                               : nullptr;
+    const bool counts = before && before->kind == Symbol::Kind::Loaded &&
+                        before->origin->detail == write.buffer->name &&
+                        llvm::is_contained(before->sources, write.offset);
     return hasReadBefore(write, [&](const Access &read) {
-      return read.site->place->line == write.site->place->line &&
-             (!write.guard.has(trait::Unreadable) || *read.site->place == *write.site->place);
+      return counts ||
+             (read.site->place->line == write.site->place->line &&
+              (!write.guard.has(trait::Unreadable) || *read.site->place == *write.site->place));
     });
   }
 
@@ -164,9 +252,7 @@ private:
     const Traits axes = updates       ? trait::Position
                         : hasOwnValue ? write.value.traits() & trait::Position
                                       : 0;
-    // With no launch, only data of its own shows that a thread is meant to have a neighbour.
-    if (axes == 0 ||
-        (view.isStandIn() && !(updates && isOfOwnData && write.value.has(trait::thread(0)))))
+    if (axes == 0 || (view.isStandIn() && !updates))
       return std::nullopt;
     Expr collide = pair.differOn(axes);
     if (!updates)
@@ -186,14 +272,52 @@ private:
     return std::nullopt;
   }
 
+  /// With no launch, only an index that picks its own data shows that a thread has a neighbour.
+  llvm::SmallVector<Expr, 4> neighboursAt(const Access &write) {
+    Expr all = write.offset + write.guard;
+    for (const Expr index : llvm::concat<const Expr>(run.threadIndex, run.blockIndex))
+      all = all + index;
+    llvm::SmallVector<Expr, 4> pairs;
+    for (const Expr index : llvm::concat<const Expr>(run.threadIndex, run.blockIndex))
+      if (index.has(usedAxes) && (!write.offset.has(index.traits()) || index == run.threadIndex[0]))
+        pairs.push_back(pair.agreeIn(all, index) && pair.agreeInFactors(write.offset));
+    return pairs;
+  }
+
+  /// An update whose index is data, by more threads than there are elements for it to name.
+  std::optional<Finding> findCrowdedUpdate() {
+    const unsigned firstWait = pair.findFirstWait();
+    for (const Access &write : run.accesses) {
+      if (!write.isWrite || !isPlain(write) || !isGlobal(*write.buffer) ||
+          write.order >= firstWait || !write.offset.has(trait::Unreadable) ||
+          !isOfData(write.offset) || !write.offset.has(trait::Thread) ||
+          write.guard.has(trait::Unreadable) || view.doubts(write.guard) ||
+          llvm::none_of(run.accesses, [&](const Access &read) {
+            return !read.isWrite && read.buffer == write.buffer && read.offset == write.offset &&
+                   *read.site->place == *write.site->place;
+          }))
+        continue;
+      const std::optional<int64_t> elements = elementsIfCrowded(view, usual, write);
+      if (!elements)
+        continue;
+      Finding finding = findingAt(*write.site, launch);
+      finding.confidence = Confidence::Proven;
+      finding.witness = witnessOf(launch, write.guard, usual.inputs);
+      finding.message = formatv("two threads race on '{0}'", nameIn(launch, *write.buffer));
+      finding.explanation = formatv("{0}more than {1} threads update at most {1} elements",
+                                    withClause(finding.witness), *elements);
+      finding.advice = "use an atomic operation, or give each thread an element of its own";
+      finding.witness.emplace_back("elements", *elements);
+      return finding;
+    }
+    return std::nullopt;
+  }
+
   /// Threads that meet whatever the inputs are: those that differ in nothing that the index uses,
   /// and neighbours whose difference a division drops.
   llvm::SmallVector<Expr, 4> pairsToTry(const Access &write, bool updates) {
     if (view.isStandIn())
-      return {
-          pair.agreeIn(write.offset + write.guard + write.value + launch.rankOf(run.threadIndex),
-                       run.threadIndex[0]) &&
-          !pair.differOn(trait::Block) && pair.agreeInFactors(write.offset)};
+      return neighboursAt(write);
     if (!write.offset.has(Chosen))
       return {1};
     llvm::SmallVector<Expr, 4> pairs{pair.agreeIn(write.offset)};
@@ -343,7 +467,7 @@ private:
     const Expr race = condition.is(0) ? condition : usual(raceOf(write, partner, condition));
     if (race.is(0) || asked.size() == MaxQuestions || !asked.insert(race).second)
       return std::nullopt;
-    const Solution solution = context.solver.solve(race);
+    const Solution solution = witnessFor(race);
     return solution ? std::optional(usual.with(solution.values)) : std::nullopt;
   }
 
@@ -386,6 +510,7 @@ private:
   GridPair pair;
   llvm::SmallSetVector<const Buffer *, 8> written;
   bool hasAtomics = false;
+  const Traits usedAxes = axesUsedBy(run);
   std::vector<const Access *> accesses;
   llvm::DenseSet<Expr> asked;
 };

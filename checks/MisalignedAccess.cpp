@@ -12,10 +12,31 @@ namespace {
 
 using llvm::formatv;
 
-constexpr int64_t SmallestChecked = 8;
-
 int64_t alignmentOf(const Access &access) {
   return access.isAtomic ? access.bytes : access.alignment;
+}
+
+/// A word is a vector too, in a buffer of bytes or halves.
+bool isWide(const Access &access) {
+  constexpr int64_t Word = 4;
+  const int64_t element = access.buffer->elementBytes;
+  return alignmentOf(access) > Word ||
+         (alignmentOf(access) == Word && element > 0 && element < Word);
+}
+
+/// The inputs in the offset that bound both the vectors and single elements that are left over: the
+/// kernel expects them to be odd.
+ExprSet lengthsWithTail(const KernelRun &run, const Access &vector) {
+  ExprSet lengths;
+  const ExprSet bounds = inputsIn(vector.guard);
+  for (const Access &single : run.accesses)
+    if (single.buffer == vector.buffer && single.bytes < vector.bytes &&
+        single.guard != vector.guard && single.isWrite == vector.isWrite)
+      for (const Expr input : inputsIn(vector.offset))
+        if (bounds.contains(input) && mentions(single.guard, input) &&
+            mentions(single.offset, input))
+          lengths.insert(input);
+  return lengths;
 }
 
 /// The usual scenarios, and one with a single row if the caller picks how many rows of whole warps
@@ -42,10 +63,22 @@ bool mayBeTested(const Launch &launch, const Access &access) {
          });
 }
 
+/// Whether the host takes a remainder of a size that has since been replaced, as padding does.
+bool mayBePadded(const Launch &launch, const Access &access) {
+  const ExprSet inputs = inputsIn(access.offset);
+  return launch.tailUses && llvm::any_of(*launch.tailUses, [&](const Derivation *step) {
+    const Symbol *tested = step && step->kind == Derivation::Kind::Remainder && step->left ? step->left->value.symbol() : nullptr;
+    return tested && !tested->name.empty() && llvm::any_of(inputs, [&](Expr input) {
+      return input.symbol() != tested && input.symbol()->name == tested->name;
+    });
+  });
+}
+
 /// An input that sizes nothing in view, such as a pitch, is the caller's to keep aligned.
 Scenario withRoundStrides(const LaunchView &view, const Access &access, const Scenario &scenario) {
   constexpr int64_t Round = 1024;
-  ExprSet sizes = view.shapingInputs();
+  ExprSet sizes = view.isStandIn() ? ExprSet() : view.shapingInputs();
+  sizes.set_union(lengthsWithTail(*view.launch.run, access));
   for (const Access &any : view.launch.run->accesses)
     if (any.buffer->bytes.exists())
       sizes.set_union(inputsIn(any.buffer->bytes));
@@ -80,8 +113,10 @@ Finding describe(const Target &target, const Launch &launch, const Access &acces
 std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view,
                                    const Access &access) {
   const Expr isOff = !equal(access.offset % alignmentOf(access), 0);
-  if (isOff.is(0) || access.offset.has(trait::Unreadable) || mayBeTested(view.launch, access) ||
-      view.doubts(access.offset) || (view.isStandIn() && access.offset.has(trait::Input)))
+  if (isOff.is(0) || access.offset.has(trait::Unreadable) || mayBeTested(view.launch, access) || mayBePadded(view.launch, access) ||
+      view.doubts(access.offset) ||
+      (view.isStandIn() && access.offset.has(trait::Input) &&
+       lengthsWithTail(*view.launch.run, access).empty()))
     return std::nullopt;
   const Expr question = view.isThread() && readableGuard(access.guard) && isOff;
   for (const Scenario &scenario : scenariosFor(view))
@@ -103,7 +138,7 @@ void checkMisalignedAccess(CheckContext &context) {
     const KernelRun &run = *view->launch.run;
     llvm::DenseSet<Expr> asked;
     for (const Access &access : run.accesses) {
-      if (alignmentOf(access) < SmallestChecked || faultyKernels.contains(*run.place) ||
+      if (!isWide(access) || faultyKernels.contains(*run.place) ||
           exactQuotient(access.offset, alignmentOf(access)) || !asked.insert(access.offset).second)
         continue;
       if (std::optional<Finding> finding = checkAccess(context, *view, access)) {

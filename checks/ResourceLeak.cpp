@@ -8,6 +8,7 @@
 #include "checks/support/Lanes.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
@@ -16,61 +17,58 @@ namespace {
 
 using Kind = HostEvent::Kind;
 
-std::string releaseOf(const HostEvent &allocation, bool usesCudaNames) {
-  const std::string prefix = usesCudaNames ? "cuda" : "hip";
-  switch (allocation.buffer->kind) {
-  case Buffer::Kind::Unseen: {
-    // A library's handle.
-    llvm::StringRef maker = allocation.callee;
-    maker.consume_back("_v2");
-    const auto [library, rest] = maker.split(maker.contains("Create") ? "Create" : "create");
-    return (library + (maker.contains("Create") ? "Destroy" : "destroy") + rest).str();
-  }
-  case Buffer::Kind::Stream:
-  case Buffer::Kind::NonBlockingStream:
-    return prefix + "StreamDestroy";
-  case Buffer::Kind::Event:
-    return prefix + "EventDestroy";
-  case Buffer::Kind::Pinned:
-    return usesCudaNames ? "cudaFreeHost" : "hipHostFree";
-  default:
-    return prefix + "Free";
-  }
-}
-
-/// Whether `function` is of a library that works on its caller's memory, or is a copy or a fill.
-bool isOfLibrary(llvm::StringRef function) {
-  static const llvm::Regex Names("^((hip|cu|roc)(blas|fft|rand|sparse|solver|dnn)|miopen|nccl|MPI_|"
-                                 "(cub|hipcub|rocprim|thrust)::|(hip|cuda)Mem(cpy|set))");
-  return Names.match(function);
-}
-
 /// Whether the name of `function` says that it stores or releases what it is given.
 bool takesOver(llvm::StringRef function) {
   static const llvm::Regex Words(
-      "(^|[_:])set|create|make|init|regist|bind|attach|alloc|free|destroy|release|ptr|pointer",
+      "(^|[_:])set|create|make|init|regist|bind|attach|alloc|free|destroy|release|ptr|pointer|"
+      "delete|dispose|clean|close|push|insert|append|wrap|blob|callback",
       llvm::Regex::IgnoreCase);
   static const llvm::Regex Setters("Set([^VM]|$)");
   return Words.match(function) || Setters.match(function);
 }
 
+bool isHandle(const Buffer &buffer) {
+  return buffer.kind >= Buffer::Kind::Stream || buffer.kind == Buffer::Kind::Unseen;
+}
+
+/// Whether `buffer` is copied to or from the device, at position `from` or later.
+bool isCopied(const Timeline &timeline, const Buffer &buffer, size_t from = 0) {
+  static const llvm::Regex Copies("^(hip|cuda)Memcpy");
+  return llvm::any_of(llvm::drop_begin(timeline.events, from),
+                      [&](const HostEvent &event) {
+                        return event.transfer && (event.transfer->source.buffer == &buffer ||
+                                                  event.transfer->destination.buffer == &buffer);
+                      }) ||
+         llvm::any_of(timeline.uses, [&](const HostUse &use) {
+           return use.buffer == &buffer && use.position >= from && use.site && use.site->callee &&
+                  Copies.match(*use.site->callee);
+         });
+}
+
 /// Whether the call that `lending` is for only works on the buffer. One out of view is taken to, if
-/// its caller goes on to copy a result from a buffer that it was given.
+/// its caller goes on to copy from, wait for or release something that it was given.
 bool isOnlyBorrowed(const Timeline &timeline, const HostUse &lending) {
-  const std::string *callee = lending.site->callee;
+  const std::string *callee = lending.site ? lending.site->callee : nullptr;
   if (!callee)
     return false;
-  if (isOfLibrary(*callee))
-    return !takesOver(*callee) || (lending.buffer->kind == Buffer::Kind::Unseen &&
-                                   !llvm::StringRef(*callee).contains_insensitive("destroy"));
-  const auto yieldsResult = [&](const HostUse &use) {
-    return use.position == lending.position && use.site && use.site->place == lending.site->place &&
+  if (llvm::is_contained({"printf", "fprintf", "qsort"}, llvm::StringRef(*callee)))
+    return true;
+  if (isLentToLibrary(lending))
+    return !takesOver(*callee) || llvm::StringRef(*callee).contains_insensitive("memset") ||
+           (lending.buffer->kind == Buffer::Kind::Unseen &&
+            !llvm::StringRef(*callee).contains_insensitive("destroy"));
+  if (lending.buffer->kind == Buffer::Kind::Pageable)
+    return !takesOver(*callee) && isCopied(timeline, *lending.buffer, lending.position);
+  const auto isStillUsed = [&](const HostUse &use) {
+    return use.site && use.site->place == lending.site->place &&
            llvm::any_of(llvm::drop_begin(timeline.events, use.position),
                         [&](const HostEvent &event) {
-                          return event.transfer && event.transfer->source.buffer == use.buffer;
+                          return (event.transfer && event.transfer->source.buffer == use.buffer) ||
+                                 (event.frees() && event.buffer == use.buffer) ||
+                                 (event.waitsOnPurpose() && event.stream.object == use.buffer);
                         });
   };
-  return !takesOver(*callee) && llvm::any_of(timeline.uses, yieldsResult);
+  return !takesOver(*callee) && llvm::any_of(std::ranges::equal_range(timeline.uses, lending.position, {}, &HostUse::position), isStillUsed);
 }
 
 /// The condition under which something else than the function's own variables may have `buffer`.
@@ -84,12 +82,44 @@ Expr isHandedOn(const Timeline &timeline, const Buffer &buffer) {
   return isKept;
 }
 
+/// Whether it has been in an array or a field, from which it may come back as any pointer.
+bool isStored(const Timeline &timeline, const Buffer &buffer) {
+  return llvm::any_of(timeline.uses, [&](const HostUse &use) {
+    return use.buffer == &buffer && use.kind == HostUse::Kind::Keep;
+  });
+}
+
 /// Whether `event` may release what `allocation` makes without the model knowing.
-bool mayReleaseUnseen(const HostEvent &event, const HostEvent &allocation) {
-  const Buffer::Kind kind = allocation.buffer->kind;
-  const bool isHandle = kind >= Buffer::Kind::Stream || kind == Buffer::Kind::Unseen;
-  return event.frees() && event.kind != Kind::FreeOnHost &&
-         (event.kind == Kind::Destroy) == isHandle && (!event.buffer || event.buffer->origin);
+bool mayReleaseUnseen(const Timeline &timeline, const HostEvent &event,
+                      const HostEvent &allocation) {
+  const Buffer &buffer = *allocation.buffer;
+  if (!event.frees())
+    return false;
+  if (const Buffer *other = event.buffer; other &&
+                                          (!other->origin || isOutOfView(other->origin->reason)) &&
+                                          (other->site || !isStored(timeline, buffer)))
+    return false;
+  if (!isHandle(buffer))
+    return event.kind != Kind::Destroy &&
+           (event.kind == Kind::FreeOnHost) == (buffer.kind == Buffer::Kind::Pageable);
+  // Whichever API it is of.
+  const std::string releaser = releaserFor(allocation.callee, buffer.kind);
+  return llvm::StringRef(event.callee)
+      .contains(llvm::StringRef(releaser).drop_until(llvm::isUpper));
+}
+
+/// Whether the paths that skip `release` are those that leave early, and skip other work with it.
+bool isSkippedByExit(const HostEvent &allocation, const HostEvent *release) {
+  return release && release->frees() && allocation.buffer->kind != Buffer::Kind::Unseen &&
+         release->condition == release->guard && !release->isInLoop && !allocation.isInLoop &&
+         assuming(release->guard, allocation.guard).is(1) &&
+         // Code out of view that tests a status may tell the caller to leave only on a failure.
+         std::none_of(&allocation, release, [&](const HostEvent &event) {
+           return event.kind == Kind::CheckError && event.isStatusUsed && event.guard != release->guard;
+         }) &&
+         std::any_of(&allocation, release, [&](const HostEvent &event) {
+           return (event.startsWork() || event.transfer) && event.guard == release->guard;
+         });
 }
 
 /// The condition under which a second round allocates again, in a loop that releases nothing.
@@ -99,7 +129,7 @@ Expr isMadeAgain(const Timeline &timeline, const HostEvent &allocation) {
       llvm::any_of(llvm::ArrayRef(timeline.events).slice(loop->start, loop->end - loop->start),
                    [&](const HostEvent &event) {
                      return (event.frees() && event.buffer == allocation.buffer) ||
-                            event.callee.ends_with("Reset") || mayReleaseUnseen(event, allocation);
+                            resetsDevice(event) || mayReleaseUnseen(timeline, event, allocation);
                    }))
     return 0;
   return loop->inRound(allocation.guard, 0) && loop->inRound(allocation.guard, 1);
@@ -110,7 +140,10 @@ Expr lossOf(const Timeline &timeline, const HostEvent &allocation, const BufferS
   const Expr isKept = isHandedOn(timeline, *allocation.buffer);
   if (allocation.buffer->isInterchanged || isKept == allocation.guard)
     return 0;
-  if (const Expr again = isKept.is(0) ? isMadeAgain(timeline, allocation) : Expr(0); !again.is(0))
+  if (const Expr again = isKept.is(0) && !isStored(timeline, *allocation.buffer)
+                             ? isMadeAgain(timeline, allocation)
+                             : Expr(0);
+      !again.is(0))
     return again;
   const Expr isLost = assuming(timeline.returns && allocation.guard, !end.isFreed && !isKept);
   // A round of the allocation's own loop may be one that skips the release.
@@ -119,9 +152,12 @@ Expr lossOf(const Timeline &timeline, const HostEvent &allocation, const BufferS
       loop && !isLost.has(trait::Unreadable) && llvm::all_of(inputsIn(isLost), [&](Expr input) {
         return input == loop->counter || isDeliberate(input);
       });
-  if (isLost.is(0) || !(isByRound || isDeliberate(isLost)) ||
-      std::any_of(&allocation, timeline.events.data() + timeline.events.size(),
-                  [&](const HostEvent &event) { return mayReleaseUnseen(event, allocation); }))
+  if (isLost.is(0) ||
+      !(isByRound || isDeliberate(isLost) ||
+        (isKept.is(0) && isSkippedByExit(allocation, end.release))) ||
+      std::any_of(
+          &allocation, timeline.events.data() + timeline.events.size(),
+          [&](const HostEvent &event) { return mayReleaseUnseen(timeline, event, allocation); }))
     return 0;
   return isLost;
 }
@@ -133,7 +169,7 @@ bool repeats(const Timeline &timeline, const HostEvent &allocation) {
   // A short loop is there once for each round.
   return timeline.canRepeat || allocation.isInLoop ||
          llvm::any_of(timeline.events, [&](const HostEvent &other) {
-           return &other != &allocation && other.kind == Kind::Allocate &&
+           return &other != &allocation && other.kind == Kind::Allocate && other.site &&
                   other.site->place == allocation.site->place &&
                   placesOf(other.site) == placesOf(allocation.site);
          });
@@ -142,12 +178,16 @@ bool repeats(const Timeline &timeline, const HostEvent &allocation) {
 void checkTimeline(CheckContext &context, const Timeline &timeline) {
   const BufferStates states(timeline);
   for (const HostEvent &allocation : timeline.events) {
-    if (!allocatesForDevice(allocation))
+    if (allocation.kind != Kind::Allocate ||
+        (!allocatesForDevice(allocation) && allocation.buffer->kind != Buffer::Kind::Pageable))
       continue;
     const Buffer &buffer = *allocation.buffer;
     const BufferState end = states.stateAt(buffer, timeline.events.size());
+    if (end.isFreed == allocation.guard || !repeats(timeline, allocation) ||
+        (buffer.kind == Buffer::Kind::Pageable && !isCopied(timeline, buffer)))
+      continue;
     const Expr isLost = lossOf(timeline, allocation, end);
-    if (isLost.is(0) || !repeats(timeline, allocation))
+    if (isLost.is(0))
       continue;
     const Solution path =
         context.solver.solve(withoutUnreadable(timeline.returns) && allocation.guard && isLost);
@@ -163,10 +203,15 @@ void checkTimeline(CheckContext &context, const Timeline &timeline) {
         withClause(finding.witness) + (timeline.canRepeat && !allocation.isInLoop
                                            ? "each call of this function loses one more"
                                            : "each round of the loop loses one more");
-    finding.advice = llvm::formatv("release it with '{0}'",
-                                   releaseOf(allocation, context.program.usesCudaNames));
+    finding.advice =
+        llvm::formatv("release it with '{0}'", releaserFor(allocation.callee, buffer.kind));
     if (end.release)
       finding.notes.push_back({*end.release->site->place, "other paths release it here"});
+    for (const HostUse &use : timeline.uses)
+      if (use.buffer == &buffer && use.kind == HostUse::Kind::Keep && use.site) {
+        finding.notes.push_back({*use.site->place, "the others are released here"});
+        break;
+      }
     context.report("resource-leak", std::move(finding));
   }
 }

@@ -63,6 +63,30 @@ Expr addressTestedBy(Expr test) {
              : Expr();
 }
 
+/// Those of the first 32 that a constant mask does not name. That it has no more bits than those is
+/// `warp-size-assumption`'s.
+uint64_t lanesLeftOutOf(const WaveOperation &operation) {
+  return operation.mask.exists() && operation.mask.isConstant()
+             ? ~static_cast<uint64_t>(operation.mask.constantPart()) & UINT32_MAX
+             : 0;
+}
+
+/// Whether the kernel shows, with no launch, that it has the lanes which `operation` goes wrong
+/// for.
+bool needsNoLaunch(const KernelRun &run, const WaveOperation &operation) {
+  if (const uint64_t leftOut = lanesLeftOutOf(operation))
+    return llvm::any_of(run.waveOperations, [&](const WaveOperation &other) {
+      return other.isShuffle() && other.mask == operation.mask && other.lane.exists() &&
+             other.lane.constant().value_or(0) >= llvm::countr_zero(leftOut);
+    });
+  // A test of the thread must not hang on the block's shape, unless it bounds the data.
+  return llvm::all_of(conjunctsOf(operation.guard), [&](Expr test) {
+    return !test.has(trait::Thread) || test.traits() == trait::thread(0) ||
+           (test.op() == Op::IsNegative && !testsDivisibility(test, trait::Thread) &&
+            (test.traits() & (trait::Position | trait::Unreadable)) == trait::axis(0));
+  });
+}
+
 /// One block, in one iteration of each loop.
 struct Moment {
   BlockLanes block;
@@ -105,9 +129,10 @@ public:
   std::optional<Miss> find() const {
     const Expr guard = readableGuard(operation.guard);
     const Expr callers = callersAllowed();
+    const uint64_t leftOut = lanesLeftOutOf(operation);
     for (int64_t first = 0; first < block.threads(); first += lanes) {
       const uint64_t active = moment.lanesWhere(guard, first, lanes);
-      if (const uint64_t outside = active & moment.lanesWhere(!callers, first, lanes))
+      if (const uint64_t outside = active & (moment.lanesWhere(!callers, first, lanes) | leftOut))
         return Miss{first + llvm::countr_zero(outside), 0, Miss::Cause::OutsideMask};
       if (active == 0 || llvm::popcount(active) == lanes)
         continue;
@@ -252,15 +277,18 @@ Finding describe(const Launch &launch, const WaveOperation &operation, const Mom
   for (const auto &value : moment.block.values())
     values.insert(value);
   Finding finding = findingAt(*operation.site, launch);
-  finding.confidence =
-      miss.cause == Miss::Cause::LeftOnData ? Confidence::Likely : Confidence::Proven;
+  finding.confidence = miss.cause == Miss::Cause::LeftOnData || !launch.site ? Confidence::Likely
+                                                                             : Confidence::Proven;
   finding.witness = witnessOf(launch, operation.guard, values);
   if (miss.cause == Miss::Cause::OutsideMask) {
     finding.message = "a lane makes a call whose mask leaves it out";
     finding.explanation =
         llvm::formatv("{0}thread {1} of block {2} is not in the mask", withClause(finding.witness),
                       miss.thread, blockText(launch, values));
-    finding.advice = "make the call only in the lanes that passed the ballot's test";
+    finding.advice = operation.mask.isConstant()
+                         ? "name each lane that makes the call in the mask, and give the group's "
+                           "size as the width"
+                         : "make the call only in the lanes that passed the ballot's test";
     finding.witness.emplace_back("thread", miss.thread);
     return finding;
   }
@@ -312,12 +340,14 @@ std::vector<Moment> momentsOf(CheckContext &context, const LaunchView &view,
 void checkRun(CheckContext &context, const LaunchView &view, std::set<Place> &faultyKernels) {
   const KernelRun &run = *view.launch.run;
   const int64_t lanes = context.program.target.wavefront;
-  const bool hasWholeWaves = exactQuotient(view.launch.threadsPerBlock(), lanes).has_value();
+  const bool hasWholeWaves =
+      view.isStandIn() || exactQuotient(view.launch.threadsPerBlock(), lanes).has_value();
   for (const WaveOperation &operation : run.waveOperations) {
-    const bool hasComputedMask = operation.mask.exists() && operation.mask.symbol();
+    const bool mayLeaveLanesOut =
+        (operation.mask.exists() && operation.mask.symbol()) || lanesLeftOutOf(operation) != 0;
     if ((!operation.isShuffle() && !operation.mask.exists()) || operation.isInLibrary ||
-        (hasWholeWaves && !operation.guard.has(trait::Thread) && !hasComputedMask) ||
-        view.doubts(operation.guard))
+        (hasWholeWaves && !operation.guard.has(trait::Thread) && !mayLeaveLanesOut) ||
+        (view.isStandIn() && !needsNoLaunch(run, operation)) || view.doubts(operation.guard))
       continue;
     for (const Scenario &scenario :
          llvm::make_filter_range(view.scenarios().take_front(2), isOnRealDevice))
@@ -334,7 +364,7 @@ void checkRun(CheckContext &context, const LaunchView &view, std::set<Place> &fa
 void checkShuffleDivergence(CheckContext &context) {
   std::set<Place> faultyKernels;
   for (const LaunchView *view : context.kernelRuns())
-    if (!view->isStandIn() && !faultyKernels.contains(*view->launch.run->place))
+    if (!faultyKernels.contains(*view->launch.run->place))
       checkRun(context, *view, faultyKernels);
 }
 

@@ -21,6 +21,8 @@ std::string actorOf(const BufferUse &use) {
     return "the host";
   if (use.event->launch)
     return "'" + use.event->launch->kernelName + "'";
+  if (!use.event->transfer)
+    return "'" + use.event->callee + "'";
   return use.event->transfer->source.buffer || !use.isWrite ? "a copy" : "a copy or a fill";
 }
 
@@ -33,20 +35,47 @@ Expr atStart(Expr expr, Expr other) {
   return first(expr);
 }
 
+/// The streams that a caller out of view gives the function to work on. They may be non-blocking.
+std::vector<const Buffer *> callersStreamsOf(const Timeline &timeline) {
+  std::vector<const Buffer *> streams;
+  for (const HostEvent &event : timeline.events)
+    if (event.kind == HostEvent::Kind::Allocate && event.buffer->isCallers())
+      streams.push_back(event.buffer);
+  return streams;
+}
+
+/// The name of the first buffer of `event`'s on the device that `matches`; else empty.
+std::string bufferOf(const HostEvent &event, llvm::function_ref<bool(const Buffer &)> matches) {
+  std::string name;
+  if (event.launch)
+    event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
+      if (name.empty() && argument.buffer && matches(*argument.buffer))
+        name = nameIn(*event.launch, *argument.buffer);
+    });
+  const Transfer *transfer = event.transfer;
+  if (!transfer)
+    return name;
+  const Buffer *onDevice = transfer->direction == Transfer::Direction::DeviceToHost
+                               ? transfer->source.buffer
+                               : transfer->destination.buffer;
+  return onDevice && matches(*onDevice) ? onDevice->name : "";
+}
+
 class StreamCheck {
 public:
   StreamCheck(CheckContext &context, const Timeline &timeline)
-      : context(context), events(timeline.events), ordering(timeline, context.solver) {}
+      : context(context), events(timeline.events), callersStreams(callersStreamsOf(timeline)),
+        ordering(timeline, context.solver, callersStreams) {}
 
   void checkBuffer(const Buffer &buffer, llvm::ArrayRef<BufferUse> uses) {
     for (const auto [index, earlier] : llvm::enumerate(uses)) {
       if (!earlier.event || !(isQueued(earlier.position) || isStaged(earlier)) ||
-          !earlier.event->stream.isKnown)
+          !earlier.event->stream.isKnown || isReported(earlier))
         continue;
       for (const BufferUse &later : uses.drop_front(index + 1).take_front(MaxPartners))
-        if (later.event != earlier.event && (earlier.isWrite || later.isWrite) &&
-            !(isAtomic(earlier) && isAtomic(later)) && areUnordered(earlier, later) &&
-            overlap(earlier, later))
+        if (later.event != earlier.event && !isReported(later) &&
+            (earlier.isWrite || later.isWrite) && !(isAtomic(earlier) && isAtomic(later)) &&
+            areUnordered(earlier, later) && overlap(earlier, later))
           return report(buffer, earlier, later);
       for (const BufferUse &next : uses.take_front(index).take_back(MaxPartners))
         if (racesInNextRound(earlier, next))
@@ -54,37 +83,71 @@ public:
     }
   }
 
-  /// PyTorch queues its own work on its current stream, which need not be the null one.
-  void checkTensors() {
+  /// The caller's own work on its buffers is on its stream, which need not be the null one.
+  void checkCallersWork() {
     const auto waits = [](const HostEvent &event) { return event.waitsOnPurpose(); };
     for (const auto [position, event] : llvm::enumerate(events)) {
-      if (!event.launch || !(event.stream.isNull() || isOnLooseStream(position)) ||
-          (llvm::any_of(events.take_front(position), waits) &&
-           llvm::any_of(events.drop_front(position), waits)))
+      // A copy that waits races only with the work that is in view.
+      if (!(event.startsWork() || event.kind == HostEvent::Kind::BlockingFill) ||
+          !(event.stream.isNull() || (event.launch && isOnLooseStream(position))))
         continue;
-      std::string tensor;
-      event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
-        if (tensor.empty() && argument.buffer && argument.buffer->isTensor)
-          tensor = nameIn(*event.launch, *argument.buffer);
-      });
+      const std::string tensor = bufferOf(event, [](const Buffer &one) { return one.isTensor; });
+      const bool ignoresStream = !callersStreams.empty() && event.stream.isNull() &&
+                                 !hasTwin(event) &&
+                                 (event.kind == HostEvent::Kind::LibraryCall ||
+                                  !bufferOf(event, std::mem_fn(&Buffer::isCallers)).empty());
+      if ((tensor.empty() && !ignoresStream) || (llvm::any_of(events.take_front(position), waits) &&
+                                                 llvm::any_of(events.drop_front(position), waits)))
+        continue;
+      Finding finding =
+          event.launch ? findingAt(*event.site, *event.launch) : findingAt(*event.site);
       if (tensor.empty())
-        continue;
-      Finding finding = findingAt(*event.site, *event.launch);
-      finding.message = formatv(event.stream.isNull()
-                                    ? "'{0}' is launched on the null stream, with a tensor as '{1}'"
-                                    : "'{0}' is launched on a new stream, with a tensor as '{1}'",
-                                event.launch->kernelName, tensor);
-      finding.explanation = "PyTorch fills and reads tensors on its current stream; when that is "
-                            "another, nothing orders the two";
-      finding.advice = "launch on at::cuda::getCurrentCUDAStream()";
+        describeCallersStream(finding, event);
+      else
+        describeTensor(finding, event, tensor);
+      offStream.insert(&event);
       context.report(Name, std::move(finding));
     }
   }
 
 private:
+  static void describeTensor(Finding &finding, const HostEvent &event, const std::string &tensor) {
+    if (event.launch)
+      finding.message = formatv(event.stream.isNull()
+                                    ? "'{0}' is launched on the null stream, with a tensor as '{1}'"
+                                    : "'{0}' is launched on a new stream, with a tensor as '{1}'",
+                                event.launch->kernelName, tensor);
+    else
+      finding.message = formatv("a copy or a fill of tensor '{0}' is on the null stream", tensor);
+    finding.explanation = "PyTorch fills and reads tensors on its current stream; when that is "
+                          "another, nothing orders the two";
+    finding.advice = event.launch
+                         ? "launch on at::cuda::getCurrentCUDAStream()"
+                         : "make the asynchronous call, on at::cuda::getCurrentCUDAStream()";
+  }
+
+  void describeCallersStream(Finding &finding, const HostEvent &event) const {
+    const std::string &stream = callersStreams.front()->name;
+    finding.message = formatv("{0} is on the null stream, and not on '{1}'",
+                              actorOf({.event = &event, .isWrite = true}), stream);
+    finding.explanation = "if the caller's stream is non-blocking, nothing orders the two";
+    finding.advice = formatv("queue it on '{0}'", stream);
+  }
+
+  /// Whether the other arm of a branch does the same on a stream, as for `if (stream)`.
+  bool hasTwin(const HostEvent &event) const {
+    return llvm::any_of(events, [&](const HostEvent &other) {
+      return !other.stream.isNull() && (other.launch || other.transfer) &&
+             (other.launch ? other.launch->kernelName : "") ==
+                 (event.launch ? event.launch->kernelName : "") &&
+             (other.guard && event.guard).is(0);
+    });
+  }
+
   static bool isAtomic(const BufferUse &use) {
     return use.access && (use.access->isAtomic || use.access->isVolatile);
   }
+  bool isReported(const BufferUse &use) const { return offStream.contains(use.event); }
   bool isQueued(size_t position) const {
     return llvm::binary_search(ordering.queuedWork(), position);
   }
@@ -95,7 +158,9 @@ private:
     const llvm::ArrayRef<HostEvent> before = events.take_front(position);
     return stream.isKnown &&
            llvm::any_of(before,
-                        [&](const HostEvent &event) { return event.buffer == stream.object; }) &&
+                        [&](const HostEvent &event) {
+                          return event.buffer == stream.object && event.site;
+                        }) &&
            llvm::none_of(before, [](const HostEvent &event) {
              return event.waitsOnPurpose() || event.kind == HostEvent::Kind::StreamWaitsForEvent;
            });
@@ -172,6 +237,14 @@ private:
         later.event
             ? "they are on different streams, and neither waits for the other"
             : "the call that started that work returned at once, and nothing has waited for it";
+    const auto isOnCallers = [&](const BufferUse &use) {
+      return use.event && llvm::is_contained(callersStreams, use.event->stream.object);
+    };
+    if (later.event && (earlier.event->stream.isNull() || later.event->stream.isNull()) &&
+        (isOnCallers(earlier) || isOnCallers(later))) {
+      finding.confidence = Confidence::Likely;
+      finding.explanation = "if the caller's stream is non-blocking, nothing orders the two";
+    }
     finding.advice = later.event ? "use one stream, or record an event after the first and make "
                                    "the second stream wait for it"
                                  : "wait for the stream first";
@@ -183,7 +256,10 @@ private:
 
   CheckContext &context;
   llvm::ArrayRef<HostEvent> events;
+  const std::vector<const Buffer *> callersStreams;
   Ordering ordering;
+  /// Those that `checkCallersWork` has reported.
+  llvm::DenseSet<const HostEvent *> offStream;
 };
 
 } // namespace
@@ -191,11 +267,13 @@ private:
 void checkStreamRace(CheckContext &context) {
   for (const Timeline &timeline : context.program.timelines) {
     StreamCheck check(context, timeline);
-    check.checkTensors();
+    check.checkCallersWork();
     const bool hasStreams = llvm::any_of(timeline.events, [](const HostEvent &event) {
       return (event.startsWork() || event.transfer) && event.stream.object;
     });
-    if (!hasStreams && timeline.uses.empty())
+    if (!hasStreams && llvm::none_of(timeline.uses, [](const HostUse &use) {
+          return use.kind <= HostUse::Kind::Show;
+        }))
       continue;
     llvm::DenseSet<const Buffer *> ofRuntime;
     for (const HostEvent &event : timeline.events)

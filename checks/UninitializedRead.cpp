@@ -2,6 +2,7 @@
 
 #include "analysis/timeline/Uses.h"
 #include "checks/Checks.h"
+#include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/LaneGroups.h"
 #include "checks/support/Lanes.h"
@@ -47,6 +48,23 @@ Expr inFirstRound(Expr condition) {
   return condition;
 }
 
+/// Who makes `read`; false if a test that cannot be read may be there to skip it, as `beta != 0`
+/// is. A bound on the thread's index is not, and what a thread tests before it adds only says which
+/// threads count.
+Expr guardOfFirstRead(const Access &read, bool isUpdate) {
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(read.guard);
+  llvm::erase_if(tests, [&](Expr test) {
+    if (!test.has(trait::Unreadable))
+      return false;
+    const ExprSet symbols = symbolsIn(test, trait::Varying);
+    const bool isBound =
+        test.op() == Op::IsNegative && !symbols.empty() &&
+        llvm::none_of(symbols, [](Expr one) { return one.has(trait::Unreadable); });
+    return isBound || (isUpdate && test.has(trait::Varying));
+  });
+  return allOf(tests).has(trait::Unreadable) ? Expr(0) : allOf(tests);
+}
+
 std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use) {
   const Access &read = *use.access;
   const LaunchView &view = context.viewOf(*use.event->launch);
@@ -55,22 +73,15 @@ std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use)
       llvm::any_of(run.accesses, [&](const Access &write) { return mayPrecede(run, write, read); }))
     return std::nullopt;
   const Scenario &scenario = view.scenarios().front();
-  // A test of a real number, such as `beta != 0`, is often there to skip just this read. One of
-  // each thread's own data only says which threads count.
-  llvm::SmallVector<Expr, 8> tests = conjunctsOf(read.guard);
-  llvm::erase_if(tests, [&](Expr test) {
-    return read.accumulates && test.has(trait::Unreadable) && test.has(trait::Thread) &&
-           isOfData(test);
-  });
-  const Expr guard = allOf(tests).has(trait::Unreadable) ? Expr(0) : allOf(tests);
-  const Solution thread = context.solver.solve(inFirstRound(scenario(view.isThread() && guard)));
-  if (!thread)
-    return std::nullopt;
-  const Assignment values = scenario.with(thread.values);
   const bool adds =
       read.accumulates || llvm::any_of(run.accesses, [&](const Access &write) {
         return write.isWrite && write.buffer == read.buffer && write.offset == read.offset;
       });
+  const Expr guard = guardOfFirstRead(read, read.accumulates || isInUpdate(run, read));
+  const Solution thread = context.solver.solve(inFirstRound(scenario(view.isThread() && guard)));
+  if (!thread)
+    return std::nullopt;
+  const Assignment values = scenario.with(thread.values);
   // A record that is loaded and stored whole may have had its fields replaced in between.
   if (adds && !read.isAtomic && read.bytes > read.alignment)
     return std::nullopt;
@@ -85,6 +96,22 @@ std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use)
   return finding;
 }
 
+bool isLentAt(const Timeline &timeline, const Buffer &buffer, size_t position) {
+  return llvm::any_of(timeline.uses, [&](const HostUse &use) {
+    return use.buffer == &buffer && use.position == position && use.kind != HostUse::Kind::Keep;
+  });
+}
+
+/// Whether `use` stores a constant to a buffer of one element, if a thread's data passes a test.
+bool raisesFlag(const BufferUse &use, const Buffer &buffer) {
+  const Access *store = use.access;
+  return store && !store->isAtomic && buffer.bytes.exists() && buffer.bytes.is(store->bytes) &&
+         store->value.exists() && store->value.isConstant() &&
+         llvm::any_of(conjunctsOf(store->guard), [](Expr test) {
+           return test.has(trait::Thread) && test.has(trait::Unreadable) && testsOnlyData(test);
+         });
+}
+
 void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Buffer &buffer,
                        llvm::ArrayRef<BufferUse> uses) {
   size_t unseen = firstUnseenUse(timeline, buffer);
@@ -93,27 +120,75 @@ void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Bu
     for (const HostUse &use : timeline.uses)
       if (use.buffer == &buffer && use.kind == HostUse::Kind::Keep)
         unseen = std::min(unseen, use.position);
+  const BufferUse *flagging = nullptr;
   for (const BufferUse &use : uses) {
-    if (use.position >= unseen || !use.event ||
-        (use.isWrite && !(use.access && reads(*use.access))))
+    // No kernel can clear what its atomics add to, whatever else it does out of view.
+    const bool isSeen =
+        use.position < unseen || (use.position == unseen && use.access && use.access->accumulates &&
+                                  !isLentAt(timeline, buffer, unseen));
+    if (!isSeen || !use.event)
       return;
+    if (use.isWrite && !(use.access && reads(*use.access))) {
+      if (!raisesFlag(use, buffer) || (flagging && flagging->access->value != use.access->value))
+        return;
+      flagging = &use;
+      continue;
+    }
     std::optional<Finding> finding;
     if (use.access) {
-      finding = readByKernel(context, use);
-    } else if (context.solver.solve(
-                   inFirstRound(withoutUnreadable(use.event->condition) && use.bytes > 0))) {
+      finding = flagging ? std::nullopt : readByKernel(context, use);
+    } else if (context.solver.solve(inFirstRound(
+                                    withoutUnreadable(use.event->condition) && use.bytes > 0))) {
       finding = findingAt(*use.site);
       finding->message =
-          formatv("{0} is copied before anything has written it", quotedName(buffer));
+          formatv(flagging ? "{0} is copied, and only some data makes a kernel write it"
+                           : "{0} is copied before anything has written it",
+                  quotedName(buffer));
+      if (flagging)
+        finding->notes.push_back({*flagging->site->place, "it is written here"});
     }
     if (!finding)
       continue;
-    finding->confidence = Confidence::Proven;
+    finding->confidence = flagging ? Confidence::Likely : Confidence::Proven;
     finding->explanation =
         "new device memory holds whatever was there before, which is often zero only by luck";
-    finding->advice = "fill it or copy to it first, or assign where the kernel now adds";
+    finding->advice = buffer.isTensor
+                          ? "make the tensor with zeros, or assign where the kernel now adds"
+                          : "fill it or copy to it first, or assign where the kernel now adds";
     finding->notes.push_back({*buffer.site->place, "it is allocated here"});
     return context.report(Name, std::move(*finding));
+  }
+}
+
+/// With no store to it at all, the shape of the launch does not matter.
+void checkNeverWritten(CheckContext &context, const LaunchView &view) {
+  const KernelRun &run = *view.launch.run;
+  for (const Access &read : run.accesses) {
+    // All dynamic arrays start at one place.
+    const auto isOfArray = [&](const Access &other) {
+      return other.buffer == read.buffer || (other.buffer->kind == Buffer::Kind::DynamicShared &&
+                                             read.buffer->kind == Buffer::Kind::DynamicShared);
+    };
+    if (!read.buffer->isShared() ||
+        !(read.accumulates || (!read.isWrite && isInUpdate(run, read))) ||
+        llvm::any_of(run.accesses, [&](const Access &write) {
+          return isOfArray(write) && !reads(write) && !isInUpdate(run, write);
+        }))
+      continue;
+    const Scenario &scenario = view.scenarios().front();
+    const Solution thread = context.solver.solve(
+        scenario(view.isThread() && guardOfFirstRead(read, /*isUpdate=*/true)));
+    if (!thread)
+      continue;
+    Finding finding = findingAt(*read.site, view.launch);
+    finding.confidence = Confidence::Proven;
+    finding.message = formatv("'{0}' is updated before anything has written it", read.buffer->name);
+    finding.explanation = "shared memory starts with whatever an earlier block left there";
+    finding.advice = "clear it first, with a barrier before the updates";
+    finding.witness = witnessOf(view.launch, {}, scenario.with(thread.values));
+    finding.experiment =
+        experimentOf(view.launch, scenario.with(thread.values), read.site, read.buffer);
+    return context.report(Name, std::move(finding));
   }
 }
 
@@ -122,7 +197,8 @@ public:
   SharedCheck(CheckContext &context, const LaunchView &view)
       : context(context), view(view), run(*view.launch.run), scenario(view.scenarios().front()) {}
 
-  void check() {
+  /// Returns whether it has reported.
+  bool check() {
     llvm::DenseSet<std::pair<Expr, Expr>> asked;
     llvm::DenseSet<const Buffer *> reported;
     const std::vector<BlockLanes> blocks = BlockLanes::atEnds(view, scenario);
@@ -138,6 +214,7 @@ public:
             (checkRead(read, block, 0) || (movesOn && checkRead(read, block, 1))))
           reported.insert(read.buffer);
     }
+    return !reported.empty();
   }
 
 private:
@@ -156,7 +233,8 @@ private:
     }
     const int64_t size =
         read.buffer->bytes.exists() ? inBlock.valueOf(read.buffer->bytes).value_or(0) : 0;
-    for (const auto &end : {lowest, highest})
+    // In the unrolled last steps of a reduction, the upper lanes go on with what no one wants.
+    for (const auto &end : {lowest, read.isVolatile ? lowest : highest})
       if (end && end->first >= 0 && end->first < size &&
           !mayBeWritten(read, inBlock, end->first, round)) {
         report(read, inBlock.inputs, end->first, end->second);
@@ -232,16 +310,18 @@ void checkUninitializedRead(CheckContext &context) {
               event.kind == HostEvent::Kind::Allocate ? uses.find(event.buffer) : uses.end();
           found != uses.end() &&
           (event.buffer->kind == Buffer::Kind::Device ||
-           event.buffer->kind == Buffer::Kind::Managed) &&
+           event.buffer->kind == Buffer::Kind::Managed || event.buffer->isTensor) &&
           !event.buffer->isInterchanged)
         checkDeviceBuffer(context, timeline, *event.buffer, found->second);
   }
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
-    if (!run.sharedArrays.empty() && view->launch.threadsPerBlock().isConstant() &&
-        run.skipped.empty() && run.unresolvedAccesses.empty() && run.opaqueCallOrders.empty() &&
-        !view->scenarios().empty() && !view->doubtsGrid() && !readOfWarpArray(view->launch))
-      SharedCheck(context, *view).check();
+    if (run.sharedArrays.empty() || !run.skipped.empty() || !run.unresolvedAccesses.empty() ||
+        !run.opaqueCallOrders.empty() || view->scenarios().empty())
+      continue;
+    const bool hasKnownLanes = view->launch.threadsPerBlock().isConstant() && !view->doubtsGrid() && !readOfWarpArray(view->launch);
+    if (!hasKnownLanes || !SharedCheck(context, *view).check())
+      checkNeverWritten(context, *view);
   }
 }
 

@@ -43,6 +43,12 @@ public:
       for (const BufferUse &use : all)
         if (checkUse(*buffer, use.position, use.guard, *use.site, /*isRelease=*/false))
           break;
+    // Other code that is lent it may only print the address, or look it up.
+    llvm::DenseSet<const Buffer *> reported;
+    for (const HostUse &use : timeline.uses)
+      if (isLentToLibrary(use) && use.offset.exists() && !reported.contains(use.buffer) &&
+          checkUse(*use.buffer, use.position, use.guard, *use.site, /*isRelease=*/false))
+        reported.insert(use.buffer);
     for (const auto [position, event] : llvm::enumerate(timeline.events)) {
       for (const Handle handle : {event.stream, event.event, event.endEvent})
         if (handle.object && handle.isKnown && event.site && !event.frees() &&
@@ -55,10 +61,9 @@ public:
       const auto *found = uses.find(event.buffer);
       const llvm::ArrayRef<BufferUse> own =
           found == uses.end() ? llvm::ArrayRef<BufferUse>() : llvm::ArrayRef(found->second);
-      if (event.kind == Kind::FreeOnHost) {
-        checkPendingWork(event, position, own);
+      checkPendingWork(event, position, own);
+      if (event.kind == Kind::FreeOnHost)
         continue;
-      }
       checkNextRound(event, position, own);
       if (isOfUnsetPointer(event, position, own))
         reportUnset(event);
@@ -136,7 +141,7 @@ private:
   /// Whether a path to `release` has left its pointer as it was declared.
   bool isOfUnsetPointer(const HostEvent &release, size_t position, llvm::ArrayRef<BufferUse> uses) {
     const Buffer &buffer = *release.buffer;
-    if (release.isInLoop || buffer.isInterchanged)
+    if (release.isInLoop || buffer.isInterchanged || buffer.kind == Buffer::Kind::Pageable)
       return false;
     if (buffer.origin)
       return buffer.site && buffer.origin->reason == Reason::Uninitialized &&
@@ -192,21 +197,25 @@ private:
   }
 
   /// Empty if `release` is the right call.
-  std::string rightCallFor(const HostEvent &release, const HostEvent *allocation) const {
-    const std::string prefix = context.program.usesCudaNames ? "cuda" : "hip";
-    const Buffer::Kind kind = release.buffer->kind;
-    const bool isForPinned = release.callee.find("Host") != std::string::npos;
-    if (kind == Buffer::Kind::Pageable && release.buffer->site && release.kind != Kind::FreeOnHost)
-      return allocation ? "free" : "delete";
-    if (!allocation || !allocatesForDevice(*allocation))
+  static std::string rightCallFor(const HostEvent &release, const HostEvent *allocation) {
+    const Buffer &buffer = *release.buffer;
+    // A constructor or another file may have made it, off this timeline.
+    const llvm::StringRef allocator = allocation ? llvm::StringRef(allocation->callee)
+                                      : buffer.site && buffer.site->callee
+                                          ? llvm::StringRef(*buffer.site->callee)
+                                          : llvm::StringRef();
+    const std::string right = releaserFor(allocator, buffer.kind);
+    const bool isForPinned = llvm::StringRef(release.callee).contains("Host");
+    if (buffer.kind == Buffer::Kind::Pageable)
+      return !buffer.site || release.kind == Kind::FreeOnHost ? "" : allocation ? right : "delete";
+    if (right == "free" || right.starts_with("delete") || release.kind == Kind::Destroy)
       return "";
-    if (kind == Buffer::Kind::Pinned)
-      // HIP's plain free takes pinned memory too.
-      return isForPinned || (release.kind == Kind::Free && prefix == "hip") ? ""
-             : prefix == "hip"                                              ? "hipHostFree"
-                                                                            : "cudaFreeHost";
-    const bool isOnDevice = kind == Buffer::Kind::Device || kind == Buffer::Kind::Managed;
-    return isOnDevice && (isForPinned || release.kind == Kind::FreeOnHost) ? prefix + "Free" : "";
+    // HIP's plain free takes pinned memory too.
+    if (buffer.kind == Buffer::Kind::Pinned)
+      return isForPinned || (release.kind == Kind::Free && right.starts_with("hip")) ? "" : right;
+    const bool isOnDevice =
+        buffer.kind == Buffer::Kind::Device || buffer.kind == Buffer::Kind::Managed;
+    return isOnDevice && (isForPinned || release.kind == Kind::FreeOnHost) ? right : "";
   }
 
   void checkRelease(const HostEvent &release, size_t position) {
@@ -236,9 +245,13 @@ private:
   }
 
   void checkPendingWork(const HostEvent &release, size_t position, llvm::ArrayRef<BufferUse> uses) {
+    const bool isInOrder = release.kind == Kind::FreeInOrder;
+    if (!isInOrder &&
+        (release.kind != Kind::FreeOnHost || release.buffer->kind != Buffer::Kind::Pinned))
+      return;
     for (const BufferUse &use : uses) {
       if (use.position >= position || !use.event || !use.event->startsWork() ||
-          release.buffer->kind != Buffer::Kind::Pinned ||
+          (isInOrder && ordering.precedesOnDevice(use.position, position)) ||
           !ordering.mayBeRunningAt(use.position, position))
         continue;
       Finding finding = findingAt(*release.site);
@@ -246,8 +259,11 @@ private:
       finding.message =
           formatv("{0} is released while the device may still use it", quotedName(*release.buffer));
       finding.explanation =
-          "the call that started that work returned at once, and nothing has waited for it";
-      finding.advice = "wait for the stream first";
+          isInOrder
+              ? "they are on different streams, and neither waits for the other"
+              : "the call that started that work returned at once, and nothing has waited for it";
+      finding.advice =
+          isInOrder ? "release it on the stream that uses it last" : "wait for the stream first";
       finding.notes.push_back({*use.site->place, "started here"});
       return context.report(Name, std::move(finding));
     }
@@ -263,9 +279,8 @@ private:
 
 void checkUseAfterFree(CheckContext &context) {
   for (const Timeline &timeline : context.program.timelines)
-    if (llvm::any_of(timeline.events, [](const HostEvent &event) {
-          return event.frees() || event.callee.ends_with("Reset");
-        }))
+    if (llvm::any_of(timeline.events,
+                     [](const HostEvent &event) { return event.frees() || resetsDevice(event); }))
       LifetimeCheck(context, timeline).run();
 }
 

@@ -1,5 +1,6 @@
 #include "fixes/WaitFix.h"
 
+#include "analysis/timeline/BufferStates.h"
 #include "fixes/Insertion.h"
 
 #include "clang/AST/Attr.h"
@@ -77,8 +78,10 @@ void doubtWait(Fix &fix, const Program &program, llvm::ArrayRef<HostEvent> event
   if (isCapturing)
     fix.doubt("a wait is an error while a stream is being captured");
   const auto callsRuntime = [](const HostEvent &event) {
-    return !llvm::is_contained(
-        {Kind::ReadClock, Kind::Interval, Kind::Read, Kind::Write, Kind::FreeOnHost}, event.kind);
+    return (event.kind != Kind::Allocate || allocatesForDevice(event)) &&
+           !llvm::is_contained(
+               {Kind::ReadClock, Kind::Interval, Kind::Read, Kind::Write, Kind::FreeOnHost},
+               event.kind);
   };
   const auto after = events.drop_front(position).drop_until(callsRuntime);
   const auto before = llvm::reverse(events.take_front(position));

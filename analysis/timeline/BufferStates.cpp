@@ -10,12 +10,49 @@ bool allocatesForDevice(const HostEvent &event) {
           event.callee.starts_with("roc"));
 }
 
+bool resetsDevice(const HostEvent &event) {
+  return event.kind == Kind::WaitForDevice &&
+         (event.callee.ends_with("Reset") || event.callee == "cuCtxDestroy");
+}
+
+std::string releaserFor(llvm::StringRef allocator, Buffer::Kind kind) {
+  allocator.consume_back("_v2");
+  const std::string prefix = allocator.starts_with("cuda") ? "cuda"
+                             : allocator.starts_with("cu") ? "cu"
+                                                           : "hip";
+  if (!allocator.starts_with(prefix) && !allocator.starts_with("roc"))
+    return allocator.consume_front("new") ? "delete" + allocator.str() : "free";
+  const std::string ofMemory = prefix == "cu" ? "cuMem" : prefix;
+  switch (kind) {
+  case Buffer::Kind::Unseen:
+    break;
+  case Buffer::Kind::Stream:
+  case Buffer::Kind::NonBlockingStream:
+    return prefix + "StreamDestroy";
+  case Buffer::Kind::Event:
+    return prefix + "EventDestroy";
+  case Buffer::Kind::Pinned:
+    return prefix == "hip" ? "hipHostFree" : ofMemory + "FreeHost";
+  default:
+    return ofMemory + "Free";
+  }
+  if (allocator.ends_with("Array"))
+    return prefix + (allocator.contains("Mipmapped") ? "FreeMipmappedArray" : "FreeArray");
+  if (allocator.contains("GraphInstantiate"))
+    return prefix + "GraphExecDestroy";
+  if (allocator.contains("fftPlan"))
+    return prefix + "fftDestroy";
+  const bool isCapital = allocator.contains("Create");
+  const auto [library, rest] = allocator.split(isCapital ? "Create" : "create");
+  return library.str() + (isCapital ? "Destroy" : "destroy") + rest.str();
+}
+
 BufferStates::BufferStates(const Timeline &timeline) : events(timeline.events) {
   for (const auto [position, event] : llvm::enumerate(events))
     if (event.buffer &&
         (event.kind == Kind::Allocate || event.kind == Kind::Register || event.frees()))
       changes[event.buffer].push_back(position);
-    else if (event.kind == Kind::WaitForDevice && event.callee.ends_with("Reset"))
+    else if (resetsDevice(event))
       resets.push_back(position);
 }
 
@@ -33,7 +70,7 @@ BufferState BufferStates::stateAt(const Buffer &buffer, size_t position) const {
     if (event.frees()) {
       state.isFreed = state.isFreed || (event.condition.exists() ? event.condition : event.guard);
       state.release = &event;
-    } else {
+    } else if (!event.callee.empty()) {
       state.allocation = &event;
     }
   }

@@ -20,6 +20,10 @@ struct BufferState {
 
 /// Whether the runtime or one of its libraries makes something here, and not the host's heap.
 bool allocatesForDevice(const HostEvent &event);
+/// Whether it ends all that was made on the device.
+bool resetsDevice(const HostEvent &event);
+/// The function that releases what `allocator` makes, which is a buffer of that `kind`.
+std::string releaserFor(llvm::StringRef allocator, Buffer::Kind kind);
 
 /// The lives of the buffers on one timeline. What code out of view does to them is not seen.
 class BufferStates {

@@ -6,11 +6,12 @@ namespace {
 
 using Kind = HostEvent::Kind;
 
-bool isBlocking(Handle stream) {
-  return !stream.object || stream.object->kind != Buffer::Kind::NonBlockingStream;
-}
-
 } // namespace
+
+bool Ordering::Pending::isBlocking(Handle stream) const {
+  return !stream.object || (stream.object->kind != Buffer::Kind::NonBlockingStream &&
+                            !llvm::is_contained(looseStreams, stream.object));
+}
 
 bool Ordering::Pending::precedes(Handle stream) const {
   // The null stream and blocking streams wait for each other.
@@ -60,8 +61,9 @@ void Ordering::Pending::pass(const HostEvent &event) {
     streams.push_back(event.stream);
 }
 
-Ordering::Ordering(const Timeline &timeline, Solver &solver)
-    : events(timeline.events), solver(solver) {
+Ordering::Ordering(const Timeline &timeline, Solver &solver,
+                   llvm::ArrayRef<const Buffer *> looseStreams)
+    : events(timeline.events), solver(solver), looseStreams(looseStreams) {
   bool isCapturing = false;
   for (const auto [position, event] : llvm::enumerate(events)) {
     if (event.kind == Kind::BeginCapture || event.kind == Kind::EndCapture)
@@ -74,7 +76,8 @@ Ordering::Ordering(const Timeline &timeline, Solver &solver)
 const Ordering::Pending &Ordering::follow(size_t work, size_t position) {
   Pending &pending = followed[work];
   if (pending.next == 0 || pending.next > position) {
-    pending = {work + 1, events[work].guard, events[work].device, {events[work].stream}};
+    pending = {work + 1, events[work].guard, events[work].device, {events[work].stream},
+               {},       looseStreams};
     if (events[work].kind == Kind::RecordEvent)
       pending.events.push_back(events[work].event);
   }

@@ -14,7 +14,9 @@ namespace dcu {
 /// copy or the recording of an event; a `position` is a later one, or the timeline's end.
 class Ordering {
 public:
-  Ordering(const Timeline &timeline, Solver &solver);
+  /// `looseStreams` are taken not to wait for the null stream, whatever is known of them.
+  Ordering(const Timeline &timeline, Solver &solver,
+           llvm::ArrayRef<const Buffer *> looseStreams = {});
 
   /// The launches, library calls and copies that run, as those in a stream capture do not.
   llvm::ArrayRef<size_t> queuedWork() const { return queued; }
@@ -41,7 +43,9 @@ private:
     /// What comes after it on the device.
     llvm::SmallVector<Handle, 2> streams;
     llvm::SmallVector<Handle, 2> events;
+    llvm::ArrayRef<const Buffer *> looseStreams;
 
+    bool isBlocking(Handle stream) const;
     bool precedes(Handle stream) const;
     bool precedesEvent(Handle event) const;
     bool isWaitedForBy(const HostEvent &event) const;
@@ -52,6 +56,7 @@ private:
 
   llvm::ArrayRef<HostEvent> events;
   Solver &solver;
+  llvm::ArrayRef<const Buffer *> looseStreams;
   std::vector<size_t> queued;
   llvm::DenseMap<size_t, Pending> followed;
 };

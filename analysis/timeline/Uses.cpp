@@ -2,6 +2,8 @@
 
 #include "analysis/model/ExprWalk.h"
 
+#include "llvm/Support/Regex.h"
+
 #include <set>
 
 namespace dcu {
@@ -78,25 +80,37 @@ Uses usesIn(const Timeline &timeline) {
   return uses;
 }
 
+bool isLentToLibrary(const HostUse &use) {
+  static const llvm::Regex Names("^((hip|cu|roc)(blas|fft|rand|sparse|solver|dnn)|miopen|nccl|MPI_|"
+                                 "(cub|hipcub|rocprim|thrust)::|(hip|cuda|cu)Mem(cpy|set)|"
+                                 "(hip|cuda)(Stream|Graph))");
+  return use.kind == HostUse::Kind::Lend && use.site && use.site->callee &&
+         Names.match(*use.site->callee);
+}
+
 size_t firstUnseenUse(const Timeline &timeline, const Buffer &buffer) {
   size_t lent = timeline.events.size() + 1;
   size_t kept = lent;
+  bool isKeptOutside = false;
   for (const HostUse &use : timeline.uses)
     if (use.buffer == &buffer && use.kind >= HostUse::Kind::Show) {
       size_t &first = use.kind == HostUse::Kind::Keep ? kept : lent;
       first = std::min(first, use.position);
+      isKeptOutside |= use.kind == HostUse::Kind::Keep && (!use.guard.is(0) || use.site);
     }
   bool isAllocated = false;
   for (const auto [position, event] :
        llvm::enumerate(llvm::ArrayRef(timeline.events).take_front(lent))) {
     isAllocated |= event.buffer == &buffer;
-    bool isGiven = position >= kept;
+    // Other code cannot reach the function's own arrays and structs unless it is lent them.
+    bool isGiven = position >= kept && (event.kind != HostEvent::Kind::Opaque || isKeptOutside);
     if (event.launch)
       event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
         isGiven |=
             (argument.buffer && llvm::is_contained(argument.buffer->candidates(), &buffer)) ||
             (argument.kind == Argument::Kind::Unknown && argument.origin &&
-             argument.origin->reason != Reason::RealNumber);
+             argument.origin->reason != Reason::RealNumber &&
+             !isOutOfView(argument.origin->reason));
       });
     if (isAllocated && (losesTrack(event) || (isGiven && reachesAnything(event))))
       return position;

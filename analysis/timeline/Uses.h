@@ -25,6 +25,9 @@ struct BufferUse {
 /// in their place are one.
 llvm::MapVector<const Buffer *, std::vector<BufferUse>> usesIn(const Timeline &timeline);
 
+/// Whether it goes to a library that works on its caller's memory, or to a copy or a fill.
+bool isLentToLibrary(const HostUse &use);
+
 /// The first position from which code that is not in view may have written or freed `buffer`.
 size_t firstUnseenUse(const Timeline &timeline, const Buffer &buffer);
 

@@ -46,10 +46,15 @@ public:
   virtual void noteInterval(int /*start*/, int /*end*/) {}
   /// The result of this shuffle is read from a variable.
   virtual void noteShuffleUse(int /*position*/) {}
-  /// `value` is stored in more than a variable of the function's own.
+  /// The host stores `value`, which is not yet there.
+  virtual void noteStored(const Value & /*address*/, const Value &) {}
+  /// `value` goes where it may outlive the function.
   virtual void noteKept(const Value &) {}
   /// `value` is given to code that is not followed. See `HostUse` for `staysOnHost`.
   virtual void noteLent(const Value &, bool /*staysOnHost*/, const clang::Expr &) {}
+  /// `text` did not compile, and was passed over.
+  virtual void noteUnread(llvm::StringRef /*text*/) {}
+  virtual void noteNew(const Buffer &, const clang::Expr &) {}
   virtual void noteDelete(const Value & /*pointer*/, const clang::Expr &) {}
   virtual void noteBranch(const Branch &) {}
   /// Code follows that stands for every iteration of a loop.

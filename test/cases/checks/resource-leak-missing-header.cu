@@ -15,3 +15,15 @@ void releasesIt() {
   CHECKED(cudaFree(x));
   DISPOSE(y);
 }
+
+void losesItBesideUnknownTypes(int n) {
+  Matrix rows(n);
+  float *x;
+  CHECKED(cudaMalloc(&x, 1024)); // expect: resource-leak warning
+}
+
+void givesItToAnUnknownType() {
+  float *x;
+  CHECKED(cudaMalloc(&x, 1024));
+  Owner owner(x);
+}

@@ -40,3 +40,22 @@ void onAStreamThatWaits(torch::Tensor x, cudaEvent_t isReady) {
   twice<<<(n + 255) / 256, 256, 0, own>>>(x.data_ptr<float>(), n);
   cudaStreamSynchronize(own);
 }
+
+void asksForTheCurrentStreamTwice(torch::Tensor x) {
+  twice<<<1, 256, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), x.numel());
+  twice<<<1, 256, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), x.numel());
+}
+
+void namesTheDefaultStream(std::vector<torch::Tensor> all) {
+  auto stream = at::cuda::getDefaultCUDAStream();
+  twice<<<1, 256, 0, stream>>>(all[0].data_ptr<float>(), 256); // expect: stream-race warning
+}
+
+void clearsOnTheNullStream(torch::Tensor x) {
+  cudaMemset(x.data_ptr<float>(), 0, x.numel() * sizeof(float)); // expect: stream-race warning
+}
+
+void forgetsToPassTheStream(float *x) {
+  cudaStream_t stream = at::cuda::getCurrentCUDAStream();
+  twice<<<1, 256>>>(x, 256); // expect: stream-race warning
+}

@@ -33,6 +33,9 @@ private:
   OriginScope locateIn(const clang::FunctionDecl &function);
   /// Values for `parametersOf(function)`: what is `given`, or else inputs.
   std::vector<Value> argumentsFor(const clang::FunctionDecl &function, const Launch *caller);
+  /// See `HostRecorder::addAllocation`.
+  void noteHandedOver(const clang::FunctionDecl &function, llvm::ArrayRef<Value> arguments,
+                      const Launch *caller);
   Value run(const clang::FunctionDecl &function, llvm::ArrayRef<Value> arguments, const Site *site);
   void noteWrites(Outcome &outcome, Outcome::Write where, const Value &before, const Value &after,
                   clang::QualType type);
@@ -58,7 +61,7 @@ private:
   SourceIndex &index = file.index;
   clang::ASTContext &context = index.context();
   Machine machine{index, file.target, /*onDevice=*/false};
-  HostRecorder recorder{machine, file.overrides};
+  HostRecorder recorder{machine, file.overrides, file.releases};
   HostMemory memory{machine, recorder};
   Arithmetic arithmetic{machine, memory, recorder};
   const Tools tools{machine, memory, arithmetic, recorder};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/frontend/evaluate/source/SourceIndex.h"
+#include "analysis/frontend/evaluate/source/Releases.h"
 #include "analysis/model/Finding.h"
 #include "analysis/model/Summary.h"
 #include "analysis/model/Target.h"
@@ -21,6 +21,7 @@ struct HostFile {
   FileSummary &summary;
   /// The evaluators that have run a constructor or a set-up function.
   llvm::DenseMap<const clang::FunctionDecl *, std::shared_ptr<HostEvaluator>> setUps{};
+  Releases releases{index};
 };
 
 } // namespace dcu

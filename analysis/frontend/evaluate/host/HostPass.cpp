@@ -49,9 +49,21 @@ public:
 private:
   bool isWorthEvaluating(const clang::FunctionDecl &function) {
     const FunctionSummary summary = index.summaryOf(function);
-    return summary.launches ||
-           ((summary.usesRuntime || summary.readsClock || summary.callsOtherFiles) &&
-            !function.isInlined() && !function.isDependentContext());
+    if (summary.launches)
+      return true;
+    // Each file that includes it would evaluate it again, so it has to have something to lose.
+    if (function.isInlined() || function.isDependentContext())
+      return summary.usesRuntime && file.releases.allocates(function);
+    return summary.usesRuntime || summary.readsClock || summary.callsOtherFiles;
+  }
+
+  /// Few objects end where evaluation sees it, so a destructor is held against its constructor.
+  bool endsResources(const clang::FunctionDecl &function) {
+    const auto *destructor = llvm::dyn_cast<clang::CXXDestructorDecl>(&function);
+    return destructor && !index.summaryOf(function).launches &&
+           llvm::any_of(destructor->getParent()->ctors(), [&](const clang::FunctionDecl *one) {
+             return one->getDefinition() && file.releases.allocates(*one->getDefinition());
+           });
   }
 
   void evaluateForCallers(const clang::FunctionDecl &function) {
@@ -63,7 +75,8 @@ private:
     const bool hasUnknownCallers = index.isCalled(function)
                                        ? calls.hasOthers
                                        : !calls.areAll || (method && method->isVirtual());
-    if (hasUnknownCallers && isWorthEvaluating(function) && admits(function))
+    if (((hasUnknownCallers && isWorthEvaluating(function)) || endsResources(function)) &&
+        admits(function))
       evaluateRoot(function, nullptr);
     for (const std::string &encoded : calls.encoded) {
       if (llvm::Expected<Launch> caller = decodeLaunch(encoded))

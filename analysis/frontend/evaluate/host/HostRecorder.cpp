@@ -1,35 +1,16 @@
 #include "analysis/frontend/evaluate/host/HostRecorder.h"
 
 #include "analysis/frontend/evaluate/memory/Paths.h"
+#include "analysis/timeline/Uses.h"
 
 namespace dcu {
 namespace {
 
 using Kind = Value::Kind;
 
-/// An address that was cast to an integer no longer says which buffer it is of.
-bool mayBeAddress(const Value &value) {
-  const Symbol *symbol = value.is(Kind::Integer) ? value.number.symbol() : nullptr;
-  return symbol && symbol->kind == Symbol::Kind::Unknown &&
-         symbol->origin->reason == Reason::UnknownPointer && symbol->sources.empty() &&
-         symbol->range.high > UINT32_MAX;
-}
-
-/// Empty unless `expr` calls a function by its name.
-llvm::StringRef calleeOf(SourceIndex &index, const clang::Expr &expr) {
-  const auto *call = llvm::dyn_cast<clang::CallExpr>(&expr);
-  if (call && call->getDirectCallee())
-    return index.qualifiedNameOf(*call->getDirectCallee());
-  if ((!call && !llvm::isa<clang::RecoveryExpr>(expr)) || expr.children().empty())
-    return {};
-  const auto *name = llvm::dyn_cast<clang::UnresolvedLookupExpr>(*expr.child_begin());
-  return name && name->getName().isIdentifier() ? index.qualifiedNameOf(*name) : "";
-}
-
 } // namespace
 
 HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
-  hasAllocated |= kind == HostEvent::Kind::Allocate || kind == HostEvent::Kind::Register;
   return timeline.events.emplace_back(
       HostEvent{.kind = kind,
                 .site = at ? machine.siteOf(at->getSourceRange()) : nullptr,
@@ -38,50 +19,33 @@ HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
                 .isStatusUsed = at != frame->statement});
 }
 
-void HostRecorder::addUse(HostUse::Kind kind, const Value &value, const clang::Expr *at) {
-  if (!hasAllocated)
-    return;
-  // Code that is given an object need not read each buffer that the object leads to.
-  if (kind == HostUse::Kind::Show && !value.is(Kind::Pointer))
-    kind = HostUse::Kind::Lend;
-  // A call that is given the pointer itself has its name in the site.
-  const llvm::StringRef callee =
-      kind == HostUse::Kind::Lend && value.is(Kind::Pointer) ? calleeOf(index, *at) : "";
-  llvm::SmallVector<Value, 4> pending{value};
-  llvm::SmallDenseSet<int, 4> cells;
-  while (!pending.empty()) {
-    const Value next = pending.pop_back_val();
-    if (next.is(Kind::Record))
-      llvm::append_range(pending, llvm::make_second_range(next.aggregate->members));
-    else if (next.is(Kind::Address) && next.location->cell < static_cast<int>(state.stackSize()) &&
-             cells.insert(next.location->cell).second)
-      pending.push_back(state.cell(next.location->cell));
-    if (kind >= HostUse::Kind::Lend && mayBeAddress(next))
-      for (const HostEvent &event : timeline.events)
-        if (event.kind == HostEvent::Kind::Allocate)
-          pending.push_back(Value::pointer(event.buffer));
-    if (!next.pointsIntoBuffer())
-      continue;
-    for (const Buffer *buffer : next.buffer->candidates()) {
-      const HostUse *last = timeline.uses.empty() ? nullptr : &timeline.uses.back();
-      // Each place that keeps a buffer counts, and so does each call that is lent it.
-      const bool isRepeated = kind < HostUse::Kind::Lend && last && last->buffer == buffer &&
-                              last->kind == kind && last->guard == state.path &&
-                              last->position == timeline.events.size();
-      if (buffer->site && buffer->kind != Buffer::Kind::Pageable && !isRepeated)
-        timeline.uses.push_back({kind, buffer, next.buffer->choice ? Expr() : next.number,
-                                 at ? machine.siteOf(at->getSourceRange(), callee) : nullptr,
-                                 state.path, timeline.events.size()});
-    }
-  }
+void HostRecorder::addAllocation(const Buffer &buffer, const clang::Expr *at,
+                                 llvm::StringRef callee) {
+  HostEvent &event = addEvent(HostEvent::Kind::Allocate, at);
+  event.buffer = &buffer;
+  event.callee = callee;
+  custody.noteMade(buffer);
+}
+
+bool HostRecorder::isUnwritten(const Buffer &buffer) const {
+  return buffer.kind == Buffer::Kind::Device && custody.isMadeHere(buffer) &&
+         !buffer.isInterchanged && machine.skipped.empty() &&
+         firstUnseenUse(timeline, buffer) > timeline.events.size() &&
+         llvm::none_of(timeline.events, [&](const HostEvent &event) {
+           return event.transfer && event.transfer->destination.buffer == &buffer;
+         });
 }
 
 void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const clang::Expr &at,
                               llvm::StringRef callee, Handle stream) {
-  if (pointer.isNull())
+  if (pointer.isNull() || (pointer.is(Kind::Integer) && pointer.number.is(0)))
     return;
   const Expr isSet = pointer.nullIf.exists() ? !pointer.nullIf : Expr(1);
-  for (llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> pending{{pointer.buffer, isSet}};
+  // What code out of view has given is none of the buffers that were not lent to it.
+  const Buffer *whole = pointer.origin && isOutOfView(pointer.origin->reason)
+                            ? Arena::keep(Buffer{.origin = pointer.origin})
+                            : pointer.buffer;
+  for (llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> pending{{whole, isSet}};
        !pending.empty();) {
     const auto [buffer, holds] = pending.pop_back_val();
     if (buffer && buffer->choice) {
@@ -99,10 +63,12 @@ void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const 
 }
 
 void HostRecorder::noteDelete(const Value &pointer, const clang::Expr &at) {
-  if (!pointer.pointsIntoBuffer() || pointer.buffer->choice)
-    return;
-  if (pointer.buffer->kind != Buffer::Kind::Pageable &&
-      pointer.buffer->kind != Buffer::Kind::Unseen)
+  const auto isOfOwnClass = [](const Buffer *buffer) {
+    return buffer->kind == Buffer::Kind::Unseen;
+  };
+  if (pointer.pointsIntoBuffer() && llvm::any_of(pointer.buffer->candidates(), isOfOwnClass))
+    noteKept(pointer);
+  else
     addRelease(HostEvent::Kind::FreeOnHost, pointer, at, "delete");
 }
 

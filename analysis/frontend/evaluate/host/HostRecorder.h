@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/frontend/evaluate/Effects.h"
-#include "analysis/frontend/evaluate/Machine.h"
+#include "analysis/frontend/evaluate/host/Custody.h"
 #include "analysis/model/Finding.h"
 #include "analysis/model/Timeline.h"
 
@@ -36,7 +36,8 @@ struct OutgoingCall {
 class HostRecorder : public Effects, private Part {
 public:
   /// `overrides` replaces the constants that the variables of those names are given.
-  HostRecorder(Machine &machine, const Witness &overrides) : Part(machine), overrides(overrides) {}
+  HostRecorder(Machine &machine, const Witness &overrides, Releases &releases)
+      : Part(machine), custody(machine, timeline, releases), overrides(overrides) {}
 
   /// The path to here, with the checks that were passed on it.
   Expr conditionHere() const;
@@ -52,8 +53,14 @@ public:
   Launch launchHere(const clang::Expr &at, llvm::StringRef callee = {});
   HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);
 
-  /// Notes `kind` for each of the runtime's buffers that `value` leads to.
-  void addUse(HostUse::Kind kind, const Value &value, const clang::Expr *at);
+  /// With no `callee`, the caller hands `buffer` over: memory that is still unwritten, or the
+  /// stream to work on.
+  void addAllocation(const Buffer &buffer, const clang::Expr *at, llvm::StringRef callee = {});
+  /// Whether `buffer` is device memory from this timeline that nothing can have written so far.
+  bool isUnwritten(const Buffer &buffer) const;
+  void addUse(HostUse::Kind kind, const Value &value, const clang::Expr *at) {
+    custody.addUse(kind, value, at);
+  }
   /// Adds an event for each buffer that `pointer` may point to.
   void addRelease(HostEvent::Kind kind, const Value &pointer, const clang::Expr &at,
                   llvm::StringRef callee, Handle stream = {});
@@ -61,7 +68,14 @@ public:
   void abortPath() override;
   void noteKept(const Value &value) override { addUse(HostUse::Kind::Keep, value, nullptr); }
   void noteLent(const Value &value, bool staysOnHost, const clang::Expr &at) override {
-    addUse(staysOnHost ? HostUse::Kind::Show : HostUse::Kind::Lend, value, &at);
+    custody.noteLent(value, staysOnHost, at);
+  }
+  void noteStored(const Value &address, const Value &value) override {
+    custody.noteStored(address, value);
+  }
+  void noteUnread(llvm::StringRef text) override { custody.noteUnread(text); }
+  void noteNew(const Buffer &buffer, const clang::Expr &at) override {
+    addAllocation(buffer, &at, llvm::cast<clang::CXXNewExpr>(at).isArray() ? "new[]" : "new");
   }
   void noteDelete(const Value &pointer, const clang::Expr &at) override;
   void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;
@@ -79,6 +93,7 @@ public:
   void restrictSince(const Checkpoint &since, Expr condition) override;
 
   Timeline timeline;
+  Custody custody;
   std::vector<FoundLaunch> found;
   std::vector<OutgoingCall> calls;
   std::vector<UnfollowedCall> unfollowed;
@@ -97,8 +112,6 @@ private:
   void nameInputs(Expr number, llvm::StringRef name);
 
   const Witness &overrides;
-  /// Until it has, there is no use to note.
-  bool hasAllocated = false;
   llvm::StringMap<int64_t> overriddenValues;
   /// The conditions under which the program has ended before it came this far.
   std::vector<Expr> endings;

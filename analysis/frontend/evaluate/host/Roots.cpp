@@ -4,8 +4,16 @@
 #include "analysis/frontend/evaluate/memory/Arguments.h"
 
 namespace dcu {
+namespace {
 
 using Kind = Value::Kind;
+
+/// See `OtherFiles::call`.
+bool isMarkedUnwritten(const Argument &pointer) {
+  return pointer.origin && pointer.origin->reason == Reason::Uninitialized;
+}
+
+} // namespace
 
 OriginScope HostEvaluator::locateIn(const clang::FunctionDecl &function) {
   return OriginScope([this, start = machine.siteOf(function.getLocation())] {
@@ -58,6 +66,22 @@ Value HostEvaluator::run(const clang::FunctionDecl &function, llvm::ArrayRef<Val
   return result;
 }
 
+void HostEvaluator::noteHandedOver(const clang::FunctionDecl &function,
+                                   llvm::ArrayRef<Value> arguments, const Launch *caller) {
+  for (const auto [position, parameter] : llvm::enumerate(parametersOf(function))) {
+    const clang::QualType type =
+        parameter.isReference ? parameter.type->getPointeeType() : parameter.type;
+    if (caller ? position >= caller->arguments.size() ||
+                     !isMarkedUnwritten(caller->arguments[position])
+               : !isStream(type))
+      continue;
+    const Value given =
+        parameter.isReference ? memory.peek(arguments[position], type) : arguments[position];
+    if (given.pointsIntoBuffer())
+      recorder.addAllocation(*given.buffer, nullptr);
+  }
+}
+
 void HostEvaluator::evaluateRoot(const clang::FunctionDecl &function, const Launch *caller) {
   const OriginScope scope = locateIn(function);
   recorder.timeline.isMain = function.isMain();
@@ -74,17 +98,21 @@ void HostEvaluator::evaluateRoot(const clang::FunctionDecl &function, const Laun
     recorder.facts = recorder.facts && caller->condition;
     recorder.noteGuess(caller->guess);
   }
+  noteHandedOver(function, arguments, caller);
   machine.firstOwnCell = static_cast<int>(machine.state.stackSize());
   recorder.noteKept(run(function, arguments, caller ? caller->site : nullptr));
   recorder.timeline.canRepeat = recorder.hasUnseenCallers;
-  // A call of a function whose header is missing is on the timeline, as any call out of view is.
-  const auto isOnTimeline = [&](const Origin *skipped) {
-    return skipped->reason == Reason::DidNotCompile &&
-           llvm::any_of(recorder.timeline.events, [&](const HostEvent &event) {
-             return event.site && skipped->site && event.site->place == skipped->site->place;
-           });
+  if (recorder.hasUnseenCallers && !isSetUp) {
+    llvm::DenseMap<int, const clang::VarDecl *> cells;
+    for (const auto &[global, address] : globals)
+      cells[address.location->cell] = global;
+    recorder.custody.dropCarelessKeepers(function, cells);
+  }
+  // Code that does not compile has been lent all that it names, as any call out of view is.
+  const auto isBroken = [](const Origin *skipped) {
+    return skipped->reason == Reason::DidNotCompile;
   };
-  if (llvm::all_of(machine.skipped, isOnTimeline) && !ranOutOfSteps())
+  if (llvm::all_of(machine.skipped, isBroken) && !ranOutOfSteps())
     recorder.timeline.returns = recorder.conditionHere();
 }
 

@@ -33,7 +33,8 @@ bool isBlank(const Value &value) {
     return llvm::all_of(llvm::make_second_range(value.aggregate->members), isBlank);
   if (value.is(Kind::Integer))
     return value.number.usualRange().high <= 0 || value.number.has(trait::Unknown);
-  return !value.pointsIntoBuffer() || !value.buffer->bytes.exists();
+  return !value.pointsIntoBuffer() ||
+         (!value.buffer->bytes.exists() && value.buffer->kind != Buffer::Kind::NonBlockingStream);
 }
 
 /// An address means something only to the evaluator that made it.
@@ -143,6 +144,12 @@ Value HostEvaluator::anyObjectFor(const clang::CXXMethodDecl &method) {
       return;
     relyOn(*setUp);
     keepFields(built, setUp);
+    for (const auto &[key, member] : built.aggregate->members)
+      if (const Value *own = object.aggregate->members.find(key);
+          own && member.pointsIntoBuffer() && own->buffer == member.buffer &&
+          setUp->recorder.isUnwritten(*member.buffer) && file.releases.isPrivate(key.field) &&
+          file.releases.isOnlyUsedBy(key.field, method, function))
+        recorder.addAllocation(*member.buffer, nullptr);
   };
   const clang::CXXConstructorDecl *constructor = soleConstructor(*method.getParent());
   if (constructor && index.isExternal(*constructor)) {

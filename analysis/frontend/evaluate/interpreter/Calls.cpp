@@ -191,7 +191,7 @@ Value Interpreter::dispatch(Call &call) {
 }
 
 Value Interpreter::callLibrary(Call &call) {
-  if (call.self)
+  if (call.self && !(call.callee && call.callee->hasBody() && index.isBundled(*call.callee)))
     for (const Call::Operand &operand : call.arguments)
       effects.noteKept(operand.value);
   if (const std::optional<Value> result = standard.call(call))

@@ -116,8 +116,9 @@ Value Interpreter::construct(const clang::CXXConstructExpr &construction) {
                                             : clang::QualType()));
   if (!isUser) {
     // A smart pointer or a container may own it from here on.
-    for (const Call::Operand &operand : call.arguments)
-      effects.noteKept(operand.value);
+    if (!constructor.hasBody() || !index.isBundled(constructor))
+      for (const Call::Operand &operand : call.arguments)
+        effects.noteKept(operand.value);
     if (const std::optional<Value> object = standard.construct(call, type))
       return *object;
     if (const std::optional<Value> object = models.construct(call, type))
@@ -176,6 +177,8 @@ Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
     buffer.bytes = count * *bytes;
   }
   const Value pointer = Value::pointer(Arena::keep(std::move(buffer)));
+  if (pointer.buffer->kind == Buffer::Kind::Pageable)
+    effects.noteNew(*pointer.buffer, allocation);
   if (!length && allocation.getInitializer())
     memory.store(pointer, initialValue(allocation.getInitializer(), allocation.getAllocatedType()),
                  allocation.getAllocatedType(), allocation);

@@ -103,6 +103,8 @@ void Interpreter::declare(const clang::VarDecl &variable) {
   Value address;
   if (variable.isInvalidDecl()) {
     const Origin *unread = markUnread(variable.getSourceRange());
+    if (llvm::isa_and_present<clang::DeclStmt>(frame->statement))
+      effects.noteUnread(index.textOf(frame->statement->getSourceRange()));
     if (variable.getInit())
       evaluate(variable.getInit());
     address = memory.newVariable(Value::opaque(unread, machine.anyThread), name);
@@ -133,7 +135,7 @@ void Interpreter::destroyDownTo(size_t count) {
               .callee = record->getDestructor(),
               .self = Call::Operand{variable.getInit(), frame->variables.lookup(&variable), true}};
     const llvm::SaveAndRestore<const clang::Stmt *> noStatement(frame->statement, nullptr);
-    if (call.expr && call.callee)
+    if (call.expr && !call.expr->getType().isNull() && call.callee)
       dispatch(call);
   }
 }
@@ -151,6 +153,7 @@ const Origin *Interpreter::markUnread(clang::SourceRange range) {
 
 void Interpreter::skipUnreadText(llvm::StringRef text, clang::SourceLocation at) {
   const Origin *unread = markUnread(at);
+  effects.noteUnread(text);
   const std::string terminated = text.str();
   clang::Lexer lexer({}, context.getLangOpts(), terminated.data(), terminated.data(),
                      terminated.data() + terminated.size());

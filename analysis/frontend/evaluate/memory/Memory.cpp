@@ -126,9 +126,8 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
 void Memory::store(const Value &address, const Value &value, clang::QualType type,
                    const clang::Expr &at) {
   lostFields.clear();
-  if (!machine.onDevice && (!address.is(Kind::Address) || address.location->parent ||
-                            address.location->cell < machine.firstOwnCell))
-    effects.noteKept(value);
+  if (!machine.onDevice)
+    effects.noteStored(address, value);
   if (isFollowed(address)) {
     storeToBuffer(address, value, type, at);
     return;

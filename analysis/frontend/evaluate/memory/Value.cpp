@@ -89,6 +89,13 @@ bool hasStatedShape(const Supply &supply) {
   });
 }
 
+/// Null unless `value` is a struct with a field that has been written.
+const clang::FieldDecl *anyFieldOf(const Value &value) {
+  return value.is(Kind::Record) && !value.aggregate->members.empty()
+             ? value.aggregate->members.begin()->first.field
+             : nullptr;
+}
+
 Value mergeRecords(Expr condition, const Value &a, const Value &b) {
   Aggregate merged{.supply = a.aggregate->supply, .closure = a.aggregate->closure};
   if (const Supply *other = b.aggregate->supply; merged.supply != other) {
@@ -106,12 +113,18 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
     if (a.aggregate->supply && other)
       merged.supply->fromArgument = false;
   }
-  const auto side = [](const Value &record, Key key) {
+  const auto side = [](const Value &record, const Members::Member &written) {
+    const Key key = written.first;
     if (key.field)
       return memberOf(key.field->getASTContext(), record, key, key.field->getType());
     const Value *element = record.aggregate->members.find(key);
     if (element)
       return *element;
+    // A struct behind a pointer, which only the other path has written to.
+    if (const clang::FieldDecl *field = anyFieldOf(written.second);
+        field && key.index.isConstant() && record.aggregate->supply &&
+        record.aggregate->members.empty())
+      return memberOf(field->getASTContext(), record, key, {});
     return record.aggregate->supply || !key.index.isConstant() ? anyElement() : Value{};
   };
   for (const Value *record : {&a, &b})
@@ -122,7 +135,7 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
       if (b.aggregate->members.find(key) == &member.second && record == &a)
         merged.members.share(member);
       else
-        merged.members.set(key, merge(condition, side(a, key), side(b, key)));
+        merged.members.set(key, merge(condition, side(a, member), side(b, member)));
     }
   return Value::record(merged);
 }

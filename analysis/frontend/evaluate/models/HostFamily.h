@@ -16,13 +16,14 @@ protected:
   /// `call` frees its first argument.
   void noteRelease(const Call &call, HostEvent::Kind kind);
   /// Makes a buffer, and stores its address through the first argument.
-  void allocate(const Call &call, Buffer::Kind kind, const Value &bytes);
+  const Buffer *allocate(const Call &call, Buffer::Kind kind, const Value &bytes);
 
   HostRecorder &recorder;
 };
 
 /// The type that a pointer argument points to as the user wrote it, before casts to `void`.
 clang::QualType writtenPointee(const Call::Operand &operand);
+bool isStream(clang::QualType type);
 Handle handleOf(const Value &value);
 
 } // namespace dcu

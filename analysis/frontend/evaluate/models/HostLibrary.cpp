@@ -27,8 +27,10 @@ HostLibrary::Result HostLibrary::call(const Call &call) {
   if (isClockFunction(call.qualifiedName))
     return readClock(call);
   static const NameSet Makers("{hip,cu}{blas,blasLt,sparse,dnn,solverDn}Create{,_v2} "
+                              "{hip,cu}fft{Create,Plan1d,Plan2d,Plan3d,PlanMany} "
                               "{hip,cu}randCreateGenerator roc{blas,sparse}_create_handle");
   static const NameSet Enders("{hip,cu}{blas,blasLt,sparse,dnn,solverDn}Destroy{,_v2} "
+                              "{hip,cu}fftDestroy "
                               "{hip,cu}randDestroyGenerator roc{blas,sparse}_destroy_handle");
   if (const bool makes = Makers.contains(call.qualifiedName);
       makes || Enders.contains(call.qualifiedName)) {

@@ -2,6 +2,8 @@
 
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
 
+#include "clang/AST/DeclTemplate.h"
+
 namespace dcu {
 namespace {
 
@@ -9,6 +11,28 @@ namespace {
 bool isBrokenCall(const clang::Expr *expr) {
   return llvm::isa_and_present<clang::RecoveryExpr>(expr) && !expr->children().empty() &&
          llvm::isa<clang::UnresolvedLookupExpr>(*expr->child_begin());
+}
+
+/// Whether code out of view is given the status of a call of the runtime, and so is there to test
+/// it.
+bool checksStatus(const Call &call) {
+  if (call.self || (call.callee ? call.callee->hasBody() : !isBrokenCall(call.expr)))
+    return false;
+  const auto isStatus = [](const Call::Operand &operand) {
+    const auto *given = llvm::dyn_cast<clang::CallExpr>(operand.expr->IgnoreParenImpCasts());
+    const clang::FunctionDecl *callee = given ? given->getDirectCallee() : nullptr;
+    return callee && callee->getReturnType()->isEnumeralType() &&
+           !runtimeName(nameOf(*callee)).empty();
+  };
+  return llvm::any_of(call.arguments, isStatus);
+}
+
+bool holdsPointers(clang::QualType container) {
+  const auto *record = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
+      container->getAsCXXRecordDecl());
+  return record && record->getTemplateArgs().size() > 0 &&
+         record->getTemplateArgs()[0].getKind() == clang::TemplateArgument::Type &&
+         record->getTemplateArgs()[0].getAsType()->isPointerType();
 }
 
 } // namespace
@@ -45,10 +69,13 @@ std::optional<Value> HostModels::call(const Call &call) {
     return memory.newStatic(runtime.propertiesAs(elementTypeOf(call.expr->getType()), call), {});
   if (const Result result = library.call(call))
     return result;
-  if (const Result result = isUser ? std::nullopt : tensors.call(call))
+  if (const Result result = isUser ? std::nullopt : callOnTensors(call))
     return result;
   if (isUser)
     return callElsewhere(call);
+  if (call.qualifiedName.starts_with("cub::Device") ||
+      call.qualifiedName.starts_with("hipcub::Device"))
+    return callDeviceAlgorithm(call);
   if (containers.copiesFromDevice(call))
     recorder.addEvent(HostEvent::Kind::BlockingCopy, call.expr);
   return call.self ? containers.callMethod(call) : containers.callMaker(call);
@@ -63,7 +90,14 @@ std::optional<Value> HostModels::construct(const Call &call, clang::QualType typ
       }))
     recorder.addUse(HostUse::Kind::Read, call.arguments.front().value, call.expr);
   const Result object = tensors.construct(call, type);
-  return object ? object : containers.construct(call, type);
+  if (object)
+    return object;
+  const Result container = containers.construct(call, type);
+  if (container && container->is(Value::Kind::Record) && holdsPointers(type))
+    for (const Value &part : llvm::make_second_range(container->aggregate->members))
+      if (part.pointsIntoBuffer() && part.buffer->kind == Buffer::Kind::Pageable)
+        recorder.custody.noteMade(*part.buffer);
+  return container;
 }
 
 std::optional<Value> HostModels::builtinValue(const clang::Expr &expr) {
@@ -73,6 +107,78 @@ std::optional<Value> HostModels::builtinValue(const clang::Expr &expr) {
       !named->getDeclContext()->isFileContext())
     return std::nullopt;
   return runtime.property("warpSize");
+}
+
+Value HostModels::callDeviceAlgorithm(const Call &call) {
+  bool isOnNullStream = argument(call, 0).pointsIntoBuffer();
+  for (const auto [position, operand] : llvm::enumerate(call.arguments)) {
+    const clang::QualType type = operand.expr->getType();
+    isOnNullStream &=
+        !isStream(type) && !type->isDependentType() && className(type) != "CUDAStream";
+    // It takes the size of its work space by reference, and may swap a pair of buffers.
+    const Value given =
+        position == 1 || type->isRecordType() ? operand.value : memory.valueOf(operand);
+    recorder.noteLent(given, /*staysOnHost=*/false, *call.expr);
+    memory.forget(given, originOf(call));
+  }
+  if (isOnNullStream)
+    recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr).callee = call.name.str();
+  recorder.addEvent(HostEvent::Kind::Opaque, call.expr);
+  return unknownResult(call);
+}
+
+HostModels::Result HostModels::callOnTorchStreams(const Call &call) {
+  static const NameSet Current(
+      "c10::cuda::getCurrent{CUDAStream,HIPStream,HIPStreamMasqueradingAsCUDA}");
+  if (call.qualifiedName == "c10::cuda::getDefaultCUDAStream")
+    return Value::pointer(nullptr);
+  if (Current.contains(call.qualifiedName)) {
+    if (!torchStream)
+      torchStream = Arena::keep(Buffer{.name = "at::cuda::getCurrentCUDAStream()"});
+    if (llvm::none_of(recorder.timeline.events,
+                      [&](const HostEvent &event) { return event.buffer == torchStream; }))
+      recorder.addAllocation(*torchStream, nullptr);
+    return Value::pointer(torchStream);
+  }
+  // The wrapper is held as the stream itself.
+  if (!call.self || !call.self->value.location ||
+      !call.qualifiedName.starts_with("c10::cuda::CUDAStream::") ||
+      !call.expr->getType()->isPointerType())
+    return std::nullopt;
+  const Value stream = state.read(context, *call.self->value.location, {});
+  return stream.is(Value::Kind::Pointer) ? stream : Value::opaque(originOf(call));
+}
+
+HostModels::Result HostModels::callOnTensors(const Call &call) {
+  static const NameSet Blank("at::empty{,_like} at::Tensor::new_empty");
+  static const NameSet Elements("at::Tensor::{,mutable_,const_}data_ptr at::Tensor::data");
+  static const NameSet OnlyShape(
+      "at::Tensor::{numel,dim,ndimension,size,sizes,stride,strides,element_size,get_device,nbytes} "
+      "at::Tensor::{scalar_type,dtype,type,device,options,defined,is_cuda,is_contiguous} "
+      "at::Tensor::new_{full,ones,zeros} at::{zeros,ones,full,rand}_like");
+  if (const Result stream = callOnTorchStreams(call))
+    return stream;
+  const Result result = tensors.call(call);
+  if (Elements.contains(call.qualifiedName) && !result && call.expr->getType()->isPointerType()) {
+    // Its shape is not known, but whose it is still is.
+    recorder.noteLent(call.self->value, /*staysOnHost=*/false, *call.expr);
+    Buffer elements = *freshValue(context, call.expr->getType(), Supply::input()).buffer;
+    elements.isTensor = true;
+    return Value::pointer(Arena::keep(std::move(elements)));
+  }
+  if (Blank.contains(call.qualifiedName)) {
+    recorder.custody.noteBlank(result.value_or(Value{}));
+  } else if (Elements.contains(call.qualifiedName) && result && call.self->value.location) {
+    if (recorder.custody.noteElements(state.read(context, *call.self->value.location, {}), *result))
+      recorder.addAllocation(*result->buffer, call.expr, "empty");
+  } else if (call.qualifiedName.starts_with("at::") && !OnlyShape.contains(call.qualifiedName) &&
+             !(call.callee && call.callee->hasBody())) {
+    if (call.self)
+      recorder.noteLent(call.self->value, /*staysOnHost=*/false, *call.expr);
+    for (const Call::Operand &operand : call.arguments)
+      recorder.noteLent(operand.value, /*staysOnHost=*/false, *call.expr);
+  }
+  return result;
 }
 
 HostModels::Result HostModels::callElsewhere(const Call &call) {
@@ -102,10 +208,10 @@ bool HostModels::mayWait(const Call &call) {
   static const NameSet Waits(
       // These wait for other threads, and so for their work on the device.
       "std::{,j}thread::join std::{__basic_future,condition_variable}::wait pthread_join wait "
-      "std::function::operator() {hip,cu}CtxSynchronize cu{Stream,Event}Synchronize "
+      "std::function::operator() hipCtxSynchronize "
       "{c10,at,torch}::{cuda,hip}::{,CUDAStream::,HIPStream::,CUDAEvent::}synchronize "
       "{c10,at}::{cuda,hip}::{device,stream}_synchronize "
-      "{hip,cuda}{Free{,Mipmapped}Array,ArrayDestroy,LaunchHostFunc,StreamAddCallback} "
+      "{hip,cuda}{ArrayDestroy,LaunchHostFunc,StreamAddCallback} "
       "{hip,cuda}{LaunchKernelExC,LaunchCooperativeKernelMultiDevice,DevicePrimaryCtxReset} "
       "hip{ExtModuleLaunchKernel,ModuleLaunchCooperativeKernel} "
       "hipStreamWaitValue{32,64} {hip,cuda}WaitExternalSemaphoresAsync "
@@ -148,6 +254,8 @@ void HostModels::noteOpaque(const Call &call) {
     HostEvent &event = recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr);
     event.stream.isKnown = false;
     event.callee = call.name.str();
+  } else if (checksStatus(call)) {
+    recorder.addEvent(HostEvent::Kind::CheckError, call.expr);
   } else if (mayWait(call)) {
     recorder.addEvent(HostEvent::Kind::Opaque, isBrokenCall(call.expr) ? call.expr : nullptr);
   }

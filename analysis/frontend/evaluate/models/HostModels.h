@@ -31,6 +31,11 @@ public:
   bool asksForWaveSize() const { return runtime.asksForWaveSize(); }
 
 private:
+  /// Also follows which tensors nothing has written yet.
+  Result callOnTensors(const Call &call);
+  /// One of CUB's.
+  Value callDeviceAlgorithm(const Call &call);
+  Result callOnTorchStreams(const Call &call);
   Result callElsewhere(const Call &call);
   /// Code that is not followed may launch a kernel that it is given, as a graph does.
   void noteKernelsGivenTo(const Call &call);
@@ -42,6 +47,7 @@ private:
   RuntimeCalls runtime;
   Launches launches;
   OtherFiles otherFiles;
+  const Buffer *torchStream = nullptr;
 };
 
 } // namespace dcu

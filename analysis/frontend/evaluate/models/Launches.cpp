@@ -86,7 +86,7 @@ bool Launches::launchFromModule(const Call &call) {
     const Value entry = state.read(context, *list.location->parent->element(position), {});
     const Value value =
         entry.is(Kind::Address) ? state.read(context, *entry.location, {}) : Value{};
-    launch.arguments.push_back(untypedArgument(value));
+    launch.arguments.push_back(untypedArgument(recorder.custody.resolved(value)));
   }
   recorder.found.push_back({Arena::keep(std::move(launch)), nullptr});
   noteLaunch(*recorder.found.back().launch, *call.expr, argument(call, 8));

@@ -84,6 +84,10 @@ Value OtherFiles::call(const Call &call) {
   std::vector<std::optional<Value>> objects;
   for (const auto [parameter, operand] : llvm::zip(parameters, operands)) {
     sent.arguments.push_back(crossing.send(operand->value, parameter.type, parameter.name));
+    // The callee learns why what the pointer leads to is not known.
+    if (Argument &given = sent.arguments.back();
+        given.buffer && recorder.isUnwritten(*given.buffer))
+      given.origin = originHere(Reason::Uninitialized);
     const bool isObject = operand->isWritable && parameter.type->isPointerType() &&
                           crossing.pointsToObject(operand->value, parameter.type->getPointeeType());
     objects.push_back(

@@ -92,13 +92,16 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
       {"HostMalloc MallocHost HostAlloc ExtHostAlloc MemAllocHost",
        &RuntimeCalls::allocateMemory<Buffer::Kind::Pinned>},
       {"MallocPitch", &RuntimeCalls::allocatePitched},
+      {"Malloc{,3D,Mipmapped}Array GraphInstantiate{,WithFlags}", &RuntimeCalls::createObject},
+      {"Create{Texture,Surface}Object", &RuntimeCalls::createView},
+      {"Free{,Mipmapped}Array", &RuntimeCalls::releaseArray},
       {"HostRegister", &RuntimeCalls::registerHostMemory},
       {"HostUnregister", &RuntimeCalls::unregisterHostMemory},
       {"SetDevice", &RuntimeCalls::setDevice},
       {"Free HostFree FreeHost", &RuntimeCalls::release},
       {"FreeAsync", &RuntimeCalls::releaseInOrder},
       {"StreamDestroy", &RuntimeCalls::destroyStream},
-      {"EventDestroy", &RuntimeCalls::destroy},
+      {"{Event,GraphExec}Destroy Destroy{Texture,Surface}Object", &RuntimeCalls::destroy},
       {"StreamCreate{,WithFlags,WithPriority}", &RuntimeCalls::createStream},
       {"EventCreate{,WithFlags}", &RuntimeCalls::createEvent},
       {"GetDeviceProperties{,_v2,R0600}", &RuntimeCalls::getProperties},
@@ -176,11 +179,27 @@ void RuntimeCalls::allocatePitched(const Call &call) {
   output(call, 1, Value::integer(pitch));
 }
 
+void RuntimeCalls::createObject(const Call &call) { allocate(call, Buffer::Kind::Unseen, {}); }
+
+void RuntimeCalls::createView(const Call &call) {
+  // The runtime tells what a texture was made from, so that can be released by way of it.
+  const Value resource = argument(call, 1);
+  if (const Buffer *view = allocate(call, Buffer::Kind::Unseen, {}); view && resource.location)
+    recorder.custody.noteHeld(state.read(context, *resource.location, {}), *view);
+}
+
+void RuntimeCalls::releaseArray(const Call &call) {
+  recorder.addEvent(Event::Opaque, call.expr);
+  destroy(call);
+}
+
 void RuntimeCalls::registerHostMemory(const Call &call) {
   const Value pointer = argument(call, 0);
   recorder.addEvent(Event::Register, call.expr).buffer = pointer.buffer;
-  if (pointer.pointsIntoBuffer())
-    const_cast<Buffer *>(pointer.buffer)->kind = Buffer::Kind::Pinned;
+  if (!pointer.pointsIntoBuffer())
+    return;
+  const_cast<Buffer *>(pointer.buffer)->kind = Buffer::Kind::Pinned;
+  recorder.custody.noteMade(*pointer.buffer);
 }
 
 void RuntimeCalls::unregisterHostMemory(const Call &call) { noteRelease(call, Event::Unregister); }
@@ -223,7 +242,7 @@ void RuntimeCalls::order(const Call &call, Event kind) {
 }
 
 Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
-  Value pointer = argument(call, position);
+  Value pointer = recorder.custody.resolved(argument(call, position));
   if (pointer.is(Kind::Address))
     pointer = pointerTo(*pointer.location);
   if (!pointer.pointsIntoBuffer())
@@ -258,9 +277,9 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
   if (!isLinear)
     for (const Call::Operand &operand : call.arguments)
       recorder.addUse(HostUse::Kind::Lend, operand.value, call.expr);
-  else if (!isFill && argument(call, 1).is(Kind::Address))
-    recorder.noteKept(argument(call, 1));
-  const Value destination = argument(call, 0);
+  else if (!isFill)
+    recorder.custody.noteCopied(argument(call, 1));
+  const Value destination = recorder.custody.resolved(argument(call, 0));
   memory.forget(destination, originOf(call));
   if (call.arguments.empty())
     return;

@@ -25,6 +25,10 @@ public:
 private:
   template <Buffer::Kind Kind> void allocateMemory(const Call &call);
   void allocatePitched(const Call &call);
+  void createObject(const Call &call);
+  /// A texture or a surface.
+  void createView(const Call &call);
+  void releaseArray(const Call &call);
   void registerHostMemory(const Call &call);
   void unregisterHostMemory(const Call &call);
   void setDevice(const Call &call);

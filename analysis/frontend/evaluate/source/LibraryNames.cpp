@@ -11,10 +11,20 @@ llvm::StringRef runtimeName(llvm::StringRef function) {
     return !function.empty() && llvm::isUpper(function.front()) && !function.contains(':')
                ? function
                : "";
-  static const NameTable<llvm::StringRef> Driver{{"cuMemAlloc", "Malloc"},
-                                                 {"cuModuleGetFunction", "ModuleGetFunction"},
-                                                 {"cuLaunchKernel", "ModuleLaunchKernel"}};
-  const llvm::StringRef *same = Driver.find(function);
+  static const NameSet Alike("cu{Stream,Event}{Create,Destroy,Synchronize,Query} "
+                             "cu{EventRecord,EventElapsedTime,StreamWaitEvent,ModuleGetFunction} "
+                             "cuMemcpy{HtoD,DtoH,DtoD}{,Async} cuMemsetD{8,32}{,Async}");
+  static const NameTable<llvm::StringRef> Renamed{{"cuMemAlloc", "Malloc"},
+                                                  {"cuMemAllocManaged", "MallocManaged"},
+                                                  {"cuMem{AllocHost,HostAlloc}", "MallocHost"},
+                                                  {"cuMemFree", "Free"},
+                                                  {"cuMemFreeHost", "FreeHost"},
+                                                  {"cuCtxSynchronize", "DeviceSynchronize"},
+                                                  {"cuCtxDestroy", "DeviceReset"},
+                                                  {"cuLaunchKernel", "ModuleLaunchKernel"}};
+  if (Alike.contains(function))
+    return function.drop_front(2);
+  const llvm::StringRef *same = Renamed.find(function);
   return same ? *same : "";
 }
 

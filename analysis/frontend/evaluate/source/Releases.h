@@ -1,0 +1,67 @@
+#pragma once
+
+// Which fields and globals the file's functions release. One evaluation sees a function that
+// allocates or one that cleans up, but seldom both, so this is read from the syntax.
+
+#include "analysis/frontend/evaluate/source/SourceIndex.h"
+
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace dcu {
+
+class Releases {
+public:
+  /// A field or a global, by its canonical declaration.
+  using Keeper = const clang::Decl *;
+
+  explicit Releases(SourceIndex &index) : index(index) {}
+
+  /// These count what `function` calls, too.
+  bool releasesAnything(const clang::FunctionDecl &function) { return bodyOf(function).releases; }
+  bool allocates(const clang::FunctionDecl &function) { return bodyOf(function).allocates; }
+
+  bool isReleased(Keeper keeper);
+  /// Also if the object goes to code that is not in view.
+  bool mayBeReleasedBy(Keeper keeper, const clang::FunctionDecl &function);
+  /// The destructor, or the function that releases most of `siblings`, if it leaves `keeper` out.
+  const clang::FunctionDecl *tearDownWithout(Keeper keeper, llvm::ArrayRef<Keeper> siblings);
+  /// Whether only the code of this file can name `keeper`.
+  bool isPrivate(Keeper keeper);
+  /// Whether none but `user`, `setUp`, what those call, constructors and destructors name `keeper`.
+  bool isOnlyUsedBy(Keeper keeper, const clang::FunctionDecl &user,
+                    const clang::FunctionDecl *setUp = nullptr);
+
+private:
+  /// What an expression's place in the source may do to the resource that it names.
+  enum class Role { Borrowed, Any, Released };
+
+  /// A function with all that it calls.
+  struct Body {
+    /// The strongest role of each.
+    llvm::DenseMap<Keeper, Role> roles;
+    /// The classes whose objects go to code that is not in view.
+    llvm::SmallPtrSet<const clang::Decl *, 2> handedOn;
+    llvm::SmallPtrSet<const clang::FunctionDecl *, 4> callees;
+    bool releases = false;
+    bool allocates = false;
+
+    bool has(Keeper keeper, Role least) const;
+    void add(const Body &other);
+  };
+  using Pending = llvm::SmallVector<std::pair<const clang::Stmt *, Role>, 32>;
+
+  const Body &bodyOf(const clang::FunctionDecl &function);
+  void scan(const clang::Stmt &node, Role role, Body &body, Pending &pending);
+  void scanCall(const clang::Expr &call, Body &body, Pending &pending);
+  /// Null if the body of `callee` is not in view.
+  const Body *follow(const clang::FunctionDecl *callee, Body &caller);
+
+  SourceIndex &index;
+  std::deque<Body> storage;
+  llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
+};
+
+/// The class of a field; null for a global.
+const clang::Decl *ownerOf(Releases::Keeper keeper);
+
+} // namespace dcu
