@@ -22,8 +22,8 @@ bool isUpToUnseenCode(Expr value) {
 
 class Judge {
 public:
-  Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver, bool seeksWitnesses)
-      : view(view), launch(view.launch), run(*launch.run), solver(solver), given(facts),
+  Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver, const KernelVerdict &earlier, bool seeksWitnesses)
+      : view(view), launch(view.launch), run(*launch.run), solver(solver), given(facts), earlier(earlier),
         seeksWitnesses(seeksWitnesses) {}
 
   LaunchOutcome judge() && {
@@ -53,6 +53,11 @@ private:
     const Expr facts = given.condition && access.guard;
     const Expr size = access.buffer->bytes;
     const std::optional<AccessVerdict> obstacle = obstacleTo(access, facts);
+    // A proof would only spare the search for a witness, and none is made from an unknown.
+    if (const AccessVerdict *open = openAlready(place);
+        open && (!seeksWitnesses || access.offset.has(trait::Unknown)) &&
+        !access.offset.has(trait::Lost))
+      return *open;
     if (!obstacle &&
         (size.exists() ? isInside(access, facts) : isUnreachable(access) && fits(access, facts)))
       return decided(access, Bounds::Proved);
@@ -64,9 +69,18 @@ private:
       outcome.overruns.push_back(*overrun);
     if (overrun && overrun->basis != Overrun::Basis::NoLaunch)
       return {place, Bounds::Faulty};
-    AccessVerdict verdict = obstacle ? *obstacle : withoutWitness(access, facts);
+    const AccessVerdict *open = obstacle ? &*obstacle : openAlready(place);
+    AccessVerdict verdict = open ? *open : withoutWitness(access, facts);
     verdict.isFaultyUnlessLaunched = overrun.has_value();
     return verdict;
+  }
+
+  const AccessVerdict *openAlready(const Place &place) const {
+    for (const KernelVerdict *kernel : {&std::as_const(outcome.verdict), &earlier})
+      if (const AccessVerdict *known = kernel->find(place);
+          known && known->bounds >= Bounds::Undecided)
+        return known;
+    return nullptr;
   }
 
   /// What would make a proof about the offset say nothing about the access.
@@ -297,6 +311,7 @@ private:
   const KernelRun &run;
   Solver &solver;
   const LaunchFacts &given;
+  const KernelVerdict &earlier;
   const bool seeksWitnesses;
   Prover prover;
   Naming hostNames{launch, Naming::Side::Host};
@@ -315,13 +330,13 @@ private:
 
 } // namespace
 
-LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver) {
-  return Judge(view, facts, solver, /*seeksWitnesses=*/true).judge();
+LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver, const KernelVerdict &earlier) {
+  return Judge(view, facts, solver, earlier, /*seeksWitnesses=*/true).judge();
 }
 
 KernelVerdict boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
-                                     Solver &solver) {
-  return Judge(view, facts, solver, /*seeksWitnesses=*/false).judge().verdict;
+                                     Solver &solver, const KernelVerdict &earlier) {
+  return Judge(view, facts, solver, earlier, /*seeksWitnesses=*/false).judge().verdict;
 }
 
 } // namespace dcu

@@ -22,10 +22,12 @@ struct LaunchOutcome {
   std::vector<Overrun> overruns;
 };
 
-/// `view` must have a run.
-LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver);
+/// `view` must have a run. What is undecided in the kernel's `earlier` launches can only get worse,
+/// so no condition is sought for it.
+LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver,
+                          const KernelVerdict &earlier);
 /// The same for a launch that no finding may rest on.
 KernelVerdict boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
-                                     Solver &solver);
+                                     Solver &solver, const KernelVerdict &earlier);
 
 } // namespace dcu

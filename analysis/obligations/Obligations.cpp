@@ -53,9 +53,10 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
     if (!seen.insert({launch->run, facts.condition}).second)
       continue;
     Judged &one = judged.emplace_back(LaunchView(*launch, program.target, solver));
-    LaunchOutcome outcome = judgeBounds(one.view, facts, solver);
+    KernelVerdict &kernel = *byPlace.at(*launch->run->place);
+    LaunchOutcome outcome = judgeBounds(one.view, facts, solver, kernel);
     one.overruns = std::move(outcome.overruns);
-    byPlace.at(*launch->run->place)->add(withSkippedCode(outcome.verdict, *launch->run));
+    kernel.add(withSkippedCode(outcome.verdict, *launch->run));
   }
   for (size_t real = judged.size(), next = 0; next < real; ++next) {
     const Launch *guess = withLostSizesAsInputs(judged[next].view.launch);
@@ -69,8 +70,10 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
       }
     }
   }
-  for (const Launch *cover : program.covers)
-    byPlace.at(*cover->run->place)->add(forAnyLaunch(*cover->run->place, cover, program.target));
+  for (const Launch *cover : program.covers) {
+    KernelVerdict &kernel = *byPlace.at(*cover->run->place);
+    kernel.add(forAnyLaunch(kernel, cover, program.target));
+  }
   for (const Unfollowed &unfollowed : program.unfollowed) {
     for (const auto &[place, accesses] : unfollowed.unevaluated)
       for (const Place *access : accesses)
@@ -79,18 +82,18 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
     for (KernelVerdict &kernel : verdicts)
       if (kernel.name == unfollowed.kernelName)
         doubt(kernel, Launches, *unfollowed.origin,
-              forAnyLaunch(kernel.place, unfollowed.standIns, program.target));
+              forAnyLaunch(kernel, unfollowed.standIns, program.target));
   }
 }
 
-KernelVerdict Obligations::forAnyLaunch(const Place &kernel,
+KernelVerdict Obligations::forAnyLaunch(const KernelVerdict &kernel,
                                         llvm::ArrayRef<const Launch *> standIns,
                                         const Target &target) {
   KernelVerdict verdict;
   for (const Launch *launch : standIns)
-    if (*launch->run->place == kernel)
+    if (*launch->run->place == kernel.place)
       verdict.add(withSkippedCode(boundsWithoutWitnesses(LaunchView(*launch, target, solver),
-                                                         LaunchFacts(*launch, target), solver),
+                                                         LaunchFacts(*launch, target), solver, kernel),
                                   *launch->run));
   return verdict;
 }

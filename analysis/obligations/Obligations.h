@@ -26,7 +26,7 @@ public:
   Solver solver;
 
 private:
-  KernelVerdict forAnyLaunch(const Place &kernel, llvm::ArrayRef<const Launch *> standIns,
+  KernelVerdict forAnyLaunch(const KernelVerdict &kernel, llvm::ArrayRef<const Launch *> standIns,
                              const Target &target);
 
   std::deque<Judged> judged;
