@@ -12,6 +12,8 @@ namespace dcu {
 namespace {
 
 constexpr int64_t MaxPlansPerKernel = 3;
+/// For the run that stands in when the usual sizes are too large for the kernel or the simulator.
+constexpr std::array<int64_t, 4> SmallSizes{16, 32, 64, 128};
 /// Different accesses of one buffer that its size is worked out from.
 constexpr size_t MaxOffsets = 64;
 constexpr int64_t UsualBlockSide = 64;
@@ -97,6 +99,14 @@ std::vector<RunPlan::DataUse> dataUsesOf(const Launch &launch) {
   return uses;
 }
 
+/// The program's own default, or a flag that is either way.
+bool isProgramsOwn(Expr input, const Scenario &scenario) {
+  return input.range().high == 1 || input.symbol()->typical == scenario.inputs.lookup(input);
+}
+
+/// An object's fields were set together, by code that is not in view.
+bool isField(Expr input) { return llvm::StringRef(input.symbol()->name).contains('.'); }
+
 /// The inputs that the kernel is given, and that neither the grid nor an allocation follows. They
 /// are no sizes of the data, and nothing in view says what goes with the others. Nor is a block's.
 ExprSet looseInputsOf(const LaunchView &view) {
@@ -105,7 +115,9 @@ ExprSet looseInputsOf(const LaunchView &view) {
     loose.set_subtract(inputsIn(side.value));
   view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.buffer && argument.buffer->bytes.exists())
-      loose.set_subtract(inputsIn(argument.buffer->bytes));
+      loose.remove_if([&](Expr input) {
+        return !isField(input) && inputsIn(argument.buffer->bytes).contains(input);
+      });
   });
   for (const Quantity &side : view.launch.block)
     if (side.value.symbol() && side.value.symbol()->kind == Symbol::Kind::Input)
@@ -113,12 +125,14 @@ ExprSet looseInputsOf(const LaunchView &view) {
   return loose;
 }
 
-std::vector<std::string> guessesIn(const LaunchView &view) {
-  const ExprSet loose = view.inputs().size() > 1 ? looseInputsOf(view) : ExprSet();
+std::vector<std::string> guessesIn(const LaunchView &view, const Scenario &scenario) {
+  // A lone input that the user of `main` gives has nothing to go with, and no caller to limit it.
+  const ExprSet loose =
+      view.inputs().size() > 1 || view.launch.hasUnseenCallers ? looseInputsOf(view) : ExprSet();
   std::vector<std::string> names;
   for (const Expr input : view.inputs())
     if (view.launch.hasGuessedSizes || view.doubts(input) || input.symbol()->isCounted ||
-        loose.contains(input))
+        (loose.contains(input) && !isProgramsOwn(input, scenario)))
       names.push_back(input.symbol()->name);
   if (llvm::any_of(view.launch.block, [](auto &side) { return side.value.has(trait::Unreadable); }))
     names.emplace_back("blockDim");
@@ -130,6 +144,54 @@ std::vector<std::string> guessesIn(const LaunchView &view) {
       names.push_back(name);
   });
   return names;
+}
+
+/// A single element that only atomics touch hands out places, from the first on.
+void startCountersAtZero(const Launch &launch, Experiment &experiment) {
+  llvm::StringMap<bool> isCounter;
+  for (const Access &access : launch.run->accesses)
+    if (!access.buffer->isDeclaredArray())
+      isCounter.try_emplace(nameIn(launch, *access.buffer), true).first->second &=
+          access.isAtomic && access.accumulates && access.offset.isConstant();
+  for (Experiment::Buffer &buffer : experiment.buffers)
+    if (isCounter.lookup(buffer.name))
+      buffer.contents.kind = Experiment::Contents::Kind::Range;
+}
+
+/// An input that sizes a buffer, and nothing of the launch, has one right value that is not in
+/// view.
+bool isSizedApart(const LaunchView &view, const Scenario &scenario, const Buffer &buffer) {
+  return buffer.hasReadableSize() && llvm::any_of(inputsIn(buffer.bytes), [&](Expr input) {
+           return !view.passedInputs().contains(input) && !view.shapingInputs().contains(input) &&
+                  !isProgramsOwn(input, scenario);
+         });
+}
+
+/// `scenario` with each input as near to the smallest of `SmallSizes` as the host allows.
+Scenario scaledDown(Solver &solver, const LaunchView &view, const Scenario &scenario) {
+  Expr possible = view.isThread();
+  view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.buffer && argument.buffer->hasReadableSize())
+      possible = possible && argument.buffer->bytes > 0;
+  });
+  Assignment values = scenario.inputs;
+  const auto tryOut = [&](const ExprSet &inputs, int64_t size) {
+    Assignment smaller = values;
+    for (const Expr input : inputs)
+      if (size < values.lookup(input) && input.usualRange().contains(size) &&
+          !input.has(trait::DeviceProperty))
+        smaller[input] = size;
+    const bool fits = static_cast<bool>(solver.solve(Scenario(smaller)(possible)));
+    if (fits)
+      values = smaller;
+    return fits;
+  };
+  if (!tryOut(view.inputs(), SmallSizes.front()))
+    for (const Expr input : view.inputs())
+      for (const int64_t size : SmallSizes)
+        if (tryOut(inputsIn(input), size))
+          break;
+  return Scenario(values);
 }
 
 std::optional<RunPlan> planFor(CheckContext &context, const LaunchView &view,
@@ -150,7 +212,8 @@ std::optional<RunPlan> planFor(CheckContext &context, const LaunchView &view,
   llvm::append_range(experiment->assumptions, madeUp);
   experiment->file = context.program.file;
   sizeOpenMemory(context, view, scenario, *experiment);
-  experiment->guesses = guessesIn(view);
+  experiment->guesses = guessesIn(view, scenario);
+  startCountersAtZero(launch, *experiment);
   llvm::SmallVector<Expr, 8> sizes;
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)
@@ -175,32 +238,52 @@ bool isRound(const Scenario &scenario) {
 void sizeOpenMemory(CheckContext &context, const LaunchView &view, const Scenario &scenario,
                     Experiment &experiment) {
   context.solver.renewBudget();
+  llvm::StringSet<> sizedApart;
+  view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.buffer && view.inputs().size() > 1 &&
+        isSizedApart(view, scenario, *argument.buffer))
+      sizedApart.insert(nameIn(view.launch, *argument.buffer));
+  });
   for (Experiment::Buffer &buffer : experiment.buffers)
-    if (buffer.inferred)
+    if (buffer.inferred || sizedApart.contains(buffer.name)) {
       buffer.bytes = bytesNeeded(context.solver, view, scenario, buffer.name);
+      buffer.inferred = true;
+    }
   if (view.launch.sharedBytes.has(trait::Unreadable) || !view.launch.site)
     experiment.dynamicSharedBytes = std::max<int64_t>(
         context.program.target.sharedBytesPerBlock - sharedBytesOf(view.launch), 0);
 }
 
 std::vector<RunPlan> planRuns(CheckContext &context) {
-  std::vector<RunPlan> plans;
+  std::vector<RunPlan> plans, smallPlans;
+  const auto add = [&](std::vector<RunPlan> &list, int64_t most, const LaunchView &view,
+                       const Scenario &scenario) {
+    const size_t before = list.size();
+    if (std::ranges::count(list, *view.launch.run->place, &RunPlan::place) < most)
+      if (std::optional<RunPlan> plan = planFor(context, view, scenario))
+        list.push_back(std::move(*plan));
+    return list.size() > before;
+  };
   for (const LaunchView *view : context.kernelRuns()) {
     const llvm::ArrayRef<Scenario> scenarios = view->scenarios();
-    std::vector<Scenario> chosen;
+    const Scenario *last = nullptr;
     for (const bool round : {false, true})
       if (const auto *scenario =
               llvm::find_if(scenarios, [&](const Scenario &one) { return isRound(one) == round; });
-          scenario != scenarios.end())
-        chosen.push_back(*scenario);
+          scenario != scenarios.end() && add(plans, MaxPlansPerKernel, *view, *scenario))
+        last = scenario;
+    if (!last)
+      continue;
     // Small values are the likeliest to go with any others.
-    if (const ExprSet loose = looseInputsOf(*view); !loose.empty() && !chosen.empty())
-      chosen.push_back(view->lowering(chosen.back(), loose));
-    for (const Scenario &scenario : chosen)
-      if (std::ranges::count(plans, *view->launch.run->place, &RunPlan::place) < MaxPlansPerKernel)
-        if (std::optional<RunPlan> plan = planFor(context, *view, scenario))
-          plans.push_back(std::move(*plan));
+    const ExprSet loose = looseInputsOf(*view);
+    for (const Scenario &small :
+         {scaledDown(context.solver, *view, *last), view->lowering(*last, loose)})
+      if (!llvm::equal(small.inputs, last->inputs) && add(smallPlans, 2, *view, small))
+        for (const auto &[input, value] : small.inputs)
+          if (value != last->inputs.lookup(input))
+            smallPlans.back().experiment.guesses.push_back(input.symbol()->name);
   }
+  llvm::append_range(plans, smallPlans);
   return plans;
 }
 

@@ -5,7 +5,8 @@
 
 namespace dcu {
 
-/// For each kernel, its first launches at a size that is round and at one that is not.
+/// For each kernel, its first launches at a size that is round and at one that is not. After
+/// all those come launches with small values, which count as guessed.
 std::vector<RunPlan> planRuns(CheckContext &context);
 
 /// Gives memory whose size is not in view as much as the kernel needs.

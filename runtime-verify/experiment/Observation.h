@@ -97,6 +97,8 @@ struct Fault {
   bool isAcrossBlocks = false;
   /// It went away when the buffers held other made-up values.
   bool followsData = false;
+  /// It went away when the real arguments that are open had other values.
+  bool followsReals = false;
 
   bool isRace() const { return kind == Kind::SharedRace || kind == Kind::GlobalRace; }
   bool isAt(const Place &line) const {
@@ -114,6 +116,8 @@ struct RunObservation {
   std::string output;
   /// Why the run ended early, if it did.
   std::string failure;
+  /// That was a limit of time or memory.
+  bool isTooLarge = false;
   /// The buffers' bytes afterwards, under `PreparedExperiment::keepsBuffers`.
   std::vector<std::string> buffers;
 };

@@ -79,6 +79,8 @@ struct Extract {
   };
 
   std::string source;
+  /// A translation unit for each other file that defines device functions which the kernel calls.
+  std::vector<std::string> linkedSources;
   /// For devices, the same in two parts: its `#include` lines, and the rest with every access
   /// guarded as `runtime-verify/device/harness/probes.h` describes.
   std::string includes;
@@ -107,6 +109,17 @@ struct PreparedExperiment {
     /// Its allocation is not in view.
     bool hasMadeUpSize = true;
     bool hasMadeUpValues = true;
+    bool holdsPointers = false;
+    /// The buffer whose made-up pointers all lead to this one, or -1.
+    int holder = -1;
+  };
+
+  /// A real number in an argument, whose value is made up.
+  struct OpenReal {
+    std::string name;
+    size_t argument = 0;
+    int64_t at = 0;
+    NumberType type;
   };
 
   Question question = Question::Overrun;
@@ -128,6 +141,7 @@ struct PreparedExperiment {
   std::vector<std::string> assumptions;
   /// The integer arguments and variables whose values are made up.
   std::vector<std::string> guesses;
+  std::vector<OpenReal> openReals;
   /// Every block has to run, and the buffers are wanted afterwards.
   bool keepsBuffers = false;
   /// For a device's answer to `Question::WaveSize`: the buffers after a run at 32 lanes.

@@ -25,6 +25,8 @@ constexpr int64_t MostPatternBytes = 4096;
 constexpr int64_t RoomyElementsPerThread = 16;
 constexpr int64_t LeastRoomyBytes = int64_t{1} << 20;
 constexpr int64_t MostRoomyBytes = int64_t{64} << 20;
+/// Types that point to each other in many ways would make a buffer for each path.
+constexpr size_t MostPointersDeep = 3;
 
 /// Where a value goes, and what is known of it.
 struct Slot {
@@ -34,13 +36,15 @@ struct Slot {
   const Argument *given;
   /// As the user would write it. Empty in a buffer, whose values are random.
   std::string name;
+  /// The innermost field around it.
+  const FieldDecl *field = nullptr;
 
   Slot part(int64_t bits, const std::string &partName, const std::string &suffix) const {
     const Argument *found = nullptr;
     if (given)
-      for (const Argument &field : given->fields)
-        found = field.name == partName ? &field : found;
-    return {image, bit + bits, found, name.empty() ? "" : name + suffix};
+      for (const Argument &one : given->fields)
+        found = one.name == partName ? &one : found;
+    return {image, bit + bits, found, name.empty() ? "" : name + suffix, field};
   }
 
   std::string description() const { return name.empty() ? "a buffer's element" : "'" + name + "'"; }
@@ -113,7 +117,7 @@ private:
     if (type->isIncompleteType())
       return;
     if (const llvm::fltSemantics *format = formatOf(type, ast))
-      writeReal(*format, slot);
+      writeReal(type, *format, slot);
     else if (type->isIntegralOrEnumerationType())
       writeInteger(type, ast.getTypeSize(type), slot);
     else if (type->isPointerType() || type->isReferenceType())
@@ -148,14 +152,17 @@ private:
       chosen.push_back(chosen.size() < MostListed ? slot.name + " = " + value : "...");
   }
 
-  void writeReal(const llvm::fltSemantics &format, const Slot &slot) {
+  void writeReal(QualType type, const llvm::fltSemantics &format, const Slot &slot) {
     double value = slot.name.empty() ? 0.25 + static_cast<double>(random() % 768) / 1024 : OpenReal;
     if (slot.has(Argument::Kind::Real))
       value = slot.given->real;
     else if (slot.has(Argument::Kind::Integer))
       value = static_cast<double>(slot.given->integer);
-    else
+    else if (!slot.name.empty()) {
       noteChoice(slot, "0.75");
+      prepared.openReals.push_back(
+          {slot.name, prepared.arguments.size(), slot.bit / 8, numbersIn(type, ast)});
+    }
     llvm::APFloat converted(value);
     bool inexact = false;
     converted.convert(format, llvm::APFloat::rmNearestTiesToEven, &inexact);
@@ -184,25 +191,33 @@ private:
       return;
     }
     const bool isGiven = slot.has(Argument::Kind::Pointer);
-    const int buffer = isGiven ? slot.given->buffer : openBuffer(pointee, slot.name);
+    const int buffer = isGiven ? slot.given->buffer : openBuffer(pointee, slot);
     if (buffer < 0 || buffer >= std::ssize(prepared.buffers))
       return;
     slot.image.pointers.push_back({slot.bit / 8, buffer, isGiven ? slot.given->integer : 0});
     fill(buffer, pointee);
   }
 
-  /// Pointers in buffers share one target for each type. A linked list ends in null.
-  int openBuffer(QualType pointee, const std::string &name) {
-    const Type *key = pointee.getCanonicalType().getTypePtr();
+  /// A buffer's elements share one target for each field. A linked list ends in null.
+  int openBuffer(QualType pointee, const Slot &slot) {
+    PreparedExperiment::Buffer target{
+        slot.name, 0, pointee->isIncompleteType() ? 1 : std::max<int64_t>(1, bytesOf(pointee))};
     const int next = static_cast<int>(prepared.buffers.size());
-    if (name.empty()) {
-      if (llvm::is_contained(filling, key))
+    if (slot.name.empty()) {
+      target.holder = filling.back().second;
+      PreparedExperiment::Buffer &holder = prepared.buffers[target.holder];
+      holder.holdsPointers = true;
+      if (llvm::is_contained(llvm::make_first_range(filling),
+                             pointee.getCanonicalType().getTypePtr()) ||
+          filling.size() > MostPointersDeep)
         return -1;
-      if (const auto [known, isNew] = targets.try_emplace(key, next); !isNew)
+      if (const auto [known, isNew] = targets.try_emplace({target.holder, slot.field}, next);
+          !isNew)
         return known->second;
+      target.name =
+          slot.field ? holder.name + "." + slot.field->getNameAsString() : "*" + holder.name;
     }
-    prepared.buffers.push_back(
-        {name, 0, pointee->isIncompleteType() ? 1 : std::max<int64_t>(1, bytesOf(pointee))});
+    prepared.buffers.push_back(target);
     return next;
   }
 
@@ -223,7 +238,7 @@ private:
     const int64_t count =
         std::clamp<int64_t>(MostPatternBytes / bytesOf(element), 1, PatternElements);
     Image pattern{std::vector<uint8_t>(count * bytesOf(element))};
-    filling.push_back(element.getCanonicalType().getTypePtr());
+    filling.emplace_back(element.getCanonicalType().getTypePtr(), index);
     writeElements(element, count, {pattern, 0, nullptr, ""});
     filling.pop_back();
 
@@ -242,9 +257,17 @@ private:
   }
 
   void writeElements(QualType element, int64_t count, const Slot &slot) {
+    const int64_t bytes = bytesOf(element);
+    const size_t pointers = slot.image.pointers.size();
     for (int64_t index = 0; index < count; ++index) {
+      // A long array of numbers in a buffer repeats, as the buffer does.
+      if (index >= PatternElements && slot.name.empty() && slot.image.pointers.size() == pointers) {
+        uint8_t *to = &slot.image.bytes[slot.bit / 8 + index * bytes];
+        std::copy_n(to - PatternElements * bytes, bytes, to);
+        continue;
+      }
       const std::string name = std::to_string(index);
-      write(element, slot.part(index * bytesOf(element) * 8, name, "[" + name + "]"));
+      write(element, slot.part(index * bytes * 8, name, "[" + name + "]"));
     }
   }
 
@@ -283,6 +306,7 @@ private:
     const VarDecl *captured = capturedBy(field);
     const std::string name = (captured ? captured->getName() : field.getName()).str();
     Slot slot = whole.part(bits, name, "." + name);
+    slot.field = &field;
     const std::optional<Argument> constant = captured ? constantOf(*captured) : std::nullopt;
     slot.given = constant ? &*constant : slot.given;
     if (!field.isBitField())
@@ -296,8 +320,9 @@ private:
   // The standard fixes this engine's sequence, so every host fills buffers alike.
   std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed)
   llvm::DenseSet<size_t> filled;
-  std::vector<const Type *> filling;
-  llvm::DenseMap<const Type *, int> targets;
+  /// The buffers that are being filled, each with its type.
+  std::vector<std::pair<const Type *, int>> filling;
+  llvm::DenseMap<std::pair<int, const FieldDecl *>, int> targets;
   std::vector<std::string> chosen;
   std::vector<std::string> roomy;
   std::string failure;

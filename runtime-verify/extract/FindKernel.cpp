@@ -14,11 +14,15 @@ namespace {
 
 using namespace clang;
 
-/// The kernel with this key in `declaration`: a plain one, an instantiation or a bare template.
+/// The function with this key in `declaration`: a plain one, an instantiation or a bare template.
 const FunctionDecl *findIn(const Decl &declaration, llvm::StringRef key) {
   llvm::SmallVector<const Decl *> members;
   if (const auto *function = dyn_cast<FunctionDecl>(&declaration)) {
-    const bool matches = function->hasAttr<CUDAGlobalAttr>() && kernelKey(*function) == key;
+    const bool runsOnDevice =
+        function->hasAttr<CUDAGlobalAttr>() || function->hasAttr<CUDADeviceAttr>();
+    const bool matches =
+        runsOnDevice && (kernelKey(*function) == key ||
+                         (function->isExternC() && function->getNameAsString() == key));
     return matches ? function->getDefinition() : nullptr;
   }
   if (const auto *function = dyn_cast<FunctionTemplateDecl>(&declaration))
@@ -87,6 +91,8 @@ MadeUpInstances madeUpInstances(const FunctionDecl &kernel) {
       add(arguments);
     }
   std::ranges::replace(arguments, std::string("float"), std::string("int"));
+  add(arguments);
+  std::ranges::replace(arguments, std::string("int"), std::string("unsigned"));
   add(arguments);
   return made;
 }

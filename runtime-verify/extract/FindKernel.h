@@ -12,7 +12,8 @@ namespace dcu {
 
 struct ParsedPass;
 
-/// The definition with this `kernelKey`. A template's key gives an instantiation if there is one.
+/// The kernel or device function that is defined with this `kernelKey`, or as `extern "C"` with
+/// this name. A template's key gives an instantiation if there is one.
 const clang::FunctionDecl *findKernel(const ParsedPass &pass, llvm::StringRef key);
 
 struct MadeUpInstances {

@@ -7,6 +7,7 @@
 #include "runtime-verify/extract/Includes.h"
 #include "runtime-verify/extract/KernelName.h"
 #include "runtime-verify/extract/Marks.h"
+#include "runtime-verify/extract/OtherFiles.h"
 #include "runtime-verify/extract/Selection.h"
 
 #include "clang/AST/ASTContext.h"
@@ -21,20 +22,6 @@ namespace dcu {
 namespace {
 
 using namespace clang;
-
-/// Clang drops what it cannot compile, so such a kernel is not the one that the user runs.
-llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
-  const SourceManager &sources = pass.context->getSourceManager();
-  for (const FunctionDecl *function : reach.functions) {
-    const CharSourceRange range = sources.getExpansionRange(function->getSourceRange());
-    for (const SourceLocation error : pass.errors)
-      if (range.isValid() && sources.isPointWithin(error, range.getBegin(), range.getEnd()))
-        return llvm::createStringError("'%s' does not compile: there is an error at line %u",
-                                       function->getNameAsString().c_str(),
-                                       sources.getExpansionLineNumber(error));
-  }
-  return llvm::Error::success();
-}
 
 /// A made-up texture would fault a device, and the guards do not know the device's heap.
 void noteLibraryCalls(const Reach &reach, PreparedExperiment &prepared) {
@@ -107,10 +94,7 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
       result.includes + markDefinitions().str() + selection.print(marked) + *instantiation;
   result.guardedSource = markDefinitions().str() + selection.print(guarded) +
                          llvm::cantFail(instantiationOf(reach, tokens, guarded));
-  for (const FunctionDecl *function : reach.functions)
-    if (const Place place = placeOf(*pass.context, function->getEndLoc());
-        place.valid() && isUserCode(pass.context->getSourceManager(), function->getLocation()))
-      result.files.try_emplace(nameInExtract(place.file), place.file);
+  nameFiles(reach, result);
   result.markedCalls = marks->markedCalls;
   result.marksSwitch = marks->marksSwitch;
   result.standard = standardOf(pass.context->getLangOpts());
@@ -119,8 +103,9 @@ llvm::Error extract(const ParsedPass &pass, bool isDevicePass, const Reach &reac
 }
 
 /// If the kernel is a bare template, this fails and may suggest `instances`.
-llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
+llvm::Error prepareFrom(const Surroundings &around, PreparedExperiment &prepared,
                         MadeUpInstances &instances) {
+  const ParsedFile &file = *around.parsed;
   const Experiment &experiment = prepared.experiment;
   const FunctionDecl *kernel =
       file.device ? findKernel(*file.device, experiment.kernelKey) : nullptr;
@@ -134,7 +119,7 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
     prepared.commandFlags = file.commandFlags;
     return llvm::createStringError("the kernel is a template that no given file instantiates");
   }
-  const Reach reach = reachOf(*kernel);
+  const Reach reach = reachOf(kernel);
   if (llvm::Error error = checkForErrors(pass, reach))
     return error;
   noteLibraryCalls(reach, prepared);
@@ -144,6 +129,7 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
   prepared.commandFlags = file.commandFlags;
   if (llvm::Error error = extract(pass, isDevicePass, reach, prepared))
     return error;
+  linkOtherFiles(reach, around.files, prepared);
   if (llvm::Error error = layOutArguments(*kernel, prepared))
     return error;
   if (experiment.subjectBuffer >= 0)
@@ -151,19 +137,22 @@ llvm::Error prepareFrom(const ParsedFile &file, PreparedExperiment &prepared,
   return llvm::Error::success();
 }
 
-llvm::Error prepareFile(llvm::StringRef path, CompileOptions options, PreparedExperiment &prepared,
+llvm::Error prepareFile(llvm::StringRef path, const CompileOptions &options,
+                        const Surroundings &around, PreparedExperiment &prepared,
                         MadeUpInstances &instances) {
-  options.keepTokens = true;
+  if (around.parsed)
+    return prepareFrom(around, prepared, instances);
   std::string failure;
-  if (llvm::Error error = parseFile(path, options, [&](const ParsedFile &file) {
-        failure = toString(prepareFrom(file, prepared, instances));
+  if (llvm::Error error = parseForExtracts(path, options, [&](const ParsedFile &file) {
+        failure = toString(prepareFrom({&file, around.files}, prepared, instances));
       }))
     return error;
   return failure.empty() ? llvm::Error::success() : llvm::createStringError(failure);
 }
 
 /// Goes through a file that includes the user's and instantiates the kernel.
-llvm::Error prepareInstance(const std::string &instance, PreparedExperiment &prepared) {
+llvm::Error prepareInstance(const std::string &instance, const Surroundings &around,
+                            PreparedExperiment &prepared) {
   const std::string &included = prepared.experiment.file;
   llvm::SmallString<128> path;
   int descriptor = -1;
@@ -176,7 +165,7 @@ llvm::Error prepareInstance(const std::string &instance, PreparedExperiment &pre
   options.flags = prepared.commandFlags;
   prepared.assumptions.push_back("no file instantiates the kernel, so it is run as " + instance);
   MadeUpInstances unused;
-  if (llvm::Error error = prepareFile(path, options, prepared, unused))
+  if (llvm::Error error = prepareFile(path, options, {.files = around.files}, prepared, unused))
     return llvm::createStringError("no file instantiates the kernel; as " + instance + ", " +
                                    toString(std::move(error)));
   return llvm::Error::success();
@@ -203,8 +192,15 @@ llvm::Error checkLaunch(Question question, const Experiment &experiment, const T
 
 } // namespace
 
+llvm::Error parseForExtracts(llvm::StringRef path, CompileOptions options,
+                             llvm::function_ref<void(const ParsedFile &)> use) {
+  options.keepTokens = true;
+  return parseFile(path, options, use);
+}
+
 llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &experiment,
-                                           const CompileOptions &options) {
+                                           const CompileOptions &options,
+                                           const Surroundings &around) {
   if (llvm::Error error = checkLaunch(question, experiment, options.target))
     return error;
   PreparedExperiment prepared{.question = question,
@@ -213,7 +209,8 @@ llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &
                               .assumptions = experiment.assumptions,
                               .guesses = experiment.guesses};
   MadeUpInstances instances;
-  std::string failure = toString(prepareFile(experiment.file, options, prepared, instances));
+  std::string failure =
+      toString(prepareFile(experiment.file, options, around, prepared, instances));
   if (failure.empty())
     return prepared;
   // The analysis took types to have four bytes, but a value may decide a finding.
@@ -222,7 +219,7 @@ llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &
   llvm::append_range(prepared.guesses, instances.guesses);
   for (const std::string &instance : instances.names) {
     PreparedExperiment attempt = prepared;
-    const std::string problem = toString(prepareInstance(instance, attempt));
+    const std::string problem = toString(prepareInstance(instance, around, attempt));
     if (problem.empty())
       return attempt;
     if (&instance == &instances.names.front())

@@ -2,13 +2,33 @@
 
 #include "runtime-verify/experiment/PreparedExperiment.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
 namespace dcu {
 
-/// Parses the experiment's file, extracts its kernel and lays out the launch. An error is the
-/// one-line cause of an inconclusive verdict.
+struct ParsedFile;
+
+/// What else an experiment can draw on.
+struct Surroundings {
+  struct File {
+    std::string path;
+    const CompileOptions *options = nullptr;
+  };
+
+  /// The experiment's file, from `parseForExtracts`; null if it is still to be parsed.
+  const ParsedFile *parsed = nullptr;
+  /// Where to look for the device functions that this file only declares.
+  llvm::ArrayRef<File> files;
+};
+
+llvm::Error parseForExtracts(llvm::StringRef path, CompileOptions options,
+                             llvm::function_ref<void(const ParsedFile &)> use);
+
+/// Extracts the experiment's kernel and lays out the launch. An error is the one-line cause of an
+/// inconclusive verdict.
 llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &experiment,
-                                           const CompileOptions &options);
+                                           const CompileOptions &options,
+                                           const Surroundings &around = {});
 
 } // namespace dcu

@@ -1,8 +1,12 @@
 #include "runtime-verify/extract/Reach.h"
 
+#include "analysis/frontend/parse/Parse.h"
+
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace dcu {
 namespace {
@@ -11,8 +15,9 @@ using namespace clang;
 
 class Walker {
 public:
-  Reach walk(const FunctionDecl &kernel) {
-    add(&kernel);
+  Reach walk(llvm::ArrayRef<const FunctionDecl *> entries) {
+    for (const FunctionDecl *entry : entries)
+      add(entry);
     // The list grows while it is walked.
     size_t walked = 0;
     while (walked < reach.functions.size()) {
@@ -87,7 +92,27 @@ private:
 
 } // namespace
 
-Reach reachOf(const FunctionDecl &kernel) { return Walker().walk(kernel); }
+Reach reachOf(llvm::ArrayRef<const FunctionDecl *> entries) { return Walker().walk(entries); }
+
+llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
+  const SourceManager &sources = pass.context->getSourceManager();
+  for (const FunctionDecl *function : reach.functions) {
+    const CharSourceRange range = sources.getExpansionRange(function->getSourceRange());
+    for (const SourceLocation error : pass.errors)
+      if (range.isValid() && sources.isPointWithin(error, range.getBegin(), range.getEnd()))
+        return llvm::createStringError("'%s' does not compile: there is an error at line %u",
+                                       function->getNameAsString().c_str(),
+                                       sources.getExpansionLineNumber(error));
+  }
+  // A failed `static_assert` is no error of the pass, but it leaves such a constant with no value.
+  for (const VarDecl *variable : reach.variables)
+    if (isa<VarTemplateSpecializationDecl>(variable) && variable->getType().isConstQualified() &&
+        isUserCode(sources, variable->getLocation()) &&
+        (!variable->getInit() || variable->getInit()->containsErrors() ||
+         !variable->evaluateValue()))
+      return llvm::createStringError("'" + variable->getName() + "' does not compile");
+  return llvm::Error::success();
+}
 
 void forEachPart(const FunctionDecl &function, llvm::function_ref<void(const Stmt &)> visit) {
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))

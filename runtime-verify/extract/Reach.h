@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Error.h"
 
 namespace clang {
 class FunctionDecl;
@@ -11,6 +12,8 @@ class VarDecl;
 
 namespace dcu {
 
+struct ParsedPass;
+
 /// What a kernel can use, with templates instantiated.
 struct Reach {
   /// Definitions where there are any, in user code or not. The kernel is the first.
@@ -19,7 +22,11 @@ struct Reach {
   llvm::SetVector<const clang::VarDecl *> variables;
 };
 
-Reach reachOf(const clang::FunctionDecl &kernel);
+/// Of a kernel, or of the functions that a kernel in another file calls.
+Reach reachOf(llvm::ArrayRef<const clang::FunctionDecl *> entries);
+
+/// Clang drops what it cannot compile, so such a kernel is not the one that the user runs.
+llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach);
 
 /// Calls `visit` on a function's body and on a constructor's initialisers.
 void forEachPart(const clang::FunctionDecl &function,

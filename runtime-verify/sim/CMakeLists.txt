@@ -19,5 +19,5 @@ endfunction()
 embed_definitions(DeviceDefinitions.inc device/primitives device/waves device/integers device/maths
                   device/small_floats device/heap)
 embed_definitions(LibraryDefinitions.inc libraries/cub libraries/rand libraries/textures
-                  libraries/fp8)
+                  libraries/fp8 libraries/groups)
 target_include_directories(dcu_sim PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -10,6 +10,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
 
 namespace dcu::sim {
 namespace {
@@ -29,12 +30,10 @@ constexpr const char *Unoptimized[] = {"-disable-llvm-passes", "-disable-O0-optn
                                        "-ffp-contract=off"};
 
 llvm::Expected<std::unique_ptr<llvm::Module>>
-compileSource(const Extract &extract, CompileOptions options, llvm::LLVMContext &context) {
-  // The extract has its macros expanded and includes none of the user's headers.
-  options.flags = {"-std=" + extract.standard};
-  options.sdkDirectory.clear();
+compileSource(const std::string &text, const CompileOptions &options, llvm::LLVMContext &context) {
   clang::EmitLLVMOnlyAction action(&context);
-  const std::string source = extract.source + "\n#line 1 \"/libraries\"\n" + Libraries;
+  const std::string source =
+      "#define __DCU_SIMULATED\n" + text + "\n#line 1 \"/libraries\"\n" + Libraries;
   CompileJob job{.pass = Pass::Device,
                  .source = source,
                  .arguments = {"-debug-info-kind=line-tables-only", "-fno-builtin-printf"}};
@@ -47,6 +46,24 @@ compileSource(const Extract &extract, CompileOptions options, llvm::LLVMContext 
                                    (message.empty() ? position : message));
   }
   return action.takeModule();
+}
+
+llvm::Expected<std::unique_ptr<llvm::Module>>
+compileExtract(const Extract &extract, CompileOptions options, llvm::LLVMContext &context) {
+  // The extract has its macros expanded and includes none of the user's headers.
+  options.flags = {"-std=" + extract.standard};
+  options.sdkDirectory.clear();
+  auto whole = compileSource(extract.source, options, context);
+  if (!whole)
+    return whole;
+  for (const std::string &source : extract.linkedSources) {
+    auto part = compileSource(source, options, context);
+    if (!part)
+      return part;
+    if (llvm::Linker::linkModules(**whole, std::move(*part), llvm::Linker::OverrideFromSrc))
+      return llvm::createStringError("the kernel cannot be linked to the other files' functions");
+  }
+  return whole;
 }
 
 llvm::Expected<std::unique_ptr<llvm::Module>> compileDefinitions(const llvm::Module &user) {
@@ -74,7 +91,7 @@ llvm::Expected<std::vector<Kernel>> Kernel::compileEach(const Extract &extract,
                                                         const CompileOptions &options) {
   Kernel shared;
   shared.context = std::make_shared<llvm::LLVMContext>();
-  if (llvm::Error error = compileSource(extract, options, *shared.context).moveInto(shared.module))
+  if (llvm::Error error = compileExtract(extract, options, *shared.context).moveInto(shared.module))
     return error;
   llvm::Expected<std::unique_ptr<llvm::Module>> definitions = compileDefinitions(*shared.module);
   if (!definitions)

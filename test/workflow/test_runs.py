@@ -87,6 +87,12 @@ class Observers(Runs):
                 self.assertEqual((finding["check"], finding["line"]), (check, BODY_LINE))
                 self.assertEqual(finding["verification"]["verdict"], "confirmed")
 
+    def test_an_unwritten_read_counts_only_if_it_reaches_the_output(self):
+        start = "__shared__ float s[512]; s[r] = t; __syncthreads(); float v = s[r + 1]; "
+        for use, verdict in [("if (r < 255) y[t] = v;", "clean"), ("y[t] = v * 0;", "faulty"),
+                             ("y[t] = fmaxf(v, 1);", "faulty"), ("atomicAdd(y, v);", "faulty")]:
+            self.assertEqual(self.run_of(start + use)["verdict"], verdict, use)
+
     def test_an_observed_finding_fails_the_run_and_obeys_nolint(self):
         self.run_of("y[r + 1] = 1;")
         [finding] = self.observed
@@ -128,6 +134,65 @@ void f(int n, int shift) {
         self.assertEqual(self.report(*command, "--set=shift=70")["kernels"][0]["run"]["verdict"],
                          "faulty")
 
+    def verdict_of(self, source, *options):
+        self.write("a.hip", INCLUDE + source)
+        return self.report("verify", "--backend=sim", "--kernel=k", *options,
+                           "a.hip")["kernels"][0]["run"]
+
+    def test_a_launch_that_is_too_large_gives_way_to_a_small_one(self):
+        source = """\
+__global__ void k(float *y, int n) {
+  for (long i = 0; i < (long)n * n * n * n%s; ++i) y[0] += 1;
+}
+void f(int n) { float *y; hipMalloc(&y, n * 4); k<<<1, 1>>>(y, n); hipFree(y); }
+"""
+        run = self.verdict_of(source % "", "--run-limit=1")
+        self.assertEqual(run["verdict"], "clean")
+        self.assertIn("with n = 16", run["reason"])
+        self.assertIn("did not end", " ".join(run["assumptions"]))
+        self.assertEqual(self.verdict_of(source % " || n", "--run-limit=1")["verdict"],
+                         "inconclusive")
+
+    def test_sizes_that_the_program_may_tie_together_blame_nobody(self):
+        kernel = """\
+__global__ void k(float *y, int m) { y[blockIdx.x * m + (__brev(threadIdx.x) >> 28)] = 1; }
+struct Net { int rows, columns; };
+"""
+        launch = "{ float *y; hipMalloc(&y, %s * 4); k<<<%s, 16>>>(y, %s); hipFree(y); }"
+        for function, verdict in [
+            ("void f(int n, int side)" + launch % ("n * (side / 100)", "n", "16"), "clean"),
+            ("void f(Net *a)" + launch % ("a->rows * 16", "a->rows", "a->columns"), "clean"),
+            ("void f(Net *a)" + launch % ("(a->rows + a->columns) * 8", "a->rows",
+                                          "a->columns"), "clean"),
+            ("void f(int m)" + launch % ("999", "2", "m"), "clean"),
+            ("void f(int n)" + launch % ("n * 15", "n", "16"), "faulty"),
+        ]:
+            self.assertEqual(self.verdict_of(kernel + function)["verdict"], verdict, function)
+
+    def test_a_fault_that_needs_equal_real_arguments_is_put_down_to_them(self):
+        source = """\
+__global__ void k(float *y, float low, float high) { y[__brev(%s) ? 64 : 0] = 1; }
+void f(float low, float high) { float *y; hipMalloc(&y, 256); k<<<1, 1>>>(y, low, high); }
+"""
+        run = self.verdict_of(source % "low == high")
+        self.assertEqual(run["verdict"], "inconclusive")
+        self.assertIn("made-up value of 'low'", run["reason"])
+        self.assertEqual(self.verdict_of(source % "low + high > 0")["verdict"], "faulty")
+
+    def test_made_up_pointers_blame_nobody_and_each_field_has_its_own_buffer(self):
+        source = """\
+struct Node { Node *next; float *a, *b; };
+__global__ void k(Node *nodes) { %s }
+int main() { Node *nodes; hipMalloc(&nodes, 4096); k<<<2, 1>>>(nodes); }
+"""
+        run = self.verdict_of(source % "for (int i = 0; i < 99; ++i) nodes = nodes->next;")
+        self.assertEqual(run["verdict"], "inconclusive")
+        self.assertIn("--input nodes=", run["reason"])
+        run = self.verdict_of(source % "*(blockIdx.x ? nodes->a : nodes->b) += 1;",
+                              "--input=nodes.a=5", "--dump=out")
+        self.assertEqual(run["verdict"], "clean")
+        self.assertEqual(load(self.folder / "out/k.nodes_a.npy")[:2], [6, 5])
+
     def test_waves_are_compared_beyond_the_order_of_sums(self):
         total = ("float v = x[t]; for (int d = warpSize / 2; d; d /= 2) v += __shfl_down(v, d);"
                  "if (t % warpSize == 0) atomicAdd(y, v);")
@@ -155,6 +220,24 @@ class Data(Runs):
             self.assertEqual((run["verdict"], self.observed), ("inconclusive", []), body)
             self.assertIn("--input index=", run["reason"])
 
+    def test_a_counter_starts_at_zero(self):
+        self.assertEqual(sorted(self.output_of("y[atomicAdd(index, 1)] = t;")), list(range(256)))
+
+    def test_device_functions_come_from_the_nearest_file_that_defines_them(self):
+        self.write("a/main.hip", INCLUDE + """\
+__device__ int place(int);
+__global__ void k(float *y) { y[place(threadIdx.x)] = 1; }
+int main() { float *y; hipMalloc(&y, 256); k<<<1, 64>>>(y); }
+""")
+        self.write("a/place.hip", INCLUDE + 'extern "C" __device__ int shift();\n'
+                   "__device__ int place(int t) { return t + shift(); }\n")
+        shift = INCLUDE + 'extern "C" __device__ int shift() { return %d; }\n'
+        for near, verdict in [(0, "clean"), (1, "faulty")]:
+            self.write("a/shift.hip", shift % near)
+            self.write("b/shift.hip", shift % (1 - near))
+            report = self.report("verify", "--backend=sim", "--kernel=k", "b", "a")
+            self.assertEqual(report["kernels"][0]["run"]["verdict"], verdict)
+
     def test_a_managed_variable_has_a_place_and_its_first_value(self):
         self.assertEqual(self.output_of("y[t] = factor * t;", before="__managed__ int factor = 3;"),
                          [3 * t for t in range(256)])
@@ -174,6 +257,26 @@ class Data(Runs):
                 start + "y[t] = t < 2 ? float(T(t ? 1e9f : 17.f)) : "
                         "!(fabsf(v) < 1e9f) || T(v).__x == t;", before=header)
             self.assertEqual(again, [16, largest] + [1] * 254)
+
+    def test_pairs_and_fours_of_eight_bit_reals(self):
+        header = "#include <hip/hip_fp8.h>\n"
+        pair = "__hip_fp8x2_e4m3 p(float2{1.5f, -17}); float2 v = float2(p); "
+        self.assertEqual(
+            self.output_of(pair + "y[t] = t == 0 ? v.x : t == 1 ? v.y : p.__x;", before=header)[:3],
+            [1.5, -16, 0xd83c])
+        four = "float4 v = float4(__hip_fp8x4_e5m2(float4{1, -2.6f, 1e9f, 0.25f})); "
+        self.assertEqual(self.output_of(four + "y[t] = (&v.x)[t % 4];", before=header)[:4],
+                         [1, -2.5, 57344, 0.25])
+
+    def test_a_bare_template_keeps_to_the_assertions_that_it_instantiates(self):
+        self.write("a.hip", INCLUDE + """\
+template <class T> struct Keys { static_assert(T(-1) > 0); static constexpr T none = -1; };
+template <class T> const T None = Keys<T>::none;
+template <class T> __global__ void k(T *y) { y[threadIdx.x] = None<T>; }
+""")
+        run = self.report("verify", "--backend=sim", "--kernel=k", "a.hip")["kernels"][0]["run"]
+        self.assertEqual(run["verdict"], "clean", run)
+        self.assertIn("k<unsigned>", " ".join(run["assumptions"]))
 
     def test_a_bare_template_runs_with_arguments_that_compile(self):
         self.write("a.hip", INCLUDE + """\
@@ -265,6 +368,35 @@ class Libraries(Runs):
         for valid, verdict in [("", "faulty"), (", 256, 0.f", "clean")]:
             run = self.run_of(load.format(valid), before="#include <hipcub/hipcub.hpp>\n")
             self.assertEqual(run["verdict"], verdict)
+
+    def test_groups_that_are_chosen_at_run_time(self):
+        before = """\
+#include <hip/hip_cooperative_groups.h>
+using namespace cooperative_groups;
+__device__ int last(thread_group g, int *s, int v) {
+  s[g.thread_rank()] = v; g.sync(); return s[g.size() - 1];
+}
+"""
+        waves = [[t for t in range(w, w + 64) if t % 3 == 0] for w in range(0, 256, 64)]
+        for value, expected in [
+            ("g.thread_rank()", lambda t, group: group.index(t)),
+            ("g.shfl(t, 1)", lambda t, group: group[1]),
+            ("reduce(g, t, plus<unsigned>())", lambda t, group: sum(group)),
+            ("exclusive_scan(g, t)", lambda t, group: sum(group[:group.index(t)])),
+            ("g.ballot(g.thread_rank() == 2)", lambda t, group: 4),
+            ("binary_partition(g, t & 1).size()",
+             lambda t, group: sum(other % 2 == t % 2 for other in group)),
+        ]:
+            values = self.output_of(
+                f"if (t % 3) return; auto g = coalesced_threads(); y[t] = {value};", before=before)
+            self.assertEqual(values[::3], [expected(t, group) for group in waves for t in group])
+        for group, size in [("this_thread_block()", 256),
+                            ("tiled_partition<16>(this_thread_block())", 16),
+                            ("tiled_partition(this_thread_block(), 8)", 8)]:
+            values = self.output_of(
+                f"__shared__ int s[256]; y[t] = last({group}, s + t / {size} * {size}, t);",
+                before=before)
+            self.assertEqual(values, [t | size - 1 for t in range(256)])
 
     def test_random_numbers_differ_by_thread_and_are_uniform(self):
         values = self.output_of("hiprandState s; hiprand_init(1, t, 0, &s); "

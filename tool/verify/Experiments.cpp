@@ -20,6 +20,9 @@ namespace {
 /// Each may hold gigabytes of buffers, and the simulator has threads of its own.
 constexpr unsigned MostAtOnce = 8;
 
+/// Jobs that share a parse. Progress is told between such batches.
+constexpr size_t MostInBatch = 16;
+
 constexpr std::chrono::seconds ProgressPeriod{5};
 
 std::string describe(const Witness &values) {
@@ -32,6 +35,7 @@ std::string describe(const Witness &values) {
 struct Attempt {
   const Job &job;
   const VerifyOptions &options;
+  const Surroundings &around;
   const Finding &finding = job.finding;
   const Witness &values = options.values;
   bool usesValues = false;
@@ -83,7 +87,7 @@ struct Attempt {
     if (!chosen)
       return chosen.takeError();
     llvm::Expected<PreparedExperiment> prepared =
-        prepare(*job.question, *chosen, job.request.compile);
+        prepare(*job.question, *chosen, job.request.compile, around);
     if (!prepared)
       return prepared.takeError();
     prepared->keepsBuffers = job.keepsBuffers;
@@ -91,7 +95,61 @@ struct Attempt {
       return error;
     return task(index, *prepared);
   }
+
+  TaskAnswer answer(size_t index, ExperimentTask task) {
+    TaskAnswer result;
+    if (llvm::Error error = run(index, task).moveInto(result.bytes))
+      result.cause = toString(std::move(error));
+    result.usesValues = usesValues;
+    result.bufferNames = bufferNames;
+    return result;
+  }
 };
+
+/// Jobs with one file to parse, in batches that are small enough to keep `workers` busy.
+std::vector<std::vector<size_t>> batchesOf(llvm::ArrayRef<Job> jobs, unsigned workers) {
+  const size_t most = std::min(llvm::divideCeil(jobs.size(), std::max(workers, 1U)), MostInBatch);
+  std::vector<std::vector<size_t>> batches;
+  std::map<std::array<std::string, 3>, size_t> open;
+  for (const auto [index, job] : llvm::enumerate(jobs)) {
+    const std::string file =
+        job.question && job.finding.experiment ? job.finding.experiment->file : "";
+    const auto [entry, isNew] =
+        open.try_emplace({file, job.request.path, job.request.compile.target.name});
+    if (isNew || file.empty() || batches[entry->second].size() == most) {
+      entry->second = batches.size();
+      batches.emplace_back();
+    }
+    batches[entry->second].push_back(index);
+  }
+  return batches;
+}
+
+TaskAnswer failedWith(llvm::Error error) {
+  return {.cause = "the run " + toString(std::move(error)), .usesValues = true};
+}
+
+/// Each job gets a process of its own, which starts with the parsed file.
+std::vector<TaskAnswer>
+runBatch(llvm::ArrayRef<Job> jobs, llvm::ArrayRef<size_t> batch, const ChildLimits &limits,
+         llvm::function_ref<TaskAnswer(size_t job, const ParsedFile *)> attempt) {
+  std::vector<TaskAnswer> answers;
+  const auto runEach = [&](const ParsedFile *parsed) {
+    for (const size_t job : batch) {
+      auto sent = runInChild(limits, [&] { return pack(attempt(job, parsed)); });
+      llvm::Expected<TaskAnswer> answer = sent ? unpack<TaskAnswer>(*sent) : sent.takeError();
+      answers.push_back(answer ? std::move(*answer) : failedWith(answer.takeError()));
+    }
+  };
+  const Job &first = jobs[batch.front()];
+  // If this fails, each job says so itself.
+  if (batch.size() > 1)
+    llvm::consumeError(parseForExtracts(first.finding.experiment->file, first.request.compile,
+                                        [&](const ParsedFile &parsed) { runEach(&parsed); }));
+  if (answers.empty())
+    runEach(nullptr);
+  return answers;
+}
 
 } // namespace
 
@@ -113,32 +171,41 @@ std::vector<Job> jobsForFindings(const LintResult &result) {
   return jobs;
 }
 
-std::vector<TaskAnswer> JobRunner::run(llvm::ArrayRef<Job> jobs, double seconds,
-                                       ExperimentTask task) {
-  const auto work = [&](size_t index) {
-    Attempt attempt{jobs[index], options.verify};
-    TaskAnswer answer;
-    if (llvm::Error error = attempt.run(index, task).moveInto(answer.bytes))
-      answer.cause = toString(std::move(error));
-    answer.usesValues = attempt.usesValues;
-    answer.bufferNames = attempt.bufferNames;
-    return pack(answer);
+std::vector<TaskAnswer> JobRunner::run(llvm::ArrayRef<Job> jobs, const LintResult &result,
+                                       double seconds, ExperimentTask task) {
+  std::vector<Surroundings::File> files;
+  files.reserve(result.files.size());
+  for (const LintedFile &file : result.files)
+    files.push_back({file.request.path, &file.request.compile});
+  const unsigned workers = std::min(options.jobs, MostAtOnce);
+  const std::vector<std::vector<size_t>> batches = batchesOf(jobs, workers);
+  const auto work = [&](size_t batch) {
+    return pack(runBatch(jobs, batches[batch], {seconds, options.limits.megabytes},
+                         [&](size_t job, const ParsedFile *parsed) {
+                           return Attempt{jobs[job], options.verify, {parsed, files}}.answer(job,
+                                                                                             task);
+                         }));
   };
   std::vector<TaskAnswer> answers(jobs.size());
   size_t ended = 0;
   auto lastShown = std::chrono::steady_clock::now();
-  const auto done = [&](size_t index, llvm::Expected<std::string> sent) {
+  const auto done = [&](size_t batch, llvm::Expected<std::string> sent) {
+    std::vector<TaskAnswer> some;
     if (llvm::Error error =
-            sent ? unpack<TaskAnswer>(*sent).moveInto(answers[index]) : sent.takeError())
-      answers[index] = {.cause = "the run " + toString(std::move(error)), .usesValues = true};
+            sent ? unpack<std::vector<TaskAnswer>>(*sent).moveInto(some) : sent.takeError())
+      some.assign(batches[batch].size(), failedWith(std::move(error)));
+    for (const auto [job, answer] : llvm::zip(batches[batch], some))
+      answers[job] = std::move(answer);
+    ended += batches[batch].size();
     const auto now = std::chrono::steady_clock::now();
-    if (++ended < jobs.size() && !options.quiet && now - lastShown > ProgressPeriod) {
+    if (ended < jobs.size() && !options.quiet && now - lastShown > ProgressPeriod) {
       llvm::errs() << "dcu-lint: verify: " << ended << " of " << jobs.size() << " runs are done\n";
       lastShown = now;
     }
   };
-  runInChildren(answers.size(), std::min(options.jobs, MostAtOnce),
-                {.seconds = seconds, .megabytes = options.limits.megabytes}, work, done);
+  runInChildren(batches.size(), workers,
+                {.seconds = seconds * (MostInBatch + 1), .megabytes = options.limits.megabytes},
+                work, done);
   for (const auto [job, answer] : llvm::zip(jobs, answers)) {
     hasRun = true;
     usesValues |= answer.usesValues;

@@ -41,7 +41,8 @@ public:
   explicit JobRunner(const Options &options) : options(options) {}
 
   /// Calls `task` on each in a child process that may take `seconds`.
-  std::vector<TaskAnswer> run(llvm::ArrayRef<Job> jobs, double seconds, ExperimentTask task);
+  std::vector<TaskAnswer> run(llvm::ArrayRef<Job> jobs, const LintResult &result, double seconds,
+                              ExperimentTask task);
 
   /// Fails if a value or an input fitted none of the jobs so far.
   llvm::Error checkUse() const;

@@ -10,7 +10,9 @@
 namespace dcu {
 namespace {
 
-constexpr size_t MostRunsPerKernel = 3;
+/// Launches of a kernel that are run in any case, and that can be run at all.
+constexpr size_t UsualLaunches = 3;
+constexpr size_t MostLaunches = 5;
 
 /// With or without its scope and its template arguments.
 bool matches(llvm::StringRef glob, llvm::StringRef kernel) {
@@ -90,10 +92,11 @@ llvm::Error KernelRuns::plan(const Options &options, LintResult &result) {
 void KernelRuns::planKernel(const Options &options, const KernelVerdict &kernel,
                             LintResult &result) {
   std::set<std::tuple<std::string, Place, Witness>> seen;
+  std::vector<std::vector<Run>> &launches = waiting.emplace_back();
   for (const LintedFile &file : result.files)
     for (const RunPlan &plan : file.report.plans) {
       if (plan.place != kernel.place || plan.launch.valid() != kernel.isLaunched ||
-          seen.size() == MostRunsPerKernel ||
+          seen.size() == MostLaunches ||
           !seen.emplace(plan.kernel, plan.launch, plan.values).second)
         continue;
       const bool dumps = seen.size() == 1 && !options.verify.dumpDirectory.empty();
@@ -102,17 +105,59 @@ void KernelRuns::planKernel(const Options &options, const KernelVerdict &kernel,
         for (auto &[own, old] : shown.values)
           old = own == name ? value : old;
       const Finding launch{.witness = plan.values, .experiment = plan.experiment};
-      planned.push_back({file.request, launch, Question::AnyFault, dumps});
-      plans.push_back(shown);
-      if (options.verify.comparesWaves) {
-        planned.push_back({file.request, launch, Question::WaveSize});
-        plans.push_back(shown);
-      }
+      launches.push_back({{{file.request, launch, Question::AnyFault, dumps}, shown}});
+      if (options.verify.comparesWaves)
+        launches.back().push_back({{file.request, launch, Question::WaveSize}, shown});
     }
   if (seen.empty())
     result.runs[kernel.place] =
         inconclusive("none", kernel.isCompiledOut ? "the preprocessor removes the kernel"
                                                   : "no launch of the kernel could be worked out");
+}
+
+std::vector<KernelRuns::Run> KernelRuns::takeAll() {
+  std::vector<Run> taken;
+  for (std::vector<std::vector<Run>> &launches : waiting) {
+    const size_t count = std::min(launches.size(), UsualLaunches);
+    for (const std::vector<Run> &launch : llvm::ArrayRef(launches).take_front(count))
+      llvm::append_range(taken, launch);
+    launches.erase(launches.begin(), std::next(launches.begin(), static_cast<ptrdiff_t>(count)));
+  }
+  return taken;
+}
+
+bool KernelRuns::isSettled(const Place &kernel) const {
+  const auto made = runs.find(kernel);
+  return made != runs.end() &&
+         llvm::any_of(made->second, [](const RunVerdict &run) { return weightOf(run) > 0; });
+}
+
+std::vector<KernelRuns::Run> KernelRuns::takeNext(const VerifyOptions &options) {
+  const bool isFirstRound = !std::exchange(hasStarted, true);
+  // `--set` may do away with guesses, and they do not keep waves from being compared.
+  if (isFirstRound && (!options.values.empty() || options.comparesWaves))
+    return takeAll();
+  std::vector<Run> taken;
+  for (std::vector<std::vector<Run>> &launches : waiting) {
+    size_t position = 0;
+    llvm::erase_if(launches, [&](const std::vector<Run> &launch) {
+      const RunPlan &plan = launch.front().plan;
+      const bool canFault = isFirstRound && plan.experiment.guesses.empty();
+      const bool isDue =
+          position == 0 ? !isSettled(plan.place) : canFault && position < UsualLaunches;
+      ++position;
+      if (isDue)
+        llvm::append_range(taken, launch);
+      return isDue;
+    });
+  }
+  return taken;
+}
+
+std::vector<Job> KernelRuns::jobsOf(llvm::ArrayRef<Run> runs) {
+  std::vector<Job> jobs;
+  llvm::transform(runs, std::back_inserter(jobs), [](const Run &run) { return run.job; });
+  return jobs;
 }
 
 void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &result) {

@@ -8,11 +8,22 @@ namespace dcu {
 /// The runs of whole kernels that the options ask for, and what they add to a report.
 class KernelRuns {
 public:
+  struct Run {
+    Job job;
+    RunPlan plan;
+  };
+
   /// Fails if a `--kernel` matches none.
   llvm::Error plan(const Options &options, LintResult &result);
 
-  llvm::ArrayRef<Job> jobs() const { return planned; }
-  const RunPlan &planOf(size_t job) const { return plans[job]; }
+  /// The first runs of each kernel, for a bundle.
+  std::vector<Run> takeAll();
+
+  /// The runs that can still change a verdict, given those that are recorded; none at the end. No
+  /// fault counts in a run with guesses, so it is made only while its kernel needs a clean one.
+  std::vector<Run> takeNext(const VerifyOptions &options);
+
+  static std::vector<Job> jobsOf(llvm::ArrayRef<Run> runs);
 
   /// Enters what a run of `plan` showed, with its faults as raw findings.
   void record(const RunPlan &plan, RunVerdict verdict, LintResult &result);
@@ -23,8 +34,11 @@ public:
 private:
   void planKernel(const Options &options, const KernelVerdict &kernel, LintResult &result);
 
-  std::vector<Job> planned;
-  std::vector<RunPlan> plans;
+  bool isSettled(const Place &kernel) const;
+
+  /// For each kernel, the launches that have not been taken, each with a run for each question.
+  std::vector<std::vector<std::vector<Run>>> waiting;
+  bool hasStarted = false;
   std::map<Place, std::vector<RunVerdict>> runs;
   std::map<std::pair<Place, std::string>, Verification> verdicts;
 };

@@ -131,9 +131,10 @@ llvm::Error emitBundle(const Options &options, LintResult &result) {
     return packForManifest(prepared);
   };
   std::vector<Job> jobs = jobsForFindings(result);
-  llvm::append_range(jobs, kernels.jobs());
+  const std::vector<KernelRuns::Run> runs = kernels.takeAll();
+  llvm::append_range(jobs, KernelRuns::jobsOf(runs));
   JobRunner runner(options);
-  const std::vector<TaskAnswer> answers = runner.run(jobs, options.limits.seconds, write);
+  const std::vector<TaskAnswer> answers = runner.run(jobs, result, options.limits.seconds, write);
   if (llvm::Error error = runner.checkUse())
     return error;
 
@@ -149,7 +150,7 @@ llvm::Error emitBundle(const Options &options, LintResult &result) {
       manifest.experiments.push_back(entry);
       manifest.sources.push_back(sourcesOf(result, result.findings[index]));
     } else {
-      const RunPlan &plan = kernels.planOf(index - result.findings.size());
+      const RunPlan &plan = runs[index - result.findings.size()].plan;
       kernels.record(plan, {verdict}, result);
       manifest.runs.push_back({plan, entry, sourcesOf(plan)});
     }

@@ -50,11 +50,25 @@ std::set<std::string> suspects(const Fault &fault, const PreparedExperiment &pre
   return names;
 }
 
+/// The buffers whose made-up pointers are null, or all lead to the place of a race.
+std::set<std::string> holdersBehind(const Fault &fault, const PreparedExperiment &prepared) {
+  const int holder = fault.buffer < 0 ? -1 : prepared.buffers[fault.buffer].holder;
+  const bool isNowhere = fault.kind == Fault::Kind::Overrun && fault.name.empty();
+  std::set<std::string> names;
+  for (const auto [index, buffer] : llvm::enumerate(prepared.buffers))
+    if (buffer.holdsPointers && buffer.hasMadeUpValues &&
+        (isNowhere || std::cmp_equal(index, holder)))
+      names.insert(buffer.name);
+  return names;
+}
+
 /// What was made up for the run and may be all that is wrong; empty if the fault is the kernel's.
 std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExperiment &prepared) {
   std::set<std::string> data = dataBehind(fault, plan, prepared);
   if (data.empty() && fault.followsData && !isGivenData(fault, plan, prepared))
     data = suspects(fault, prepared);
+  if (data.empty())
+    data = holdersBehind(fault, prepared);
   if (!data.empty())
     return formatv("that may come from the made-up values in '{0}'; give real ones with {1}",
                    llvm::join(data, "', '"),
@@ -65,6 +79,9 @@ std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExper
   for (const std::string &name : prepared.guesses)
     if (!name.empty())
       return formatv("that may come from the made-up value of '{0}'", name);
+  if (fault.followsReals)
+    return formatv("that may come from the made-up value of '{0}'",
+                   prepared.openReals.front().name);
   const bool needsRealLaunch =
       fault.kind != Fault::Kind::SharedRace && fault.kind != Fault::Kind::Barrier;
   if (!prepared.guesses.empty() || (!plan.launch.valid() && needsRealLaunch))
@@ -108,9 +125,12 @@ void addFaults(const RunPlan &plan, const PreparedExperiment &prepared, const Ru
   if (!doubt.empty() || !seen.failure.empty()) {
     verdict.run.verdict = "inconclusive";
     verdict.run.reason = doubt.empty() ? seen.failure : doubt;
-    verdict.blamesGuesses =
-        !prepared.guesses.empty() && verdict.faults.empty() &&
-        llvm::none_of(seen.faults, [](const Fault &fault) { return fault.followsData; });
+    // Few threads have no race to show, whatever the data.
+    const auto isRaceOfData = [](const Fault &fault) {
+      return fault.followsData && fault.isRace();
+    };
+    verdict.blamesGuesses = verdict.faults.empty() && llvm::none_of(seen.faults, isRaceOfData) &&
+                            (!prepared.guesses.empty() || (seen.isTooLarge && doubt.empty()));
   }
 }
 

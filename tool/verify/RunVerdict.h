@@ -20,7 +20,8 @@ struct RunVerdict {
   Verification run;
   std::vector<SeenFault> faults;
   bool comparesWaves = false;
-  /// It is inconclusive, and guessed arguments may be why. Another run can then stand for it.
+  /// It is inconclusive, and guessed arguments or their size may be why. Another run can then stand
+  /// for it.
   bool blamesGuesses = false;
   /// Even if that is put down to made-up data. The output then depends on the order of the waves.
   bool races = false;

@@ -123,7 +123,7 @@ private:
   }
 
   std::vector<RunVerdict>
-  runEach(llvm::ArrayRef<Job> jobs,
+  runEach(llvm::ArrayRef<Job> jobs, const LintResult &result,
           llvm::function_ref<llvm::Expected<RunVerdict>(size_t, const PreparedExperiment &,
                                                         const Observation &)>
               judgeOne) {
@@ -145,7 +145,7 @@ private:
                                ? options.limits.seconds + static_cast<double>(limits.time.count())
                                : std::numeric_limits<double>::infinity();
     std::vector<RunVerdict> verdicts;
-    for (const auto [job, answer] : llvm::zip(jobs, runner.run(jobs, seconds, task))) {
+    for (const auto [job, answer] : llvm::zip(jobs, runner.run(jobs, result, seconds, task))) {
       verdicts.push_back(unpackVerdict(answer.bytes, answer.cause));
       verdicts.back().run.backend = backendFor(job).name();
     }
@@ -158,15 +158,20 @@ private:
     if (options.verify.backend != "auto")
       if (llvm::Error error = openBackend(result))
         return error;
+    std::vector<KernelRuns::Run> runs;
     const auto judgeOne = [&](size_t job, const PreparedExperiment &prepared,
                               const Observation &seen) -> llvm::Expected<RunVerdict> {
       if (llvm::Error error =
-              dumpBuffers(options.verify.dumpDirectory, kernels.planOf(job), prepared, seen))
+              dumpBuffers(options.verify.dumpDirectory, runs[job].plan, prepared, seen))
         return error;
-      return judgeRun(kernels.planOf(job), prepared, seen);
+      return judgeRun(runs[job].plan, prepared, seen);
     };
-    for (const auto [job, verdict] : llvm::enumerate(runEach(kernels.jobs(), judgeOne)))
-      kernels.record(kernels.planOf(job), verdict, result);
+    for (runs = kernels.takeNext(options.verify); !runs.empty();
+         runs = kernels.takeNext(options.verify)) {
+      const std::vector<RunVerdict> verdicts = runEach(KernelRuns::jobsOf(runs), result, judgeOne);
+      for (const auto [run, verdict] : llvm::zip(runs, verdicts))
+        kernels.record(run.plan, verdict, result);
+    }
     return llvm::Error::success();
   }
 
@@ -176,7 +181,8 @@ private:
     const auto judgeOne = [](size_t, const PreparedExperiment &prepared, const Observation &seen) {
       return RunVerdict{toVerification(judge(prepared, seen))};
     };
-    for (const auto [job, verdict] : llvm::enumerate(runEach(jobsForFindings(result), judgeOne)))
+    for (const auto [job, verdict] :
+         llvm::enumerate(runEach(jobsForFindings(result), result, judgeOne)))
       result.findings[job].verification = verdict.run;
     return llvm::Error::success();
   }

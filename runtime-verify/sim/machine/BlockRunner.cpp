@@ -1,5 +1,7 @@
 #include "runtime-verify/sim/machine/BlockRunner.h"
 
+#include "runtime-verify/sim/machine/TooLargeError.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -87,8 +89,9 @@ llvm::Error BlockRunner::run(uint64_t block, llvm::function_ref<bool()> goOn) {
     if (!running && !waiting)
       return llvm::Error::success();
     if (steps > limits.stepsPerBlock)
-      return llvm::createStringError("the kernel did not end: a block was still running after " +
-                                     llvm::Twine(limits.stepsPerBlock) + " instructions");
+      return llvm::make_error<TooLargeError>(
+          "the kernel did not end: a block was still running after " +
+          llvm::Twine(limits.stepsPerBlock) + " instructions");
     if (steps >= nextQuestion) {
       nextQuestion = steps + StepsPerTurn;
       if (!goOn())

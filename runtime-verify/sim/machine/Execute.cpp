@@ -1,6 +1,7 @@
 #include "runtime-verify/sim/machine/Execute.h"
 
 #include "runtime-verify/sim/machine/BlockRunner.h"
+#include "runtime-verify/sim/machine/TooLargeError.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
@@ -28,13 +29,14 @@ public:
     observer.programStarted(program);
     for (uint64_t block = take(); block < launch.blocks() && goOn(); block = take())
       if (llvm::Error error = runner.run(block, [this] { return goOn(); }))
-        stop(llvm::toString(std::move(error)));
+        stop(std::move(error));
   }
 
   llvm::Expected<uint64_t> result() const {
     if (stopped)
-      return llvm::createStringError(failure);
-    return std::min(next.load(), launch.blocks() - 1) + 1;
+      return isTooLarge ? llvm::make_error<TooLargeError>(failure)
+                        : llvm::createStringError(failure);
+    return std::min({next.load(), launch.blocks() - 1, limits.firstBlocks}) + 1;
   }
 
 private:
@@ -44,7 +46,7 @@ private:
   uint64_t take() {
     const uint64_t last = launch.blocks() - 1;
     if (elapsed() <= limits.timeToStartBlocks)
-      if (const uint64_t block = next++; block < last)
+      if (const uint64_t block = next++; block < std::min(last, limits.firstBlocks))
         return block;
     return lastIsTaken.exchange(true) ? last + 1 : last;
   }
@@ -54,14 +56,17 @@ private:
     if (limits.progress && period > 0 && periodsShown.exchange(period) < period)
       limits.progress(std::min(next.load(), launch.blocks()), launch.blocks());
     if (!stopped && elapsed() > limits.time)
-      stop(llvm::formatv("the kernel did not end within {0:f1} s",
-                         std::chrono::duration<double>(limits.time).count()));
+      stop(llvm::make_error<TooLargeError>(
+          llvm::formatv("the kernel did not end within {0:f1} s",
+                        std::chrono::duration<double>(limits.time).count())));
     return !stopped;
   }
 
-  void stop(std::string reason) {
-    if (!stopped.exchange(true))
-      failure = std::move(reason);
+  void stop(llvm::Error reason) {
+    if (stopped.exchange(true))
+      return llvm::consumeError(std::move(reason));
+    isTooLarge = reason.isA<TooLargeError>();
+    failure = llvm::toString(std::move(reason));
   }
 
   const Program &program;
@@ -73,6 +78,7 @@ private:
   std::atomic<bool> lastIsTaken = false;
   std::atomic<bool> stopped = false;
   std::string failure;
+  bool isTooLarge = false;
 };
 
 /// Zero if a side is not positive; saturates.

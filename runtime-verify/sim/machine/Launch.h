@@ -38,6 +38,8 @@ struct Launch {
   std::array<int64_t, 3> block{1, 1, 1};
   uint64_t dynamicSharedBytes = 0;
   unsigned waveSize = 64;
+  /// Each byte of shared memory, when a block starts.
+  uint8_t sharedFill = 0;
   std::vector<Buffer> buffers;
   /// The bytes of each parameter, with pointers from `pointerTo`.
   std::vector<std::vector<uint8_t>> arguments;
@@ -53,6 +55,8 @@ struct Limits {
   std::chrono::milliseconds time = std::chrono::seconds(60);
   /// After this, only the grid's last block is still started: it is where most faults are.
   std::chrono::milliseconds timeToStartBlocks = std::chrono::hours(24);
+  /// The same after so many blocks.
+  uint64_t firstBlocks = UINT64_MAX;
   /// For variables, local arrays and registers; the buffers are the caller's.
   uint64_t memoryBytes = 1ULL << 30;
   /// Host threads, or 0 for one a core. With one, blocks run in order.

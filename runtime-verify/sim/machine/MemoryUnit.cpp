@@ -68,11 +68,12 @@ struct MemoryUnit::Window {
 };
 
 MemoryUnit::MemoryUnit(const Program &program, const Launch &launch, Observer &observer)
-    : program(program), observer(observer), sharedMemory(program.sharedBytes),
+    : program(program), observer(observer), sharedFill(launch.sharedFill),
+      sharedMemory(program.sharedBytes),
       privateMemory(program.privateBytes * launch.threadsPerBlock()) {}
 
 void MemoryUnit::startBlock() {
-  std::fill(sharedMemory.begin(), sharedMemory.end(), uint8_t{0});
+  std::fill(sharedMemory.begin(), sharedMemory.end(), sharedFill);
   std::fill(privateMemory.begin(), privateMemory.end(), uint8_t{0});
 }
 

@@ -48,6 +48,7 @@ private:
 
   const Program &program;
   Observer &observer;
+  uint8_t sharedFill;
   MaskOps masks = maskOps();
   std::vector<uint8_t> sharedMemory;
   std::vector<uint8_t> privateMemory;

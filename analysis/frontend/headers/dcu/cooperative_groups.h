@@ -1,6 +1,13 @@
 // Cooperative groups, in terms of the thread indices, the barrier and the shuffles.
 #pragma once
 
+// Only the simulator follows a group whose kind is known at run time.
+#ifdef __DCU_SIMULATED
+#define __DCU_GROUP_STATE(...) __VA_ARGS__
+#else
+#define __DCU_GROUP_STATE(...)
+#endif
+
 namespace cooperative_groups {
 
 /// A group whose kind is known only at run time.
@@ -11,6 +18,9 @@ public:
   __device__ unsigned thread_rank() const;
   __device__ bool is_valid() const;
   __device__ void sync() const;
+  // It is these lanes of the wave, or if there are none, so many consecutive threads.
+  __DCU_GROUP_STATE(unsigned long long __lanes = 0;)
+  __DCU_GROUP_STATE(size_t __threads = blockDim.x * blockDim.y * blockDim.z;)
 };
 
 class thread_block : public thread_group {
@@ -32,6 +42,7 @@ __device__ void __grid_sync();
 
 class grid_group : public thread_group {
 public:
+  __DCU_GROUP_STATE(__device__ grid_group() { __threads = size(); })
   __device__ static dim3 group_dim() { return {gridDim.x, gridDim.y, gridDim.z}; }
   __device__ static dim3 dim_blocks() { return group_dim(); }
   __device__ static dim3 block_index() { return thread_block::group_index(); }
@@ -58,6 +69,7 @@ public:
 
 class coalesced_group : public thread_group {
 public:
+  __DCU_GROUP_STATE(unsigned __metaRank = 0, __metaSize = 1;)
   __device__ unsigned meta_group_rank() const;
   __device__ unsigned meta_group_size() const;
   template <class T> __device__ T shfl(T value, int rank) const;
@@ -86,6 +98,7 @@ template <unsigned Size, class Parent = void>
 class thread_block_tile : public thread_block_tile<Size, void> {};
 template <unsigned Size> class thread_block_tile<Size, void> : public coalesced_group {
 public:
+  __DCU_GROUP_STATE(__device__ thread_block_tile();)
   __device__ static constexpr unsigned size() { return Size; }
   __device__ static constexpr unsigned num_threads() { return Size; }
   __device__ static unsigned thread_rank() { return thread_block::thread_rank() % Size; }
