@@ -29,7 +29,7 @@ constexpr unsigned MaxPairs = 2048;
 constexpr Traits Chosen = trait::Input | trait::HostCounter;
 
 /// The thread and block indices that addresses are made of.
-Traits axesUsedBy(const KernelRun &run) {
+Traits axesInAddressesOf(const KernelRun &run) {
   Traits axes = 0;
   for (const Access &access : run.accesses)
     if (!access.offset.has(trait::Unreadable))
@@ -40,7 +40,7 @@ Traits axesUsedBy(const KernelRun &run) {
 /// The first scenario of a stand-in, with a second index on each side that the kernel uses.
 Scenario withUsedSides(const LaunchView &view) {
   Assignment inputs = view.scenarios().front().inputs;
-  const Traits axes = axesUsedBy(*view.launch.run);
+  const Traits axes = axesInAddressesOf(*view.launch.run);
   for (unsigned axis = 1; axis < 3; ++axis)
     for (const auto &[side, index] :
          {std::pair(view.launch.grid[axis].value, trait::block(axis)),
@@ -510,7 +510,7 @@ private:
   GridPair pair;
   llvm::SmallSetVector<const Buffer *, 8> written;
   bool hasAtomics = false;
-  const Traits usedAxes = axesUsedBy(run);
+  const Traits usedAxes = axesInAddressesOf(run);
   std::vector<const Access *> accesses;
   llvm::DenseSet<Expr> asked;
 };
