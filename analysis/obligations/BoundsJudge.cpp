@@ -22,9 +22,10 @@ bool isUpToUnseenCode(Expr value) {
 
 class Judge {
 public:
-  Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver, const KernelVerdict &earlier, bool seeksWitnesses)
-      : view(view), launch(view.launch), run(*launch.run), solver(solver), given(facts), earlier(earlier),
-        seeksWitnesses(seeksWitnesses) {}
+  Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver,
+        const KernelVerdict &earlier, bool seeksWitnesses)
+      : view(view), launch(view.launch), run(*launch.run), solver(solver), given(facts),
+        earlier(earlier), seeksWitnesses(seeksWitnesses) {}
 
   LaunchOutcome judge() && {
     KernelVerdict &verdict = outcome.verdict;
@@ -78,7 +79,7 @@ private:
   const AccessVerdict *openAlready(const Place &place) const {
     for (const KernelVerdict *kernel : {&std::as_const(outcome.verdict), &earlier})
       if (const AccessVerdict *known = kernel->find(place);
-          known && known->bounds >= Bounds::Undecided)
+          known && known->bounds == Bounds::Undecided)
         return known;
     return nullptr;
   }
@@ -330,7 +331,8 @@ private:
 
 } // namespace
 
-LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver, const KernelVerdict &earlier) {
+LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver,
+                          const KernelVerdict &earlier) {
   return Judge(view, facts, solver, earlier, /*seeksWitnesses=*/true).judge();
 }
 
