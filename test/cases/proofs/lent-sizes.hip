@@ -16,6 +16,7 @@ __global__ void byBinding(float *x, int n) FILL  // bounds: conditional
 __global__ void byMemberPointer(float *x, int n) FILL  // bounds: undecided
 __global__ void byEitherFunction(float *x, int n) FILL  // bounds: conditional
 __global__ void throughTable(float *x, int n) FILL  // bounds: undecided
+__global__ void throughShuffledTable(float *x, int n) FILL  // bounds: undecided
 __global__ void onlyRead(float *x, int n) FILL  // bounds: proved
 
 static int compared = 100, threaded = 100;
@@ -77,6 +78,12 @@ int main(int argc, char **) {
   struct { int *size; } entries[20] = {{&first}, {&second}};
   for (int i = 0; i < argc; ++i) *entries[i].size = 500;
   throughTable<<<1, 1024>>>(x, second);
+
+  int third = 100, fourth = 100;
+  int *order[] = {&third, &fourth};
+  std::reverse(order, order + 2);
+  *order[0] = 500;
+  throughShuffledTable<<<1, 1024>>>(x, fourth);
 
   int f = 100;
   std::vector<const int *> watched;

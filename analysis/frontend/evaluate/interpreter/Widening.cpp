@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/interpreter/Widening.h"
 
+#include "analysis/frontend/evaluate/memory/Targets.h"
 #include "analysis/model/ExprWalk.h"
 #include "clang/AST/Decl.h"
 
@@ -45,7 +46,7 @@ bool accumulatesInput(Expr value, Expr before, unsigned firstNewId) {
 Value Widening::unknownLike(const Value &value, Interval values) const {
   const bool isUniform = value.is(Kind::Integer) && !value.number.has(trait::Thread);
   const Expr dependency = jointDependency(value.number, isUniform ? anyBlock : anyThread);
-  Value unknown = Value::opaque(origin, dependency);
+  Value unknown = withTargetsOf(value, Value::opaque(origin, dependency));
   if (value.is(Kind::Integer))
     unknown = Value::integer(makeUnknown(origin, {dependency}, values));
   if (value.pointsIntoBuffer())

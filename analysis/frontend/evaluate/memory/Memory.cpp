@@ -1,5 +1,7 @@
 #include "analysis/frontend/evaluate/memory/Memory.h"
 
+#include "analysis/frontend/evaluate/memory/Targets.h"
+
 namespace dcu {
 namespace {
 
@@ -192,12 +194,13 @@ void Memory::forget(const Value &pointer, const Origin *origin) {
   while (location->isElement())
     location = location->parent;
   const Value before = state.read(context, *location, {});
+  const Value unknown = withTargetsOf(
+      before, Value::opaque(origin, jointDependency(before.number, machine.anyThread)));
   // Numbers may have been adjusted, which is unknown. A blank object was filled, which is data.
-  const bool isFilled = !machine.onDevice && before.is(Kind::Record) &&
+  const bool isFilled = !machine.onDevice && before.is(Kind::Record) && !unknown.targets &&
                         !before.aggregate->closure && !holdsIntegers(before);
   state.write(context, *location,
-              isFilled ? freshValue(context, {}, Supply::input(location->name.str()))
-                       : Value::opaque(origin, jointDependency(before.number, machine.anyThread)));
+              isFilled ? freshValue(context, {}, Supply::input(location->name.str())) : unknown);
 }
 
 Value Memory::valueOf(const Call::Operand &operand) {

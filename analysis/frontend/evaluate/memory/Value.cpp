@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/memory/Value.h"
 
+#include "analysis/frontend/evaluate/memory/Targets.h"
 #include "analysis/frontend/evaluate/source/Types.h"
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
@@ -14,26 +15,6 @@ using Kind = Value::Kind;
 
 Value anyElement() {
   return Value::opaque(originHere(Reason::NotModelled, "an element of an array"));
-}
-
-void collectTargets(const Value &value, std::vector<const Location *> &targets) {
-  if (value.is(Kind::Address))
-    targets.push_back(value.location);
-  else if (value.targets)
-    llvm::append_range(targets, *value.targets);
-  else if (value.is(Kind::Record))
-    for (const Value &member : llvm::make_second_range(value.aggregate->members))
-      collectTargets(member, targets);
-}
-
-/// An entry of a table of pointers may point to what any of them does.
-Value anyElementOf(const Value &array) {
-  Value element = anyElement();
-  std::vector<const Location *> targets;
-  collectTargets(array, targets);
-  if (!targets.empty())
-    element.targets = Scratch::keep(std::move(targets));
-  return element;
 }
 
 std::string memberName(const Supply &supply, Key key) {
@@ -316,7 +297,7 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
   Supply *supply = record.aggregate->supply;
   const bool isAtAnyIndex = !key.field && !key.index.isConstant();
   if (isAtAnyIndex && (!supply || !record.aggregate->members.empty()))
-    return anyElementOf(record);
+    return withTargetsOf(record, anyElement());
   if (!supply)
     return {};
   if (const Value *supplied = supply->supplied.find(key))
