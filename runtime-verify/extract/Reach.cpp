@@ -3,6 +3,7 @@
 #include "analysis/frontend/parse/Parse.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -107,7 +108,7 @@ llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
   // A failed `static_assert` is no error of the pass, but it leaves such a constant with no value.
   for (const VarDecl *variable : reach.variables)
     if (isa<VarTemplateSpecializationDecl>(variable) && variable->getType().isConstQualified() &&
-        isUserCode(sources, variable->getLocation()) &&
+        !variable->hasAttr<CUDAConstantAttr>() && isUserCode(sources, variable->getLocation()) &&
         (!variable->getInit() || variable->getInit()->containsErrors() ||
          !variable->evaluateValue()))
       return llvm::createStringError("'" + variable->getName() + "' does not compile");

@@ -220,6 +220,18 @@ class Data(Runs):
             self.assertEqual((run["verdict"], self.observed), ("inconclusive", []), body)
             self.assertIn("--input index=", run["reason"])
 
+    def test_made_up_data_is_traced_through_pointers_that_the_host_swaps(self):
+        self.write("a.hip", INCLUDE + """\
+__global__ void k(int *in, int *out) { out[in[threadIdx.x] / 1000] = threadIdx.x + 9; }
+void f(int n) {
+  int *a, *b; hipMalloc(&a, 256); hipMalloc(&b, 256);
+  for (int i = 0; i < n; ++i) { k<<<1, 64>>>(a, b); int *c = a; a = b; b = c; }
+}
+""")
+        run = self.report("verify", "--backend=sim", "--kernel=k", "a.hip")["kernels"][0]["run"]
+        self.assertEqual(run["verdict"], "inconclusive")
+        self.assertIn("--input ", run["reason"])
+
     def test_a_counter_starts_at_zero(self):
         self.assertEqual(sorted(self.output_of("y[atomicAdd(index, 1)] = t;")), list(range(256)))
 

@@ -32,10 +32,12 @@ std::set<std::string> dataBehind(const Fault &fault, const RunPlan &plan,
   return names;
 }
 
-bool isGivenData(const Fault &fault, const RunPlan &plan, const PreparedExperiment &prepared) {
-  return dataBehind(fault, plan, prepared).empty() && llvm::any_of(plan.dataUses, [&](auto &use) {
-           return fault.isAt(use.access) && !use.buffer.empty();
-         });
+/// Whether the source says that the fault's addresses or guards are loaded from such a buffer.
+bool isLoaded(const Fault &fault, const RunPlan &plan,
+              llvm::function_ref<bool(const std::string &)> isSource) {
+  return llvm::any_of(plan.dataUses, [&](const RunPlan::DataUse &use) {
+    return fault.isAt(use.access) && !use.buffer.empty() && isSource(use.buffer);
+  });
 }
 
 /// The buffers to suspect where the source does not say which: integers before reals.
@@ -65,7 +67,14 @@ std::set<std::string> holdersBehind(const Fault &fault, const PreparedExperiment
 /// What was made up for the run and may be all that is wrong; empty if the fault is the kernel's.
 std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExperiment &prepared) {
   std::set<std::string> data = dataBehind(fault, plan, prepared);
-  if (data.empty() && fault.followsData && !isGivenData(fault, plan, prepared))
+  const auto isGiven = [&](const std::string &name) {
+    return llvm::any_of(prepared.buffers, [&](const PreparedExperiment::Buffer &buffer) {
+      return buffer.name == name && !buffer.hasMadeUpValues;
+    });
+  };
+  // A pointer that the host swaps with another has a buffer of neither's name.
+  if (data.empty() && (isLoaded(fault, plan, std::not_fn(isGiven)) ||
+                       (fault.followsData && !isLoaded(fault, plan, isGiven))))
     data = suspects(fault, prepared);
   if (data.empty())
     data = holdersBehind(fault, prepared);
