@@ -3,8 +3,8 @@
 // other function in view writes it. If one out of view could, the launches that follow are guesses.
 
 #include "analysis/frontend/evaluate/host/HostEvaluator.h"
-#include "analysis/frontend/parse/LibraryBodySkipper.h"
 #include "analysis/frontend/parse/KernelKey.h"
+#include "analysis/frontend/parse/LibraryBodySkipper.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -183,7 +183,8 @@ bool HostEvaluator::isExposed(const clang::VarDecl &global) {
   if (global.isStaticLocal() || global.getType().isConstQualified() ||
       global.getType()->getBaseElementTypeUnsafe()->isFloatingType())
     return false;
-  if (llvm::any_of(global.redecls(), [&](const clang::VarDecl *declared) {
+  const bool mayChangeBeforeMain = llvm::is_contained(index.writersOf(global), nullptr);
+  if (mayChangeBeforeMain || llvm::any_of(global.redecls(), [&](const clang::VarDecl *declared) {
         return isInHostLibrary(context.getSourceManager(), declared->getLocation());
       }))
     return true;

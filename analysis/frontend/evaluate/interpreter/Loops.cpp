@@ -6,6 +6,7 @@
 #include "analysis/frontend/evaluate/interpreter/LoopFormulas.h"
 #include "analysis/frontend/evaluate/interpreter/LoopShape.h"
 #include "analysis/frontend/evaluate/interpreter/Widening.h"
+#include "analysis/frontend/evaluate/source/Launching.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -276,7 +277,10 @@ private:
         continue;
       const Value start = state.cell(address.location->cell);
       // What an iteration does not set is still what an earlier one left.
-      if (start.is(Kind::Undefined) && machine.onDevice && !variable->getType()->isFloatingType())
+      if (start.is(Kind::Undefined) &&
+          (machine.onDevice
+               ? !variable->getType()->isFloatingType()
+               : isInteger(variable->getType()) && mayLaunch(machine.index, shape.body)))
         state.setCell(address.location->cell, widening.unknownLike(start));
       // Pointers that are swapped keep their offsets, which widening finds out.
       if (!start.is(Kind::Undefined) && !start.is(Kind::Record) &&

@@ -1,6 +1,7 @@
 // Execution of statements other than loops.
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+#include "analysis/frontend/evaluate/source/Launching.h"
 
 #include "analysis/frontend/evaluate/memory/Paths.h"
 
@@ -27,15 +28,6 @@ const clang::IfStmt *chainedIf(const Stmt *elseBranch) {
   const auto *block = llvm::dyn_cast_or_null<clang::CompoundStmt>(elseBranch);
   return llvm::dyn_cast_or_null<clang::IfStmt>(block && block->size() == 1 ? block->body_front()
                                                                            : elseBranch);
-}
-
-bool mayLaunch(SourceIndex &index, const Stmt *node) {
-  const auto *name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(node);
-  if (const auto *function = name ? dyn_cast<clang::FunctionDecl>(name->getDecl()) : nullptr)
-    return isKernel(*function) ||
-           (function->getDefinition() && index.summaryOf(*function->getDefinition()).launches);
-  return node &&
-         llvm::any_of(node->children(), [&](const Stmt *child) { return mayLaunch(index, child); });
 }
 
 bool endsInJump(const Stmt *statement) {

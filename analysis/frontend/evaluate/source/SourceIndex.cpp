@@ -43,12 +43,21 @@ SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass) {
   for (const clang::SourceLocation error : pass.errors)
     errors.push_back(context().getSourceManager().getDecomposedExpansionLoc(error));
   llvm::sort(errors);
+  // The first body is that of all the globals' initializers.
+  const Body &beforeMain = bodyStorage.emplace_back();
   for (const clang::Decl *declaration : pass.declarations)
     collect(*declaration);
   llvm::DenseSet<const clang::FunctionDecl *> seen;
   llvm::erase_if(definitions, [&](const auto *function) { return !seen.insert(function).second; });
   for (const clang::FunctionDecl *function : definitions)
     summaryOf(*function);
+  llvm::DenseSet<const clang::FunctionDecl *> runEarly;
+  for (const clang::FunctionDecl *callee : beforeMain.callees)
+    runEarly.insert_range(reachedFrom(*callee));
+  for (auto &[written, functions] : writers)
+    if (llvm::isa<clang::VarDecl>(written) &&
+        llvm::any_of(functions, [&](auto *writer) { return runEarly.contains(writer); }))
+      functions.insert(nullptr);
 }
 
 void SourceIndex::collect(const clang::Decl &declaration) {
@@ -74,11 +83,10 @@ void SourceIndex::collect(const clang::Decl &declaration) {
     collectTemplate(*classes);
   } else if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
     // Tables of kernels name them outside any function.
-    Body unused;
     llvm::SmallVector<const clang::Stmt *, 16> pending{variable->getInit()};
     while (!pending.empty())
       if (const clang::Stmt *node = pending.pop_back_val())
-        scan(*node, unused, pending);
+        scan(*node, bodyStorage.front(), pending);
   } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(
                  declaration)) {
     for (const clang::Decl *member : llvm::cast<clang::DeclContext>(declaration).decls())
