@@ -219,23 +219,24 @@ namespace hipcub {
 #define DCU_CONSTRUCTORS(Class)                                                                    \
   template <class T, int... N> __device__ Class<T, N...>::Class() {}                               \
   template <class T, int... N> __device__ Class<T, N...>::Class(TempStorage &) {}
-#define DCU_METHOD(Result, Class, name, ...)                                                       \
+#define DCU_BODY(Result, Class, name, qualifier, ...)                                              \
   template <class T, int... N>                                                                     \
   template <class... Arguments>                                                                    \
-  __device__ Result Class<T, N...>::name(Arguments &&...arguments) {                               \
+  __device__ Result Class<T, N...>::name(Arguments &&...arguments) qualifier {                     \
     return dcu_cub::__VA_ARGS__;                                                                   \
   }
-#define DCU_SUMS(Scope, team)                                                                      \
+#define DCU_METHOD(Result, Class, name, ...) DCU_BODY(Result, Class, name, , __VA_ARGS__)
+#define DCU_SUMS(Scope, qualifier, team)                                                           \
   DCU_CONSTRUCTORS(Scope##Reduce)                                                                  \
-  DCU_METHOD(T, Scope##Reduce, Sum, sum<T>(team, arguments...))                                    \
-  DCU_METHOD(T, Scope##Reduce, Reduce, totals<T>(team, arguments...).all)                          \
+  DCU_BODY(T, Scope##Reduce, Sum, qualifier, sum<T>(team, arguments...))                           \
+  DCU_BODY(T, Scope##Reduce, Reduce, qualifier, totals<T>(team, arguments...).all)                 \
   DCU_CONSTRUCTORS(Scope##Scan)                                                                    \
-  DCU_METHOD(void, Scope##Scan, InclusiveSum, InclusiveSum<T>(team, arguments...))                 \
-  DCU_METHOD(void, Scope##Scan, ExclusiveSum, ExclusiveSum<T>(team, arguments...))                 \
-  DCU_METHOD(void, Scope##Scan, InclusiveScan, InclusiveScan<T>(team, arguments...))               \
-  DCU_METHOD(void, Scope##Scan, ExclusiveScan, ExclusiveScan<T>(team, arguments...))
-DCU_SUMS(Block, dcu_cub::block())
-DCU_SUMS(Warp, dcu_cub::warp(N...))
+  DCU_BODY(void, Scope##Scan, InclusiveSum, qualifier, InclusiveSum<T>(team, arguments...))        \
+  DCU_BODY(void, Scope##Scan, ExclusiveSum, qualifier, ExclusiveSum<T>(team, arguments...))        \
+  DCU_BODY(void, Scope##Scan, InclusiveScan, qualifier, InclusiveScan<T>(team, arguments...))      \
+  DCU_BODY(void, Scope##Scan, ExclusiveScan, qualifier, ExclusiveScan<T>(team, arguments...))
+DCU_SUMS(Block, const, dcu_cub::block())
+DCU_SUMS(Warp, , dcu_cub::warp(N...))
 DCU_METHOD(T, WarpScan, Broadcast, broadcast<T>(dcu_cub::warp(N...), arguments...))
 
 #define DCU_WARP_MOVE(Class, name, function, striped)                                              \
