@@ -300,7 +300,7 @@ std::optional<Finding> checkHost(CheckContext &context, const LargeData &data,
                       sizesAmong(*launch, inputsIn(*most)), view.happens(), *most > limit);
   const Solution solution =
       failing ? context.solver.solve((*failing)(view.happens() && size.value > limit)) : Solution{};
-  if (!solution)
+  if (!solution || *llvm::max_element(llvm::make_second_range(failing->inputs)) > MaxBytes)
     return std::nullopt;
   if (std::string text = atMostText(*launch, *most, limit); !text.empty())
     context.require(*launch, std::move(text));

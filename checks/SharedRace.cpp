@@ -184,6 +184,18 @@ public:
     return inputs;
   }
 
+  /// The inputs that space the racing writes, and that nothing ties to how far they go.
+  ExprSet freeStrides() const {
+    const Access &write = *racing.front();
+    ExprSet strides = racing.front() == racing.back() ? inputsIn(write.offset) : ExprSet();
+    strides.remove_if([&](Expr input) {
+      return !coefficientOf(write.offset, input).has(trait::Varying) ||
+             mentions(write.guard, input) || mentions(launch.threadsPerBlock(), input) ||
+             mentions(view.happens(), input);
+    });
+    return strides;
+  }
+
   /// The first race between wavefronts, or else the first inside one.
   std::optional<Finding> find() {
     for (const auto [position, first] : llvm::enumerate(accesses)) {
@@ -395,15 +407,21 @@ private:
 std::optional<Finding> raceIn(CheckContext &context, const LaunchView &view,
                               const Scenario &scenario) {
   constexpr int64_t Small = 8;
+  constexpr int64_t Far = 1 << 14;
   RaceFinder finder(context, view, scenario);
   std::optional<Finding> finding = finder.find();
-  const ExprSet oversized = finding ? finder.oversizedInputs() : ExprSet();
-  if (oversized.empty())
+  if (!finding)
+    return finding;
+  const ExprSet oversized = finder.oversizedInputs();
+  const ExprSet strides = finder.freeStrides();
+  if (oversized.empty() && strides.empty())
     return finding;
   Assignment inputs = view.lowering(scenario, oversized).inputs;
   for (const Expr input : oversized)
     if (!mentions(view.happens(), input))
       inputs[input] = std::min(Small, scenario.inputs.lookup(input));
+  for (const Expr stride : strides)
+    inputs[stride] = Far;
   return RaceFinder(context, view, Scenario(inputs)).find();
 }
 
@@ -439,6 +457,8 @@ void checkSharedRace(CheckContext &context) {
     }
     if (worst && worst->severity != Severity::Note)
       racyKernels.insert(*launch.run->place);
+    if (worst && view->isStandIn())
+      worst->unlessLaunched = launch.kernelName;
     if (worst)
       context.report("shared-race", std::move(*worst));
   }

@@ -15,9 +15,10 @@ constexpr Shape ShapesWithRows[] = {{32, 8, 1}, {32, 4, 1}, {16, 16, 1}, {8, 16,
 /// Whether threads leave an array, or share the elements that they are meant to have one each of.
 bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &scenario,
                       bool hasRows) {
+  const KernelRun &run = *view.launch.run;
   ThreadPair pair(view, scenario);
   llvm::DenseSet<Expr> asked;
-  return llvm::any_of(view.launch.run->accesses, [&](const Access &access) {
+  return llvm::any_of(run.accesses, [&](const Access &access) {
     if (!access.buffer->isShared() || access.offset.has(trait::Unreadable))
       return false;
     const Expr guard = readableGuard(access.guard);
@@ -26,10 +27,18 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
       isWrong = scenario(view.isThread() && guard && access.offset >= access.buffer->bytes);
     if (!isWrong.is(0) && asked.insert(isWrong).second && solver.solve(isWrong))
       return true;
-    if (!hasRows || !access.isWrite || access.isAtomic || !access.offset.has(trait::Thread))
+    // A single row of threads that fills rows in a loop may be longer than they are.
+    const bool fillsRows = access.offset.has(trait::DeviceCounter) &&
+                           coefficientOf(access.offset, run.threadIndex[0]).is(access.bytes) &&
+                           !access.offset.has(trait::Input) && !run.readsBlockSize;
+    if (!(hasRows || fillsRows) || !access.isWrite || access.isAtomic ||
+        !access.offset.has(trait::Thread))
       return false;
-    isWrong = pair.exists() && scenario(guard) && pair.second(guard) &&
-              equal(scenario(access.offset), pair.second(access.offset)) &&
+    Substitution otherRound;
+    for (const Expr counter : symbolsIn(fillsRows ? access.offset : 0, trait::DeviceCounter))
+      otherRound.bind(counter, makeSymbol(*counter.symbol()));
+    isWrong = pair.exists() && scenario(guard) && pair.second(otherRound(guard)) &&
+              equal(scenario(access.offset), pair.second(otherRound(access.offset))) &&
               pair.firstNumber() < pair.secondNumber();
     return asked.insert(isWrong).second && !solver.solve(isWrong).isImpossible();
   });

@@ -175,16 +175,28 @@ private:
     const bool isKnownToGrid =
         (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
-    return Shortfall{&test, &access, scenario, missing, end, false,
+    return Shortfall{&test,
+                     &access,
+                     scenario,
+                     missing,
+                     end,
+                     false,
                      (!loopsToEnd && !isKnownToGrid) || countsOnCallersBlock(test)};
   }
 
-  /// The block is whatever a caller passes, and the position is written for one size of it.
+  /// A caller passes the block where the position is written for one size of it, or passes what the
+  /// grid is divided by where the block is fixed.
   bool countsOnCallersBlock(const BoundTest &test) const {
     return launch.hasUnseenCallers && llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
              const Expr side = launch.block[axis].value;
-             return side.symbol() && test.position.has(trait::thread(axis)) &&
-                    !mentions(test.position, side) && !mentions(test.end, side);
+             const auto isCallersPiece = [&](const Rounding &rounding) {
+               return rounding.piece.symbol() && side.isConstant() &&
+                      !view.passedInputs().contains(rounding.piece);
+             };
+             return test.position.has(trait::thread(axis)) &&
+                    (side.symbol()
+                         ? !mentions(test.position, side) && !mentions(test.end, side)
+                         : llvm::any_of(roundingsIn(launch.grid[axis].derivation), isCallersPiece));
            });
   }
 

@@ -108,9 +108,13 @@ struct Witnessed {
 Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
                  const Scenario &scenario, const OverrunQuestion &question) {
   const Witnessed overrun{solver, view, view.launch, access};
-  // No caller's rule can help an access that is outside its buffer whenever it is made.
+  // No caller's rule can help an access that is outside its buffer whenever it is made, unless
+  // it is made only in blocks of a size that the caller need not choose.
+  const bool isForSomeBlocks = llvm::any_of(view.launch.block, [&](const Quantity &side) {
+    return side.value.symbol() && view.isStandIn() && mentions(access.guard, side.value);
+  });
   if ((access.offset < 0 || access.offset + access.bytes > access.buffer->bytes).is(1))
-    return Excuse::None;
+    return isForSomeBlocks ? Excuse::Likely : Excuse::None;
   if (!overrun.isSizedApart() && overrun.holdsForAnyUnrelatedInputs(scenario, question))
     return Excuse::None;
   return !question.isBeforeStart && overrun.mistakesOneSizeForAnother() ? Excuse::Unlikely

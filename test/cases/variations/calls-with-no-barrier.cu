@@ -50,3 +50,8 @@ void run(float *x, half *a, int tiles) {
   tileRefilled<<<1, 256>>>(a, x, tiles);
   tileKept<<<1, 256>>>(a, x, tiles);
 }
+__global__ void nvidiaLayout(half *out) {
+  wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> left;
+  wmma::fill_fragment(left, 0.0f);
+  out[0] = left.x[7];
+}

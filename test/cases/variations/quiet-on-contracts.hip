@@ -78,3 +78,31 @@ void startsAfterWarmUp(float *x, int rounds) {
   }
   printf("%ld\n", long((std::chrono::steady_clock::now() - start).count()));
 }
+
+__global__ void stepsForLargerBlocks(float *x) {
+  __shared__ float sums[128];
+  sums[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  if (blockDim.x >= 256 && threadIdx.x < 128) x[threadIdx.x] = sums[threadIdx.x + 128];
+}
+__global__ void rowsOf64(float *x) {
+  __shared__ float rows[32][65];
+  for (int row = 0; row < 30; ++row) rows[row][threadIdx.x] = x[row * 64 + threadIdx.x];
+  __syncthreads();
+  x[threadIdx.x] = rows[1][0];
+}
+__global__ void pitchedRows(float *x, int pitch, int width, int border) {
+  extern __shared__ float window[];
+  for (int column = threadIdx.x; column < width + border; column += 64)
+    window[threadIdx.y * pitch + column] = x[threadIdx.y * 4096 + column];
+  __syncthreads();
+  x[threadIdx.y * 64 + threadIdx.x] = window[0];
+}
+__global__ void plain(float *x, int n) {
+  int i = blockIdx.x * 64 + threadIdx.x;
+  if (i < n) x[i] = 0;
+}
+void callersSettings(float *x, int pitch, int width, int border, int bytes, int threads) {
+  pitchedRows<<<1, dim3(64, 4), bytes>>>(x, pitch, width, border);
+  plain<<<(width + threads - 1) / threads, 64>>>(x, width);
+}

@@ -22,7 +22,8 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
                                                                             : M * N) /
                                       warpSize;
   typedef T element_type;
-  T x[num_elements];
+  // NVIDIA keeps more than a lane's share, and code that indexes past it is written for NVIDIA.
+  T x[num_elements * warpSize / 16];
   __device__ T &operator[](unsigned index) { return x[index]; }
   __device__ static constexpr int size() { return num_elements; }
 };
