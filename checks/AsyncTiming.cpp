@@ -131,9 +131,13 @@ private:
       reportEarlyStart(start, end, *warmUp);
   }
 
-  /// The timer starts in some round of a loop, and the rounds before that have waited.
-  bool startsAfterWarmUpRounds(size_t start, size_t end) const {
-    return events[start].guard.has(trait::HostCounter) &&
+  /// The timer starts in a later round of a loop that follows `launch`, and the rounds wait.
+  bool startsAfterWarmUpRounds(size_t launch, size_t start, size_t end) const {
+    const Expr guard = events[start].guard;
+    const auto skipsFirstRound = [&](Expr counter) {
+      return !mentions(events[launch].guard, counter) && Substitution(counter, 0)(guard).is(0);
+    };
+    return llvm::any_of(symbolsIn(guard, trait::HostCounter), skipsFirstRound) &&
            llvm::any_of(events.slice(start, end - start), [](const HostEvent &event) {
              return event.isInLoop && (event.waitsOnPurpose() || event.waitsOnTheSide());
            });
@@ -148,7 +152,7 @@ private:
       return position < start && events[position].startsKernel();
     });
     if (warmUp == earlier.end() || blamed.contains(*warmUp) ||
-        (!events[*warmUp].isInLoop && startsAfterWarmUpRounds(start, end)) ||
+        startsAfterWarmUpRounds(*warmUp, start, end) ||
         !ordering.mayBeRunningAt(*warmUp, start, events[end].guard))
       return std::nullopt;
     return *warmUp;

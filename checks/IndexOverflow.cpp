@@ -237,6 +237,11 @@ std::optional<Finding> checkKernel(CheckContext &context, const LargeData &data,
   return note;
 }
 
+bool boundsPosition(const Launch &launch, Expr size) {
+  return launch.run && llvm::any_of(launch.run->boundTests,
+                                    [&](const BoundTest &test) { return test.end == size; });
+}
+
 /// The first launch that is given `size`, as a count or in a pointer.
 const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, const Argument *&used) {
   for (const HostEvent &event : timeline.events) {
@@ -257,7 +262,9 @@ const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, cons
                                   !anyStep(argument.number.derivation, [&](const Derivation &step) {
                                     return step.right && !step.isWide && step.value == size.value;
                                   });
-      used = !used && isUse && !isOtherProduct ? &argument : used;
+      const bool countsNothing = isCount && size.use == NarrowSize::Use::Widened &&
+                                 !boundsPosition(*event.launch, size.value);
+      used = !used && isUse && !isOtherProduct && !countsNothing ? &argument : used;
     });
     if (used)
       return event.launch;

@@ -19,6 +19,21 @@ bool isStart(Term term) {
 
 bool hasStart(Expr value) { return llvm::any_of(termsOf(value), isStart); }
 
+/// A pitch in bytes has 64 bits because the runtime gives it so, and shows nothing.
+bool hasWideStart(const KernelRun &run) {
+  const auto isPitch = [&](Term start) {
+    return llvm::any_of(run.accesses, [&](const Access &access) {
+      return access.bytes > 1 && llvm::any_of(termsOf(access.offset), [&](Term term) {
+               return term.atom == start.atom && term.coefficient == start.coefficient;
+             });
+    });
+  };
+  return llvm::any_of(run.wideProducts, [&](Expr product) {
+    return llvm::any_of(termsOf(product),
+                        [&](Term term) { return isStart(term) && !isPitch(term); });
+  });
+}
+
 /// The program's own declaration gives it 64 bits. A library gives them to every side of a tensor.
 bool isDeclaredWide(Expr size) {
   return size.symbol() && size.range().high > UINT32_MAX && !size.symbol()->isExtent;
@@ -73,7 +88,7 @@ LargeData::LargeData(const Program &program) : program(program) {
   std::map<Place, bool> isWide;
   for (const Launch *launch : program.launches) {
     const KernelRun *run = launch->run;
-    if (run && llvm::any_of(run->wideProducts, hasStart))
+    if (run && hasWideStart(*run))
       isWide[*run->place] = true;
     else if (run && llvm::any_of(run->narrowIndices,
                                  [](const NarrowIndex &index) { return hasStart(index.value); }))
@@ -161,7 +176,7 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
   // What other indices show holds for the rows of data, and not for a table with an entry a block.
   if (!isProduct || index.value.has(trait::Loaded) || !access.offset.has(trait::Thread))
     return nullptr;
-  if (llvm::any_of(wide, hasStart))
+  if (hasWideStart(*view.launch.run))
     return "the kernel computes other indices in 64";
   return isWideTheRule ? "the other kernels here compute theirs in 64" : nullptr;
 }

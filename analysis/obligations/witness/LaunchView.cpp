@@ -136,7 +136,8 @@ bool hasReadablePosition(Expr expr) {
 
 /// `test` without the ways in which a bound that is data wraps below zero, and so bounds nothing.
 Expr withoutWaysRound(Expr test) {
-  if (test.op() != Op::Or)
+  if (test.op() != Op::Or ||
+      !llvm::all_of(test.operands(), [](Expr way) { return way.has(trait::Loaded); }))
     return test;
   llvm::SmallVector<Expr, 4> ways(test.operands());
   llvm::erase_if(ways, [](Expr way) {

@@ -262,6 +262,11 @@ private:
     if (!layout || !layout->rest.isConstant() || !layout->bytes.isConstant() ||
         !access.buffer->isCallers() || access.offset != offset())
       return std::nullopt;
+    // A pointer that is only ever used one element back may well point one element in.
+    if (llvm::none_of(run.accesses, [&](const Access &other) {
+          return other.buffer == access.buffer && other.offset == test.position * layout->bytes;
+        }))
+      return std::nullopt;
     std::optional<Overrun> overrun = overrunWhere(test, offset() < 0, offset() / access.bytes, 0);
     if (overrun)
       overrun->isBeforeStart = true;

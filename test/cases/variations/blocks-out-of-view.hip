@@ -118,3 +118,12 @@ void shift(float *x, int n) {
   unevenLoop<<<threadsFor(n), 256>>>(x, n);
   roundedBlock<<<1, (n + 63) / 64 * 64>>>(x, n);
 }
+__global__ void oneThreadDecides(float *x, const int *counts) {
+  __shared__ int count;
+  if (threadIdx.x == 0) count = counts[0];
+  __syncthreads();
+  if (!(threadIdx.x == 0 && count < 4))
+    __syncthreads(); // expect: barrier-divergence warning
+  x[threadIdx.x] = 0;
+}
+void decide(float *x, const int *counts) { oneThreadDecides<<<1, 256>>>(x, counts); }

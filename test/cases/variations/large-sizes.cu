@@ -113,3 +113,12 @@ void forward(float *x, int boxes) {
   mark<<<boxes, 64>>>(x);
 }
 void backward(float *x, int boxes) { mark<<<boxes, 64>>>(x); } // expect: launch-limits warning
+
+__global__ void fromPitched(float *dense, const char *pitched, size_t pitch, int width) {
+  dense[blockIdx.x * width + threadIdx.x] = reinterpret_cast<const float *>(pitched + blockIdx.x * pitch)[threadIdx.x];
+}
+__global__ void spin(int64_t *left, int64_t ticks) { *left = ticks; }
+void noSigns(float *dense, const char *pitched, size_t pitch, int64_t *left, int rows, int width) {
+  fromPitched<<<rows, 64>>>(dense, pitched, pitch, width);
+  spin<<<1, 1>>>(left, rows * width);
+}

@@ -106,3 +106,16 @@ void callersSettings(float *x, int pitch, int width, int border, int bytes, int 
   pitchedRows<<<1, dim3(64, 4), bytes>>>(x, pitch, width, border);
   plain<<<(width + threads - 1) / threads, 64>>>(x, width);
 }
+
+// The first round is timed too, so this one is not right.
+double startsInEachRound(float *x, int rounds) {
+  double total = 0;
+  step<<<1, 64>>>(x);
+  for (int round = 0; round < rounds; ++round) {
+    auto start = std::chrono::steady_clock::now();
+    step<<<1, 64>>>(x);
+    hipDeviceSynchronize();
+    total += (std::chrono::steady_clock::now() - start).count(); // expect: async-timing warning
+  }
+  return total;
+}

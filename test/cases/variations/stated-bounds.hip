@@ -73,11 +73,15 @@ __global__ void rightRowLength(float *out, const float *in, int width, int heigh
 }
 __global__ void leftNeighbour(float *out, const float *in, int n) {
   int i = COLUMN;
-  if (i < n) out[i] = in[i - 1]; // expect: out-of-bounds warning
+  if (i < n) out[i] = in[i] - in[i - 1]; // expect: out-of-bounds warning
 }
 __global__ void leftNeighbourIfAny(float *out, const float *in, int n) {
   int i = COLUMN;
-  if (i > 0 && i < n) out[i] = in[i - 1];
+  if (i > 0 && i < n) out[i] = in[i] - in[i - 1];
+}
+__global__ void pointsOneIn(float *out, const float *in, int n) {
+  int i = COLUMN;
+  if (i < n) out[i] = in[i - 1];
 }
 
 __global__ void wholeWaves(float *x, int length) {
