@@ -58,7 +58,7 @@ std::optional<Scenario> withMadeUpBlock(CheckContext &context, const LaunchView 
     for (const auto [side, length] : llvm::zip(view.launch.block, shape))
       if (side.value.symbol())
         inputs[side.value] = length;
-    const Scenario scenario(inputs);
+    Scenario scenario(inputs);
     if (scenario.valueOf(view.launch.threadsPerBlock()) <=
             run.launchBound.value_or(context.program.target.maxThreadsPerBlock) &&
         context.solver.solve(scenario(view.happens())) &&
