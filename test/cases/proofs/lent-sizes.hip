@@ -17,7 +17,13 @@ __global__ void byMemberPointer(float *x, int n) FILL  // bounds: undecided
 __global__ void byEitherFunction(float *x, int n) FILL  // bounds: conditional
 __global__ void throughTable(float *x, int n) FILL  // bounds: undecided
 __global__ void throughShuffledTable(float *x, int n) FILL  // bounds: undecided
+__global__ void throughTwoPointers(float *x, int n) FILL  // bounds: conditional
+__global__ void byAtomic(float *x, int n) FILL  // bounds: undecided
+__global__ void rebuilt(float *x, int n) FILL  // bounds: undecided
 __global__ void onlyRead(float *x, int n) FILL  // bounds: proved
+__global__ void summed(float *x, int n) FILL  // bounds: conditional
+
+void elsewhere(int **size);
 
 static int compared = 100, threaded = 100;
 static int compare(const void *, const void *) { return compared = 500; }
@@ -34,6 +40,15 @@ struct Setter {
 struct Sizes {
   int n = 100;
 };
+
+void sumUp(const std::vector<int> &parts) {
+  float *x;
+  hipMalloc(&x, 100 * sizeof(float));
+  int total = 0;
+  std::for_each(parts.begin(), parts.end(), [&](int) { total += 50; });
+  summed<<<1, 1024>>>(x, total);
+  hipFree(x);
+}
 
 int main(int argc, char **) {
   float *x;
@@ -84,6 +99,18 @@ int main(int argc, char **) {
   std::reverse(order, order + 2);
   *order[0] = 500;
   throughShuffledTable<<<1, 1024>>>(x, fourth);
+
+  int g = 100, *toG = &g;
+  elsewhere(&toG);
+  throughTwoPointers<<<1, 1024>>>(x, g);
+
+  int h = 100;
+  __atomic_fetch_add(&h, 400, __ATOMIC_RELAXED);
+  byAtomic<<<1, 1024>>>(x, h);
+
+  int j = 100;
+  new (&j) int(500);
+  rebuilt<<<1, 1024>>>(x, j);
 
   int f = 100;
   std::vector<const int *> watched;

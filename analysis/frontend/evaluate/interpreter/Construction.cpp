@@ -168,6 +168,8 @@ Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
   if (machine.onDevice && allocation.getNumPlacementArgs() > 0 && allocation.hasInitializer())
     effects.noteUnresolved(Value::opaque(originHere(Reason::NotModelled, "placement new")),
                            allocation);
+  for (const clang::Expr *place : allocation.placement_arguments())
+    memory.forget(evaluate(place), originHere(Reason::NotModelled, "placement new"));
   if (machine.onDevice || !bytes || allocation.getNumPlacementArgs() > 0)
     return Value::opaque(originHere(Reason::UnknownPointer, "new"), machine.anyThread);
   Buffer buffer{.elementBytes = *bytes, .site = machine.siteOf(allocation.getSourceRange())};

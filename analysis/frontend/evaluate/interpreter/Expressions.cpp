@@ -300,6 +300,9 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
     call.name = call.qualifiedName = atomic->getOpAsString();
     if (const auto result = models.call(call))
       return *result;
+    for (const Call::Operand &operand : call.arguments)
+      if (operand.isWritable)
+        memory.forget(operand.value, call.notFollowed);
   }
   // In a template or of a vector, `p->part` uses some of `*p`.
   const auto *member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&expr);

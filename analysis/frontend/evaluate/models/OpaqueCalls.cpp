@@ -43,6 +43,17 @@ Expr bytesAskedBy(const Call &call) {
   return bytes;
 }
 
+/// It is run once here, but may really run any number of times, which matters if it changes a size.
+void runClosure(const Value &closure, const Call &call, Machine &machine) {
+  const State before = machine.state;
+  machine.callBack(closure, {.expr = call.expr});
+  if (llvm::any_of(before.cellsChangedIn(machine.state), [&](int cell) {
+        return !machine.bufferInCell.contains(cell) && !before.cell(cell).is(Kind::Undefined) &&
+               (holdsIntegers(before.cell(cell)) || holdsIntegers(machine.state.cell(cell)));
+      }))
+    machine.skip(originHere(Reason::CallOutOfView, call.name));
+}
+
 } // namespace
 
 Value OpaqueCalls::call(const Call &call, bool mayStop) {
@@ -69,7 +80,7 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
     if (machine.onDevice || (!isLibrary && !value.is(Kind::Pointer)))
       dependency = jointDependency(dependency, value.number);
     if (value.is(Kind::Record) && value.aggregate->closure && !machine.onDevice)
-      machine.callBack(value, {.expr = call.expr});
+      runClosure(value, call, machine);
     if (!isLibrary && !machine.onDevice)
       forgetWhatIsReached(
           value.is(Kind::Address) ? state.read(context, *value.location, {}) : value, origin);
@@ -153,6 +164,8 @@ void OpaqueCalls::forgetWhatIsWritten(const Call &call, const Call::Operand &ope
 }
 
 void OpaqueCalls::forgetWhatIsReached(const Value &value, const Origin *origin) {
+  if (value.is(Kind::Address))
+    memory.forget(value, origin);
   if (!value.is(Kind::Record) || value.aggregate->closure)
     return;
   for (const auto &[key, member] : value.aggregate->members) {
@@ -162,7 +175,8 @@ void OpaqueCalls::forgetWhatIsReached(const Value &value, const Origin *origin) 
         member.is(Kind::Address) || (!pointee.isNull() && pointee->isRecordType());
     if (isObject && (pointee.isNull() || !pointee.isConstQualified()))
       memory.forget(member, origin);
-    forgetWhatIsReached(member, origin);
+    else if (member.is(Kind::Record))
+      forgetWhatIsReached(member, origin);
   }
 }
 
