@@ -46,6 +46,13 @@ bool isInArray(const Location *location) {
   return false;
 }
 
+/// An index that runs on into the next row of an array is in bounds, but means another element.
+bool mayLeaveRow(const Location &element) {
+  return element.isElement() && element.parent->isElement() && element.length > 0 &&
+         element.parent->key.index.isConstant() &&
+         !element.key.index.range().within({0, element.length - 1});
+}
+
 } // namespace
 
 Value Memory::unknownRead(const Value &known, Reason reason, clang::QualType type,
@@ -96,6 +103,8 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
     return unknownRead(address, Reason::UnknownPointer, type, at);
   }
   effects.noteArrayAccess(*address.location, /*isWrite=*/false, at);
+  if (machine.onDevice && isInteger(type) && mayLeaveRow(*address.location))
+    return machine.unknownOf(type, originHere(Reason::NotModelled, "an element of an array"));
   const Value value = state.read(context, *address.location, type);
   if (value.marks.shuffle >= 0)
     effects.noteShuffleUse(value.marks.shuffle);
@@ -149,6 +158,10 @@ void Memory::store(const Value &address, const Value &value, clang::QualType typ
     const Value known = state.read(context, location, type);
     if (!known.is(Kind::Real) && !known.marks.holdsClock())
       return;
+  }
+  if (machine.onDevice && mayLeaveRow(location)) {
+    forget(address, originHere(Reason::NotModelled, "an element of an array"));
+    return;
   }
   if (const clang::FieldDecl *field = location.key.field;
       field && field->isBitField() && value.is(Kind::Integer) &&
