@@ -53,6 +53,10 @@ bool isOnlyBorrowed(const Timeline &timeline, const HostUse &lending) {
     return false;
   if (llvm::is_contained({"printf", "fprintf", "qsort"}, llvm::StringRef(*callee)))
     return true;
+  // A texture reference only names the memory for the launches that follow.
+  if (llvm::StringRef(*callee).contains("BindTexture"))
+    return llvm::any_of(llvm::drop_begin(timeline.events, lending.position),
+                        std::mem_fn(&HostEvent::startsKernel));
   if (isLentToLibrary(lending))
     return !takesOver(*callee) || llvm::StringRef(*callee).contains_insensitive("memset") ||
            (lending.buffer->kind == Buffer::Kind::Unseen &&
@@ -68,7 +72,10 @@ bool isOnlyBorrowed(const Timeline &timeline, const HostUse &lending) {
                                  (event.waitsOnPurpose() && event.stream.object == use.buffer);
                         });
   };
-  return !takesOver(*callee) && llvm::any_of(std::ranges::equal_range(timeline.uses, lending.position, {}, &HostUse::position), isStillUsed);
+  return !takesOver(*callee) &&
+         llvm::any_of(
+             std::ranges::equal_range(timeline.uses, lending.position, {}, &HostUse::position),
+             isStillUsed);
 }
 
 /// The condition under which something else than the function's own variables may have `buffer`.
@@ -114,9 +121,11 @@ bool isSkippedByExit(const HostEvent &allocation, const HostEvent *release) {
          release->condition == release->guard && !release->isInLoop && !allocation.isInLoop &&
          assuming(release->guard, allocation.guard).is(1) &&
          // Code out of view that tests a status may tell the caller to leave only on a failure.
-         std::none_of(&allocation, release, [&](const HostEvent &event) {
-           return event.kind == Kind::CheckError && event.isStatusUsed && event.guard != release->guard;
-         }) &&
+         std::none_of(&allocation, release,
+                      [&](const HostEvent &event) {
+                        return event.kind == Kind::CheckError && event.isStatusUsed &&
+                               event.guard != release->guard;
+                      }) &&
          std::any_of(&allocation, release, [&](const HostEvent &event) {
            return (event.startsWork() || event.transfer) && event.guard == release->guard;
          });

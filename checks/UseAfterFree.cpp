@@ -207,7 +207,9 @@ private:
     const std::string right = releaserFor(allocator, buffer.kind);
     const bool isForPinned = llvm::StringRef(release.callee).contains("Host");
     if (buffer.kind == Buffer::Kind::Pageable)
-      return !buffer.site || release.kind == Kind::FreeOnHost ? "" : allocation ? right : "delete";
+      return !buffer.site || release.kind == Kind::FreeOnHost ? ""
+             : !allocator.empty()                             ? right
+                                                              : "delete";
     if (right == "free" || right.starts_with("delete") || release.kind == Kind::Destroy)
       return "";
     // HIP's plain free takes pinned memory too.
@@ -224,7 +226,10 @@ private:
     const bool isMoved = buffer.site && buffer.kind != Buffer::Kind::Pageable &&
                          buffer.kind != Buffer::Kind::Unseen && release.offset.exists() &&
                          release.offset.constant().value_or(0) != 0;
-    if ((right.empty() && !isMoved) || buffer.isInterchanged ||
+    // Of the memory that kernels reach, only a tensor's and a Thrust vector's has no allocator.
+    const bool isOwned = buffer.isTensor || (buffer.kind == Buffer::Kind::Managed && buffer.site &&
+                                             !buffer.site->callee);
+    if ((right.empty() && !isMoved && !isOwned) || buffer.isInterchanged ||
         !isDeliberate(assuming(release.guard, release.condition)) ||
         !context.solver.solve(release.condition))
       return;
@@ -237,10 +242,14 @@ private:
       finding.advice = "keep the pointer that the allocation gave";
     } else {
       finding.message = formatv("'{0}' cannot release {1}", release.callee, quotedName(buffer));
-      finding.advice = formatv("release it with '{0}'", right);
+      finding.advice = isOwned ? "leave it to the object that owns it"
+                               : formatv("release it with '{0}'", right).str();
     }
-    finding.explanation = "the call fails or damages the heap, and the memory stays allocated";
-    finding.notes.push_back({*buffer.site->place, "it is allocated here"});
+    finding.explanation =
+        isOwned ? "its owner will use it or release it again"
+                : "the call fails or damages the heap, and the memory stays allocated";
+    if (buffer.site)
+      finding.notes.push_back({*buffer.site->place, "it is allocated here"});
     context.report(Name, std::move(finding));
   }
 

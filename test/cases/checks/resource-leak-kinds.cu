@@ -125,3 +125,19 @@ void losesWhatTheDeviceNeverSees(float *x) {
   values[0] = 1;
   fill<<<1, 256>>>(x);
 }
+
+void losesAVolume(cudaExtent extent) {
+  cudaPitchedPtr lost, released;
+  cudaMalloc3D(&lost, extent); // expect: resource-leak warning
+  cudaMalloc3D(&released, extent);
+  cudaMemset3D(lost, 0, extent);
+  cudaFree(released.ptr);
+}
+
+texture<float, 1> samples;
+void losesWhatItBound(float *y) {
+  float *x;
+  cudaMalloc(&x, 1024); // expect: resource-leak warning
+  cudaBindTexture(nullptr, samples, x, 1024);
+  fill<<<1, 256>>>(y);
+}

@@ -2,6 +2,7 @@
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <cuda_runtime.h>
+#include <thrust/device_vector.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -53,4 +54,29 @@ void scalesWhatIsGone(cublasHandle_t blas, float factor) {
   cudaFree(x);
   printf("%p\n", x);
   cublasSscal(blas, 256, &factor, x, 1); // expect: use-after-free error
+}
+
+struct Staging {
+  float *pinned, *plain, *either;
+};
+void openStaging(Staging *staging, bool pins) {
+  cudaMallocHost(&staging->pinned, 1024);
+  staging->plain = new float[256];
+  if (pins)
+    cudaMallocHost(&staging->either, 1024);
+  else
+    staging->either = new float[256];
+}
+void closeStaging(Staging *staging, bool pins) {
+  delete[] staging->pinned; // expect: use-after-free error
+  cudaFreeHost(staging->plain); // expect: use-after-free error
+  if (pins)
+    cudaFreeHost(staging->either);
+  else
+    delete[] staging->either;
+}
+
+void releasesAVectorsMemory() {
+  thrust::device_vector<float> cells(256);
+  cudaFree(thrust::raw_pointer_cast(cells.data())); // expect: use-after-free error
 }

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/host/Custody.h"
 
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
+#include "analysis/frontend/evaluate/source/NameTable.h"
 
 #include "clang/Basic/CharInfo.h"
 
@@ -297,6 +298,37 @@ Value Custody::resolved(const Value &value) const {
     if (const Buffer *buffer = term.coefficient == 1 ? numbers.lookup(term.atom) : nullptr)
       return Value::pointer(buffer, number - term.atom);
   return value;
+}
+
+const Buffer *Custody::bufferBySource(const clang::Expr &release) {
+  static const NameTable<Buffer::Kind> Allocators{
+      {"{hip,cuda}Malloc{,Pitch}", Buffer::Kind::Device},
+      {"{hip,cuda}MallocManaged", Buffer::Kind::Managed},
+      {"{hip,cuda}{MallocHost,HostAlloc} hipHostMalloc cuMem{AllocHost,HostAlloc}",
+       Buffer::Kind::Pinned},
+      {"malloc calloc new new[]", Buffer::Kind::Pageable}};
+  const auto *call = llvm::dyn_cast<clang::CallExpr>(&release);
+  const auto *deletion = llvm::dyn_cast<clang::CXXDeleteExpr>(&release);
+  const clang::Expr *operand = deletion                         ? deletion->getArgument()
+                               : call && call->getNumArgs() > 0 ? call->getArg(0)
+                                                                : nullptr;
+  const Releases::Keeper keeper = operand ? keeperNamedBy(*operand) : nullptr;
+  const clang::Expr *source = keeper ? releases.soleSourceOf(keeper) : nullptr;
+  if (!source)
+    return nullptr;
+  llvm::StringRef allocator = calleeOf(index, *source);
+  if (const auto *creation = llvm::dyn_cast<clang::CXXNewExpr>(source);
+      creation && creation->getOperatorNew() && !index.isUser(*creation->getOperatorNew()) &&
+      creation->getNumPlacementArgs() == 0)
+    allocator = creation->isArray() ? "new[]" : "new";
+  const Buffer::Kind *kind = Allocators.find(allocator);
+  if (!kind)
+    return nullptr;
+  return Arena::keep(Buffer{.kind = *kind,
+                            .name = nameOf(*llvm::cast<clang::NamedDecl>(keeper)).str(),
+                            .site = Arena::keep(Site{index.placeOf(source->getSourceRange()),
+                                                     nullptr, Arena::keep(allocator.str())}),
+                            .isEither = true});
 }
 
 void Custody::noteBlank(const Value &tensor) {

@@ -31,6 +31,10 @@ public:
   /// `value`, or the pointer that it stands for.
   Value resolved(const Value &value) const;
 
+  /// A stand-in for what the field or the global that `release` is given holds, if the file shows
+  /// how that is allocated; else null.
+  const Buffer *bufferBySource(const clang::Expr &release);
+
   /// Nothing has written to `tensor` yet.
   void noteBlank(const Value &tensor);
   /// `pointer` is to the elements of `tensor`. Returns whether they are still blank.

@@ -45,8 +45,12 @@ void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const 
   const Buffer *whole = pointer.origin && isOutOfView(pointer.origin->reason)
                             ? Arena::keep(Buffer{.origin = pointer.origin})
                             : pointer.buffer;
-  for (llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> pending{{whole, isSet}};
-       !pending.empty();) {
+  llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> pending{{whole, isSet}};
+  if (const Buffer *standIn = kind != HostEvent::Kind::Destroy && (!whole || whole->isCallers())
+                                  ? custody.bufferBySource(at)
+                                  : nullptr)
+    pending.emplace_back(standIn, isSet);
+  while (!pending.empty()) {
     const auto [buffer, holds] = pending.pop_back_val();
     if (buffer && buffer->choice) {
       pending.append({{buffer->choice->first, holds && buffer->choice->condition},
@@ -63,8 +67,9 @@ void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const 
 }
 
 void HostRecorder::noteDelete(const Value &pointer, const clang::Expr &at) {
+  // A class's own `operator new` may have given any memory.
   const auto isOfOwnClass = [](const Buffer *buffer) {
-    return buffer->kind == Buffer::Kind::Unseen;
+    return buffer->kind == Buffer::Kind::Unseen && !buffer->isCallers();
   };
   if (pointer.pointsIntoBuffer() && llvm::any_of(pointer.buffer->candidates(), isOfOwnClass))
     noteKept(pointer);

@@ -91,6 +91,7 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
       {"MallocManaged ExtMallocWithFlags", &RuntimeCalls::allocateMemory<Buffer::Kind::Managed>},
       {"HostMalloc MallocHost HostAlloc ExtHostAlloc MemAllocHost",
        &RuntimeCalls::allocateMemory<Buffer::Kind::Pinned>},
+      {"Malloc3D", &RuntimeCalls::allocateVolume},
       {"MallocPitch", &RuntimeCalls::allocatePitched},
       {"Malloc{,3D,Mipmapped}Array GraphInstantiate{,WithFlags}", &RuntimeCalls::createObject},
       {"Create{Texture,Surface}Object", &RuntimeCalls::createView},
@@ -177,6 +178,22 @@ void RuntimeCalls::allocatePitched(const Call &call) {
                      Alignment;
   allocate(call, Buffer::Kind::Device, Value::integer(pitch * argument(call, 3).asInteger()));
   output(call, 1, Value::integer(pitch));
+}
+
+void RuntimeCalls::allocateVolume(const Call &call) {
+  const Value whole = argument(call, 0);
+  const clang::QualType type =
+      call.arguments.empty() ? clang::QualType() : writtenPointee(call.arguments.front());
+  const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl();
+  if (!record || record->field_empty() || !whole.location)
+    return memory.forget(whole, originOf(call));
+  const Value pointer =
+      allocated(call, {.kind = Buffer::Kind::Device,
+                       .name = whole.location->name.str(),
+                       .site = machine.siteOf(call.expr->getSourceRange(), call.name)});
+  output(call, 0,
+         Value::record({.members = {{Key{*record->field_begin()}, pointer}},
+                        .supply = Scratch::keep(Supply::unknown(originOf(call)))}));
 }
 
 void RuntimeCalls::createObject(const Call &call) { allocate(call, Buffer::Kind::Unseen, {}); }

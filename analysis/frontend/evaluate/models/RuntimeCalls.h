@@ -25,6 +25,7 @@ public:
 private:
   template <Buffer::Kind Kind> void allocateMemory(const Call &call);
   void allocatePitched(const Call &call);
+  void allocateVolume(const Call &call);
   void createObject(const Call &call);
   /// A texture or a surface.
   void createView(const Call &call);

@@ -30,6 +30,14 @@ const clang::Decl *classBehind(clang::QualType type) {
 
 } // namespace
 
+Releases::Keeper keeperNamedBy(const clang::Expr &expr) {
+  if (const auto *member = dyn_cast<clang::MemberExpr>(expr.IgnoreParenCasts()))
+    return member->getMemberDecl()->getCanonicalDecl();
+  const auto *name = dyn_cast<clang::DeclRefExpr>(expr.IgnoreParenCasts());
+  const auto *variable = name ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  return variable && variable->hasGlobalStorage() ? variable->getCanonicalDecl() : nullptr;
+}
+
 const clang::Decl *ownerOf(Releases::Keeper keeper) {
   const auto *field = dyn_cast<clang::FieldDecl>(keeper);
   return field ? field->getParent()->getCanonicalDecl() : nullptr;
@@ -55,6 +63,10 @@ const Releases::Body &Releases::bodyOf(const clang::FunctionDecl &function) {
   // A recursive call sees what has been gathered so far.
   Body &body = storage.emplace_back();
   bodies[&function] = &body;
+  if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&function))
+    for (const clang::CXXCtorInitializer *initializer : constructor->inits())
+      if (initializer->getMember() && initializer->getInit())
+        noteSource(initializer->getMember()->getCanonicalDecl(), *initializer->getInit());
   for (Pending pending{{function.getBody(), Role::Any}}; !pending.empty();)
     if (const auto [node, role] = pending.pop_back_val(); node)
       scan(*node, role, body, pending);
@@ -64,19 +76,16 @@ const Releases::Body &Releases::bodyOf(const clang::FunctionDecl &function) {
 void Releases::scan(const clang::Stmt &node, Role role, Body &body, Pending &pending) {
   if (isa<clang::CallExpr, clang::RecoveryExpr>(node))
     return scanCall(llvm::cast<clang::Expr>(node), body, pending);
-  const auto *member = dyn_cast<clang::MemberExpr>(&node);
-  const auto *name = dyn_cast<clang::DeclRefExpr>(&node);
-  const auto *variable = name ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
-  if (const clang::Decl *named = member ? member->getMemberDecl()
-                                 : variable && variable->hasGlobalStorage() ? variable
-                                                                            : nullptr) {
-    Role &strongest = body.roles[named->getCanonicalDecl()];
-    strongest = std::max(strongest, role);
-  }
+  if (const Keeper named = isa<clang::MemberExpr, clang::DeclRefExpr>(node)
+                               ? keeperNamedBy(llvm::cast<clang::Expr>(node))
+                               : nullptr)
+    body.roles[named] = std::max(body.roles[named], role);
   const auto *assignment = dyn_cast<clang::BinaryOperator>(&node);
   Role ofNext = passesOn(node) ? role : Role::Any;
-  if (assignment && assignment->isAssignmentOp())
+  if (assignment && assignment->isAssignmentOp()) {
     ofNext = Role::Borrowed;
+    noteSource(keeperNamedBy(*assignment->getLHS()), *assignment->getRHS());
+  }
   if (isa<clang::CXXDeleteExpr>(node)) {
     body.releases = true;
     ofNext = Role::Released;
@@ -125,9 +134,32 @@ void Releases::scanCall(const clang::Expr &call, Body &body, Pending &pending) {
     if (!operand)
       continue;
     pending.emplace_back(operand, role);
+    const auto *address = dyn_cast<clang::UnaryOperator>(operand->IgnoreParenCasts());
+    if (!releases && address && address->getOpcode() == clang::UO_AddrOf)
+      noteSource(keeperNamedBy(*address->getSubExpr()), call);
+    else if (!releases && operand->isGLValue())
+      noteSource(keeperNamedBy(*operand), call);
     if (leavesView && !operand->getType().isNull())
       body.handedOn.insert(classBehind(operand->IgnoreParenCasts()->getType()));
   }
+}
+
+void Releases::noteSource(Keeper keeper, const clang::Expr &source) {
+  const clang::Expr *value = source.IgnoreParenCasts();
+  if (const auto *defaulted = dyn_cast<clang::CXXDefaultInitExpr>(value))
+    value = defaulted->getExpr()->IgnoreParenCasts();
+  if (keeper &&
+      !isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr, clang::IntegerLiteral>(value))
+    sources[keeper].insert(value);
+}
+
+const clang::Expr *Releases::soleSourceOf(Keeper keeper) {
+  if (!std::exchange(hasScannedAll, true))
+    for (const clang::FunctionDecl *function : index.functions())
+      if (runsOnHost(*function))
+        bodyOf(*function);
+  const auto found = sources.find(keeper);
+  return found != sources.end() && found->second.size() == 1 ? *found->second.begin() : nullptr;
 }
 
 bool Releases::isReleased(Keeper keeper) {

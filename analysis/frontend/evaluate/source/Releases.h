@@ -25,6 +25,9 @@ public:
   bool mayBeReleasedBy(Keeper keeper, const clang::FunctionDecl &function);
   /// The destructor, or the function that releases most of `siblings`, if it leaves `keeper` out.
   const clang::FunctionDecl *tearDownWithout(Keeper keeper, llvm::ArrayRef<Keeper> siblings);
+  /// The call or the `new` that gives `keeper` its value, if just one place in the file sets it to
+  /// anything but null; else null.
+  const clang::Expr *soleSourceOf(Keeper keeper);
   /// Whether only the code of this file can name `keeper`.
   bool isPrivate(Keeper keeper);
   /// Whether none but `user`, `setUp`, what those call, constructors and destructors name `keeper`.
@@ -56,11 +59,17 @@ private:
   /// Null if the body of `callee` is not in view.
   const Body *follow(const clang::FunctionDecl *callee, Body &caller);
 
+  void noteSource(Keeper keeper, const clang::Expr &source);
+
   SourceIndex &index;
+  llvm::DenseMap<Keeper, llvm::SmallPtrSet<const clang::Expr *, 1>> sources;
+  bool hasScannedAll = false;
   std::deque<Body> storage;
   llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
 };
 
+/// Null unless `expr` is a field or a global, apart from casts.
+Releases::Keeper keeperNamedBy(const clang::Expr &expr);
 /// The class of a field; null for a global.
 const clang::Decl *ownerOf(Releases::Keeper keeper);
 
