@@ -26,6 +26,8 @@ using llvm::formatv;
 constexpr unsigned MaxQuestions = 32;
 /// Pairs that are looked at, most of which need no question.
 constexpr unsigned MaxPairs = 2048;
+/// Accesses that are tried as the partner of a write, most of which are of no kind that races.
+constexpr unsigned MaxPartners = 64 * MaxPairs;
 
 constexpr Traits Chosen = trait::Input | trait::HostCounter;
 
@@ -307,10 +309,13 @@ private:
   std::optional<Finding> findPair(bool (RaceFinder::*isOfKind)(const Access &, const Access &)
                                       const) {
     unsigned pairs = 0;
+    unsigned partners = 0;
     for (const Access *write : accesses)
       for (const Access *partner : accesses) {
-        if (!write->isWrite || asked.size() >= MaxQuestions || pairs == MaxPairs)
+        if (!write->isWrite)
           break;
+        if (asked.size() >= MaxQuestions || pairs == MaxPairs || ++partners > MaxPartners)
+          return std::nullopt;
         if (partner->buffer != write->buffer || write->buffer->isInterchanged ||
             !(this->*isOfKind)(*write, *partner))
           continue;

@@ -17,11 +17,12 @@ namespace {
 
 using Kind = HostEvent::Kind;
 
-/// Whether the name of `function` says that it stores or releases what it is given.
+/// Whether a GPU library's `function` stores or releases what it is given. They all name those
+/// alike.
 bool takesOver(llvm::StringRef function) {
   static const llvm::Regex Words(
       "(^|[_:])set|create|make|init|regist|bind|attach|alloc|free|destroy|release|ptr|pointer|"
-      "delete|dispose|clean|close|push|insert|append|wrap|blob|callback",
+      "callback",
       llvm::Regex::IgnoreCase);
   static const llvm::Regex Setters("Set([^VM]|$)");
   return Words.match(function) || Setters.match(function);
@@ -62,7 +63,7 @@ bool isOnlyBorrowed(const Timeline &timeline, const HostUse &lending) {
            (lending.buffer->kind == Buffer::Kind::Unseen &&
             !llvm::StringRef(*callee).contains_insensitive("destroy"));
   if (lending.buffer->kind == Buffer::Kind::Pageable)
-    return !takesOver(*callee) && isCopied(timeline, *lending.buffer, lending.position);
+    return isCopied(timeline, *lending.buffer, lending.position);
   const auto isStillUsed = [&](const HostUse &use) {
     return use.site && use.site->place == lending.site->place &&
            llvm::any_of(llvm::drop_begin(timeline.events, use.position),
@@ -72,10 +73,9 @@ bool isOnlyBorrowed(const Timeline &timeline, const HostUse &lending) {
                                  (event.waitsOnPurpose() && event.stream.object == use.buffer);
                         });
   };
-  return !takesOver(*callee) &&
-         llvm::any_of(
-             std::ranges::equal_range(timeline.uses, lending.position, {}, &HostUse::position),
-             isStillUsed);
+  return llvm::any_of(
+      std::ranges::equal_range(timeline.uses, lending.position, {}, &HostUse::position),
+      isStillUsed);
 }
 
 /// The condition under which something else than the function's own variables may have `buffer`.

@@ -170,3 +170,17 @@ void keepsAStreamInAMap(std::map<int, cudaStream_t> &streams, int key) {
   cudaStreamCreate(&stream);
   streams[key] = stream;
 }
+
+// What a struct holds counts once, however often it is reached.
+struct Linked {
+  float *cells;
+  Linked *self;
+};
+void linksAStructOften() {
+  Linked one;
+  cudaMalloc(&one.cells, 1024); // expect: resource-leak warning
+  one.self = &one;
+  for (int i = 0; i < 8; ++i)
+    for (int j = 0; j < 8; ++j)
+      one.self = &one;
+}

@@ -84,11 +84,10 @@ void fetchesAResult(float *result) {
 }
 
 void setOutput(float *y);
-void fetchesFromWhatItHandedOn(float *result) {
+void handsOnAndForgets() {
   float *y;
   cudaMalloc(&y, Bytes);
   setOutput(y);
-  cudaMemcpy(result, y, Bytes, cudaMemcpyDeviceToHost);
 }
 
 struct Plan {

@@ -106,6 +106,8 @@ llvm::SmallVector<Custody::Reached, 4> Custody::reachedFrom(const Value &value, 
   llvm::SmallVector<Reached, 4> found;
   llvm::SmallDenseSet<int, 4> cells;
   llvm::SmallDenseSet<const Buffer *, 4> holders;
+  llvm::SmallDenseSet<std::pair<const Buffer *, const clang::FieldDecl *>, 4> seen;
+  bool hasAddedHoldings = false;
   llvm::SmallVector<Reached, 8> pending{{value, slot}};
   const auto addHeld = [&](const Buffer *holder, int cell) {
     for (const Holding &holding : holdings)
@@ -115,7 +117,8 @@ llvm::SmallVector<Custody::Reached, 4> Custody::reachedFrom(const Value &value, 
   while (!pending.empty()) {
     const Reached next = pending.pop_back_val();
     addPartsOf(next, pending);
-    if (mayBeLost && (isLost(next.value) || mayBeAddress(next.value))) {
+    if (mayBeLost && (mayBeAddress(next.value) ||
+                      (isLost(next.value) && !std::exchange(hasAddedHoldings, true)))) {
       addLostIn(next, pending);
       mayBeLost = !mayBeAddress(next.value);
     }
@@ -132,6 +135,8 @@ llvm::SmallVector<Custody::Reached, 4> Custody::reachedFrom(const Value &value, 
       continue;
     for (const Buffer *buffer : next.value.buffer->candidates()) {
       if (!buffer->site || (buffer->kind == Buffer::Kind::Pageable && !made.contains(buffer)))
+        continue;
+      if (!seen.insert({buffer, next.slot.field}).second)
         continue;
       found.push_back(
           {Value::pointer(buffer, next.value.buffer->choice ? Expr() : next.value.number),
@@ -218,7 +223,9 @@ void Custody::noteStored(const Value &address, const Value &value) {
     for (const auto &[pointer, where] : reachedFrom(value, slot, /*mayBeLost=*/false)) {
       if (holder && pointer.buffer->name.empty())
         const_cast<Buffer *>(pointer.buffer)->name = holder->name;
-      holdings.push_back({pointer.buffer, holder, holder ? -1 : place->cell, where});
+      const Holding holding{pointer.buffer, holder, holder ? -1 : place->cell, where};
+      if (!llvm::is_contained(holdings, holding))
+        holdings.push_back(holding);
       // It outlives the function on no path, but what is read from there may be this pointer.
       timeline.uses.push_back({.kind = UseKind::Keep,
                                .buffer = pointer.buffer,

@@ -50,6 +50,8 @@ private:
   struct Slot {
     const clang::FieldDecl *field = nullptr;
     int cell = 0;
+
+    bool operator==(const Slot &) const = default;
   };
   struct Reached {
     Value value;
@@ -61,6 +63,8 @@ private:
     const Buffer *holder = nullptr;
     int cell = -1;
     Slot slot;
+
+    bool operator==(const Holding &) const = default;
   };
 
   /// The pointers that `value` leads to. With `mayBeLost`, a value that is not known leads to
