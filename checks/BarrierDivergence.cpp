@@ -42,13 +42,11 @@ bool isBlockMadeFor(const Launch &launch, Expr guard) {
 /// The part of `guard` that keeps out a grid's spare threads, where nothing tells that grid. It
 /// would not be there if every block were full. Does not exist if there is none.
 Expr testOfSpareThreads(const LaunchView &view, Expr guard) {
-  const KernelRun &run = *view.launch.run;
   for (const BoundTest *test : view.sizeTests())
     for (unsigned axis = 0; axis < 3; ++axis)
       if (const Expr holds = test->position < test->end;
           test->isOfArgument && test->position.has(trait::block(axis)) &&
-          run.threadIndex[axis].symbol() &&
-          !coefficientOf(test->position, run.threadIndex[axis]).is(0) && view.isGridUntold(axis) &&
+          test->position.has(trait::thread(axis)) && view.isGridUntold(axis) &&
           llvm::is_contained(conjunctsOf(guard), holds))
         return holds;
   return {};
@@ -201,7 +199,8 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
     if (!solution)
       continue;
     const Assignment values = scenario.with(solution.values);
-    Finding finding = describe(view, barrier, pair, values, witnessOf(launch, guard, values), isByData);
+    Finding finding =
+        describe(view, barrier, pair, values, witnessOf(launch, guard, values), isByData);
     if (!isByData && hasTwin(solver, view, barrier, scenario))
       finding.severity = Severity::Note;
     if (finding.experiment)

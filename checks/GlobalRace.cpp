@@ -168,9 +168,46 @@ private:
   std::optional<Finding> findAtOneWrite() {
     for (const Access *write : accesses)
       if (write->isWrite && isPlain(*write) && !write->offset.has(trait::Unreadable))
-        if (std::optional<Finding> finding = checkWrite(*write))
-          return finding;
+        for (const auto check : {&RaceFinder::checkWrite, &RaceFinder::checkBlockResult})
+          if (std::optional<Finding> finding = (this->*check)(*write))
+            return finding;
     return std::nullopt;
+  }
+
+  /// The axes along which blocks differ in `write`'s value, if each block's threads have worked
+  /// that out together from data of their own.
+  Traits axesOfBlockResult(const Access &write) const {
+    if (!write.value.exists() || write.guard.has(trait::Unreadable))
+      return 0;
+    const bool followsShuffle = llvm::any_of(run.waveOperations, [&](const WaveOperation &one) {
+      return one.order < write.order && one.isShuffle();
+    });
+    Traits pooled = followsShuffle ? write.value.traits() : 0;
+    Traits read = 0;
+    const ExprSet unknowns = unknownsBehind(write.value);
+    for (const Access &earlier : run.accesses) {
+      if (earlier.order >= write.order)
+        continue;
+      if (earlier.value.exists() && earlier.buffer->isShared() &&
+          hasLoadFrom(unknowns, *earlier.buffer))
+        pooled |= earlier.value.traits();
+      if (!earlier.isWrite && isGlobal(*earlier.buffer) && !earlier.offset.has(trait::Unknown) &&
+          earlier.offset.has(trait::Thread))
+        read |= earlier.offset.traits();
+    }
+    return pooled & read & trait::Block & ~write.offset.traits();
+  }
+
+  std::optional<Finding> checkBlockResult(const Access &write) {
+    const Traits axes = view.isStandIn() ? 0 : axesOfBlockResult(write);
+    const std::optional<Assignment> values =
+        axes == 0 ? std::nullopt
+                  : ask(write, write, pair.differOn(axes) && pair.agreeIn(write.offset));
+    if (!values)
+      return std::nullopt;
+    Finding finding = describe(write, write, *values);
+    finding.advice = "use an atomic operation, or give each block an element of its own";
+    return finding;
   }
 
   std::optional<Finding> checkWrite(const Access &write) {
@@ -456,7 +493,7 @@ void checkGlobalRace(CheckContext &context) {
   std::set<Place> racyKernels;
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
-    if (!run.skipped.empty() || racyKernels.contains(*run.place) || view->scenarios().empty())
+    if (!hasNoHoles(run) || racyKernels.contains(*run.place) || view->scenarios().empty())
       continue;
     for (Finding &finding : RaceFinder(context, *view).find()) {
       racyKernels.insert(*run.place);

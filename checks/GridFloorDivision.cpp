@@ -90,8 +90,12 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
       !loopsOverData(view.launch, axis) || view.doubts(blocks) ||
       blocks.has(trait::Unreadable | trait::DeviceProperty))
     return;
-  const Solution empty = context.solver.solve(view.happens() && equal(blocks, 0) &&
-                                              rounding.extent >= 1 && rounding.piece >= 1);
+  // A grid for no data at all is `launch-limits`' to report.
+  Expr hasData = 1;
+  for (const Expr size : inputsIn(blocks))
+    hasData = hasData && (size.range().high > 1 ? size >= 1 : 1);
+  const Solution empty = context.solver.solve(
+      view.happens() && equal(blocks, 0) && rounding.extent >= 1 && rounding.piece >= 1 && hasData);
   if (!empty)
     return;
   // A program knows its own sizes, but a library's callers bring small ones too.

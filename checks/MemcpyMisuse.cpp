@@ -131,6 +131,14 @@ std::optional<Finding> countForBytes(const HostEvent &event, const End &end) {
   return finding;
 }
 
+/// A function that takes either kind of memory is told which one by such a value.
+bool testsMode(Expr guard) {
+  return llvm::any_of(conjunctsOf(guard), [](Expr test) {
+    return test.op() == Op::IsZero || test.op() == Op::IsNonZero ||
+           (test.symbol() && test.range().high == 1);
+  });
+}
+
 /// Whether another transfer goes on where the one of `bytes` at the start of `buffer` ends.
 bool isContinued(const Timeline &timeline, const Buffer *buffer, Expr bytes) {
   return llvm::any_of(timeline.events, [&](const HostEvent &other) {
@@ -149,8 +157,10 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
   for (const End *end : {&transfer.destination, &transfer.source}) {
     if (finding || !end->buffer)
       continue;
-    const Buffer::Kind memory = buffers.stateAt(*end->buffer, position).kind;
-    finding = wrongDirection(event, *end, memory);
+    const BufferState state = buffers.stateAt(*end->buffer, position);
+    const Buffer::Kind memory = state.kind;
+    if (state.allocation || !testsMode(event.guard))
+      finding = wrongDirection(event, *end, memory);
     if (!finding)
       finding = fillOfHostMemory(event, *end, memory);
     if (!finding)

@@ -39,6 +39,20 @@ ExprSet lengthsWithTail(const KernelRun &run, const Access &vector) {
   return lengths;
 }
 
+/// Whether the kernel has put the array of `access` after one of narrower elements, in dynamic
+/// shared memory. That layout is its own, and no caller's to keep aligned.
+bool followsNarrowerArray(const KernelRun &run, const Access &access) {
+  return access.buffer->kind == Buffer::Kind::DynamicShared &&
+         llvm::any_of(termsOf(access.offset), [&](Term start) {
+           return !start.atom.has(trait::Varying) && start.coefficient % alignmentOf(access) != 0 &&
+                  llvm::any_of(run.accesses, [&](const Access &other) {
+                    return other.buffer == access.buffer && other.bytes < access.bytes &&
+                           coefficientOf(other.offset, factorsOf(start.atom).front()) !=
+                               coefficientOf(access.offset, factorsOf(start.atom).front());
+                  });
+         });
+}
+
 /// The usual scenarios, and one with a single row if the caller picks how many rows of whole warps
 /// a block has: no such count is less natural than another.
 std::vector<Scenario> scenariosFor(const LaunchView &view) {
@@ -67,11 +81,13 @@ bool mayBeTested(const Launch &launch, const Access &access) {
 bool mayBePadded(const Launch &launch, const Access &access) {
   const ExprSet inputs = inputsIn(access.offset);
   return launch.tailUses && llvm::any_of(*launch.tailUses, [&](const Derivation *step) {
-    const Symbol *tested = step && step->kind == Derivation::Kind::Remainder && step->left ? step->left->value.symbol() : nullptr;
-    return tested && !tested->name.empty() && llvm::any_of(inputs, [&](Expr input) {
-      return input.symbol() != tested && input.symbol()->name == tested->name;
-    });
-  });
+           const Symbol *tested = step && step->kind == Derivation::Kind::Remainder && step->left
+                                      ? step->left->value.symbol()
+                                      : nullptr;
+           return tested && !tested->name.empty() && llvm::any_of(inputs, [&](Expr input) {
+                    return input.symbol() != tested && input.symbol()->name == tested->name;
+                  });
+         });
 }
 
 /// An input that sizes nothing in view, such as a pitch, is the caller's to keep aligned.
@@ -112,10 +128,11 @@ Finding describe(const Target &target, const Launch &launch, const Access &acces
 
 std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view,
                                    const Access &access) {
+  const bool isOwnLayout = followsNarrowerArray(*view.launch.run, access);
   const Expr isOff = !equal(access.offset % alignmentOf(access), 0);
-  if (isOff.is(0) || access.offset.has(trait::Unreadable) || mayBeTested(view.launch, access) || mayBePadded(view.launch, access) ||
-      view.doubts(access.offset) ||
-      (view.isStandIn() && access.offset.has(trait::Input) &&
+  if (isOff.is(0) || access.offset.has(trait::Unreadable) || mayBeTested(view.launch, access) ||
+      mayBePadded(view.launch, access) || view.doubts(access.offset) ||
+      (view.isStandIn() && access.offset.has(trait::Input) && !isOwnLayout &&
        lengthsWithTail(*view.launch.run, access).empty()))
     return std::nullopt;
   const Expr question = view.isThread() && readableGuard(access.guard) && isOff;
@@ -123,7 +140,7 @@ std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view
     if (const Solution thread = context.solver.solve(scenario(question))) {
       Finding finding =
           describe(context.program.target, view.launch, access, scenario.with(thread.values));
-      if (!context.solver.solve(withRoundStrides(view, access, scenario)(question)))
+      if (!isOwnLayout && !context.solver.solve(withRoundStrides(view, access, scenario)(question)))
         finding.severity = Severity::Note;
       return finding;
     }
@@ -135,6 +152,11 @@ std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view
 void checkMisalignedAccess(CheckContext &context) {
   std::set<Place> faultyKernels;
   for (const LaunchView *view : context.kernelRuns()) {
+    if (llvm::any_of(view->launch.run->accesses, [&](const Access &access) {
+          return access.offset.has(trait::Unreadable) && isWide(access) &&
+                 followsNarrowerArray(*view->launch.run, access);
+        }))
+      view = &context.forAnyUnknowns(*view);
     const KernelRun &run = *view->launch.run;
     llvm::DenseSet<Expr> asked;
     for (const Access &access : run.accesses) {

@@ -163,7 +163,8 @@ Expr lossOf(const Timeline &timeline, const HostEvent &allocation, const BufferS
       });
   if (isLost.is(0) ||
       !(isByRound || isDeliberate(isLost) ||
-        (isKept.is(0) && isSkippedByExit(allocation, end.release))) ||
+        (isKept.is(0) && (timeline.canRepeat || allocation.site->caller) &&
+         isSkippedByExit(allocation, end.release))) ||
       std::any_of(
           &allocation, timeline.events.data() + timeline.events.size(),
           [&](const HostEvent &event) { return mayReleaseUnseen(timeline, event, allocation); }))

@@ -46,6 +46,22 @@ bool isUnderOwnData(const Access &access) {
                       [](Expr value) { return value.has(trait::Thread); });
 }
 
+/// Whether the two are in different arrays that were carved out of one buffer, and meet only if a
+/// count in memory is larger than those were made for.
+bool mayBeInOwnArrays(const Access &a, const Access &b) {
+  constexpr int64_t FewestElements = 16;
+  const auto isCountedByData = [](const Access &access) {
+    return llvm::any_of(conjunctsOf(access.guard), [](Expr test) {
+      return test.has(trait::Thread) &&
+             llvm::any_of(symbolsIn(test, trait::Loaded),
+                          [](Expr count) { return !count.has(trait::Varying); });
+    });
+  };
+  return a.buffer->kind == Buffer::Kind::DynamicShared &&
+         std::abs((a.offset - b.offset).constantPart()) >= FewestElements * a.bytes &&
+         (isCountedByData(a) || isCountedByData(b));
+}
+
 /// What tells the values that two threads write apart; does not exist if nothing does.
 Expr identityOf(Expr value) {
   const Symbol *loaded = value.exists() ? value.symbol() : nullptr;
@@ -295,6 +311,7 @@ private:
                        !(first.isAtomic && second.isAtomic) && asked.size() < MaxQuestions;
     // The data may be such that two of its own choices never meet, or that just one thread passes.
     const bool isUpToData =
+        mayBeInOwnArrays(first, second) ||
         (first.offset.has(trait::Unreadable) && second.offset.has(trait::Unreadable)) ||
         (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
     Substitution iteration;
@@ -431,7 +448,8 @@ void checkSharedRace(CheckContext &context) {
   std::set<Place> racyKernels;
   for (const LaunchView *given : context.kernelRuns()) {
     const KernelRun &run = *given->launch.run;
-    if (run.sharedArrays.empty() || !run.isComplete || racyKernels.contains(*run.place))
+    if (run.sharedArrays.empty() || !(run.isComplete || hasNoHoles(run)) ||
+        racyKernels.contains(*run.place))
       continue;
     const LaunchView *view = &context.forAnyUnknowns(*given);
     const Launch &launch = view->launch;

@@ -315,12 +315,20 @@ bool isOnRealDevice(const Scenario &scenario) {
   });
 }
 
-/// The first block and the last, and where the guard of `operation` first parts two neighbours.
+/// The first block and the last, each step of a loop that changes the distance of `operation`, and
+/// where its guard first parts two neighbours.
 std::vector<Moment> momentsOf(CheckContext &context, const LaunchView &view,
                               const Scenario &scenario, const WaveOperation &operation) {
   std::vector<Moment> moments;
   for (const BlockLanes &block : BlockLanes::atEnds(view, scenario))
     moments.push_back({block, {}});
+  if (!moments.empty() && operation.lane.exists() && !operation.lane.has(trait::Unreadable))
+    for (const Expr counter : symbolsIn(operation.lane, trait::DeviceCounter))
+      for (int64_t step = 1; step < llvm::Log2_32(context.program.target.wavefront); ++step) {
+        Assignment round;
+        round[counter] = step;
+        moments.push_back({moments.front().block, round});
+      }
   const Expr guard = readableGuard(operation.guard);
   const Expr thread = view.launch.run->threadIndex[0];
   if (moments.empty() || !thread.symbol() || !guard.has(trait::thread(0)) ||

@@ -7,6 +7,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <set>
+
 namespace dcu {
 namespace {
 
@@ -35,13 +37,41 @@ Expr atStart(Expr expr, Expr other) {
   return first(expr);
 }
 
-/// The streams that a caller out of view gives the function to work on. They may be non-blocking.
-std::vector<const Buffer *> callersStreamsOf(const Timeline &timeline) {
-  std::vector<const Buffer *> streams;
+bool makesBlockingStream(const Program &program) {
+  return llvm::any_of(program.timelines, [](const Timeline &timeline) {
+    return llvm::any_of(timeline.events, [](const HostEvent &event) {
+      return event.buffer && event.buffer->kind == Buffer::Kind::Stream;
+    });
+  });
+}
+
+/// The streams that code out of view gives the function to work on. They may be non-blocking. One
+/// that it only finds, as in a field, is taken to be of the kind that the file makes.
+std::vector<const Buffer *> callersStreamsOf(const Program &program, const Timeline &timeline) {
+  llvm::SmallSetVector<const Buffer *, 2> streams;
   for (const HostEvent &event : timeline.events)
     if (event.kind == HostEvent::Kind::Allocate && event.buffer->isCallers())
-      streams.push_back(event.buffer);
-  return streams;
+      streams.insert(event.buffer);
+    else if (const Buffer *found = event.startsWork() ? event.stream.object : nullptr;
+             found && found->isCallers() && !found->name.empty() && !streams.contains(found) &&
+             !makesBlockingStream(program))
+      streams.insert(found);
+  return {streams.begin(), streams.end()};
+}
+
+/// Whether nearly all of the file's launches are on a stream that other code has made.
+bool areStreamsTheRule(const Program &program) {
+  constexpr size_t TimesAsMany = 3;
+  std::set<Place> onStream;
+  std::set<Place> onNull;
+  for (const Timeline &timeline : program.timelines)
+    for (const HostEvent &event : timeline.events)
+      if (event.launch &&
+          (event.stream.isNull() || (event.stream.object && event.stream.object->isCallers())))
+        (event.stream.isNull() ? onNull : onStream).insert(*event.site->place);
+  std::erase_if(onNull, [&](const Place &place) { return onStream.contains(place); });
+  return !onNull.empty() && onStream.size() >= TimesAsMany * onNull.size() &&
+         !makesBlockingStream(program);
 }
 
 /// The name of the first buffer of `event`'s on the device that `matches`; else empty.
@@ -64,7 +94,8 @@ std::string bufferOf(const HostEvent &event, llvm::function_ref<bool(const Buffe
 class StreamCheck {
 public:
   StreamCheck(CheckContext &context, const Timeline &timeline)
-      : context(context), events(timeline.events), callersStreams(callersStreamsOf(timeline)),
+      : context(context), events(timeline.events),
+        callersStreams(callersStreamsOf(context.program, timeline)),
         ordering(timeline, context.solver, callersStreams) {}
 
   void checkBuffer(const Buffer &buffer, llvm::ArrayRef<BufferUse> uses) {
@@ -92,10 +123,10 @@ public:
           !(event.stream.isNull() || (event.launch && isOnLooseStream(position))))
         continue;
       const std::string tensor = bufferOf(event, [](const Buffer &one) { return one.isTensor; });
-      const bool ignoresStream = !callersStreams.empty() && event.stream.isNull() &&
-                                 !hasTwin(event) &&
-                                 (event.kind == HostEvent::Kind::LibraryCall ||
-                                  !bufferOf(event, std::mem_fn(&Buffer::isCallers)).empty());
+      const bool ignoresStream =
+          !callersStreams.empty() && event.stream.isNull() && !hasTwin(event) &&
+          (event.kind == HostEvent::Kind::LibraryCall || (event.launch && !usesAnyStream()) ||
+           !bufferOf(event, std::mem_fn(&Buffer::isCallers)).empty());
       if ((tensor.empty() && !ignoresStream) || (llvm::any_of(events.take_front(position), waits) &&
                                                  llvm::any_of(events.drop_front(position), waits)))
         continue;
@@ -110,7 +141,33 @@ public:
     }
   }
 
+  /// In a file whose other launchers work on their caller's stream.
+  void checkOddOneOut() {
+    const auto mayWait = [](const HostEvent &event) {
+      return event.waitsOnPurpose() || event.waitsOnTheSide();
+    };
+    if (llvm::any_of(events, mayWait))
+      return;
+    for (const HostEvent &event : events) {
+      if (!event.launch || !event.stream.isNull() || offStream.contains(&event) || hasTwin(event) ||
+          !event.launch->hasUnseenCallers ||
+          bufferOf(event, std::mem_fn(&Buffer::isCallers)).empty())
+        continue;
+      Finding finding = findingAt(*event.site, *event.launch);
+      finding.message = formatv("'{0}' is on the null stream, unlike the other launches here",
+                                event.launch->kernelName);
+      finding.explanation = "if the caller's stream is non-blocking, nothing orders the two";
+      finding.advice = "take the caller's stream, and launch on it";
+      offStream.insert(&event);
+      context.report(Name, std::move(finding));
+    }
+  }
+
 private:
+  bool usesAnyStream() const {
+    return llvm::any_of(events, [](const HostEvent &event) { return !event.stream.isNull(); });
+  }
+
   static void describeTensor(Finding &finding, const HostEvent &event, const std::string &tensor) {
     if (event.launch)
       finding.message = formatv(event.stream.isNull()
@@ -265,9 +322,12 @@ private:
 } // namespace
 
 void checkStreamRace(CheckContext &context) {
+  const bool expectsStreams = areStreamsTheRule(context.program);
   for (const Timeline &timeline : context.program.timelines) {
     StreamCheck check(context, timeline);
     check.checkCallersWork();
+    if (expectsStreams)
+      check.checkOddOneOut();
     const bool hasStreams = llvm::any_of(timeline.events, [](const HostEvent &event) {
       return (event.startsWork() || event.transfer) && event.stream.object;
     });

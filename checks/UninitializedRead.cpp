@@ -120,6 +120,9 @@ void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Bu
     for (const HostUse &use : timeline.uses)
       if (use.buffer == &buffer && use.kind == HostUse::Kind::Keep)
         unseen = std::min(unseen, use.position);
+  for (const auto [position, event] : llvm::enumerate(timeline.events))
+    if (event.kind == HostEvent::Kind::Write && event.buffer == &buffer)
+      unseen = std::min(unseen, position);
   const BufferUse *flagging = nullptr;
   for (const BufferUse &use : uses) {
     // No kernel can clear what its atomics add to, whatever else it does out of view.
@@ -137,8 +140,8 @@ void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Bu
     std::optional<Finding> finding;
     if (use.access) {
       finding = flagging ? std::nullopt : readByKernel(context, use);
-    } else if (context.solver.solve(inFirstRound(
-                                    withoutUnreadable(use.event->condition) && use.bytes > 0))) {
+    } else if (context.solver.solve(
+                   inFirstRound(withoutUnreadable(use.event->condition) && use.bytes > 0))) {
       finding = findingAt(*use.site);
       finding->message =
           formatv(flagging ? "{0} is copied, and only some data makes a kernel write it"
@@ -194,8 +197,8 @@ void checkNeverWritten(CheckContext &context, const LaunchView &view) {
 
 class SharedCheck {
 public:
-  SharedCheck(CheckContext &context, const LaunchView &view)
-      : context(context), view(view), run(*view.launch.run), scenario(view.scenarios().front()) {}
+  SharedCheck(CheckContext &context, const LaunchView &view, const Scenario &scenario)
+      : context(context), view(view), run(*view.launch.run), scenario(scenario) {}
 
   /// Returns whether it has reported.
   bool check() {
@@ -233,6 +236,16 @@ private:
     }
     const int64_t size =
         read.buffer->bytes.exists() ? inBlock.valueOf(read.buffer->bytes).value_or(0) : 0;
+    if (const std::optional<int64_t> lane = laneSummedAfter(read);
+        lane && *lane < block.threads()) {
+      block.evaluate(tape, *lane);
+      if (const Interval at = tape.result(1); tape.holds(0) && at.isPoint() && at.low >= 0 &&
+                                              at.low < size &&
+                                              !mayBeWritten(read, inBlock, at.low, round)) {
+        report(read, inBlock.inputs, at.low, *lane);
+        return true;
+      }
+    }
     // In the unrolled last steps of a reduction, the upper lanes go on with what no one wants.
     for (const auto &end : {lowest, read.isVolatile ? lowest : highest})
       if (end && end->first >= 0 && end->first < size &&
@@ -241,6 +254,23 @@ private:
         return true;
       }
     return false;
+  }
+
+  /// The farthest lane that the first adds in, if a reduction over the wave comes right after
+  /// `read`.
+  std::optional<int64_t> laneSummedAfter(const Access &read) const {
+    const auto next = llvm::find_if(
+        run.waveOperations, [&](const WaveOperation &one) { return one.order > read.order; });
+    const auto isBetween = [&](const Operation &one) {
+      return one.order > read.order && one.order < next->order;
+    };
+    if (next == run.waveOperations.end() || !next->isShuffle() ||
+        next->kind == WaveOperation::Kind::Shuffle ||
+        next->kind == WaveOperation::Kind::ShuffleUp || !next->lane.exists() ||
+        llvm::any_of(run.barriers, isBetween) || llvm::any_of(run.branches, isBetween) ||
+        llvm::any_of(run.boundTests, isBetween))
+      return std::nullopt;
+    return next->lane.constant();
   }
 
   bool mayBeWritten(const Access &read, const Scenario &inBlock, int64_t byte, int64_t round) {
@@ -278,7 +308,9 @@ private:
     const Launch &launch = view.launch;
     const int64_t element = byte / elementBytesOf(launch, *read.buffer, read.bytes);
     Finding finding = findingAt(*read.site, launch);
-    finding.severity = mayBeUsed(read, values, thread) ? Severity::Warning : Severity::Note;
+    finding.severity = laneSummedAfter(read) == thread || mayBeUsed(read, values, thread)
+                           ? Severity::Warning
+                           : Severity::Note;
     finding.witness = witnessOf(launch, read.offset, values);
     finding.message =
         formatv("an element of shared '{0}' is read that no thread has written", read.buffer->name);
@@ -296,6 +328,23 @@ private:
   const KernelRun &run;
   const Scenario &scenario;
 };
+
+/// The usual inputs if the block is fixed, and few elements if it grows with the data. Of a block
+/// that is chosen otherwise, nothing says which sizes the kernel is for.
+std::optional<Scenario> scenarioForLanes(Solver &solver, const LaunchView &view) {
+  constexpr int64_t Few = 128;
+  const Expr threads = view.launch.threadsPerBlock();
+  if (view.doubtsGrid() || readOfWarpArray(view.launch) || threads.has(trait::Unreadable))
+    return std::nullopt;
+  Assignment inputs = view.scenarios().front().inputs;
+  for (const Expr size : inputsIn(threads)) {
+    if (!view.passedInputs().contains(size) || size.traits() != trait::Input || view.doubts(size))
+      return std::nullopt;
+    inputs[size] = Few;
+  }
+  const Scenario scenario(inputs);
+  return solver.solve(scenario(view.isThread())) ? std::optional(scenario) : std::nullopt;
+}
 
 } // namespace
 
@@ -319,8 +368,8 @@ void checkUninitializedRead(CheckContext &context) {
     if (run.sharedArrays.empty() || !run.skipped.empty() || !run.unresolvedAccesses.empty() ||
         !run.opaqueCallOrders.empty() || view->scenarios().empty())
       continue;
-    const bool hasKnownLanes = view->launch.threadsPerBlock().isConstant() && !view->doubtsGrid() && !readOfWarpArray(view->launch);
-    if (!hasKnownLanes || !SharedCheck(context, *view).check())
+    const std::optional<Scenario> scenario = scenarioForLanes(context.solver, *view);
+    if (!scenario || !SharedCheck(context, *view, *scenario).check())
       checkNeverWritten(context, *view);
   }
 }

@@ -29,6 +29,17 @@ void doubt(KernelVerdict &kernel, const std::string &subject, const Origin &orig
   kernel.add(general);
 }
 
+/// A caller in view that was not followed has not been held to any condition.
+KernelVerdict heldAgainst(const Origin &caller, KernelVerdict general) {
+  if (isOutOfView(caller.reason))
+    return general;
+  general.requirements.clear();
+  for (AccessVerdict &access : general.accesses)
+    if (access.bounds == Bounds::Conditional)
+      access = {access.place, Bounds::Undecided, gapOf(general, Launches, caller)};
+  return general;
+}
+
 /// What was skipped may hold accesses, and may have changed any index.
 KernelVerdict withSkippedCode(KernelVerdict verdict, const KernelRun &run) {
   if (!run.skipped.empty()) {
@@ -78,11 +89,13 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
     for (const auto &[place, accesses] : unfollowed.unevaluated)
       for (const Place *access : accesses)
         if (KernelVerdict &kernel = *byPlace.at(place); !kernel.find(*access))
-          kernel.add(AccessVerdict{*access, Bounds::Undecided, gapOf(kernel, Launches, *unfollowed.origin)});
+          kernel.add(AccessVerdict{*access, Bounds::Undecided,
+                                   gapOf(kernel, Launches, *unfollowed.origin)});
     for (KernelVerdict &kernel : verdicts)
       if (kernel.name == unfollowed.kernelName)
         doubt(kernel, Launches, *unfollowed.origin,
-              forAnyLaunch(kernel, unfollowed.standIns, program.target));
+              heldAgainst(*unfollowed.origin,
+                          forAnyLaunch(kernel, unfollowed.standIns, program.target)));
   }
 }
 
@@ -92,9 +105,10 @@ KernelVerdict Obligations::forAnyLaunch(const KernelVerdict &kernel,
   KernelVerdict verdict;
   for (const Launch *launch : standIns)
     if (*launch->run->place == kernel.place)
-      verdict.add(withSkippedCode(boundsWithoutWitnesses(LaunchView(*launch, target, solver),
-                                                         LaunchFacts(*launch, target), solver, kernel),
-                                  *launch->run));
+      verdict.add(
+          withSkippedCode(boundsWithoutWitnesses(LaunchView(*launch, target, solver),
+                                                 LaunchFacts(*launch, target), solver, kernel),
+                          *launch->run));
   return verdict;
 }
 

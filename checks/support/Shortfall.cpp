@@ -133,13 +133,22 @@ private:
     return scenarios;
   }
 
+  /// Then no thread runs, which is `launch-limits`' to say.
+  bool isRefused(const Scenario &scenario) const {
+    return scenario.valueOf(launch.threadsPerBlock()) > context.program.target.maxThreadsPerBlock ||
+           llvm::any_of(launch.grid, [&](const Quantity &side) {
+             return scenario.valueOf(side.value * launch.threadsPerBlock()) > INT32_MAX;
+           });
+  }
+
   std::optional<Shortfall> inScenario(const BoundTest &test, const Access &access,
                                       const Scenario &scenario) {
     const Expr position = scenario(test.position);
     const int64_t end = scenario.valueOf(test.end).value_or(0);
     const int64_t start = position.constantPart();
     const int64_t step = contentOf(position - start);
-    if (step == 0 || end <= start || end >= INT32_MAX || test.end.has(trait::HostCounter) ||
+    if (isRefused(scenario) || step == 0 || end <= start || end >= INT32_MAX ||
+        test.end.has(trait::HostCounter) ||
         !solver.solve(scenario(view.isThread() && readableGuard(access.guard))))
       return std::nullopt;
     const auto isLeftOut = [&](int64_t wanted) {

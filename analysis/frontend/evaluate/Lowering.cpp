@@ -225,7 +225,7 @@ private:
         noteUnfollowed(launch->kernelName, origin);
     for (const auto &[name, origin] : unfollowedKernels) {
       Unfollowed &unfollowed = program.unfollowed.emplace_back(name, origin);
-      if (isOutOfView(origin->reason) && !parsed.hasSkippedCode)
+      if ((isOutOfView(origin->reason) || hasFewForms(name)) && !parsed.hasSkippedCode)
         for (const Kernel &kernel : formsOf(name, origin->reason)) {
           const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
           unfollowed.standIns.push_back(standInOf(kernel));
@@ -233,6 +233,14 @@ private:
       if (unfollowed.standIns.empty())
         countUnevaluated(unfollowed);
     }
+  }
+
+  bool hasFewForms(const std::string &name) {
+    return !checkRuns(
+        Limit::StandIns,
+        llvm::count_if(
+            kernels, [&](const auto &kernel) { return nameOf(*kernel.second.definition) == name; }),
+        name);
   }
 
   /// An instantiation that was never evaluated may reach functions that no other does.

@@ -33,6 +33,13 @@ llvm::Expected<std::string> findSdkHeaders(llvm::StringRef sdk, Dependencies &de
   return llvm::createStringError("--sdk: there is no include/hip/hip_runtime.h under " + sdk);
 }
 
+/// `cub/cub.cuh` of `../extern/cub/cub.cuh`: a project's copy of a library that is not checked out.
+llvm::StringRef bundledEndOf(llvm::StringRef name) {
+  while (name.contains('/') && !bundledHeader(name))
+    name = name.split('/').second;
+  return name.contains('/') ? name : "";
+}
+
 /// Looks for the headers that Clang does not find, and goes on without those that are nowhere.
 class MissingHeaderHandler : public clang::PPCallbacks {
 public:
@@ -50,7 +57,8 @@ public:
     clang::SourceManager &sources = preprocessor.getSourceManager();
     const std::optional<std::string> path =
         sources.isInSystemHeader(hash) ? std::nullopt : compilation.headerFinder.find(name);
-    if (!path) {
+    const llvm::StringRef copied = path ? "" : bundledEndOf(name);
+    if (!path && copied.empty()) {
       if (!llvm::is_contained(compilation.missingHeaders, name))
         compilation.missingHeaders.push_back(name.str());
       // It may be installed later.
@@ -59,8 +67,8 @@ public:
       return;
     }
     // A directive of its own keeps `#pragma once` and the limit on include depth working.
-    auto directive =
-        llvm::MemoryBuffer::getMemBufferCopy("#include \"" + *path + "\"\n", "<found>");
+    auto directive = llvm::MemoryBuffer::getMemBufferCopy(
+        path ? "#include \"" + *path + "\"\n" : "#include <" + copied.str() + ">\n", "<found>");
     preprocessor.EnterSourceFile(
         sources.createFileID(std::move(directive), clang::SrcMgr::C_User, 0, 0, hash), nullptr,
         hash);

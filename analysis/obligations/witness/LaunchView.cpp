@@ -134,6 +134,18 @@ bool hasReadablePosition(Expr expr) {
                       [](Expr symbol) { return !symbol.has(trait::Unreadable); });
 }
 
+/// A mask or a divisor in memory that takes the thread's index apart is a setting, such as the size
+/// of a wave, and has one right value.
+bool splitsThreadsByData(Expr test) {
+  return !findIn(test, trait::Loaded, [](Expr part) {
+            return (part.op() == Op::BitAnd || part.op() == Op::Divide ||
+                    part.op() == Op::Remainder) &&
+                   part.has(trait::Thread) && llvm::any_of(part.operands(), [](Expr operand) {
+                     return operand.has(trait::Loaded) && !operand.has(trait::Varying);
+                   });
+          }).empty();
+}
+
 /// `test` without the ways in which a bound that is data wraps below zero, and so bounds nothing.
 Expr withoutWaysRound(Expr test) {
   if (test.op() != Op::Or ||
@@ -239,6 +251,15 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
     if (bytes.usualRange().low < 0 && !bytes.has(trait::Unreadable))
       require(bytes >= 0);
   });
+  // A cap on the block that the kernel is not told of is a setting too.
+  for (const Quantity &side : launch.block)
+    if (side.value.op() == Op::Min &&
+        llvm::none_of(side.value.operands(), std::mem_fn(&Expr::isConstant)))
+      for (const Expr cap : side.value.operands())
+        if (cap.symbol() && !passed.contains(cap) &&
+            llvm::none_of(launch.grid,
+                          [&](const Quantity &blocks) { return mentions(blocks.value, cap); }))
+          problem.blockSides.insert(cap);
   llvm::erase_if(problem.sizes, [](Expr size) { return size.has(trait::Unreadable); });
 
   llvm::SmallVector<Expr, 16> inputs(host.inputs.begin(), host.inputs.end());
@@ -393,6 +414,8 @@ Expr guardForSomeData(Expr guard) {
     const bool isUniform = !part.has(trait::Thread) && part.has(trait::Varying | trait::Loaded);
     if (!part.has(trait::Unreadable) || !(isUniform || (part.has(trait::Loaded) && isOfData(part))))
       parts.push_back(readableGuard(part));
+    else if (splitsThreadsByData(part))
+      return 0;
     else if (hasReadablePosition(part))
       parts.push_back(withoutWaysRound(part));
   }

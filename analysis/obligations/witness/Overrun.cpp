@@ -47,13 +47,14 @@ public:
     if (pastEnd.is(0) && beforeStart.is(0))
       return std::nullopt;
     const Expr guard = readableGuard(access.guard, *loads);
+    const bool isLeftOut = access.buffer->kind == Buffer::Kind::DynamicShared && bytes.is(0);
     bool mayBeTooSmall = false;
     for (const bool isBefore : {true, false}) {
       const Expr question = view.isThread() && guard && (isBefore ? beforeStart : pastEnd);
       if (question.is(0) || view.doubts(guard && pastEnd) || view.doubtsGrid())
         continue;
       for (const Scenario &scenario : view.scenarios()) {
-        const Expr threads = scenario(question && bytes > 0);
+        const Expr threads = scenario(question && (isLeftOut || bytes > 0));
         const Solution solution = solver.solve(threads);
         if (!solution || isLooseDataGuard(scenario, question, *loads))
           continue;

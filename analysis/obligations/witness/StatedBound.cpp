@@ -17,6 +17,13 @@ bool isPlainSize(Expr size) {
                            llvm::all_of(size.operands(), [](Expr one) { return one.symbol(); }));
 }
 
+/// `last - first`.
+bool isSpan(Expr size) {
+  const llvm::SmallVector<Term, 8> terms = monomialsOf(size);
+  return terms.size() == 2 && terms[0].coefficient * terms[1].coefficient == -1 &&
+         llvm::all_of(terms, [](Term term) { return term.atom.symbol(); });
+}
+
 /// It counts from 0, across blocks or the rounds of a loop.
 bool isPlainPosition(Expr position) {
   return position.constantPart() == 0 && llvm::all_of(termsOf(position), [](Term term) {
@@ -130,8 +137,9 @@ private:
     const bool writesOffsets = access.value.exists() && access.value.has(trait::Position) &&
                                !access.value.has(trait::Unreadable);
     if (writesOffsets || (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
-        !isPlainSize(size) || !test.position.has(trait::Block | trait::DeviceCounter) ||
-        !follows(test.position) || isLastPosition(test, size))
+        !(isPlainSize(size) || isSpan(size)) ||
+        !test.position.has(trait::Block | trait::DeviceCounter) || !follows(test.position) ||
+        isLastPosition(test, size))
       return std::nullopt;
     // Positions that count from 1 end at the count.
     const ExprSet own = symbolsIn(test.position, trait::Varying);

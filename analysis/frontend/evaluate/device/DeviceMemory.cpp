@@ -77,6 +77,11 @@ void DeviceMemory::storeToBuffer(const Value &pointer, const Value &value, clang
   Access access = accessTo(context, type, at);
   access.isWrite = true;
   access.value = value.number;
+  // A real number from a fixed place is data, and not the number of that place.
+  if (value.origin && value.origin->reason == Reason::LoadedIndex && value.number.exists() &&
+      value.number.isConstant())
+    access.value = makeSymbol(
+        {.kind = Symbol::Kind::Loaded, .sources = {value.number}, .origin = value.origin});
   recorder.recordAccess(pointer, access, at);
   const bool isConstant =
       !value.is(Kind::Record) && (!value.number.exists() || value.number.isConstant());
@@ -106,7 +111,8 @@ void DeviceMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {
 
 Value DeviceMemory::viewBytesOf(const Value &pointer, clang::QualType type) {
   const Location *whole = pointer.location;
-  std::optional<int64_t> bytes = sizeOf(context, type);
+  std::optional<int64_t> bytes =
+      !whole->parent && whole->elementBytes > 0 ? whole->elementBytes : sizeOf(context, type);
   bool isLaidOut = type.isNull() || !type->isDependentType();
   Expr offset = 0;
   for (; whole->parent && isLaidOut; whole = whole->parent) {
@@ -124,8 +130,9 @@ Value DeviceMemory::viewBytesOf(const Value &pointer, clang::QualType type) {
   }
   if (!isLaidOut || !bytes)
     return Memory::viewBytesOf(pointer, type);
-  const Buffer *view = Arena::keep(
-      Buffer{Buffer::Kind::Local, whole->name.str(), *bytes, pointer.location->elementBytes});
+  const Buffer *view =
+      Arena::keep(Buffer{Buffer::Kind::Local, whole->name.str(), *bytes,
+                         pointer.location->parent ? pointer.location->elementBytes : 0});
   viewed[view] = whole;
   return Value::pointer(view, offset);
 }

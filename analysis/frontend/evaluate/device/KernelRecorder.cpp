@@ -63,7 +63,10 @@ void KernelRecorder::recordAccess(const Value &pointer, Access access, const cla
   access.offset = pointer.number;
   access.isByName = namesVariable(at);
   access.isNull = pointer.nullIf;
-  access.fits = jointFit(pointer.marks.fits, signsFor(access));
+  const Expr size = pointer.buffer->bytes;
+  const bool needsNoGuard = size.exists() && size.isConstant() &&
+                            access.offset.range().within({0, size.constantPart() - access.bytes});
+  access.fits = jointFit(pointer.marks.fits, needsNoGuard ? 1 : signsFor(access));
   recordChoices(*pointer.buffer, access);
   // A pointer that was loaded may point into any other buffer too.
   if (const Origin *origin = pointer.buffer->origin;

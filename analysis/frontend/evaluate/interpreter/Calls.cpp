@@ -272,7 +272,7 @@ void Interpreter::bindParameters(const Call &call, const clang::FunctionDecl &de
       const Value value = effects.named(given, name, nullptr);
       if (value.derivation != given.derivation)
         const_cast<Derivation *>(value.derivation)->call = frame->callSite;
-      address = memory.newVariable(value, name);
+      address = memory.newVariable(value, name, type);
     }
     frame->variables[parameter] = address;
   }

@@ -114,7 +114,7 @@ void Interpreter::declare(const clang::VarDecl &variable) {
                   : Value::opaque(originHere(Reason::Uninitialized), machine.anyThread);
   } else {
     const Value value = variable.getInit() ? initialValue(variable.getInit(), type) : Value{};
-    address = memory.newVariable(effects.named(value, name, nullptr), name);
+    address = memory.newVariable(effects.named(value, name, nullptr), name, type);
   }
   frame->declared.push_back(&variable);
   frame->variables[&variable] = address;

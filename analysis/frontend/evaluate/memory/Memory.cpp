@@ -85,8 +85,12 @@ Value Memory::unknownRead(const Value &known, Reason reason, clang::QualType typ
   return Value::integer(field);
 }
 
-Value Memory::newVariable(const Value &value, llvm::StringRef name) {
-  return Value::address(Scratch::keep(Location{.cell = state.pushCell(value), .name = name}));
+Value Memory::newVariable(const Value &value, llvm::StringRef name, clang::QualType type) {
+  const bool isSized = machine.onDevice && !type.isNull() && !type->isDependentType();
+  return Value::address(
+      Scratch::keep(Location{.cell = state.pushCell(value),
+                             .name = name,
+                             .elementBytes = isSized ? sizeOf(context, type).value_or(0) : 0}));
 }
 
 Value Memory::newStatic(const Value &value, llvm::StringRef name) {
@@ -268,6 +272,15 @@ Value Memory::decay(const Value &array, clang::QualType type) {
 }
 
 Value Memory::reinterpret(const Value &pointer, clang::QualType from, clang::QualType to) {
+  // A `void *` does not say what it points to, but the object does.
+  if (machine.onDevice && pointer.is(Kind::Address) && !from.isNull() && !to.isNull() &&
+      from->isVoidType() && !to->isVoidType() && !to->isDependentType()) {
+    const clang::FieldDecl *field = pointer.location->key.field;
+    const int64_t bytes =
+        field ? sizeOf(context, field->getType()).value_or(0) : pointer.location->elementBytes;
+    if (bytes > 0 && bytes != sizeOf(context, to))
+      return viewBytesOf(pointer, {});
+  }
   if (!pointer.is(Kind::Address) || from.isNull() || to.isNull() || from->isVoidType() ||
       to->isVoidType() || (from->isPointerType() && to->isPointerType()) ||
       (isInteger(from) == isInteger(to) && from->isRecordType() == to->isRecordType() &&

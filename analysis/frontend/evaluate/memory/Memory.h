@@ -14,7 +14,7 @@ public:
   Memory(Machine &machine, Effects &effects) : Part(machine), effects(effects) {}
   virtual ~Memory() = default;
 
-  Value newVariable(const Value &value, llvm::StringRef name = {});
+  Value newVariable(const Value &value, llvm::StringRef name = {}, clang::QualType type = {});
   Value newStatic(const Value &value, llvm::StringRef name);
 
   Value load(const Value &address, clang::QualType type, const clang::Expr &at);

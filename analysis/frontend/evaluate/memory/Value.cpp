@@ -199,6 +199,9 @@ Value mergeDifferent(Expr condition, const Value &a, const Value &b) {
       targets.insert(side->location);
     else if (side->targets)
       targets.insert_range(*side->targets);
+    else if (side->pointsIntoBuffer())
+      for (const Buffer *hidden : side->buffer->candidates())
+        const_cast<Buffer *>(hidden)->isInterchanged = true;
   Value either = Value::opaque(
       jointOrigin(a, b, targets.empty() ? Reason::NotModelled : Reason::UnknownPointer),
       jointDependency(condition, jointDependency(a.number, b.number)));

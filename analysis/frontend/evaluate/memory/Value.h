@@ -37,7 +37,8 @@ struct Location {
   /// Cells from 0 up are on the stack; those below 0 live as long as the program.
   int cell = 0;
   llvm::StringRef name;
-  /// For an element: the array's length (0 if not known) and the element's size.
+  /// For an element: the array's length (0 if not known) and the element's size. A declared
+  /// variable has its size too.
   int64_t length = 0;
   int64_t elementBytes = 0;
 
