@@ -4,6 +4,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/MadeUpBlock.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -70,9 +71,11 @@ public:
         llvm::any_of(launch.run->loops, [&](const Loop &loop) { return isInLoop(access, loop); });
     Finding finding = findingAt(*access.site, launch);
     const bool isSevere =
-        degree >= SevereDegree || (degree >= SevereDegreeInLoop && repeats && padding);
+        view.isStandIn()
+            ? degree >= SevereDegree && padding
+            : degree >= SevereDegree || (degree >= SevereDegreeInLoop && repeats && padding);
     finding.severity = isSevere && isMadeByMostThreads(access) ? Severity::Warning : Severity::Note;
-    finding.confidence = Confidence::Proven;
+    finding.confidence = view.isStandIn() ? Confidence::Likely : Confidence::Proven;
     finding.message = formatv("this {0} of shared '{1}' has a bank conflict of degree {2}",
                               access.isWrite ? "write" : "read", array.name, degree);
     finding.explanation = formatv(
@@ -161,9 +164,12 @@ void checkBankConflict(CheckContext &context) {
   std::set<std::pair<Place, Place>> reported;
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
-    if (view->isStandIn() || run.sharedArrays.empty() || view->scenarios().empty())
+    if (run.sharedArrays.empty() || view->scenarios().empty())
       continue;
-    const std::optional<BlockLanes> block = BlockLanes::inMiddle(*view, view->scenarios().front());
+    const std::optional<Scenario> scenario =
+        view->isStandIn() ? withMadeUpBlock(context, *view) : view->scenarios().front();
+    const std::optional<BlockLanes> block =
+        scenario ? BlockLanes::inMiddle(*view, *scenario) : std::nullopt;
     for (const Buffer *array : run.sharedArrays) {
       const std::pair key(*run.place, *array->site->place);
       std::optional<Finding> finding =
@@ -173,13 +179,15 @@ void checkBankConflict(CheckContext &context) {
       if (!finding)
         continue;
       // The pattern of an index with an input in it is the witness's choice.
-      if (!view->launch.threadsPerBlock().isConstant() ||
+      if (!(view->isStandIn() || view->launch.threadsPerBlock().isConstant()) ||
           llvm::any_of(run.accesses, [&](const Access &access) {
             return *access.site->place == finding->place && access.offset.has(trait::Input);
           }))
         finding->severity = Severity::Note;
       if (finding->severity != Severity::Note)
         reported.insert(key);
+      else if (view->isStandIn())
+        continue;
       context.report("bank-conflict", std::move(*finding));
     }
   }

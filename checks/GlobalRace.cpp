@@ -75,7 +75,7 @@ public:
     keep(findAtOneWrite());
     if (findings.empty() && !view.isStandIn())
       keep(findCrowdedUpdate());
-    if (findings.empty() && !view.isStandIn())
+    if (findings.empty())
       keep(findPair(&RaceFinder::isReadOfWrite));
     // With no launch, one element is all that threads are known to share, and only those of
     // different blocks if the kernel tells its blocks apart.
@@ -221,7 +221,7 @@ private:
     const Traits axes = updates       ? trait::Position
                         : hasOwnValue ? write.value.traits() & trait::Position
                                       : 0;
-    if (axes == 0 || (view.isStandIn() && !updates))
+    if (axes == 0 || (view.isStandIn() && !updates && !isTested))
       return std::nullopt;
     Expr collide = pair.differOn(axes);
     if (!updates)
@@ -293,6 +293,10 @@ private:
     if (updates && testsDivisibility(write.offset, trait::Position))
       for (const Expr index : symbolsIn(write.offset, trait::Position))
         pairs.push_back(pair.agreeIn(write.offset, index) && pair.agreeInFactors(write.offset));
+    // The grid says how often a remainder by one of its own sizes comes round.
+    if (updates && testsDivisibility(write.offset, trait::Position) &&
+        llvm::set_is_subset(inputsIn(write.offset), view.shapingInputs()))
+      pairs.push_back(pair.agreeInFactors(write.offset));
     return pairs;
   }
 
@@ -315,7 +319,13 @@ private:
     // A flag that some data raises may be polled, to leave early.
     const bool mayBePolled =
         write.guard.has(trait::Unreadable) && !write.offset.has(trait::Varying);
-    return !read.isWrite && isPlain(write) && isPlain(read) && !mayBePolled;
+    // With no launch, a kernel that has barriers may be meant for one block.
+    const bool expectsGrid =
+        !view.isStandIn() ||
+        (run.barriers.empty() && (write.offset + read.offset + write.guard).has(trait::block(0)) &&
+         !(write.offset - read.offset).has(trait::Unreadable) &&
+         llvm::set_is_subset(inputsIn(write.offset - read.offset), view.shapingInputs()));
+    return !read.isWrite && isPlain(write) && isPlain(read) && !mayBePolled && expectsGrid;
   }
 
   /// Whether `write` can wipe out what `partner` has added or flagged.

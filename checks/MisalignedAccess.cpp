@@ -2,7 +2,9 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/MadeUpBlock.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -55,8 +57,12 @@ bool followsNarrowerArray(const KernelRun &run, const Access &access) {
 
 /// The usual scenarios, and one with a single row if the caller picks how many rows of whole warps
 /// a block has: no such count is less natural than another.
-std::vector<Scenario> scenariosFor(const LaunchView &view) {
+std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view) {
   constexpr int64_t Warp = 32;
+  if (view.isStandIn() && (axesUsedBy(*view.launch.run) & trait::thread(1)) != 0 &&
+      !view.scenarios().empty())
+    if (std::optional<Scenario> withRows = withMadeUpBlock(context, view))
+      return {std::move(*withRows)};
   std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
   const Expr rows = view.launch.block[1].value;
   if (scenarios.empty() || !scenarios.front().inputs.contains(rows) ||
@@ -132,11 +138,11 @@ std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view
   const Expr isOff = !equal(access.offset % alignmentOf(access), 0);
   if (isOff.is(0) || access.offset.has(trait::Unreadable) || mayBeTested(view.launch, access) ||
       mayBePadded(view.launch, access) || view.doubts(access.offset) ||
-      (view.isStandIn() && access.offset.has(trait::Input) && !isOwnLayout &&
-       lengthsWithTail(*view.launch.run, access).empty()))
+      (view.isStandIn() && !llvm::set_is_subset(inputsIn(access.offset), view.shapingInputs()) &&
+       !isOwnLayout && lengthsWithTail(*view.launch.run, access).empty()))
     return std::nullopt;
   const Expr question = view.isThread() && readableGuard(access.guard) && isOff;
-  for (const Scenario &scenario : scenariosFor(view))
+  for (const Scenario &scenario : scenariosFor(context, view))
     if (const Solution thread = context.solver.solve(scenario(question))) {
       Finding finding =
           describe(context.program.target, view.launch, access, scenario.with(thread.values));
@@ -145,6 +151,49 @@ std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view
       return finding;
     }
   return std::nullopt;
+}
+
+/// Where `array` starts if the static shared variables lie in the order of their declarations, as
+/// nvcc puts them.
+std::optional<int64_t> startOf(const KernelRun &run, const Buffer &array) {
+  std::vector<const Buffer *> declared;
+  llvm::copy_if(run.sharedArrays, std::back_inserter(declared), [&](const Buffer *one) {
+    return one->kind == Buffer::Kind::Shared && *one->site->place <= *array.site->place;
+  });
+  llvm::sort(declared, [](auto *a, auto *b) { return *a->site->place < *b->site->place; });
+  uint64_t end = 0;
+  for (const Buffer *one : declared) {
+    if (one->alignment == 0 || *one->site->place < *run.place ||
+        one->site->place->file != run.place->file)
+      return std::nullopt;
+    end = llvm::alignTo(end, one->alignment);
+    if (one == &array)
+      return end;
+    end += one->bytes.constantPart();
+  }
+  return std::nullopt;
+}
+
+/// The offset is aligned, but the array need not be.
+std::optional<Finding> checkDeclaration(const Launch &launch, const Access &access) {
+  const Buffer &array = *access.buffer;
+  const std::optional<int64_t> start =
+      array.kind == Buffer::Kind::Shared && array.alignment < alignmentOf(access)
+          ? startOf(*launch.run, array)
+          : std::nullopt;
+  if (!start || *start % alignmentOf(access) == 0)
+    return std::nullopt;
+  Finding finding = findingAt(*access.site, launch);
+  finding.severity = Severity::Warning;
+  finding.confidence = Confidence::Likely;
+  finding.message =
+      formatv("an access of {0} bytes to '{1}' is not aligned", access.bytes, array.name);
+  finding.explanation =
+      formatv("after the shared variables before it, the array can start at byte {0}", *start);
+  finding.advice = formatv("declare it with __align__({0})", alignmentOf(access));
+  finding.witness = {{"byte", *start}, {"alignment", alignmentOf(access)}};
+  finding.notes.push_back({*array.site->place, formatv("'{0}' is declared here", array.name)});
+  return finding;
 }
 
 } // namespace
@@ -158,12 +207,16 @@ void checkMisalignedAccess(CheckContext &context) {
         }))
       view = &context.forAnyUnknowns(*view);
     const KernelRun &run = *view->launch.run;
-    llvm::DenseSet<Expr> asked;
+    llvm::DenseSet<std::pair<const Buffer *, Expr>> asked;
     for (const Access &access : run.accesses) {
-      if (!isWide(access) || faultyKernels.contains(*run.place) ||
-          exactQuotient(access.offset, alignmentOf(access)) || !asked.insert(access.offset).second)
+      if (!isWide(access) || faultyKernels.contains(*run.place))
         continue;
-      if (std::optional<Finding> finding = checkAccess(context, *view, access)) {
+      const bool isAtMultiple = exactQuotient(access.offset, alignmentOf(access)).has_value();
+      if (!asked.insert({access.buffer, isAtMultiple ? Expr(alignmentOf(access)) : access.offset})
+               .second)
+        continue;
+      if (std::optional<Finding> finding = isAtMultiple ? checkDeclaration(view->launch, access)
+                                                        : checkAccess(context, *view, access)) {
         if (finding->severity != Severity::Note)
           faultyKernels.insert(*run.place);
         context.report("misaligned-access", std::move(*finding));

@@ -82,6 +82,7 @@ bool needsNoLaunch(const KernelRun &run, const WaveOperation &operation) {
   // A test of the thread must not hang on the block's shape, unless it bounds the data.
   return llvm::all_of(conjunctsOf(operation.guard), [&](Expr test) {
     return !test.has(trait::Thread) || test.traits() == trait::thread(0) ||
+           addressTestedBy(test).exists() ||
            (test.op() == Op::IsNegative && !testsDivisibility(test, trait::Thread) &&
             (test.traits() & (trait::Position | trait::Unreadable)) == trait::axis(0));
   });
@@ -195,6 +196,13 @@ private:
            });
   }
 
+  /// The lanes that a reduction joins. One that was written for a narrower wave makes several sums.
+  int64_t span() const {
+    const Expr farthest = steps.front()->lane;
+    const bool halves = steps.size() > 1 && farthest.isConstant() && steps.back()->lane.is(1);
+    return halves ? std::min(lanes, 2 * farthest.constantPart()) : lanes;
+  }
+
   /// The lanes whose results count. Of a reduction, only that of each group's first lane is sure to
   /// be wanted in the end, and with it those that the later steps bring there.
   uint64_t wantedOf(int64_t first, uint64_t active) const {
@@ -202,7 +210,7 @@ private:
       return active;
     Tape width = moment.tapeOf(operation.width.exists() ? operation.width : lanes);
     block.evaluate(width, first);
-    const int64_t group = std::clamp<int64_t>(width.result().low, 1, lanes);
+    const int64_t group = std::clamp<int64_t>(width.result().low, 1, span());
     uint64_t wanted = 0;
     for (int64_t start = 0; start < lanes; start += group)
       if (const int64_t leader = llvm::countr_zero(active >> start); leader < group)
@@ -220,14 +228,16 @@ private:
     return std::nullopt;
   }
 
-  /// A reduction whose lanes each test an element of their own first. A mask that is computed may
-  /// follow that test.
+  /// A reduction, a broadcast or a vote whose lanes each test an element of their own first. A mask
+  /// that is computed may follow that test.
   std::optional<Miss> underData() const {
     const Expr rest = withoutUnreadable(operation.guard);
     llvm::SmallVector<Expr, 8> tests = conjunctsOf(operation.guard);
     llvm::erase_if(tests, [](Expr test) { return !test.has(trait::Unreadable); });
     const Expr address = tests.size() == 1 ? addressTestedBy(tests[0]) : Expr();
-    if (steps.size() < 2 || !address.exists() ||
+    const bool isBroadcast =
+        operation.kind == Kind::Shuffle && operation.lane.exists() && operation.lane.isConstant();
+    if ((operation.isShuffle() && steps.size() < 2 && !isBroadcast) || !address.exists() ||
         (operation.mask.exists() && !operation.mask.isConstant()))
       return std::nullopt;
     Tape tape = moment.tapeOf(address);
@@ -236,6 +246,13 @@ private:
       return tape.result();
     };
     const uint64_t active = moment.lanesWhere(rest, 0, lanes);
+    if (!operation.isShuffle()) {
+      constexpr uint64_t FirstTwo = 3;
+      const bool mayPart = (active & FirstTwo) == FirstTwo && addressOf(0) != addressOf(1);
+      return mayPart && inVote(0, active & ~uint64_t{2}, /*onData=*/true)
+                 ? std::optional(Miss{0, 1, Miss::Cause::LeftOnData})
+                 : std::nullopt;
+    }
     for (const Read read : readsOf(operation, 0, wantedOf(0, active)))
       if ((active >> read.source & 1) != 0 && addressOf(read.lane) != addressOf(read.source))
         return Miss{read.lane, read.source, Miss::Cause::LeftOnData};
@@ -243,7 +260,7 @@ private:
   }
 
   /// A lane that has ended is no fault in a vote's mask. One that goes another way is.
-  std::optional<Miss> inVote(int64_t first, uint64_t active) const {
+  std::optional<Miss> inVote(int64_t first, uint64_t active, bool onData = false) const {
     if (!operation.mask.isConstant() || operation.kind == Kind::Sync)
       return std::nullopt;
     const auto mask = static_cast<uint64_t>(operation.mask.constantPart());
@@ -252,7 +269,7 @@ private:
     if (absent >= std::min(lanes, block.threads() - first) || present >= lanes)
       return std::nullopt;
     const auto isReached = [&](const Operation &one) {
-      if (one.order < operation.order)
+      if (one.order < operation.order || (onData && one.guard.has(trait::Unreadable)))
         return false;
       Tape reaches = moment.tapeOf(withoutUnreadable(one.guard));
       block.evaluate(reaches, first + absent);

@@ -59,6 +59,11 @@ std::vector<const Buffer *> callersStreamsOf(const Program &program, const Timel
   return {streams.begin(), streams.end()};
 }
 
+/// Whether it names a stream that code out of view has made, and that cannot be told from others.
+bool isOnUnreadStream(const HostEvent &event) {
+  return (event.launch || event.transfer) && !event.stream.isKnown && !event.stream.object;
+}
+
 /// Whether nearly all of the file's launches are on a stream that other code has made.
 bool areStreamsTheRule(const Program &program) {
   constexpr size_t TimesAsMany = 3;
@@ -66,8 +71,8 @@ bool areStreamsTheRule(const Program &program) {
   std::set<Place> onNull;
   for (const Timeline &timeline : program.timelines)
     for (const HostEvent &event : timeline.events)
-      if (event.launch &&
-          (event.stream.isNull() || (event.stream.object && event.stream.object->isCallers())))
+      if (event.launch && (event.stream.isNull() || isOnUnreadStream(event) ||
+                           (event.stream.object && event.stream.object->isCallers())))
         (event.stream.isNull() ? onNull : onStream).insert(*event.site->place);
   std::erase_if(onNull, [&](const Place &place) { return onStream.contains(place); });
   return !onNull.empty() && onStream.size() >= TimesAsMany * onNull.size() &&
@@ -117,6 +122,8 @@ public:
   /// The caller's own work on its buffers is on its stream, which need not be the null one.
   void checkCallersWork() {
     const auto waits = [](const HostEvent &event) { return event.waitsOnPurpose(); };
+    const bool hasStream = !callersStreams.empty() || (llvm::any_of(events, isOnUnreadStream) &&
+                                                       !makesBlockingStream(context.program));
     for (const auto [position, event] : llvm::enumerate(events)) {
       // A copy that waits races only with the work that is in view.
       if (!(event.startsWork() || event.kind == HostEvent::Kind::BlockingFill) ||
@@ -124,7 +131,7 @@ public:
         continue;
       const std::string tensor = bufferOf(event, [](const Buffer &one) { return one.isTensor; });
       const bool ignoresStream =
-          !callersStreams.empty() && event.stream.isNull() && !hasTwin(event) &&
+          hasStream && event.stream.isNull() && !hasTwin(event) &&
           (event.kind == HostEvent::Kind::LibraryCall || (event.launch && !usesAnyStream()) ||
            !bufferOf(event, std::mem_fn(&Buffer::isCallers)).empty());
       if ((tensor.empty() && !ignoresStream) || (llvm::any_of(events.take_front(position), waits) &&
@@ -184,10 +191,16 @@ private:
   }
 
   void describeCallersStream(Finding &finding, const HostEvent &event) const {
-    const std::string &stream = callersStreams.front()->name;
-    finding.message = formatv("{0} is on the null stream, and not on '{1}'",
-                              actorOf({.event = &event, .isWrite = true}), stream);
+    const std::string actor = actorOf({.event = &event, .isWrite = true});
     finding.explanation = "if the caller's stream is non-blocking, nothing orders the two";
+    if (callersStreams.empty()) {
+      finding.message =
+          formatv("{0} is on the null stream, unlike the function's other work", actor);
+      finding.advice = "queue it on the same stream";
+      return;
+    }
+    const std::string &stream = callersStreams.front()->name;
+    finding.message = formatv("{0} is on the null stream, and not on '{1}'", actor, stream);
     finding.advice = formatv("queue it on '{0}'", stream);
   }
 

@@ -6,6 +6,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/LaneGroups.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/MadeUpBlock.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -197,14 +198,18 @@ void checkNeverWritten(CheckContext &context, const LaunchView &view) {
 
 class SharedCheck {
 public:
-  SharedCheck(CheckContext &context, const LaunchView &view, const Scenario &scenario)
-      : context(context), view(view), run(*view.launch.run), scenario(scenario) {}
+  /// With `full`, only elements count that the first block of that scenario writes.
+  SharedCheck(CheckContext &context, const LaunchView &view, const Scenario &scenario,
+              const Scenario *full = nullptr)
+      : context(context), view(view), run(*view.launch.run), scenario(scenario), full(full) {}
 
   /// Returns whether it has reported.
   bool check() {
     llvm::DenseSet<std::pair<Expr, Expr>> asked;
     llvm::DenseSet<const Buffer *> reported;
-    const std::vector<BlockLanes> blocks = BlockLanes::atEnds(view, scenario);
+    std::vector<BlockLanes> blocks = BlockLanes::atEnds(view, scenario);
+    if (full && blocks.size() > 1)
+      blocks.pop_back();
     for (const Access &read : run.accesses) {
       if (!read.buffer->isShared() || !reads(read) || reported.contains(read.buffer) ||
           (read.offset + read.guard).has(trait::Unreadable) || asked.size() == MaxSharedReads ||
@@ -241,7 +246,7 @@ private:
       block.evaluate(tape, *lane);
       if (const Interval at = tape.result(1); tape.holds(0) && at.isPoint() && at.low >= 0 &&
                                               at.low < size &&
-                                              !mayBeWritten(read, inBlock, at.low, round)) {
+                                              isLeftOut(read, inBlock, at.low, round)) {
         report(read, inBlock.inputs, at.low, *lane);
         return true;
       }
@@ -249,7 +254,7 @@ private:
     // In the unrolled last steps of a reduction, the upper lanes go on with what no one wants.
     for (const auto &end : {lowest, read.isVolatile ? lowest : highest})
       if (end && end->first >= 0 && end->first < size &&
-          !mayBeWritten(read, inBlock, end->first, round)) {
+          isLeftOut(read, inBlock, end->first, round)) {
         report(read, inBlock.inputs, end->first, end->second);
         return true;
       }
@@ -271,6 +276,15 @@ private:
         llvm::any_of(run.boundTests, isBetween))
       return std::nullopt;
     return next->lane.constant();
+  }
+
+  bool isLeftOut(const Access &read, const Scenario &inBlock, int64_t byte, int64_t round) {
+    if (mayBeWritten(read, inBlock, byte, round))
+      return false;
+    const std::vector<BlockLanes> blocks =
+        full ? BlockLanes::atEnds(view, *full) : std::vector<BlockLanes>();
+    return !full ||
+           (!blocks.empty() && mayBeWritten(read, Scenario(blocks.front().values()), byte, round));
   }
 
   bool mayBeWritten(const Access &read, const Scenario &inBlock, int64_t byte, int64_t round) {
@@ -327,6 +341,7 @@ private:
   const LaunchView &view;
   const KernelRun &run;
   const Scenario &scenario;
+  const Scenario *full;
 };
 
 /// The usual inputs if the block is fixed, and few elements if it grows with the data. Of a block
@@ -344,6 +359,24 @@ std::optional<Scenario> scenarioForLanes(Solver &solver, const LaunchView &view)
   }
   const Scenario scenario(inputs);
   return solver.solve(scenario(view.isThread())) ? std::optional(scenario) : std::nullopt;
+}
+
+/// A kernel that tests its position against a size expects blocks that the data does not fill,
+/// whatever their shape. Returns whether it has reported.
+bool checkShortBlock(CheckContext &context, const LaunchView &view) {
+  constexpr int64_t Short = 5;
+  const std::optional<Scenario> full =
+      view.sizeTests().empty() || view.doubtsGrid() ? std::nullopt : withMadeUpBlock(context, view);
+  if (!full)
+    return false;
+  Assignment inputs = full->inputs;
+  for (const BoundTest *test : view.sizeTests())
+    for (const Expr size : inputsIn(test->end))
+      if (view.passedInputs().contains(size) && !mentions(view.launch.threadsPerBlock(), size))
+        inputs[size] = Short;
+  const Scenario scenario(inputs);
+  return context.solver.solve(scenario(view.isThread())) &&
+         SharedCheck(context, view, scenario, &*full).check();
 }
 
 } // namespace
@@ -369,7 +402,8 @@ void checkUninitializedRead(CheckContext &context) {
         !run.opaqueCallOrders.empty() || view->scenarios().empty())
       continue;
     const std::optional<Scenario> scenario = scenarioForLanes(context.solver, *view);
-    if (!scenario || !SharedCheck(context, *view, *scenario).check())
+    if (!(scenario ? SharedCheck(context, *view, *scenario).check()
+                   : checkShortBlock(context, *view)))
       checkNeverWritten(context, *view);
   }
 }

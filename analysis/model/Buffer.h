@@ -55,6 +55,8 @@ struct Buffer {
   bool isInterchanged = false;
   /// A PyTorch tensor's, which the library works on in its current stream.
   bool isTensor = false;
+  /// What the declaration of a shared array asks of its start; 0 if that is not known.
+  int64_t alignment = 0;
 
   /// The buffers that this may be; just itself if it is no `choice`.
   llvm::SmallVector<const Buffer *, 2> candidates() const {

@@ -105,7 +105,7 @@ DCU_ROW(Origin, reason, site, detail, mayTellSize)
 DCU_ROW(Symbol, kind, name, range, axis, sources, typical, isCounted, isExtent, origin, usualRange)
 DCU_ROW(Buffer::Choice, condition, first, second)
 DCU_ROW(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin, askedBytes,
-        choice, isInterchanged, isTensor)
+        choice, isInterchanged, isTensor, alignment)
 DCU_ROW(Derivation, kind, value, left, right, name, place, isWide, call)
 DCU_ROW(Quantity, value, derivation)
 DCU_ROW(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)

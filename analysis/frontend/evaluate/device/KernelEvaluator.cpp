@@ -102,6 +102,9 @@ Value KernelEvaluator::staticAddress(const clang::VarDecl &variable) {
   }
 
   buffer.kind = Buffer::Kind::Shared;
+  if (buffer.bytes.exists() && !variable.isInvalidDecl() && !type->isDependentType() &&
+      !variable.hasDependentAlignment())
+    buffer.alignment = context.getDeclAlign(&variable, /*ForAlignof=*/true).getQuantity();
   if (variable.hasExternalStorage()) {
     // All `extern __shared__` arrays of a kernel are one.
     for (const Buffer *other : run.sharedArrays)

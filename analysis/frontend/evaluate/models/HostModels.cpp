@@ -27,6 +27,23 @@ bool checksStatus(const Call &call) {
   return llvm::any_of(call.arguments, isStatus);
 }
 
+/// Whether it is an algorithm of Thrust's that runs on the device, and is given no stream.
+bool isThrustOnNullStream(const Call &call) {
+  static const NameSet Algorithms(
+      "thrust::{fill,fill_n,sequence,tabulate,generate,for_each,for_each_n,transform,transform_if} "
+      "thrust::{,stable_}sort{,_by_key} thrust::{,transform_}{inclusive,exclusive}_scan{,_by_key} "
+      "thrust::{reduce,reduce_by_key,transform_reduce,inner_product,count,count_if} "
+      "thrust::{min,max,minmax}_element thrust::{unique,unique_by_key,remove,remove_if,copy_if} "
+      "thrust::{gather,scatter,scatter_if,replace,replace_if,reverse,adjacent_difference}");
+  if (call.arguments.empty() || !Algorithms.contains(call.qualifiedName))
+    return false;
+  const clang::Expr *first = call.arguments.front().expr->IgnoreUnlessSpelledInSource();
+  const auto *policy = llvm::dyn_cast<clang::DeclRefExpr>(first);
+  return className(first->getType()) == "device_ptr" ||
+         (policy && policy->getDecl()->getDeclContext()->isNamespace() &&
+          isOneOf(nameOf(*policy->getDecl()), {"device", "par"}));
+}
+
 bool holdsPointers(clang::QualType container) {
   const auto *record = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
       container->getAsCXXRecordDecl());
@@ -76,6 +93,8 @@ std::optional<Value> HostModels::call(const Call &call) {
   if (call.qualifiedName.starts_with("cub::Device") ||
       call.qualifiedName.starts_with("hipcub::Device"))
     return callDeviceAlgorithm(call);
+  if (isThrustOnNullStream(call))
+    recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr).callee = call.qualifiedName.str();
   if (containers.copiesFromDevice(call))
     recorder.addEvent(HostEvent::Kind::BlockingCopy, call.expr);
   return call.self ? containers.callMethod(call) : containers.callMaker(call);
