@@ -279,7 +279,9 @@ private:
   }
 
   bool isLeftOut(const Access &read, const Scenario &inBlock, int64_t byte, int64_t round) {
-    if (mayBeWritten(read, inBlock, byte, round))
+    // Threads that read in groups may count on the caller for whole ones.
+    if ((full && testsDivisibility(read.offset, trait::Thread)) ||
+        mayBeWritten(read, inBlock, byte, round))
       return false;
     const std::vector<BlockLanes> blocks =
         full ? BlockLanes::atEnds(view, *full) : std::vector<BlockLanes>();

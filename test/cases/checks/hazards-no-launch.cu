@@ -64,3 +64,13 @@ __global__ void wordOfPixel(const unsigned char *rgb, unsigned *y, int n) {
   if (i < n)
     y[i] = *reinterpret_cast<const unsigned *>(rgb + 3 * i); // expect: misaligned-access warning
 }
+
+__global__ void lastOfFour(const float *x, float *y, int n) {
+  __shared__ float part[256];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    part[threadIdx.x] = x[i];
+  __syncthreads();
+  if (i < n)
+    y[i] = part[threadIdx.x / 4 * 4 + 3];
+}
