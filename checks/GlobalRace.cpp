@@ -73,13 +73,13 @@ public:
         findings.push_back(std::move(*finding));
     };
     keep(findAtOneWrite());
-    if (findings.empty() && !view.isStandIn())
+    if (findings.empty() && !view.isShapeOpen())
       keep(findCrowdedUpdate());
     if (findings.empty())
       keep(findPair(&RaceFinder::isReadOfWrite));
     // With no launch, one element is all that threads are known to share, and only those of
     // different blocks if the kernel tells its blocks apart.
-    if (view.isStandIn())
+    if (view.isShapeOpen())
       llvm::erase_if(accesses, [&](const Access *access) {
         return !access->offset.isConstant() || (usedAxes & trait::block(0)) == 0;
       });
@@ -199,7 +199,7 @@ private:
   }
 
   std::optional<Finding> checkBlockResult(const Access &write) {
-    const Traits axes = view.isStandIn() ? 0 : axesOfBlockResult(write);
+    const Traits axes = view.isShapeOpen() ? 0 : axesOfBlockResult(write);
     const std::optional<Assignment> values =
         axes == 0 ? std::nullopt
                   : ask(write, write, pair.differOn(axes) && pair.agreeIn(write.offset));
@@ -221,7 +221,7 @@ private:
     const Traits axes = updates       ? trait::Position
                         : hasOwnValue ? write.value.traits() & trait::Position
                                       : 0;
-    if (axes == 0 || (view.isStandIn() && !updates && !isTested))
+    if (axes == 0 || (view.isShapeOpen() && !updates && !isTested))
       return std::nullopt;
     Expr collide = pair.differOn(axes);
     if (!updates)
@@ -285,7 +285,7 @@ private:
   /// Threads that meet whatever the inputs are: those that differ in nothing that the index uses,
   /// and neighbours whose difference a division drops.
   llvm::SmallVector<Expr, 4> pairsToTry(const Access &write, bool updates) {
-    if (view.isStandIn())
+    if (view.isShapeOpen())
       return neighboursAt(write);
     if (!write.offset.has(Chosen))
       return {1};
@@ -321,7 +321,7 @@ private:
         write.guard.has(trait::Unreadable) && !write.offset.has(trait::Varying);
     // With no launch, a kernel that has barriers may be meant for one block.
     const bool expectsGrid =
-        !view.isStandIn() ||
+        !view.isShapeOpen() ||
         (run.barriers.empty() && (write.offset + read.offset + write.guard).has(trait::block(0)) &&
          !(write.offset - read.offset).has(trait::Unreadable) &&
          llvm::set_is_subset(inputsIn(write.offset - read.offset), view.shapingInputs()));
@@ -462,7 +462,7 @@ private:
     const int64_t element =
         numberOf(write.offset) / elementBytesOf(launch, *write.buffer, write.bytes);
     Finding finding = findingAt(*write.site, launch);
-    finding.confidence = (write.guard && partner.guard).has(trait::Unreadable) || view.isStandIn()
+    finding.confidence = (write.guard && partner.guard).has(trait::Unreadable) || view.isShapeOpen()
                              ? Confidence::Likely
                              : Confidence::Proven;
     finding.witness = witnessOf(launch, write.offset, values);

@@ -453,10 +453,8 @@ void checkSharedRace(CheckContext &context) {
       continue;
     const LaunchView *view = &context.forAnyUnknowns(*given);
     const Launch &launch = view->launch;
-    // Rows that a caller picks say nothing of the kernel.
-    const bool isBlockMadeUp = view->isStandIn() ||
-                               given->launch.threadsPerBlock().has(trait::Unreadable) ||
-                               (launch.block[1].value.symbol() && launch.block[2].value.symbol());
+    const bool isBlockMadeUp =
+        view->isShapeOpen() || given->launch.threadsPerBlock().has(trait::Unreadable);
     const bool hasKnownRows = isBlockMadeUp ||
                               (launch.block[1].value * launch.block[2].value).isConstant() ||
                               (axesUsedBy(run) & trait::thread(1)) != 0;

@@ -3,6 +3,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/MadeUpBlock.h"
 
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -332,6 +333,15 @@ bool isOnRealDevice(const Scenario &scenario) {
   });
 }
 
+std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view) {
+  std::vector<Scenario> scenarios;
+  if (view.isStandIn() || !view.isShapeOpen() || view.scenarios().empty())
+    llvm::copy_if(view.scenarios().take_front(2), std::back_inserter(scenarios), isOnRealDevice);
+  else if (std::optional<Scenario> shaped = withMadeUpBlock(context, view))
+    scenarios.push_back(std::move(*shaped));
+  return scenarios;
+}
+
 /// The first block and the last, each step of a loop that changes the distance of `operation`, and
 /// where its guard first parts two neighbours.
 std::vector<Moment> momentsOf(CheckContext &context, const LaunchView &view,
@@ -366,16 +376,15 @@ void checkRun(CheckContext &context, const LaunchView &view, std::set<Place> &fa
   const KernelRun &run = *view.launch.run;
   const int64_t lanes = context.program.target.wavefront;
   const bool hasWholeWaves =
-      view.isStandIn() || exactQuotient(view.launch.threadsPerBlock(), lanes).has_value();
+      view.isShapeOpen() || exactQuotient(view.launch.threadsPerBlock(), lanes).has_value();
   for (const WaveOperation &operation : run.waveOperations) {
     const bool mayLeaveLanesOut =
         (operation.mask.exists() && operation.mask.symbol()) || lanesLeftOutOf(operation) != 0;
     if ((!operation.isShuffle() && !operation.mask.exists()) || operation.isInLibrary ||
         (hasWholeWaves && !operation.guard.has(trait::Thread) && !mayLeaveLanesOut) ||
-        (view.isStandIn() && !needsNoLaunch(run, operation)) || view.doubts(operation.guard))
+        (view.isShapeOpen() && !needsNoLaunch(run, operation)) || view.doubts(operation.guard))
       continue;
-    for (const Scenario &scenario :
-         llvm::make_filter_range(view.scenarios().take_front(2), isOnRealDevice))
+    for (const Scenario &scenario : scenariosFor(context, view))
       for (const Moment &moment : momentsOf(context, view, scenario, operation))
         if (const std::optional<Miss> miss = LaneCheck(view, moment, operation, lanes).find()) {
           faultyKernels.insert(*run.place);

@@ -113,6 +113,14 @@ bool raisesFlag(const BufferUse &use, const Buffer &buffer) {
          });
 }
 
+/// A flag may hold a copy back until an earlier round has written.
+bool mayWaitForLaterRound(const HostEvent &copy, llvm::ArrayRef<BufferUse> uses) {
+  return copy.isInLoop && llvm::any_of(uses, [&](const BufferUse &write) {
+           return write.isWrite && write.event && write.event->isInLoop &&
+                  !assuming(write.event->guard, copy.guard).is(1);
+         });
+}
+
 void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Buffer &buffer,
                        llvm::ArrayRef<BufferUse> uses) {
   size_t unseen = firstUnseenUse(timeline, buffer);
@@ -141,6 +149,8 @@ void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Bu
     std::optional<Finding> finding;
     if (use.access) {
       finding = flagging ? std::nullopt : readByKernel(context, use);
+    } else if (mayWaitForLaterRound(*use.event, uses)) {
+      return;
     } else if (context.solver.solve(
                    inFirstRound(withoutUnreadable(use.event->condition) && use.bytes > 0))) {
       finding = findingAt(*use.site);
@@ -302,7 +312,8 @@ private:
     });
   }
 
-  /// The value goes nowhere if the same test keeps the thread from every later write.
+  /// The value goes nowhere if the same test keeps the thread from every later write, or all of its
+  /// row from those that leave the block.
   bool mayBeUsed(const Access &read, const Assignment &values, int64_t thread) const {
     Assignment own = values;
     int64_t rest = thread;
@@ -313,11 +324,30 @@ private:
         own[run.threadIndex[axis]] = rest % side;
       rest /= side;
     }
-    return llvm::any_of(run.accesses, [&](const Access &write) {
-      return write.isWrite && write.order >= read.order &&
-             write.buffer->kind != Buffer::Kind::Local &&
-             valueAt(withoutUnreadable(write.guard), own) != 0;
-    });
+    const auto writesLater = [&](const Assignment &who, bool mayBeShared) {
+      return llvm::any_of(run.accesses, [&](const Access &write) {
+        return write.isWrite && write.order >= read.order &&
+               write.buffer->kind != Buffer::Kind::Local &&
+               (mayBeShared || !write.buffer->isShared()) &&
+               valueAt(withoutUnreadable(write.guard), who) != 0;
+      });
+    };
+    if (!writesLater(own, /*mayBeShared=*/true))
+      return false;
+    Assignment firstOfRow = own;
+    firstOfRow[run.threadIndex[0]] = 0;
+    const bool staysInRow =
+        valueAt(view.launch.block[1].value, values) > 1 &&
+        llvm::none_of(run.accesses,
+                      [&](const Access &other) {
+                        return other.buffer == read.buffer &&
+                               coefficientOf(other.offset, run.threadIndex[1]) !=
+                                   coefficientOf(read.offset, run.threadIndex[1]);
+                      }) &&
+        llvm::none_of(conjunctsOf(read.guard),
+                      [](Expr test) { return test.has(trait::thread(1)); });
+    return !staysInRow || writesLater(own, /*mayBeShared=*/false) ||
+           writesLater(firstOfRow, /*mayBeShared=*/false);
   }
 
   void report(const Access &read, const Assignment &values, int64_t byte, int64_t thread) {

@@ -21,7 +21,7 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
   return llvm::any_of(run.accesses, [&](const Access &access) {
     if (!access.buffer->isShared() || access.offset.has(trait::Unreadable))
       return false;
-    const Expr guard = readableGuard(access.guard);
+    const Expr guard = guardForSomeData(access.guard);
     Expr isWrong = 0;
     if (access.buffer->kind == Buffer::Kind::Shared && access.buffer->bytes.exists())
       isWrong = scenario(view.isThread() && guard && access.offset >= access.buffer->bytes);

@@ -167,8 +167,10 @@ private:
     return finding;
   }
 
-  /// Another launch is skipped when `size` is 0, or another launcher's when its like is.
+  /// Another launch is skipped when `size` is 0, or a fair share of the launchers' when its like
+  /// is.
   bool isExpectedToBeZero(Expr size) const {
+    constexpr int64_t OneIn = 4;
     const auto excludesZero = [](Expr condition, Expr tested) {
       return llvm::any_of(conjunctsOf(condition), [&](Expr test) {
         return test == (tested > 0) || test == truthOf(tested);
@@ -179,12 +181,22 @@ private:
                return isAlike(other, size) && excludesZero(event.guard, other);
              });
     };
+    const auto hasItsLike = [&](const HostEvent &event) {
+      return event.launch && llvm::any_of(event.launch->grid, [&](const Quantity &side) {
+               return llvm::any_of(inputsIn(side.value),
+                                   [&](Expr other) { return isAlike(other, size); });
+             });
+    };
+    const auto launchersWhere = [&](auto matches) {
+      return llvm::count_if(context.program.timelines, [&](const Timeline &timeline) {
+        return llvm::any_of(timeline.events, matches);
+      });
+    };
+    const int64_t skipping = launchersWhere(skipsItsLike);
     return llvm::any_of(
                context.program.launches,
                [&](const Launch *other) { return excludesZero(other->condition, size); }) ||
-           llvm::any_of(context.program.timelines, [&](const Timeline &timeline) {
-             return llvm::any_of(timeline.events, skipsItsLike);
-           });
+           (skipping > 0 && skipping * OneIn >= launchersWhere(hasItsLike));
   }
 
   std::optional<Finding> emptyGrid() {

@@ -29,7 +29,7 @@ public:
     for (size_t next = 0; next < wanted.size(); ++next)
       for (const Surroundings::File *file : filesNaming(wanted[next].name))
         if (!wanted[next].file && parses++ < MostParses)
-          llvm::consumeError(parseForExtracts(file->path, *file->options, [&](auto &parsed) {
+          llvm::consumeError(parseFile(file->path, *file->options, [&](auto &parsed) {
             extractFrom(parsed.device ? *parsed.device : parsed.host, *file);
           }));
     for (const std::string &source : llvm::make_second_range(sources))

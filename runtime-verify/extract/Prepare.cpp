@@ -143,7 +143,7 @@ llvm::Error prepareFile(llvm::StringRef path, const CompileOptions &options,
   if (around.parsed)
     return prepareFrom(around, prepared, instances);
   std::string failure;
-  if (llvm::Error error = parseForExtracts(path, options, [&](const ParsedFile &file) {
+  if (llvm::Error error = parseFile(path, options, [&](const ParsedFile &file) {
         failure = toString(prepareFrom({&file, around.files}, prepared, instances));
       }))
     return error;
@@ -191,12 +191,6 @@ llvm::Error checkLaunch(Question question, const Experiment &experiment, const T
 }
 
 } // namespace
-
-llvm::Error parseForExtracts(llvm::StringRef path, CompileOptions options,
-                             llvm::function_ref<void(const ParsedFile &)> use) {
-  options.keepTokens = true;
-  return parseFile(path, options, use);
-}
 
 llvm::Expected<PreparedExperiment> prepare(Question question, const Experiment &experiment,
                                            const CompileOptions &options,

@@ -16,14 +16,11 @@ struct Surroundings {
     const CompileOptions *options = nullptr;
   };
 
-  /// The experiment's file, from `parseForExtracts`; null if it is still to be parsed.
+  /// The experiment's file, from `parseFile`; null if it is still to be parsed.
   const ParsedFile *parsed = nullptr;
   /// Where to look for the device functions that this file only declares.
   llvm::ArrayRef<File> files;
 };
-
-llvm::Error parseForExtracts(llvm::StringRef path, CompileOptions options,
-                             llvm::function_ref<void(const ParsedFile &)> use);
 
 /// Extracts the experiment's kernel and lays out the launch. An error is the one-line cause of an
 /// inconclusive verdict.

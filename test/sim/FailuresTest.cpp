@@ -30,6 +30,15 @@ TEST(SimFailures, WhatIsUnsupportedFailsOnlyWhenReached) {
             "the call to 'deep' is nested too deeply for the simulator");
 }
 
+TEST(SimFailures, NothingRunsAfterWhatIsUnsupported) {
+  std::vector<int> data(1, 7);
+  EXPECT_EQ(simulate("__device__ int elsewhere();\n"
+                     "__global__ void k(int *data) { data[0] = elsewhere(); }",
+                     shape(1, 1), data),
+            "the simulator has no definition of 'elsewhere()'");
+  EXPECT_EQ(data[0], 7);
+}
+
 TEST(SimFailures, FaultsOfTheKernel) {
   EXPECT_EQ(failureOf("data[0] = missing;"),
             "the kernel does not compile: use of undeclared identifier 'missing'");

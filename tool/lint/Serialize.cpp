@@ -39,7 +39,7 @@ DCU_FIELDS(CacheEntry, report, contents)
 DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, banks,
            chosenByUser)
 DCU_FIELDS(CompileOptions, target, otherTargets, flags, buildDirectory, sdkDirectory,
-           cacheDirectory, usePrecompiledHeaders, keepTokens)
+           cacheDirectory, usePrecompiledHeaders)
 DCU_FIELDS(AnalysisRequest, path, compile, checks, imports, plansRuns)
 
 std::string serialize(const AnalysisRequest &request) { return pack(request); }

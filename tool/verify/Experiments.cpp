@@ -1,5 +1,6 @@
 #include "tool/verify/Experiments.h"
 
+#include "analysis/frontend/parse/Parse.h"
 #include "analysis/model/UnusedValuesError.h"
 #include "runtime-verify/experiment/Contents.h"
 #include "runtime-verify/extract/Prepare.h"
@@ -144,8 +145,8 @@ runBatch(llvm::ArrayRef<Job> jobs, llvm::ArrayRef<size_t> batch, const ChildLimi
   const Job &first = jobs[batch.front()];
   // If this fails, each job says so itself.
   if (batch.size() > 1)
-    llvm::consumeError(parseForExtracts(first.finding.experiment->file, first.request.compile,
-                                        [&](const ParsedFile &parsed) { runEach(&parsed); }));
+    llvm::consumeError(parseFile(first.finding.experiment->file, first.request.compile,
+                                 [&](const ParsedFile &parsed) { runEach(&parsed); }));
   if (answers.empty())
     runEach(nullptr);
   return answers;

@@ -21,8 +21,6 @@ struct CompileOptions {
   /// Where precompiled headers are kept. When empty or not writable, none are kept.
   std::string cacheDirectory;
   bool usePrecompiledHeaders = true;
-  /// Fill `ParsedPass::tokens`.
-  bool keepTokens = false;
 };
 
 } // namespace dcu

@@ -31,7 +31,7 @@ struct ParsedPass {
   std::vector<clang::SourceLocation> errors;
   /// What `#if` and its like left out of user code, each from its first directive.
   std::vector<clang::SourceRange> skipped;
-  /// The user's preprocessed tokens, under `CompileOptions::keepTokens`.
+  /// The user's preprocessed tokens.
   llvm::ArrayRef<clang::Token> tokens;
 };
 

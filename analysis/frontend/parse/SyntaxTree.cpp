@@ -1,5 +1,6 @@
 #include "analysis/frontend/parse/SyntaxTree.h"
 
+#include "analysis/frontend/parse/DroppedCode.h"
 #include "analysis/frontend/parse/LibraryBodySkipper.h"
 #include "analysis/frontend/parse/UnknownNames.h"
 
@@ -49,7 +50,7 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
   tree->action = std::move(action);
   compiler.createSema(clang::TU_Complete, nullptr);
   recoverFromUnknownNames(compiler.getSema());
-  tree->watchPreprocessor(compilation.options.keepTokens);
+  tree->watchPreprocessor();
   if (llvm::Error error = tree->action->Execute())
     return error;
   if (!tree->log.limitPassed.empty())
@@ -64,18 +65,19 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
       pass.declarations.push_back(declaration);
   for (const ErrorLog::Error &error : tree->log.errors)
     pass.errors.push_back(error.location);
+  llvm::append_range(pass.errors, DroppedCode(pass).lostStatements());
   return tree;
 }
 
-void SyntaxTree::watchPreprocessor(bool keepTokens) {
+void SyntaxTree::watchPreprocessor() {
   clang::Preprocessor &preprocessor = compiler->getPreprocessor();
   auto uses = std::make_unique<MacroUses>(compiler->getSourceManager());
   macroUses = uses.get();
   preprocessor.addPPCallbacks(std::move(uses));
   preprocessor.addPPCallbacks(std::make_unique<SkipLog>(compiler->getSourceManager(), pass));
-  preprocessor.setTokenWatcher([this, keepTokens](const clang::Token &token) {
+  preprocessor.setTokenWatcher([this](const clang::Token &token) {
     census.see(token);
-    if (keepTokens && isUserCode(compiler->getSourceManager(), token.getLocation()))
+    if (isUserCode(compiler->getSourceManager(), token.getLocation()))
       tokens.push_back(token);
   });
 }

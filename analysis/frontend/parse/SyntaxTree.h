@@ -27,7 +27,7 @@ public:
 
 private:
   SyntaxTree() = default;
-  void watchPreprocessor(bool keepTokens);
+  void watchPreprocessor();
 
   std::vector<clang::Token> tokens;
   std::unique_ptr<clang::CompilerInstance> compiler;

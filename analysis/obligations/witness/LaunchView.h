@@ -44,6 +44,10 @@ public:
   const Launch &launch;
 
   bool isStandIn() const { return !launch.site; }
+  /// Nothing in view says how the block is shaped, as when a launcher takes it as a `dim3`.
+  bool isShapeOpen() const {
+    return isStandIn() || (launch.block[1].value.symbol() && launch.block[2].value.symbol());
+  }
   /// Empty if the launch cannot happen.
   llvm::ArrayRef<Scenario> scenarios() const;
   /// `scenario` with each of `inputs` as small as it can be.

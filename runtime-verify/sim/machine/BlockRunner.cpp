@@ -115,8 +115,12 @@ void BlockRunner::takeTurn(Wave &wave) {
     const Block &block = program.blocks[path.block];
     steps += block.cost;
     observer.entered(wave.id, block, path.lanes);
-    for (const Instruction &instruction : block.code)
+    for (const Instruction &instruction : block.code) {
       execute(instruction, wave, path.lanes);
+      // What follows would work on a result that was never computed.
+      if (instruction.op == Op::Fail)
+        return;
+    }
     leave(block, wave, path.lanes);
   }
 }

@@ -194,7 +194,7 @@ Value Interpreter::executeBlock(const clang::CompoundStmt &block) {
   const auto skipUnreadBetween = [&](clang::SourceLocation after, clang::SourceLocation before) {
     if (!index.hasErrors() || state.isDead())
       return;
-    if (const llvm::StringRef text = index.erroneousTextBetween(after, before); !text.empty())
+    if (const std::string text = index.droppedCode().between(after, before); !text.empty())
       skipUnreadText(text, after);
   };
   const auto skipUnreadUpTo = [&](clang::SourceLocation next) {

@@ -51,6 +51,10 @@ void Launches::launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &
         !element->isVoidType())
       const_cast<Buffer *>(value.buffer)->elementBytes = sizeOf(context, element).value_or(0);
   }
+  if (!shape.kernels.callees ||
+      llvm::any_of(*shape.kernels.callees, [](const Callee &one) { return !one.function; }))
+    for (const Value &value : arguments)
+      recorder.noteLent(value, /*staysOnHost=*/false, expr);
   recordLaunch(expr, shape, [&](unsigned position, clang::QualType) {
     return position < arguments.size() ? arguments[position] : Value{};
   });

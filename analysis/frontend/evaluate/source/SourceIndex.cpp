@@ -39,10 +39,7 @@ bool runsOnHost(const clang::FunctionDecl &function) {
          (!function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAHostAttr>());
 }
 
-SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass) {
-  for (const clang::SourceLocation error : pass.errors)
-    errors.push_back(context().getSourceManager().getDecomposedExpansionLoc(error));
-  llvm::sort(errors);
+SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass), dropped(pass) {
   // The first body is that of all the globals' initializers.
   const Body &beforeMain = bodyStorage.emplace_back();
   for (const clang::Decl *declaration : pass.declarations)
@@ -393,29 +390,6 @@ bool SourceIndex::usesCudaNames() const {
   const llvm::StringRef text = sources.getBufferData(main);
   return !text.contains("<hip/") && !text.contains("\"hip/") &&
          !sources.getFilename(sources.getLocForStartOfFile(main)).ends_with_insensitive(".hip");
-}
-
-llvm::StringRef SourceIndex::erroneousTextBetween(clang::SourceLocation after,
-                                                  clang::SourceLocation before) const {
-  const clang::SourceManager &sources = context().getSourceManager();
-  if (after.isInvalid() || before.isInvalid())
-    return {};
-  const clang::FileIDAndOffset from =
-      sources.getDecomposedLoc(sources.getExpansionRange(after).getEnd());
-  const clang::FileIDAndOffset to = sources.getDecomposedExpansionLoc(before);
-  const auto error = llvm::upper_bound(errors, from);
-  if (from.first != to.first || error == errors.end() || *error > to)
-    return {};
-  // The parser reports a statement that is cut short at the token that follows it.
-  const auto tokenAfter = [&](clang::SourceLocation location) {
-    return clang::Lexer::findNextToken(location, sources, context().getLangOpts());
-  };
-  std::optional<clang::Token> first = tokenAfter(sources.getComposedLoc(from.first, from.second));
-  while (first && first->isOneOf(clang::tok::semi, clang::tok::r_paren))
-    first = tokenAfter(first->getLocation());
-  if (*error == to && (!first || sources.getFileOffset(first->getLocation()) >= to.second))
-    return {};
-  return sources.getBufferData(from.first).slice(from.second + 1, to.second);
 }
 
 } // namespace dcu

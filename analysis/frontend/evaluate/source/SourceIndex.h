@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/frontend/parse/Parse.h"
+#include "analysis/frontend/parse/DroppedCode.h"
 
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
@@ -85,12 +85,10 @@ public:
   const Place *placeOf(clang::SourceRange range);
   /// The text of `range`; empty if a macro makes part of it.
   llvm::StringRef textOf(clang::SourceRange range) const;
-  /// The text strictly between two tokens, if the compiler reported an error there.
-  llvm::StringRef erroneousTextBetween(clang::SourceLocation after,
-                                       clang::SourceLocation before) const;
+  const DroppedCode &droppedCode() const { return dropped; }
   /// Whether the user's code calls the runtime by its CUDA names, or has no sign of HIP.
   bool usesCudaNames() const;
-  bool hasErrors() const { return !errors.empty(); }
+  bool hasErrors() const { return !pass.errors.empty(); }
 
 private:
   struct Body {
@@ -129,7 +127,7 @@ private:
   llvm::DenseSet<const clang::Expr *> launchedNames;
   llvm::DenseMap<clang::SourceRange, const Place *> places;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> qualifiedNames;
-  std::vector<clang::FileIDAndOffset> errors;
+  const DroppedCode dropped;
   bool callsHip = false;
   bool callsCuda = false;
 };
