@@ -142,6 +142,7 @@ struct PreparedExperiment {
   /// The integer arguments and variables whose values are made up.
   std::vector<std::string> guesses;
   std::vector<OpenReal> openReals;
+  bool readsTextures = false;
   /// Every block has to run, and the buffers are wanted afterwards.
   bool keepsBuffers = false;
   /// For a device's answer to `Question::WaveSize`: the buffers after a run at 32 lanes.

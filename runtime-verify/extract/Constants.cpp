@@ -99,6 +99,12 @@ std::vector<TokenEdits::Wrap> initializeVariables(const ParsedPass &pass, const 
                                                   PreparedExperiment &prepared) {
   std::vector<TokenEdits::Wrap> wraps;
   for (const VarDecl *variable : reach.variables) {
+    if (isTextureReference(*variable)) {
+      for (const VarDecl *declaration : variable->redecls())
+        if (const std::optional<TokenSpan> start = tokens.spanOf(declaration->getBeginLoc()))
+          wraps.push_back({*start, "__attribute__((device)) ", ""});
+      continue;
+    }
     const Expr *initializer = variable->getAnyInitializer();
     const auto *construction = dyn_cast_or_null<CXXConstructExpr>(initializer);
     if ((initializer && !(construction && construction->getConstructor()->isTrivial())) ||

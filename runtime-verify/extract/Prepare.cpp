@@ -27,19 +27,18 @@ using namespace clang;
 void noteLibraryCalls(const Reach &reach, PreparedExperiment &prepared) {
   const llvm::Regex fetch("^(tex|surf)([123]D|Cubemap)");
   std::string &obstacle = prepared.extract.obstacleOnDevice;
-  bool readsTextures = false;
   for (const FunctionDecl *function : reach.functions) {
     if (isUserCode(function->getASTContext().getSourceManager(), function->getLocation()))
       continue;
     const std::string name = function->getNameAsString();
-    readsTextures |= fetch.match(name);
+    prepared.readsTextures |= fetch.match(name);
     if (fetch.match(name))
       obstacle =
           "the kernel calls '" + name + "', and only the host program can set up its texture";
     if (name == "malloc" || (name.starts_with("operator new") && function->getNumParams() == 1))
       obstacle = "the kernel allocates memory, which no probe can follow";
   }
-  if (readsTextures)
+  if (prepared.readsTextures)
     prepared.assumptions.emplace_back("every texel is 1, since the host program does not run");
 }
 

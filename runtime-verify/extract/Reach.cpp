@@ -95,6 +95,12 @@ private:
 
 Reach reachOf(llvm::ArrayRef<const FunctionDecl *> entries) { return Walker().walk(entries); }
 
+bool isTextureReference(const VarDecl &variable) {
+  const CXXRecordDecl *record = variable.getType()->getAsCXXRecordDecl();
+  return record && record->getQualifiedNameAsString() == "texture" &&
+         !isUserCode(variable.getASTContext().getSourceManager(), record->getLocation());
+}
+
 llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach) {
   const SourceManager &sources = pass.context->getSourceManager();
   for (const FunctionDecl *function : reach.functions) {

@@ -32,4 +32,7 @@ llvm::Error checkForErrors(const ParsedPass &pass, const Reach &reach);
 void forEachPart(const clang::FunctionDecl &function,
                  llvm::function_ref<void(const clang::Stmt &)> visit);
 
+/// A global of the host's that kernels may name.
+bool isTextureReference(const clang::VarDecl &variable);
+
 } // namespace dcu

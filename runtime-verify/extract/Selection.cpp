@@ -27,7 +27,7 @@ bool isDeviceCallable(const FunctionDecl &function) {
 bool isDeviceVisible(const VarDecl &variable) {
   if (variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDAConstantAttr>() ||
       variable.hasAttr<CUDASharedAttr>() || variable.hasAttr<HIPManagedAttr>() ||
-      variable.isConstexpr())
+      variable.isConstexpr() || isTextureReference(variable))
     return true;
   return variable.getType().isConstant(variable.getASTContext()) && variable.hasInit() &&
          (variable.isTemplated() || variable.hasConstantInitialization());

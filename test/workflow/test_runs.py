@@ -424,6 +424,19 @@ __device__ int last(thread_group g, int *s, int v) {
                            "y[t] = p[1] + tex1Dfetch<float>(0, t); free(p); delete q;"),
             [t + 1 for t in range(256)])
 
+    def test_a_texture_reference_is_read_and_its_texels_blame_nobody(self):
+        before = "texture<int, 1> table;\n"
+        self.assertEqual(self.output_of("y[t] = tex1Dfetch(table, t);", before=before), [1] * 256)
+        run = self.run_of("y[tex1Dfetch(table, t)] = t;", before=before)
+        self.assertEqual(run["verdict"], "inconclusive")
+        self.assertIn("made-up texels", run["reason"])
+
+    def test_blocks_that_poll_a_flag_may_take_turns(self):
+        run = self.run_of("if (threadIdx.x == 0) { while (atomicAdd(&turn, 0) != blockIdx.x) {} "
+                          "y[0] += 1; atomicAdd(&turn, 1); }",
+                          blocks=2, before="__device__ unsigned turn = 0;\n")
+        self.assertEqual(run["verdict"], "clean", run)
+
     def test_constants_hold_what_the_host_is_known_to_copy(self):
         copy = "float h[2] = {0.5f, -3}; %s hipMemcpyToSymbol(HIP_SYMBOL(c), h, sizeof h)"
         for change, expected in [("", [0.5, -3]), ("h[0] = rand();", [0, 0])]:

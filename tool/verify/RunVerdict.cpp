@@ -82,6 +82,9 @@ std::string doubtOf(const Fault &fault, const RunPlan &plan, const PreparedExper
     return formatv("that may come from the made-up values in '{0}'; give real ones with {1}",
                    llvm::join(data, "', '"),
                    "--input " + *data.begin() + "=LO..HI, =iota, =@FILE.npy");
+  const auto isUnread = [&](const RunPlan::DataUse &use) { return fault.isAt(use.access); };
+  if (prepared.readsTextures && llvm::any_of(plan.dataUses, isUnread))
+    return "that may come from the made-up texels";
   if (fault.kind == Fault::Kind::Overrun && fault.buffer >= 0 &&
       prepared.buffers[fault.buffer].hasMadeUpSize)
     return "the buffer's allocation is not in view";

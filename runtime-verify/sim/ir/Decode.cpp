@@ -27,7 +27,11 @@ bool isBarrier(const llvm::Instruction *instruction) {
 bool ordersBlocks(const llvm::Instruction &instruction) {
   const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
   const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+  // To add nothing is a way to read a flag.
+  const auto *amount =
+      update ? llvm::dyn_cast<llvm::ConstantInt>(update->getValOperand()) : nullptr;
   return llvm::isa<llvm::FenceInst, llvm::AtomicCmpXchgInst>(instruction) ||
+         (amount && amount->isZero()) ||
          (update && update->getOperation() == llvm::AtomicRMWInst::Xchg) ||
          (load && !load->isSimple());
 }
