@@ -62,7 +62,7 @@ TEST_F(Events, AWaitUnderAnOptionLeavesTheOtherPath) {
 TEST_F(Events, ABufferIsAllocatedRegisteredAndFreed) {
   const Buffer data{Buffer::Kind::Pinned};
   const Expr failed = makeInput("status") > 0;
-  const size_t allocation = add({.kind = Kind::Allocate, .callee = "malloc", .buffer = &data});
+  const size_t allocation = add({.kind = Kind::Allocate, .buffer = &data, .callee = "malloc"});
   const size_t registration = add({.kind = Kind::Register, .buffer = &data});
   const size_t release = add({.kind = Kind::FreeOnHost, .guard = failed, .buffer = &data});
   const BufferStates states(timeline);
