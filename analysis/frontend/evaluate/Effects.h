@@ -23,6 +23,9 @@ public:
   /// Code that was not followed, and that uses `touched`, may have ended the current path.
   virtual void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) = 0;
 
+  /// The values from here on may not be the only ones, so no proof may rest on them.
+  virtual void noteGuess(const Origin *) {}
+
   /// `value` as the variable `name` gets it. Only a constant has a `definition`.
   virtual Value named(Value value, llvm::StringRef name, const Place *definition) = 0;
   /// `value` is added to `pointer`.

@@ -48,7 +48,7 @@ public:
   /// `value`, or the constant that the path has compared it with and found equal.
   Expr pinned(Expr value) const;
   /// Null for none.
-  void noteGuess(const Origin *origin) { guess = guess ? guess : origin; }
+  void noteGuess(const Origin *origin) override { guess = guess ? guess : origin; }
   /// What a launch, or a call of `callee`, takes from the place where it is made.
   Launch launchHere(const clang::Expr &at, llvm::StringRef callee = {});
   HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);

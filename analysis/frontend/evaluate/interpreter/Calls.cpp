@@ -12,7 +12,7 @@ using llvm::dyn_cast;
 
 bool isDefaultedAssignment(const clang::CXXMethodDecl &method, bool isUser) {
   return (method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator()) &&
-         (!isUser || !method.isUserProvided());
+         (!isUser || (!method.isUserProvided() && !hasPartWithOwnCopy(*method.getParent())));
 }
 
 /// The one kernel that a name in an uninstantiated template can mean.
@@ -48,7 +48,7 @@ Call::Operand Interpreter::operandFor(const clang::Expr *expr, clang::QualType p
   const bool byReference = !type.isNull() && type->isReferenceType();
   const bool refers = byReference || (!type.isNull() && type->isPointerType());
   return {expr, byReference ? addressOf(expr) : evaluate(expr), byReference,
-          refers && !type->getPointeeType().isConstQualified()};
+          refers && isChangeable(type->getPointeeType())};
 }
 
 Value Interpreter::evaluateDependentOperator(const clang::CXXOperatorCallExpr &expr) {
@@ -76,7 +76,7 @@ Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionD
     if (object)
       call.self = {object,
                    object->getType()->isPointerType() ? evaluate(object) : addressOf(object),
-                   /*byReference=*/true, !method->isConst()};
+                   /*byReference=*/true, isChangeable(method->getFunctionObjectParameterType())};
   } else if (method && llvm::isa<clang::CXXOperatorCallExpr>(expr)) {
     arguments = arguments.drop_front();
   }

@@ -100,7 +100,8 @@ Value Interpreter::construct(const clang::CXXConstructExpr &construction) {
   const clang::QualType type = construction.getType();
   const bool isUser = index.isUser(constructor);
   if (constructor.isCopyOrMoveConstructor() &&
-      (!isUser || !constructor.isUserProvided() || construction.isElidable()))
+      (!isUser || construction.isElidable() ||
+       (!constructor.isUserProvided() && !hasPartWithOwnCopy(*constructor.getParent()))))
     return evaluate(construction.getArg(0));
   const Value blank = construction.requiresZeroInitialization()
                           ? freshValue(context, type, Supply::zero())

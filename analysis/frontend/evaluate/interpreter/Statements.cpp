@@ -36,6 +36,17 @@ bool endsInJump(const Stmt *statement) {
   return llvm::isa<clang::ReturnStmt, clang::ContinueStmt>(statement);
 }
 
+/// Whether evaluation would go on after `handler`.
+bool mayResume(const clang::CXXCatchStmt &handler, bool isInRoot) {
+  const Stmt *last = cast<clang::CompoundStmt>(handler.getHandlerBlock())->body_back();
+  if (const auto *expr = llvm::dyn_cast_or_null<clang::Expr>(last))
+    last = expr->IgnoreImplicit();
+  const auto *call = llvm::dyn_cast_or_null<clang::CallExpr>(last);
+  return !llvm::isa_and_present<clang::CXXThrowExpr>(last) &&
+         !(isInRoot && llvm::isa_and_present<clang::ReturnStmt>(last)) &&
+         !(call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
+}
+
 /// Whether `assembly` does no more than make its own wave wait, or hold the compiler back.
 bool onlySchedules(llvm::StringRef assembly) {
   llvm::SmallVector<llvm::StringRef> lines;
@@ -175,6 +186,8 @@ void Interpreter::execute(const Stmt *statement) {
     for (const Stmt *handler : llvm::drop_begin(statement->children()))
       if (mayLaunch(index, handler))
         machine.skip(originHere(Reason::NotModelled, "a launch after a catch"));
+      else if (mayResume(*cast<clang::CXXCatchStmt>(handler), frame->depth == 1))
+        effects.noteGuess(originHere(Reason::NotModelled, "a launch after a catch"));
     break;
   case Stmt::GCCAsmStmtClass:
     executeAssembly(*cast<clang::GCCAsmStmt>(statement));

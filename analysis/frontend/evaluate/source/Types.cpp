@@ -1,5 +1,7 @@
 #include "analysis/frontend/evaluate/source/Types.h"
 
+#include "analysis/frontend/parse/Parse.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
@@ -74,6 +76,32 @@ Interval valuesOf(const clang::FieldDecl &bitField) {
   return bitField.hasConstantIntegerBitWidth()
              ? valuesInBits(bitField.getBitWidthValue(), bitField.getType())
              : valuesOf(bitField.getASTContext(), bitField.getType());
+}
+
+bool isChangeable(clang::QualType type) {
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return !type.isConstQualified() ||
+         (record && record->hasDefinition() &&
+          llvm::any_of(record->fields(), [](const clang::FieldDecl *field) {
+            return field->isMutable() && field->getType()->isScalarType();
+          }));
+}
+
+bool hasPartWithOwnCopy(const clang::CXXRecordDecl &record) {
+  const auto hasOwnCopy = [&](clang::QualType type) {
+    const clang::CXXRecordDecl *part = type->getAsCXXRecordDecl();
+    if (!part || !part->hasDefinition() || part->isTriviallyCopyable() ||
+        !isUserCode(record.getASTContext().getSourceManager(), part->getLocation()))
+      return false;
+    return hasPartWithOwnCopy(*part) ||
+           llvm::any_of(part->methods(), [](const clang::CXXMethodDecl *method) {
+             const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(method);
+             return method->isUserProvided() && (constructor ? constructor->isCopyConstructor()
+                                                             : method->isCopyAssignmentOperator());
+           });
+  };
+  return llvm::any_of(record.fields(),
+                      [&](const clang::FieldDecl *field) { return hasOwnCopy(field->getType()); });
 }
 
 llvm::StringRef className(clang::QualType type) {

@@ -9,6 +9,7 @@
 #include <optional>
 
 namespace clang {
+class CXXRecordDecl;
 class FieldDecl;
 } // namespace clang
 
@@ -28,6 +29,12 @@ bool isInteger(clang::QualType type);
 /// The values of an integer type. Wide types are cut to what sums of them can be reasoned about.
 Interval valuesOf(const clang::ASTContext &context, clang::QualType type);
 Interval valuesOf(const clang::FieldDecl &bitField);
+
+/// Whether code that has a reference to `type` may change the object.
+bool isChangeable(clang::QualType type);
+
+/// Whether a copy of `record` runs a constructor or an assignment that the user wrote for a part.
+bool hasPartWithOwnCopy(const clang::CXXRecordDecl &record);
 
 /// The unqualified name of a class; empty for other types.
 llvm::StringRef className(clang::QualType type);
