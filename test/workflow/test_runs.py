@@ -105,6 +105,13 @@ class Observers(Runs):
         self.assertEqual(self.run_of("y[t + 1] = 1;")["verdict"], "faulty")
         self.assertEqual(self.observed, [])
 
+    def test_a_run_confirms_a_finding_that_no_probe_can_watch(self):
+        self.program("__shared__ float b; if (t == 200) b = 5; y[t] = b;")
+        race, = [one for one in self.verify("--all-kernels")["findings"]
+                 if one["check"] == "shared-race"]
+        self.assertNotEqual(race["confidence"], "observed")
+        self.assertEqual(race["verification"]["verdict"], "confirmed")
+
     def test_sizes_that_are_round_and_that_are_not_are_both_run(self):
         for condition in ["n % 64", "n % 64 == 0"]:
             self.write("a.hip", INCLUDE + f"""\

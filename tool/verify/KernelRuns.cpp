@@ -201,10 +201,27 @@ void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &res
 }
 
 void KernelRuns::confirm(LintResult &result) const {
-  for (ReportedFinding &reported : result.findings)
-    if (const auto verdict = verdicts.find({reported.finding.place, reported.finding.check});
-        verdict != verdicts.end() && reported.finding.confidence == Confidence::Observed)
+  for (ReportedFinding &reported : result.findings) {
+    const Finding &finding = reported.finding;
+    if (const auto verdict = verdicts.find({finding.place, finding.check});
+        verdict != verdicts.end() && finding.confidence == Confidence::Observed)
       reported.verification = verdict->second;
+    if (reported.verification && reported.verification->verdict == nameOf(Outcome::Inconclusive))
+      if (std::optional<Verification> seen = sightingOf(finding))
+        reported.verification = std::move(seen);
+  }
+}
+
+std::optional<Verification> KernelRuns::sightingOf(const Finding &finding) const {
+  for (const std::vector<RunVerdict> &made : llvm::make_second_range(runs))
+    for (const RunVerdict &verdict : made)
+      for (const SeenFault &fault : verdict.faults)
+        if (fault.check == finding.check && isOnLine(finding.place, fault.place)) {
+          Verification seen = fault.verification;
+          seen.backend = verdict.run.backend;
+          return seen;
+        }
+  return std::nullopt;
 }
 
 llvm::Error dumpBuffers(llvm::StringRef folder, const RunPlan &plan,

@@ -28,10 +28,11 @@ public:
   /// Enters what a run of `plan` showed, with its faults as raw findings.
   void record(const RunPlan &plan, RunVerdict verdict, LintResult &result);
 
-  /// Gives the findings that came from runs their verdicts.
+  /// Gives their verdicts to the findings that came from runs, or that only a run has shown.
   void confirm(LintResult &result) const;
 
 private:
+  std::optional<Verification> sightingOf(const Finding &finding) const;
   void planKernel(const Options &options, const KernelVerdict &kernel, LintResult &result);
 
   bool isSettled(const Place &kernel) const;

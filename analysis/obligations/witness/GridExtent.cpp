@@ -55,7 +55,8 @@ private:
   bool isGlobalIndex() const {
     return isAtGlobalIndex(access) && llvm::none_of(run.accesses, [&](const Access &other) {
              return !coefficientOf(other.offset, run.threadIndex[0]).is(0) &&
-                    !coefficientOf(other.offset, run.blockIndex[0]).is(0) && !isAtGlobalIndex(other);
+                    !coefficientOf(other.offset, run.blockIndex[0]).is(0) &&
+                    !isAtGlobalIndex(other);
            });
   }
 
