@@ -26,12 +26,15 @@ public:
   void run(const Reach &reach) {
     noteMissing(reach);
     // The list grows while it is walked.
-    for (size_t next = 0; next < wanted.size(); ++next)
+    size_t walked = 0;
+    while (walked < wanted.size()) {
+      const size_t next = walked++;
       for (const Surroundings::File *file : filesNaming(wanted[next].name))
         if (!wanted[next].file && parses++ < MostParses)
           llvm::consumeError(parseFile(file->path, *file->options, [&](auto &parsed) {
             extractFrom(parsed.device ? *parsed.device : parsed.host, *file);
           }));
+    }
     for (const std::string &source : llvm::make_second_range(sources))
       prepared.extract.linkedSources.push_back(source);
     if (!wanted.empty())

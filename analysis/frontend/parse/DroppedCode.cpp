@@ -2,25 +2,42 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/AST/Stmt.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
 namespace dcu {
 namespace {
 
-class BlockGaps : public clang::DynamicRecursiveASTVisitor {
+/// Collects the names of broken declarations, and where the tree has a name of any kind.
+class Names : public clang::DynamicRecursiveASTVisitor {
 public:
-  bool VisitCompoundStmt(clang::CompoundStmt *block) override {
-    clang::SourceLocation previousEnd = block->getLBracLoc();
-    for (const clang::Stmt *statement : block->body())
-      gaps.emplace_back(std::exchange(previousEnd, statement->getEndLoc()),
-                        statement->getBeginLoc());
-    gaps.emplace_back(previousEnd, block->getRBracLoc());
+  bool VisitNamedDecl(clang::NamedDecl *declaration) override {
+    if (declaration->isInvalidDecl() && llvm::isa<clang::ValueDecl>(declaration) &&
+        !llvm::isa<clang::ParmVarDecl, clang::CXXConstructorDecl>(declaration) &&
+        declaration->getIdentifier())
+      broken.insert(declaration->getIdentifier());
+    kept.insert(declaration->getLocation());
     return true;
   }
+  bool VisitExpr(clang::Expr *expr) override {
+    if (const auto *member = llvm::dyn_cast<clang::CXXDependentScopeMemberExpr>(expr))
+      kept.insert(member->getMemberLoc());
+    else if (const auto *overloads = llvm::dyn_cast<clang::OverloadExpr>(expr))
+      kept.insert(overloads->getNameLoc());
+    else if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(expr))
+      kept.insert(reference->getLocation());
+    else if (llvm::isa<clang::MemberExpr, clang::RecoveryExpr>(expr))
+      kept.insert(expr->getExprLoc());
+    return true;
+  }
+  bool TraverseConstructorInitializer(clang::CXXCtorInitializer *initializer) override {
+    kept.insert(initializer->getSourceLocation());
+    return clang::DynamicRecursiveASTVisitor::TraverseConstructorInitializer(initializer);
+  }
 
-  std::vector<clang::SourceRange> gaps;
+  llvm::DenseSet<const clang::IdentifierInfo *> broken;
+  llvm::DenseSet<clang::SourceLocation> kept;
 };
 
 } // namespace
@@ -29,9 +46,17 @@ DroppedCode::DroppedCode(const ParsedPass &pass) : pass(pass) {
   for (const clang::SourceLocation error : pass.errors)
     errors.push_back(pass.context->getSourceManager().getDecomposedExpansionLoc(error));
   llvm::sort(errors);
-  if (!errors.empty())
-    for (const auto [position, token] : llvm::enumerate(pass.tokens))
-      tokenAt.try_emplace(token.getLocation(), position);
+  if (errors.empty())
+    return;
+  Names names;
+  for (clang::Decl *declaration : pass.declarations)
+    names.TraverseDecl(declaration);
+  for (const auto [position, token] : llvm::enumerate(pass.tokens)) {
+    tokenAt.try_emplace(token.getLocation(), position);
+    if (token.is(clang::tok::identifier) && names.broken.contains(token.getIdentifierInfo()) &&
+        !names.kept.contains(token.getLocation()))
+      mentions.push_back(position);
+  }
 }
 
 std::string DroppedCode::between(clang::SourceLocation after, clang::SourceLocation before) const {
@@ -44,17 +69,24 @@ std::string DroppedCode::between(clang::SourceLocation after, clang::SourceLocat
   return text.empty() ? textWithError(after, before).str() : text;
 }
 
-std::vector<clang::SourceLocation> DroppedCode::lostStatements() const {
-  std::vector<clang::SourceLocation> starts;
-  if (errors.empty())
-    return starts;
-  BlockGaps blocks;
-  for (clang::Decl *declaration : pass.declarations)
-    blocks.TraverseDecl(declaration);
-  for (const clang::SourceRange gap : blocks.gaps)
-    if (const auto lost = statementsBetween(gap.getBegin(), gap.getEnd()); !lost.empty())
-      starts.push_back(pass.context->getSourceManager().getFileLoc(lost.front().getLocation()));
-  return starts;
+std::optional<clang::SourceLocation> DroppedCode::lostMentionIn(clang::SourceRange range) const {
+  const auto from = tokenAt.find(range.getBegin());
+  const auto to = tokenAt.find(range.getEnd());
+  if (from == tokenAt.end() || to == tokenAt.end())
+    return std::nullopt;
+  const auto first = llvm::lower_bound(mentions, from->second);
+  return first != mentions.end() && *first <= to->second
+             ? std::optional(pass.tokens[*first].getLocation())
+             : std::nullopt;
+}
+
+std::vector<clang::SourceLocation> DroppedCode::lostMentions() const {
+  std::vector<clang::SourceLocation> places;
+  places.reserve(mentions.size());
+  for (const unsigned position : mentions)
+    places.push_back(
+        pass.context->getSourceManager().getFileLoc(pass.tokens[position].getLocation()));
+  return places;
 }
 
 llvm::ArrayRef<clang::Token> DroppedCode::statementsBetween(clang::SourceLocation after,

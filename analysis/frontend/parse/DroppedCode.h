@@ -14,8 +14,10 @@ public:
 
   /// What was dropped strictly between two tokens; empty if nothing was.
   std::string between(clang::SourceLocation after, clang::SourceLocation before) const;
-  /// Where each run of statements starts that a block has lost.
-  std::vector<clang::SourceLocation> lostStatements() const;
+  /// A place in `range` where a broken declaration is named, of which the tree shows nothing.
+  std::optional<clang::SourceLocation> lostMentionIn(clang::SourceRange range) const;
+  /// All such places, as file locations.
+  std::vector<clang::SourceLocation> lostMentions() const;
 
 private:
   llvm::StringRef textWithError(clang::SourceLocation after, clang::SourceLocation before) const;
@@ -26,6 +28,8 @@ private:
   const ParsedPass &pass;
   std::vector<clang::FileIDAndOffset> errors;
   llvm::DenseMap<clang::SourceLocation, unsigned> tokenAt;
+  /// Positions among the tokens, in order.
+  std::vector<unsigned> mentions;
 };
 
 } // namespace dcu

@@ -65,7 +65,7 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
       pass.declarations.push_back(declaration);
   for (const ErrorLog::Error &error : tree->log.errors)
     pass.errors.push_back(error.location);
-  llvm::append_range(pass.errors, DroppedCode(pass).lostStatements());
+  llvm::append_range(pass.errors, DroppedCode(pass).lostMentions());
   return tree;
 }
 

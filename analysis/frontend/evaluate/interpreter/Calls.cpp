@@ -294,6 +294,10 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
   entered.insert(&definition);
 
   bindParameters(call, definition);
+  if (index.hasErrors())
+    if (const auto lost =
+            index.droppedCode().lostMentionIn({definition.getLocation(), definition.getEndLoc()}))
+      markUnread(*lost);
   const auto *method = dyn_cast<clang::CXXMethodDecl>(&definition);
   if (method && method->getParent()->isLambda() && call.expr)
     bindCaptures(*method->getParent(), *call.expr);
