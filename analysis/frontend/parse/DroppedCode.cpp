@@ -3,6 +3,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -29,6 +30,11 @@ public:
       kept.insert(reference->getLocation());
     else if (llvm::isa<clang::MemberExpr, clang::RecoveryExpr>(expr))
       kept.insert(expr->getExprLoc());
+    return true;
+  }
+  bool VisitTypeLoc(clang::TypeLoc type) override {
+    kept.insert(type.getBeginLoc());
+    kept.insert(type.getEndLoc());
     return true;
   }
   bool TraverseConstructorInitializer(clang::CXXCtorInitializer *initializer) override {

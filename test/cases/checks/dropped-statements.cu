@@ -56,3 +56,11 @@ void Frame::grow(int n) {
   fill<<<1, 256>>>(x, n);
   cudaFree(x);
 }
+
+// A type is not the broken field that has its name.
+typedef int count;
+struct Tally {
+  vision::Count count;
+};
+
+__global__ void clear(float *x) { x[count(threadIdx.x)] = 0; } // bounds: conditional
