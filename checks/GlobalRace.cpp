@@ -290,12 +290,12 @@ private:
     if (!write.offset.has(Chosen))
       return {1};
     llvm::SmallVector<Expr, 4> pairs{pair.agreeIn(write.offset)};
-    if (updates && testsDivisibility(write.offset, trait::Position))
-      for (const Expr index : symbolsIn(write.offset, trait::Position))
-        pairs.push_back(pair.agreeIn(write.offset, index) && pair.agreeInFactors(write.offset));
+    if (!updates || !testsDivisibility(write.offset, trait::Position))
+      return pairs;
+    for (const Expr index : symbolsIn(write.offset, trait::Position))
+      pairs.push_back(pair.agreeIn(write.offset, index) && pair.agreeInFactors(write.offset));
     // The grid says how often a remainder by one of its own sizes comes round.
-    if (updates && testsDivisibility(write.offset, trait::Position) &&
-        llvm::set_is_subset(inputsIn(write.offset), view.shapingInputs()))
+    if (llvm::set_is_subset(inputsIn(write.offset), view.shapingInputs()))
       pairs.push_back(pair.agreeInFactors(write.offset));
     return pairs;
   }

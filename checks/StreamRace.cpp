@@ -15,6 +15,8 @@ namespace {
 using llvm::formatv;
 
 constexpr llvm::StringLiteral Name = "stream-race";
+constexpr llvm::StringLiteral IfNonBlocking =
+    "if the caller's stream is non-blocking, nothing orders the two";
 /// The later uses of its buffer that one use is compared with.
 constexpr size_t MaxPartners = 48;
 
@@ -47,14 +49,13 @@ bool makesBlockingStream(const Program &program) {
 
 /// The streams that code out of view gives the function to work on. They may be non-blocking. One
 /// that it only finds, as in a field, is taken to be of the kind that the file makes.
-std::vector<const Buffer *> callersStreamsOf(const Program &program, const Timeline &timeline) {
+std::vector<const Buffer *> callersStreamsOf(const Timeline &timeline, bool makesBlocking) {
   llvm::SmallSetVector<const Buffer *, 2> streams;
   for (const HostEvent &event : timeline.events)
     if (event.kind == HostEvent::Kind::Allocate && event.buffer->isCallers())
       streams.insert(event.buffer);
     else if (const Buffer *found = event.startsWork() ? event.stream.object : nullptr;
-             found && found->isCallers() && !found->name.empty() && !streams.contains(found) &&
-             !makesBlockingStream(program))
+             found && found->isCallers() && !found->name.empty() && !makesBlocking)
       streams.insert(found);
   return {streams.begin(), streams.end()};
 }
@@ -75,8 +76,7 @@ bool areStreamsTheRule(const Program &program) {
                            (event.stream.object && event.stream.object->isCallers())))
         (event.stream.isNull() ? onNull : onStream).insert(*event.site->place);
   std::erase_if(onNull, [&](const Place &place) { return onStream.contains(place); });
-  return !onNull.empty() && onStream.size() >= TimesAsMany * onNull.size() &&
-         !makesBlockingStream(program);
+  return !onNull.empty() && onStream.size() >= TimesAsMany * onNull.size();
 }
 
 /// The name of the first buffer of `event`'s on the device that `matches`; else empty.
@@ -98,9 +98,11 @@ std::string bufferOf(const HostEvent &event, llvm::function_ref<bool(const Buffe
 
 class StreamCheck {
 public:
-  StreamCheck(CheckContext &context, const Timeline &timeline)
+  StreamCheck(CheckContext &context, const Timeline &timeline, bool makesBlocking)
       : context(context), events(timeline.events),
-        callersStreams(callersStreamsOf(context.program, timeline)),
+        callersStreams(callersStreamsOf(timeline, makesBlocking)),
+        hasStream(!callersStreams.empty() ||
+                  (!makesBlocking && llvm::any_of(events, isOnUnreadStream))),
         ordering(timeline, context.solver, callersStreams) {}
 
   void checkBuffer(const Buffer &buffer, llvm::ArrayRef<BufferUse> uses) {
@@ -122,8 +124,6 @@ public:
   /// The caller's own work on its buffers is on its stream, which need not be the null one.
   void checkCallersWork() {
     const auto waits = [](const HostEvent &event) { return event.waitsOnPurpose(); };
-    const bool hasStream = !callersStreams.empty() || (llvm::any_of(events, isOnUnreadStream) &&
-                                                       !makesBlockingStream(context.program));
     for (const auto [position, event] : llvm::enumerate(events)) {
       // A copy that waits races only with the work that is in view.
       if (!(event.startsWork() || event.kind == HostEvent::Kind::BlockingFill) ||
@@ -163,7 +163,7 @@ public:
       Finding finding = findingAt(*event.site, *event.launch);
       finding.message = formatv("'{0}' is on the null stream, unlike the other launches here",
                                 event.launch->kernelName);
-      finding.explanation = "if the caller's stream is non-blocking, nothing orders the two";
+      finding.explanation = IfNonBlocking;
       finding.advice = "take the caller's stream, and launch on it";
       offStream.insert(&event);
       context.report(Name, std::move(finding));
@@ -192,7 +192,7 @@ private:
 
   void describeCallersStream(Finding &finding, const HostEvent &event) const {
     const std::string actor = actorOf({.event = &event, .isWrite = true});
-    finding.explanation = "if the caller's stream is non-blocking, nothing orders the two";
+    finding.explanation = IfNonBlocking;
     if (callersStreams.empty()) {
       finding.message =
           formatv("{0} is on the null stream, unlike the function's other work", actor);
@@ -313,7 +313,7 @@ private:
     if (later.event && (earlier.event->stream.isNull() || later.event->stream.isNull()) &&
         (isOnCallers(earlier) || isOnCallers(later))) {
       finding.confidence = Confidence::Likely;
-      finding.explanation = "if the caller's stream is non-blocking, nothing orders the two";
+      finding.explanation = IfNonBlocking;
     }
     finding.advice = later.event ? "use one stream, or record an event after the first and make "
                                    "the second stream wait for it"
@@ -327,6 +327,8 @@ private:
   CheckContext &context;
   llvm::ArrayRef<HostEvent> events;
   const std::vector<const Buffer *> callersStreams;
+  /// Whether the function has a stream that may be non-blocking, named or not.
+  const bool hasStream;
   Ordering ordering;
   /// Those that `checkCallersWork` has reported.
   llvm::DenseSet<const HostEvent *> offStream;
@@ -335,9 +337,10 @@ private:
 } // namespace
 
 void checkStreamRace(CheckContext &context) {
-  const bool expectsStreams = areStreamsTheRule(context.program);
+  const bool makesBlocking = makesBlockingStream(context.program);
+  const bool expectsStreams = !makesBlocking && areStreamsTheRule(context.program);
   for (const Timeline &timeline : context.program.timelines) {
-    StreamCheck check(context, timeline);
+    StreamCheck check(context, timeline, makesBlocking);
     check.checkCallersWork();
     if (expectsStreams)
       check.checkOddOneOut();

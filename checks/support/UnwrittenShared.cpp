@@ -82,6 +82,8 @@ private:
   bool checkRead(const Access &read, const BlockLanes &block, int64_t round) {
     const Scenario inBlock(block.values());
     Tape tape = block.tapeOf({read.guard, read.offset}, round);
+    const std::optional<int64_t> summedLane = laneSummedAfter(read);
+    std::optional<std::pair<int64_t, int64_t>> summed;
     std::optional<std::pair<int64_t, int64_t>> lowest;
     std::optional<std::pair<int64_t, int64_t>> highest;
     for (int64_t thread = 0; thread < block.threads(); ++thread) {
@@ -89,23 +91,15 @@ private:
       if (!tape.holds(0) || !tape.result(1).isPoint())
         continue;
       const std::pair one(tape.result(1).low, thread);
+      if (thread == summedLane)
+        summed = one;
       lowest = std::min(lowest.value_or(one), one);
       highest = std::max(highest.value_or(one), one);
     }
     const int64_t size =
         read.buffer->bytes.exists() ? inBlock.valueOf(read.buffer->bytes).value_or(0) : 0;
-    if (const std::optional<int64_t> lane = laneSummedAfter(read);
-        lane && *lane < block.threads()) {
-      block.evaluate(tape, *lane);
-      if (const Interval at = tape.result(1); tape.holds(0) && at.isPoint() && at.low >= 0 &&
-                                              at.low < size &&
-                                              isLeftOut(read, inBlock, at.low, round)) {
-        report(read, inBlock.inputs, at.low, *lane);
-        return true;
-      }
-    }
     // In the unrolled last steps of a reduction, the upper lanes go on with what no one wants.
-    for (const auto &end : {lowest, read.isVolatile ? lowest : highest})
+    for (const auto &end : {summed, lowest, read.isVolatile ? lowest : highest})
       if (end && end->first >= 0 && end->first < size &&
           isLeftOut(read, inBlock, end->first, round)) {
         report(read, inBlock.inputs, end->first, end->second);
@@ -132,14 +126,13 @@ private:
   }
 
   bool isLeftOut(const Access &read, const Scenario &inBlock, int64_t byte, int64_t round) {
+    if (!full)
+      return !mayBeWritten(read, inBlock, byte, round);
     // Threads that read in groups may count on the caller for whole ones.
-    if ((full && testsDivisibility(read.offset, trait::Thread)) ||
-        mayBeWritten(read, inBlock, byte, round))
+    if (testsDivisibility(read.offset, trait::Thread) || mayBeWritten(read, inBlock, byte, round))
       return false;
-    const std::vector<BlockLanes> blocks =
-        full ? BlockLanes::atEnds(view, *full) : std::vector<BlockLanes>();
-    return !full ||
-           (!blocks.empty() && mayBeWritten(read, Scenario(blocks.front().values()), byte, round));
+    const std::vector<BlockLanes> blocks = BlockLanes::atEnds(view, *full);
+    return !blocks.empty() && mayBeWritten(read, Scenario(blocks.front().values()), byte, round);
   }
 
   bool mayBeWritten(const Access &read, const Scenario &inBlock, int64_t byte, int64_t round) {
@@ -187,8 +180,7 @@ private:
                                coefficientOf(other.offset, run.threadIndex[1]) !=
                                    coefficientOf(read.offset, run.threadIndex[1]);
                       }) &&
-        llvm::none_of(conjunctsOf(read.guard),
-                      [](Expr test) { return test.has(trait::thread(1)); });
+        !read.guard.has(trait::thread(1));
     return !staysInRow || writesLater(own, /*mayBeShared=*/false) ||
            writesLater(firstOfRow, /*mayBeShared=*/false);
   }

@@ -31,10 +31,11 @@ void noteLibraryCalls(const Reach &reach, PreparedExperiment &prepared) {
     if (isUserCode(function->getASTContext().getSourceManager(), function->getLocation()))
       continue;
     const std::string name = function->getNameAsString();
-    prepared.readsTextures |= fetch.match(name);
-    if (fetch.match(name))
+    if (fetch.match(name)) {
+      prepared.readsTextures = true;
       obstacle =
           "the kernel calls '" + name + "', and only the host program can set up its texture";
+    }
     if (name == "malloc" || (name.starts_with("operator new") && function->getNumParams() == 1))
       obstacle = "the kernel allocates memory, which no probe can follow";
   }

@@ -167,6 +167,7 @@ void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &res
     return file.request.path == plan.experiment.file;
   });
   for (SeenFault &fault : verdict.faults) {
+    fault.verification.backend = verdict.run.backend;
     if (owner == result.files.end() || isKnown(fault, plan, result))
       continue;
     Finding finding{.check = fault.check,
@@ -185,7 +186,6 @@ void KernelRuns::record(const RunPlan &plan, RunVerdict verdict, LintResult &res
       finding.notes.push_back({placeOn(fault.other, plan, result), fault.note});
     if (plan.launch.valid())
       finding.notes.push_back({plan.launch, "launched here"});
-    fault.verification.backend = verdict.run.backend;
     verdicts[{finding.place, finding.check}] = fault.verification;
     owner->report.findings.push_back(std::move(finding));
   }
@@ -216,11 +216,8 @@ std::optional<Verification> KernelRuns::sightingOf(const Finding &finding) const
   for (const std::vector<RunVerdict> &made : llvm::make_second_range(runs))
     for (const RunVerdict &verdict : made)
       for (const SeenFault &fault : verdict.faults)
-        if (fault.check == finding.check && isOnLine(finding.place, fault.place)) {
-          Verification seen = fault.verification;
-          seen.backend = verdict.run.backend;
-          return seen;
-        }
+        if (fault.check == finding.check && isOnLine(finding.place, fault.place))
+          return fault.verification;
   return std::nullopt;
 }
 

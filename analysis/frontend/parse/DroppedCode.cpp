@@ -15,8 +15,7 @@ class Names : public clang::DynamicRecursiveASTVisitor {
 public:
   bool VisitNamedDecl(clang::NamedDecl *declaration) override {
     if (declaration->isInvalidDecl() && llvm::isa<clang::ValueDecl>(declaration) &&
-        !llvm::isa<clang::ParmVarDecl, clang::CXXConstructorDecl>(declaration) &&
-        declaration->getIdentifier())
+        !llvm::isa<clang::ParmVarDecl>(declaration) && declaration->getIdentifier())
       broken.insert(declaration->getIdentifier());
     kept.insert(declaration->getLocation());
     return true;
