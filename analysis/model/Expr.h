@@ -27,6 +27,7 @@ enum class Op : uint8_t {
   Divide,
   Remainder,
   PowerOfTwo,
+  Logarithm,
   BitAnd,
   BitOr,
   BitXor,
@@ -206,6 +207,8 @@ Expr operator|(Expr a, Expr b);
 Expr operator^(Expr a, Expr b);
 Expr operator<<(Expr a, Expr bits);
 Expr operator>>(Expr a, Expr bits);
+/// The least `bits`, from 0 up, for which `1 << bits` is at least `a`.
+Expr logarithm(Expr a);
 Expr minimum(Expr a, Expr b);
 Expr maximum(Expr a, Expr b);
 Expr select(Expr condition, Expr whenTrue, Expr whenFalse);

@@ -267,6 +267,8 @@ Expr operator>>(Expr a, Expr bits) {
   return mayBeNegative(a) ? select(a < 0, (a - divisor + 1) / divisor, a / divisor) : a / divisor;
 }
 
+Expr logarithm(Expr a) { return folded(Op::Logarithm, {a}); }
+
 Expr minimum(Expr a, Expr b) {
   const Interval difference = (a - b).range();
   if (difference.high <= 0 || difference.low >= 0)

@@ -87,6 +87,8 @@ Interval rangeOf(const ExprNode &node, llvm::ArrayRef<Interval> operands) {
     return operands[0] % operands[1];
   case Op::PowerOfTwo:
     return powerOfTwo(operands[0]);
+  case Op::Logarithm:
+    return logarithm(operands[0]);
   case Op::BitAnd:
     return operands[0] & operands[1];
   case Op::BitOr:

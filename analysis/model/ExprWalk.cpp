@@ -29,6 +29,9 @@ std::string grouped(Expr expr) {
 }
 
 std::string joined(Expr expr, llvm::StringRef separator) {
+  const bool divides = expr.op() == Op::Divide || expr.op() == Op::Remainder;
+  if (divides && expr.operand(1).op() == Op::Product)
+    return grouped(expr.operand(0)) + separator.str() + "(" + toString(expr.operand(1)) + ")";
   return llvm::join(llvm::map_range(expr.operands(), grouped), separator);
 }
 
@@ -117,6 +120,8 @@ Expr rebuild(Op op, llvm::ArrayRef<Expr> operands, llvm::ArrayRef<int64_t> coeff
     return operands[0] % operands[1];
   case Op::PowerOfTwo:
     return Expr(1) << operands[0];
+  case Op::Logarithm:
+    return logarithm(operands[0]);
   case Op::BitAnd:
     return operands[0] & operands[1];
   case Op::BitOr:
@@ -197,6 +202,8 @@ std::string toString(Expr expr) {
     return joined(expr, " % ");
   case Op::PowerOfTwo:
     return "1 << " + grouped(expr.operand(0));
+  case Op::Logarithm:
+    return "ceil(log2(" + toString(expr.operand(0)) + "))";
   case Op::BitAnd:
     return joined(expr, " & ");
   case Op::BitOr:

@@ -1,5 +1,6 @@
 #include "analysis/model/Interval.h"
 
+#include "llvm/Support/MathExtras.h"
 #include <bit>
 #include <cstdlib>
 
@@ -94,6 +95,13 @@ Interval operator|(Interval a, Interval b) {
 
 Interval operator^(Interval a, Interval b) {
   return a.isPoint() && b.isPoint() ? Interval::point(a.low ^ b.low) : upToAllOnes(a, b);
+}
+
+Interval logarithm(Interval value) {
+  const auto bits = [](int64_t number) {
+    return int64_t{llvm::Log2_64_Ceil(std::max<int64_t>(number, 1))};
+  };
+  return {bits(value.low), bits(value.high)};
 }
 
 Interval powerOfTwo(Interval exponent) {

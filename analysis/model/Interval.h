@@ -34,5 +34,6 @@ Interval operator&(Interval a, Interval b);
 Interval operator|(Interval a, Interval b);
 Interval operator^(Interval a, Interval b);
 Interval powerOfTwo(Interval exponent);
+Interval logarithm(Interval value);
 
 } // namespace dcu

@@ -143,6 +143,8 @@ struct KernelRun {
   std::array<Expr, 3> blockIndex;
 
   std::vector<Access> accesses;
+  /// Those that a call which is not followed may make. They get a verdict, and give no finding.
+  std::vector<Access> quietAccesses;
   std::vector<UnresolvedAccess> unresolvedAccesses;
   /// The source's other accesses: unreachable, or inside a variable of the thread by their form.
   std::vector<const Place *> harmlessAccesses;

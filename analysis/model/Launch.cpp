@@ -1,4 +1,5 @@
 #include "analysis/model/Launch.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace dcu {
 namespace {
@@ -14,7 +15,7 @@ void visitTree(const Argument &argument, const std::string &name,
 
 void Launch::forEachArgument(
     llvm::function_ref<void(const Argument &, const std::string &)> visit) const {
-  for (const Argument &argument : arguments)
+  for (const Argument &argument : llvm::concat<const Argument>(arguments, constants))
     visitTree(argument, argument.name, visit);
 }
 

@@ -46,6 +46,8 @@ struct Launch {
   std::array<Quantity, 3> block;
   Expr sharedBytes;
   std::vector<Argument> arguments;
+  /// What the host has copied to the `__constant__` variables that the kernel uses, by their names.
+  std::vector<Argument> constants;
   /// What holds when the host gets here: the branches taken and the checks passed.
   Expr condition;
   /// Loop starts, pointer offsets, remainders and other launches' arguments in the same host
@@ -71,7 +73,7 @@ struct Launch {
   Expr rankOf(const std::array<Expr, 3> &thread) const {
     return (thread[2] * block[1].value + thread[1]) * block[0].value + thread[0];
   }
-  /// Visits every argument and field, with its dotted name.
+  /// Visits every argument, constant and field, with its dotted name.
   void forEachArgument(llvm::function_ref<void(const Argument &, const std::string &)> visit) const;
   /// Names the launch the same way in every evaluation of the same source.
   std::string key() const;

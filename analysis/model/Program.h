@@ -5,6 +5,7 @@
 #include "analysis/model/Timeline.h"
 #include "analysis/model/Unportable.h"
 
+#include <functional>
 #include <map>
 
 namespace dcu {
@@ -13,11 +14,11 @@ namespace dcu {
 struct Unfollowed {
   std::string kernelName;
   const Origin *origin = nullptr;
-  /// Launches of any shape with any arguments, which together stand for those. There are none if
-  /// the launching code is in view, as it would not be held to their conditions.
+  /// Launches of any shape with any arguments, which together stand for those. The template
+  /// itself stands for many instantiations.
   std::vector<const Launch *> standIns;
-  /// Without those, the accesses of its instantiations that no launch was followed into, by the
-  /// place of the kernel.
+  /// Unless those cover them, the accesses of its instantiations that no launch was followed into,
+  /// by the place of the kernel.
   std::map<Place, std::vector<const Place *>> unevaluated;
 };
 
@@ -39,6 +40,9 @@ struct Program {
   /// Each stands for the launches of one kernel that were past a budget. They get verdicts only.
   std::vector<const Launch *> covers;
   std::vector<Unfollowed> unfollowed;
+  /// A launch of any shape, with any arguments, of the kernel that has this `kernelKey`. It is
+  /// evaluated when it is first asked for, which needs the file's syntax tree.
+  std::function<const Launch *(const std::string &)> standInFor;
   std::vector<Unportable> unportable;
   /// Each place where evaluation reached a `Limit`.
   std::vector<const Origin *> exhaustedBudgets;

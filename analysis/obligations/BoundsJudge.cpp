@@ -3,6 +3,8 @@
 #include "analysis/obligations/Gaps.h"
 #include "analysis/solver/Linear.h"
 
+#include "analysis/solver/Polynomial.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
 
 namespace dcu {
@@ -20,6 +22,37 @@ bool isUpToUnseenCode(Expr value) {
                       [](Expr unknown) { return isOutOfView(unknown.symbol()->origin->reason); });
 }
 
+/// A caller in view cannot be held to a condition on what was lost on the way from it.
+bool isLost(const Buffer &buffer) { return buffer.origin && !isOutOfView(buffer.origin->reason); }
+
+/// The values of which `value` is the least: itself, unless it holds a minimum.
+llvm::SmallVector<Expr, 2> leastOf(Expr value) {
+  for (const Term term : termsOf(value))
+    if (term.atom.op() == (term.coefficient > 0 ? Op::Min : Op::Max)) {
+      llvm::SmallVector<Expr, 2> parts;
+      for (const Expr operand : term.atom.operands())
+        parts.push_back(value + (operand - term.atom) * term.coefficient);
+      return parts;
+    }
+  return {value};
+}
+
+/// The counters of the loops that add more to an address in each round, or an amount with no
+/// formula.
+ExprSet acceleratingCountersIn(const KernelRun &run) {
+  ExprSet counters;
+  for (const Access &access : run.accesses)
+    for (const Expr part : variablesOf(access.offset))
+      for (const Expr counter : part.op() == Op::Divide || part.op() == Op::Select
+                                    ? symbolsIn(part, trait::DeviceCounter)
+                                    : ExprSet())
+        if (part == (counter * counter - counter) / 2 ||
+            (part.op() == Op::Select && part.operand(0) == (counter > 0) &&
+             part.operand(1).has(trait::Unknown) && part.operand(2).is(0)))
+          counters.insert(counter);
+  return counters;
+}
+
 class Judge {
 public:
   Judge(const LaunchView &view, const LaunchFacts &facts, Solver &solver,
@@ -31,12 +64,19 @@ public:
     KernelVerdict &verdict = outcome.verdict;
     verdict.isLaunched = !view.isStandIn();
     for (const Access &access : run.accesses)
-      if (!access.isByName)
-        verdict.add(verdictOn(access));
-    for (const UnresolvedAccess &access : run.unresolvedAccesses)
-      verdict.add(isUnreachable(access)
-                      ? AccessVerdict{*access.site->place}
-                      : gapAt(*access.site->place, "the address", *access.origin));
+      judge(access);
+    seeksWitnesses = false;
+    for (const Access &access : run.quietAccesses)
+      judge(access);
+    for (const UnresolvedAccess &access : run.unresolvedAccesses) {
+      const Place &place = *access.site->place;
+      if (isUnreachable(access)) {
+        verdict.add(AccessVerdict{place});
+        continue;
+      }
+      verdict.add(gapAt(place, "the address", *access.origin));
+      outcome.isLeftToCaller[place] = false;
+    }
     for (const Place *place : run.harmlessAccesses)
       verdict.add(AccessVerdict{*place});
     verdict.requirements = describe(requirements, given.condition, prover);
@@ -45,6 +85,33 @@ public:
   }
 
 private:
+  void judge(const Access &access) {
+    if (access.isByName)
+      return;
+    const AccessVerdict verdict = verdictOn(access);
+    outcome.verdict.add(verdict);
+    if (!isCallersAffair(*access.buffer))
+      outcome.sized.insert(verdict.place);
+    if (verdict.bounds == Bounds::Undecided)
+      outcome.isLeftToCaller.try_emplace(verdict.place, true).first->second &=
+          isLeftToCaller(access);
+  }
+
+  bool isCallersAffair(const Buffer &buffer) const {
+    return isSizedByCaller(buffer) && !isLost(buffer) && !buffer.isDeclaredArray() &&
+           buffer.kind != Buffer::Kind::Surface;
+  }
+
+  bool isLeftToCaller(const Access &access) const {
+    return !view.isStandIn() && run.skipped.empty() && isCallersAffair(*access.buffer) &&
+           !access.isNull.exists() &&
+           llvm::all_of(symbolsIn(access.offset, trait::Unreadable), [&](Expr unknown) {
+             return !unknown.has(trait::Varying | trait::Loaded) ||
+                    (!unknown.has(trait::Loaded) && mentions(access.guard, unknown)) ||
+                    unknown.range().high <= 1;
+           });
+  }
+
   bool isUnreachable(const Operation &operation) {
     return prover.quicklyProvesNotNegative(given.condition && operation.guard, -1);
   }
@@ -122,6 +189,8 @@ private:
     return given.condition && allOf(parts);
   }
   bool refutes(Expr facts, Expr condition) {
+    if (assuming(facts, !condition).is(1))
+      return true;
     if (condition.op() == Op::Or)
       return llvm::all_of(condition.operands(), [&](Expr way) { return refutes(facts, way); });
     const Expr both = facts && condition;
@@ -151,10 +220,12 @@ private:
     if (buffer.bytes.exists() && inputs.empty() && holdsBySearch(facts, roomAfter(access)) &&
         holdsBySearch(facts, access.offset) && fits(access, facts))
       return decided(access, Bounds::Proved);
-    // A caller in view cannot be held to a condition on what was lost on the way from it.
-    const bool isLost = buffer.origin && !isOutOfView(buffer.origin->reason);
+    if (buffer.bytes.exists() &&
+        (isInsideForAnyOption(access, facts) || isInsideForEachPower(access, facts)))
+      return decided(access, Bounds::Proved);
+
     for (Naming *naming : {&hostNames, &kernelNames}) {
-      if (isLost || !run.skipped.empty() ||
+      if (isLost(buffer) || !run.skipped.empty() ||
           (naming == &kernelNames && !isSizedByCaller(buffer) && !dependsOnlyOnInputs(access)))
         continue;
       if (const std::optional<Needs> needs = needsOf(access, facts, *naming)) {
@@ -174,9 +245,43 @@ private:
                        "the index into " + name + " is neither proved nor shown to be too far");
   }
 
+  /// Most proofs do not depend on how the host chose a size, and going through the ways is dear.
+  bool isInsideForAnyOption(const Access &access, Expr facts) {
+    Substitution any;
+    bool hasOptions = false;
+    for (const Expr value : variablesOf(roomAfter(access)))
+      if (value.op() == Op::Select && !value.has(trait::Varying | trait::Loaded)) {
+        any.bind(value, makeInput({}, prover.rangeUnder(facts, value)));
+        hasOptions = true;
+      }
+    return hasOptions && holds(any(facts), any(roomAfter(access))) &&
+           holds(any(facts), any(access.offset)) && fits(access, facts);
+  }
+
+  /// A stride that a loop doubles or halves has few values, and a mask made of one is plain.
+  bool isInsideForEachPower(const Access &access, Expr facts) {
+    constexpr int64_t MostBits = 32;
+    const ExprSet powers = findIn(access.offset, ~Traits{0}, [](Expr part) {
+      return part.op() == Op::PowerOfTwo && part.operand(0).symbol();
+    });
+    if (powers.size() != 1 || access.offset.has(trait::Unreadable | trait::Input))
+      return false;
+    const Expr bits = powers.front().operand(0);
+    const Interval range = prover.rangeUnder(facts, bits);
+    return range.within({0, MostBits}) &&
+           llvm::all_of(llvm::seq(range.low, range.high + 1), [&](int64_t value) {
+             Substitution one(bits, value);
+             const Expr known = one(facts);
+             return known.is(0) ||
+                    (holdsBySearch(known, one(roomAfter(access))) &&
+                     holdsBySearch(known, one(access.offset)) && refutes(known, !one(access.fits)));
+           });
+  }
+
   bool isSizedByCaller(const Buffer &buffer) const {
-    return !buffer.bytes.exists() || isUpToUnseenCode(buffer.bytes) ||
-           (buffer.kind == Buffer::Kind::DynamicShared && view.isStandIn());
+    if (buffer.kind == Buffer::Kind::DynamicShared)
+      return isUpToUnseenCode(buffer.bytes) || view.isStandIn();
+    return !buffer.bytes.exists() || (isUpToUnseenCode(buffer.bytes) && !buffer.isDeclaredArray());
   }
   bool dependsOnlyOnInputs(const Access &access) const {
     const std::optional<AccessVerdict> gap = gapFromUnknowns(launch, access);
@@ -204,6 +309,12 @@ private:
     const std::optional<Naming::Handle> handle = naming.handleOf(buffer);
     if (isSizedByCaller(buffer) && !handle)
       return std::nullopt;
+    if (!accelerating)
+      accelerating = acceleratingCountersIn(run);
+    for (const Expr counter : symbolsIn(access.offset, trait::DeviceCounter))
+      if (accelerating->contains(counter))
+        if (std::optional<Needs> needs = needsInOneRound(access, facts, naming, counter))
+          return needs;
     // Most strides and offsets are meant not to be negative, and little follows without that.
     ExprSet inputs = maybeNegative(facts, access.offset);
     if (std::optional<Needs> needs = needsGiven(inputs, access, facts, naming, handle))
@@ -214,6 +325,29 @@ private:
         inputs.set_union(maybeNegative(facts, test));
     return inputs.size() > inOffset ? needsGiven(inputs, access, facts, naming, handle)
                                     : std::nullopt;
+  }
+
+  /// The loop has to end after one round, as a grid-stride loop does if the grid covers the data.
+  std::optional<Needs> needsInOneRound(Access access, Expr facts, Naming &naming, Expr counter) {
+    for (const Expr test : conjunctsOf(access.guard)) {
+      if (test.op() != Op::IsNegative || !test.has(trait::Block))
+        continue;
+      const Expr step = coefficientOf(test.operand(0), counter);
+      const Expr start = test.operand(0) - step * counter;
+      Needs once;
+      if (step.is(0) || mentions(step, counter) || mentions(start, counter) ||
+          !holds(facts, step) || !addRelation(once, given.condition, start + step, naming))
+        continue;
+      Substitution first(counter, 0);
+      access.offset = first(access.offset);
+      access.guard = first(access.guard);
+      access.fits = first(access.fits);
+      std::optional<Needs> needs = needsOf(access, first(facts), naming);
+      if (needs)
+        llvm::append_range(*needs, once);
+      return needs;
+    }
+    return std::nullopt;
   }
 
   std::optional<Needs> needsGiven(const ExprSet &notNegative, const Access &access, Expr facts,
@@ -275,8 +409,11 @@ private:
       met = met && (given.sizes.contains(name) ? name >= RealisticSize : name >= 1);
     if (!solver.solve(met))
       return false;
-    needs.push_back({least->symbol() ? Requirement::Kind::NotNegative : Requirement::Kind::Relation,
-                     &naming, *least});
+    for (const Expr part : leastOf(*least))
+      if (part == *least || !holds(given.condition, part))
+        needs.push_back(
+            {part.symbol() ? Requirement::Kind::NotNegative : Requirement::Kind::Relation, &naming,
+             part});
     return true;
   }
 
@@ -313,8 +450,9 @@ private:
   Solver &solver;
   const LaunchFacts &given;
   const KernelVerdict &earlier;
-  const bool seeksWitnesses;
+  bool seeksWitnesses;
   Prover prover;
+  std::optional<ExprSet> accelerating;
   Naming hostNames{launch, Naming::Side::Host};
   Naming kernelNames{launch, Naming::Side::Kernel};
   llvm::DenseMap<std::pair<Expr, Expr>, bool> answers;
@@ -336,9 +474,9 @@ LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solv
   return Judge(view, facts, solver, earlier, /*seeksWitnesses=*/true).judge();
 }
 
-KernelVerdict boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
+LaunchOutcome boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
                                      Solver &solver, const KernelVerdict &earlier) {
-  return Judge(view, facts, solver, earlier, /*seeksWitnesses=*/false).judge().verdict;
+  return Judge(view, facts, solver, earlier, /*seeksWitnesses=*/false).judge();
 }
 
 } // namespace dcu

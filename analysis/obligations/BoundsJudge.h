@@ -12,6 +12,8 @@
 #include "analysis/obligations/LaunchFacts.h"
 #include "analysis/obligations/Requirements.h"
 #include "analysis/obligations/witness/Overrun.h"
+#include <map>
+#include <set>
 
 namespace dcu {
 
@@ -20,6 +22,11 @@ struct LaunchOutcome {
   KernelVerdict verdict;
   /// In the order of the accesses.
   std::vector<Overrun> overruns;
+  /// For each undecided place, whether a condition on the kernel's parameters would be all that
+  /// can be said of it: its buffers are the caller's, and the kernel itself computes no unknown.
+  std::map<Place, bool> isLeftToCaller;
+  /// The places that reach a buffer whose size a caller in view could be held to.
+  std::set<Place> sized;
 };
 
 /// `view` must have a run. What is undecided in the kernel's `earlier` launches can only get worse,
@@ -27,7 +34,7 @@ struct LaunchOutcome {
 LaunchOutcome judgeBounds(const LaunchView &view, const LaunchFacts &facts, Solver &solver,
                           const KernelVerdict &earlier);
 /// The same for a launch that no finding may rest on.
-KernelVerdict boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
+LaunchOutcome boundsWithoutWitnesses(const LaunchView &view, const LaunchFacts &facts,
                                      Solver &solver, const KernelVerdict &earlier);
 
 } // namespace dcu

@@ -56,6 +56,8 @@ LaunchFacts::LaunchFacts(const Launch &launch, const Target &target) {
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer || argument.kind == Argument::Kind::Pointer)
       relevant.set_union(symbolsIn(argument.number.value, Any));
+    if (argument.isNull.exists())
+      relevant.set_union(symbolsIn(argument.isNull, Any));
     if (argument.buffer)
       for (const Buffer *buffer : argument.buffer->candidates())
         if (buffer->bytes.exists())

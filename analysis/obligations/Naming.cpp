@@ -26,6 +26,26 @@ std::string withoutLibraryFields(const std::string &name) {
   return name.substr(0, name.find(".__"));
 }
 
+/// The variable that holds `value`, if that is a default or an input of its name, as an option
+/// chooses. Else empty.
+llvm::StringRef variableOf(Expr value) {
+  llvm::StringRef name;
+  if (value.op() != Op::Select || !isFixedForLaunch(value) ||
+      llvm::all_of(symbolsIn(value.operand(0), ~Traits{0}), [](Expr one) {
+        return one.traits() == trait::Input && !one.symbol()->name.empty();
+      }))
+    return name;
+  for (const Expr choice : choicesOf(value)) {
+    if (choice.isConstant())
+      continue;
+    if (!choice.symbol() || choice.traits() != trait::Input ||
+        (!name.empty() && name != choice.symbol()->name) || choice.symbol()->name.empty())
+      return {};
+    name = choice.symbol()->name;
+  }
+  return name;
+}
+
 bool isTemplateParameter(const Symbol &symbol) {
   return symbol.origin && symbol.origin->reason == Reason::NotInstantiated &&
          symbol.sources.empty() && !symbol.name.empty();
@@ -62,6 +82,10 @@ void Naming::addParameter(const std::string &name, Expr value) {
 bool Naming::canName(Expr expr) {
   if (const auto known = nameable.find(expr); known != nameable.end())
     return known->second;
+  if (const llvm::StringRef name = side == Side::Host ? variableOf(expr) : ""; !name.empty()) {
+    addParameter(name.str(), expr);
+    return true;
+  }
   const Symbol *symbol = expr.symbol();
   const bool isNameable =
       symbol ? isTemplateParameter(*symbol) ||

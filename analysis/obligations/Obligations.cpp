@@ -3,6 +3,7 @@
 #include "analysis/obligations/Gaps.h"
 #include "analysis/obligations/witness/LostSizes.h"
 
+#include "analysis/model/Budget.h"
 #include <map>
 
 namespace dcu {
@@ -29,14 +30,17 @@ void doubt(KernelVerdict &kernel, const std::string &subject, const Origin &orig
   kernel.add(general);
 }
 
-/// A caller in view that was not followed has not been held to any condition.
-KernelVerdict heldAgainst(const Origin &caller, KernelVerdict general) {
+/// A caller in view that was not followed has not been held to any condition. That matters unless
+/// the launches that were followed leave the size to their own callers: `isLeftOpen`.
+KernelVerdict heldAgainst(const Origin &caller, KernelVerdict general,
+                          llvm::function_ref<bool(const Place &)> isLeftOpen) {
   if (isOutOfView(caller.reason))
     return general;
-  general.requirements.clear();
   for (AccessVerdict &access : general.accesses)
-    if (access.bounds == Bounds::Conditional)
+    if (access.bounds == Bounds::Conditional && !isLeftOpen(access.place))
       access = {access.place, Bounds::Undecided, gapOf(general, Launches, caller)};
+  if (general.count(Bounds::Conditional) == 0)
+    general.requirements.clear();
   return general;
 }
 
@@ -67,6 +71,7 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
     KernelVerdict &kernel = *byPlace.at(*launch->run->place);
     LaunchOutcome outcome = judgeBounds(one.view, facts, solver, kernel);
     one.overruns = std::move(outcome.overruns);
+    noteLeftToCaller(*launch, outcome);
     kernel.add(withSkippedCode(outcome.verdict, *launch->run));
   }
   for (size_t real = judged.size(), next = 0; next < real; ++next) {
@@ -83,20 +88,78 @@ Obligations::Obligations(const Program &program) : verdicts(program.kernels) {
   }
   for (const Launch *cover : program.covers) {
     KernelVerdict &kernel = *byPlace.at(*cover->run->place);
-    kernel.add(forAnyLaunch(kernel, cover, program.target));
+    const LaunchOutcome outcome = withoutWitnesses(*cover, program.target, kernel);
+    noteLeftToCaller(*cover, outcome);
+    kernel.add(withSkippedCode(outcome.verdict, *cover->run));
   }
+  for (const auto &[place, open] : leftToCallers)
+    settleByParameters(*byPlace.at(place), open, program);
   for (const Unfollowed &unfollowed : program.unfollowed) {
     for (const auto &[place, accesses] : unfollowed.unevaluated)
       for (const Place *access : accesses)
         if (KernelVerdict &kernel = *byPlace.at(place); !kernel.find(*access))
           kernel.add(AccessVerdict{*access, Bounds::Undecided,
                                    gapOf(kernel, Launches, *unfollowed.origin)});
-    for (KernelVerdict &kernel : verdicts)
-      if (kernel.name == unfollowed.kernelName)
-        doubt(kernel, Launches, *unfollowed.origin,
-              heldAgainst(*unfollowed.origin,
-                          forAnyLaunch(kernel, unfollowed.standIns, program.target)));
+    for (KernelVerdict &kernel : verdicts) {
+      if (kernel.name != unfollowed.kernelName)
+        continue;
+      const auto isLeftOpen = [&](const Place &place) {
+        const AccessVerdict *followed = kernel.isLaunched ? kernel.find(place) : nullptr;
+        return followed && followed->bounds == Bounds::Conditional &&
+               !leftToCallers[kernel.place].sized.contains(place);
+      };
+      doubt(kernel, Launches, *unfollowed.origin,
+            heldAgainst(*unfollowed.origin,
+                        forAnyLaunch(kernel, unfollowed.standIns, program.target), isLeftOpen));
+    }
   }
+}
+
+LaunchOutcome Obligations::withoutWitnesses(const Launch &launch, const Target &target,
+                                            const KernelVerdict &earlier) {
+  return boundsWithoutWitnesses(LaunchView(launch, target, solver), LaunchFacts(launch, target),
+                                solver, earlier);
+}
+
+void Obligations::noteLeftToCaller(const Launch &launch, const LaunchOutcome &outcome) {
+  LeftToCaller &open = leftToCallers[*launch.run->place];
+  for (const auto &[place, isLeft] : outcome.isLeftToCaller) {
+    open.accesses.try_emplace(place, true).first->second &= isLeft;
+    if (isLeft)
+      open.kernelKeys.insert(launch.run->key);
+  }
+  open.sized.insert(outcome.sized.begin(), outcome.sized.end());
+  open.hasSkippedCode |= !launch.run->skipped.empty();
+}
+
+void Obligations::settleByParameters(KernelVerdict &kernel, const LeftToCaller &open,
+                                     const Program &program) {
+  const auto isAsked = [&](const AccessVerdict &access) {
+    const auto found = open.accesses.find(access.place);
+    return access.bounds == Bounds::Undecided && found != open.accesses.end() && found->second;
+  };
+  if (open.hasSkippedCode || llvm::none_of(kernel.accesses, isAsked) ||
+      open.kernelKeys.size() > Budget::of(Limit::RunsPerLaunch))
+    return;
+  // What is undecided already is passed over, and adds no requirement.
+  KernelVerdict others = kernel;
+  llvm::erase_if(others.accesses, isAsked);
+  for (AccessVerdict &access : others.accesses)
+    access.bounds = Bounds::Undecided;
+  std::vector<const Launch *> standIns;
+  llvm::transform(open.kernelKeys, std::back_inserter(standIns), program.standInFor);
+  const KernelVerdict general = forAnyLaunch(others, standIns, program.target);
+  bool isUsed = false;
+  for (AccessVerdict &access : kernel.accesses) {
+    const AccessVerdict *found = isAsked(access) ? general.find(access.place) : nullptr;
+    if (!found || found->bounds >= Bounds::Undecided)
+      continue;
+    access = {access.place, Bounds::Conditional, {}, access.isFaultyUnlessLaunched};
+    isUsed = true;
+  }
+  if (isUsed)
+    kernel.add(
+        KernelVerdict{.requirements = general.requirements, .assumptions = general.assumptions});
 }
 
 KernelVerdict Obligations::forAnyLaunch(const KernelVerdict &kernel,
@@ -105,10 +168,7 @@ KernelVerdict Obligations::forAnyLaunch(const KernelVerdict &kernel,
   KernelVerdict verdict;
   for (const Launch *launch : standIns)
     if (*launch->run->place == kernel.place)
-      verdict.add(
-          withSkippedCode(boundsWithoutWitnesses(LaunchView(*launch, target, solver),
-                                                 LaunchFacts(*launch, target), solver, kernel),
-                          *launch->run));
+      verdict.add(withSkippedCode(withoutWitnesses(*launch, target, kernel).verdict, *launch->run));
   return verdict;
 }
 

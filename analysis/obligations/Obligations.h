@@ -4,6 +4,7 @@
 #include "analysis/obligations/BoundsJudge.h"
 
 #include <deque>
+#include <set>
 
 namespace dcu {
 
@@ -26,11 +27,25 @@ public:
   Solver solver;
 
 private:
+  /// The accesses of one kernel that its launches left undecided: see `LaunchOutcome`.
+  struct LeftToCaller {
+    std::map<Place, bool> accesses;
+    std::set<std::string> kernelKeys;
+    std::set<Place> sized;
+    bool hasSkippedCode = false;
+  };
+
+  LaunchOutcome withoutWitnesses(const Launch &launch, const Target &target,
+                                 const KernelVerdict &earlier);
+  void noteLeftToCaller(const Launch &launch, const LaunchOutcome &outcome);
+  /// What the host passes may be too involved for a bound, where the kernel's parameters are not.
+  void settleByParameters(KernelVerdict &kernel, const LeftToCaller &open, const Program &program);
   KernelVerdict forAnyLaunch(const KernelVerdict &kernel, llvm::ArrayRef<const Launch *> standIns,
                              const Target &target);
 
   std::deque<Judged> judged;
   std::vector<KernelVerdict> verdicts;
+  std::map<Place, LeftToCaller> leftToCallers;
 };
 
 } // namespace dcu

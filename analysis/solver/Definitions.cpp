@@ -8,6 +8,16 @@ namespace {
 
 bool isSameThroughoutLaunch(Expr expr) { return !expr.has(trait::Varying | trait::Loaded); }
 
+/// The power of two that `fact` keeps something below; else it does not exist.
+Expr endIn(Expr fact) {
+  for (const Term term : termsOf(fact))
+    if (term.coefficient == 1 && term.atom.op() == Op::PowerOfTwo)
+      return term.atom;
+  const int64_t most = fact.constantPart();
+  return most > 0 && most < LargestInput ? Expr(static_cast<int64_t>(llvm::NextPowerOf2(most)))
+                                         : Expr();
+}
+
 } // namespace
 
 llvm::SmallVector<Expr, 4> Prover::definitionsOf(Case &facts, Expr operation) {
@@ -28,6 +38,13 @@ llvm::SmallVector<Expr, 4> Prover::definitionsOf(Case &facts, Expr operation) {
   case Op::Max:
     for (const Expr operand : operation.operands())
       found.push_back(operation.op() == Op::Min ? operand - operation : operation - operand);
+    break;
+  case Op::PowerOfTwo:
+    if (const Expr bits = operation.operand(0); bits.op() == Op::Logarithm) {
+      found.push_back(operation - bits.operand(0));
+      if (isNotNegative(facts, bits.operand(0) - 1))
+        found.push_back(bits.operand(0) * 2 - 1 - operation);
+    }
     break;
   case Op::BitAnd:
   case Op::BitOr:
@@ -91,6 +108,15 @@ void Prover::defineBitwise(Case &facts, Expr operation, llvm::SmallVectorImpl<Ex
         found.append({operand - operation, operation});
   } else if (isNotNegative(facts, a) && isNotNegative(facts, b)) {
     found.append({a + b - operation, operation});
+    // Neither sets a bit above the highest that an operand has.
+    ExprSet powers;
+    for (const Expr variable : variablesOf(a + b))
+      for (const Expr fact : facts.about(variable))
+        if (const Expr end = endIn(fact); end.exists())
+          powers.insert(end);
+    for (const Expr power : powers)
+      if (isNotNegative(facts, power - 1 - a) && isNotNegative(facts, power - 1 - b))
+        found.push_back(power - 1 - operation);
   }
 }
 

@@ -178,6 +178,13 @@ private:
   llvm::SmallVector<Step, 8> stepsFor(Case &facts, Expr value, Expr pivot) {
     ExprSet known;
     known.insert_range(facts.about(pivot));
+    // `w*i < w*h` gives `i <= h - 1`.
+    for (const Expr fact : facts.about(pivot))
+      if (const Expr stride = -coefficientOf(fact, pivot);
+          pivot.has(trait::DeviceCounter) && !stride.isConstant() && !stride.has(Changing))
+        if (const Expr count = polynomialQuotient(fact + 1, stride);
+            count * stride == fact + 1 && prover.isNotNegative(facts, stride))
+          known.insert(count - 1);
     known.insert_range(prover.definitionsOf(facts, pivot));
     for (const Expr operation : facts.operationsOn(pivot))
       known.insert_range(prover.definitionsOf(facts, operation));

@@ -109,8 +109,9 @@ DCU_ROW(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, 
 DCU_ROW(Derivation, kind, value, left, right, name, place, isWide, call)
 DCU_ROW(Quantity, value, derivation)
 DCU_ROW(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)
-DCU_ROW(Launch, site, kernelName, kernelKey, grid, block, sharedBytes, arguments, condition,
-        tailUses, run, notFollowed, guess, hasUnseenCallers, hasGuessedSizes, mayBeForOtherWaves)
+DCU_ROW(Launch, site, kernelName, kernelKey, grid, block, sharedBytes, arguments, constants,
+        condition, tailUses, run, notFollowed, guess, hasUnseenCallers, hasGuessedSizes,
+        mayBeForOtherWaves)
 DCU_ROW(Outcome::Write, parameter, path, value)
 DCU_ROW(Outcome, parameters, writes, result, condition, guess)
 

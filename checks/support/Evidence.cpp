@@ -227,6 +227,9 @@ std::optional<Experiment> experimentOf(const Launch &launch, const Assignment &v
   ExperimentBuilder builder(launch, values, experiment);
   for (const Argument &argument : launch.arguments)
     experiment.arguments.push_back(builder.build(argument));
+  if (!launch.constants.empty() && (operation || subject))
+    experiment.obstacle = llvm::formatv("the kernel reads '{0}', which only the host program sets",
+                                        launch.constants.front().name);
   if (operation) {
     experiment.operation = *operation->place;
     for (const Site *call : chainOf(operation->caller))

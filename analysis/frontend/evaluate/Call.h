@@ -24,6 +24,8 @@ struct Call {
   /// The object of a method call, by reference.
   std::optional<Operand> self;
   llvm::SmallVector<Operand, 6> arguments;
+  /// Those that are written in a template, where they are not yet put in. A type is undefined.
+  llvm::SmallVector<Value, 0> templateArguments;
   /// Where a call without an `expr` is, if it is in another file.
   const Site *site = nullptr;
   /// Why the call is not followed, if that is more than that its body is out of view.

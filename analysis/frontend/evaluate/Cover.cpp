@@ -25,6 +25,7 @@ public:
   Launch cover(const Row<const Launch *> &launches) {
     Launch all = *launches.front();
     all.notFollowed = nullptr;
+    all.constants.clear();
     for (unsigned axis = 0; axis < 3; ++axis) {
       all.grid[axis] = {cover(each(launches, [&](auto *one) { return one->grid[axis].value; }))};
       all.block[axis] = {cover(each(launches, [&](auto *one) { return one->block[axis].value; }))};

@@ -52,7 +52,20 @@ public:
       collectKernels(*device);
   }
 
-  Program lower() && {
+  const Launch *standInFor(const std::string &key) {
+    const Scratch forArguments;
+    const Kernel &kernel = kernels.find(key)->second;
+    const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
+    Launch *&launch = standIns[kernel.definition];
+    if (!launch) {
+      launch = dcu::standInFor(*kernel.definition);
+      launch->run = Arena::keep(KernelEvaluator(*kernel.index, parsed.target, *launch)
+                                    .evaluateKernel(*kernel.definition));
+    }
+    return launch;
+  }
+
+  Program lower() {
     addHost();
     for (const auto &[key, calls] : imports.calls)
       addForeign(key, calls);
@@ -193,7 +206,7 @@ private:
   Launch *standInOf(const Kernel &kernel) {
     Launch *&launch = standIns[kernel.definition];
     if (!launch) {
-      launch = standInFor(*kernel.definition);
+      launch = dcu::standInFor(*kernel.definition);
       launch->run = runOf(*launch, kernel);
     }
     return launch;
@@ -225,22 +238,22 @@ private:
         noteUnfollowed(launch->kernelName, origin);
     for (const auto &[name, origin] : unfollowedKernels) {
       Unfollowed &unfollowed = program.unfollowed.emplace_back(name, origin);
-      if ((isOutOfView(origin->reason) || hasFewForms(name)) && !parsed.hasSkippedCode)
+      const bool coversAll = isOutOfView(origin->reason) || hasFewForms(name);
+      if (!parsed.hasSkippedCode)
         for (const Kernel &kernel : formsOf(name, origin->reason)) {
           const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
           unfollowed.standIns.push_back(standInOf(kernel));
         }
-      if (unfollowed.standIns.empty())
+      if (parsed.hasSkippedCode || !coversAll)
         countUnevaluated(unfollowed);
     }
   }
 
-  bool hasFewForms(const std::string &name) {
-    return !checkRuns(
-        Limit::StandIns,
-        llvm::count_if(
-            kernels, [&](const auto &kernel) { return nameOf(*kernel.second.definition) == name; }),
-        name);
+  bool hasFewForms(llvm::StringRef name) {
+    const size_t forms = llvm::count_if(
+        kernels, [&](const auto &kernel) { return nameOf(*kernel.second.definition) == name; });
+    const size_t steps = stepsIn[name] / std::max(runsOf[name], 1U) * forms;
+    return steps <= Budget::of(Limit::StepsOfCovers) || !Budget::check(Limit::StandIns, forms);
   }
 
   /// An instantiation that was never evaluated may reach functions that no other does.
@@ -263,8 +276,7 @@ private:
       if (nameOf(*kernel.definition) == name)
         forms.push_back(kernel);
     // Code that was not compiled has instantiated nothing.
-    if (reason != Reason::DidNotCompile && reason != Reason::NotInstantiated &&
-        !checkRuns(Limit::StandIns, forms.size(), name))
+    if (reason != Reason::DidNotCompile && reason != Reason::NotInstantiated && hasFewForms(name))
       return forms;
     llvm::DenseSet<const clang::FunctionDecl *> seen;
     llvm::erase_if(forms, [&](Kernel &form) {
@@ -390,7 +402,10 @@ private:
 Program lowerToModel(const ParsedFile &parsed, const Imports &imports, const Witness &overrides,
                      FileReport &report) {
   const Scratch forArguments;
-  return Lowering(parsed, imports, overrides, report).lower();
+  const auto lowering = std::make_shared<Lowering>(parsed, imports, overrides, report);
+  Program program = lowering->lower();
+  program.standInFor = [lowering](const std::string &key) { return lowering->standInFor(key); };
+  return program;
 }
 
 } // namespace dcu

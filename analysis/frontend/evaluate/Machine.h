@@ -19,6 +19,8 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/FoldingSet.h"
+#include <map>
 
 namespace dcu {
 
@@ -37,6 +39,8 @@ struct Frame {
   Value self;
   /// The address of each variable; for a reference, of what it refers to.
   llvm::SmallDenseMap<const clang::ValueDecl *, Value, 16> variables{};
+  /// The values of `Tile<T>::rows` and the like in a template.
+  std::map<llvm::FoldingSetNodeID, Value> dependentConstants{};
   /// The variables in scope, in order.
   std::vector<const clang::VarDecl *> declared;
   std::vector<Exit> returns;
@@ -83,6 +87,8 @@ public:
   SourceIndex &index;
   const Target &target;
   const bool onDevice;
+  /// Reals have their `Value::rounded`.
+  bool roundsReals = false;
   std::deque<Value> initialStatics;
   /// The buffer whose contents a cell holds, if it does.
   llvm::DenseMap<int, const Buffer *> bufferInCell;

@@ -35,6 +35,24 @@ ExprSet marginsOf(const Launch &launch) {
   return margins;
 }
 
+Expr whereGiven(llvm::ArrayRef<Expr> sizes) {
+  Expr areGiven = 1;
+  for (const Expr size : sizes)
+    for (const Expr choice :
+         findIn(size, trait::Input, [](Expr part) { return part.op() == Op::Select; })) {
+      const Expr test = choice.operand(0);
+      const bool isDefault = choice.operand(1).isConstant();
+      const Expr given = choice.operand(isDefault ? 2 : 1);
+      if (test.op() != Op::IsZero && test.op() != Op::IsNonZero)
+        continue;
+      if (test.traits() == trait::Input && choice.operand(isDefault ? 1 : 2).isConstant() &&
+          given.symbol() && !mentions(test, given) &&
+          llvm::none_of(inputsIn(test), [](Expr input) { return input.range().high == 1; }))
+        areGiven = areGiven && (isDefault ? !test : test);
+    }
+  return areGiven;
+}
+
 /// Finds the inputs that the kernel compares with small constants, and uses in no address.
 void addModes(const Launch &launch, InputProblem &problem) {
   constexpr int64_t LargestMode = 32;
@@ -272,6 +290,7 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
   if (!chosen) {
     chosen.emplace();
     problem.margins = marginsOf(launch);
+    problem.areGiven = whereGiven(problem.sizes);
     if (launch.run) {
       addModes(launch, problem);
       addSides(launch, problem);

@@ -86,7 +86,7 @@ public:
     launch.sharedBytes = asInput(launch.sharedBytes);
     for (Quantity &side : llvm::concat<Quantity>(launch.grid, launch.block))
       asInput.update(side);
-    for (Argument &argument : launch.arguments)
+    for (Argument &argument : llvm::concat<Argument>(launch.arguments, launch.constants))
       asInput.update(argument);
     llvm::SmallVector<Expr, 8> facts = conjunctsOf(asInput(launch.condition));
     llvm::erase_if(

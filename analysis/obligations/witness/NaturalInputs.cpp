@@ -200,11 +200,18 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
     if (llvm::none_of(found, isSame) && solver.solve(Substitution(values)(problem.condition)))
       found.push_back(values);
   };
-  Search search(problem);
+  Search plain(problem);
+  InputProblem withSizesGiven = problem;
+  withSizesGiven.condition = problem.condition && problem.areGiven;
+  std::optional<Search> given;
+  if (!problem.areGiven.isConstant())
+    given.emplace(withSizesGiven);
   for (const Style style : {Style::Round, Style::Odd, Style::Rising, Style::Falling,
                             Style::PowerOfTwo, Style::PastPowerOfTwo}) {
     for (const auto &scale : llvm::drop_begin(Scales, problem.isMultiDimensional ? 1 : 0)) {
-      const std::optional<Assignment> values = search.run(style, scale);
+      std::optional<Assignment> values =
+          given && style != Style::Round ? given->run(style, scale) : std::nullopt;
+      values = values ? values : plain.run(style, scale);
       if (values && !isSmallEnough(problem, *values))
         continue;
       if (values)

@@ -24,6 +24,8 @@ struct InputProblem {
   llvm::DenseMap<Expr, llvm::SmallSetVector<int64_t, 4>> modes{};
   /// Must be satisfiable with the chosen values.
   Expr condition;
+  /// Holds where sizes that have a default are given instead, as under `argc == 3`.
+  Expr areGiven = 1;
   /// Counts of bytes or threads, which should stay small enough for a real device.
   llvm::SmallVector<Expr, 8> sizes;
   /// The inputs are sides of an image or a matrix, so smaller ones make a launch of a usual size.

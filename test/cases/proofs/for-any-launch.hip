@@ -21,11 +21,15 @@ __global__ void clear(float *x, int n) { // bounds: undecided
     x[threadIdx.x] = 0;
 }
 
-void levels(float *x, int n) {
-again:
-  weigh<<<n, 64>>>(x);
-  local<<<n, 64>>>();
-  clear<<<1, 64>>>(x, n);
+void levels(int n) {
+  float *x;
+  hipMalloc(&x, n * sizeof(float));
+  if (n > 0) {
+  again:
+    weigh<<<n, 64>>>(x);
+    local<<<n, 64>>>();
+    clear<<<1, 64>>>(x, n);
+  }
   if (--n > 0)
     goto again;
 }

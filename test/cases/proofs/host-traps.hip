@@ -7,7 +7,7 @@ __device__ void clear(float *x, int n) {
 }
 __global__ void afterACatch(float *x, int n) { clear(x, n); }  // bounds: undecided
 __global__ void handedOver(float *x, int n) { clear(x, n); }  // bounds: conditional
-__global__ void inALoopByGoto(float *x, int n) { clear(x, n); }  // bounds: undecided
+__global__ void inALoopByGoto(float *x, int n) { clear(x, n); }  // bounds: conditional
 __global__ void allocatedOnce(float *x, int n) { clear(x, n); }  // bounds: undecided
 __global__ void eitherSize(float *x, int n) { clear(x, n); }  // bounds: undecided
 __global__ void sizedByTheFirstCall(float *x, int n) { clear(x, n); }  // bounds: undecided

@@ -50,10 +50,10 @@ __global__ void hashInAnInt(const unsigned *keys, float *x) {  // bounds: undeci
   x[hash % 64] = 0;
 }
 
-__global__ void loopByGoto(float *x) {  // bounds: undecided
+__global__ void loopByGoto(float *x) {  // bounds: faulty
   int i = 0;
 again:
-  x[i] = 0;
+  x[i] = 0;  // expect: out-of-bounds error
   if (++i < 100) goto again;
 }
 

@@ -38,7 +38,7 @@ Use useOf(const Stmt &parent, const Stmt *child, Use parentUse) {
   if (const auto *binary = dyn_cast<clang::BinaryOperator>(&parent))
     return binary->isAssignmentOp() && child == binary->getLHS() ? Use::Value : Use::Reference;
   if (const auto *member = dyn_cast<clang::MemberExpr>(&parent))
-    return isa<clang::FieldDecl>(member->getMemberDecl()) ? Use::Address : Use::Reference;
+    return isa<clang::FunctionDecl>(member->getMemberDecl()) ? Use::Reference : Use::Address;
   return isa<clang::ParenExpr>(parent) ? parentUse : Use::Reference;
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/device/DeviceMemory.h"
 
+#include "analysis/frontend/evaluate/memory/Arguments.h"
 #include "clang/AST/RecordLayout.h"
 
 namespace dcu {
@@ -25,9 +26,28 @@ std::optional<Interval> rangeOfConstant(const clang::APValue &value) {
   return range;
 }
 
+/// The object of the `wanted` type that is `offset` bytes into `whole`; undefined if there is none.
+Value partAt(const clang::ASTContext &context, const Value &whole, clang::QualType type,
+             int64_t offset, clang::QualType wanted) {
+  if (offset == 0 && context.hasSameUnqualifiedType(type, wanted))
+    return whole;
+  for (const Member &member : membersOf(context, type)) {
+    const clang::FieldDecl *field = member.key.field;
+    if (field && (field->isBitField() || field->getParent() != type->getAsRecordDecl()))
+      continue;
+    const int64_t bytes = sizeOf(context, member.type).value_or(0);
+    const int64_t start = field ? static_cast<int64_t>(context.getFieldOffset(field) / CHAR_BIT)
+                                : member.key.index.constantPart() * bytes;
+    if (offset >= start && offset < start + bytes)
+      return partAt(context, memberOf(context, whole, member.key, member.type), member.type,
+                    offset - start, wanted);
+  }
+  return {};
+}
+
 /// An access to an object of `type`, which `at` names.
-Access accessTo(const clang::ASTContext &context, clang::QualType type, const clang::Expr &at) {
-  const std::optional<int64_t> bytes = sizeOf(context, type);
+Access accessTo(const clang::ASTContext &context, clang::QualType type,
+                std::optional<int64_t> bytes, const clang::Expr &at) {
   Access access{.bytes = bytes.value_or(1), .isVolatile = at.getType().isVolatileQualified()};
   // A field's place is up to its record, which may be packed.
   if (bytes && !type->isDependentType() && !type->isIncompleteType() &&
@@ -40,7 +60,14 @@ Access accessTo(const clang::ASTContext &context, clang::QualType type, const cl
 
 Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
                                    const clang::Expr &at) {
-  recorder.recordAccess(pointer, accessTo(context, type, at), at);
+  recorder.recordAccess(pointer, accessTo(context, type, sizeAt(pointer, type), at), at);
+  if (const auto known = contents.find(pointer.buffer); known != contents.end() &&
+                                                        pointer.number.isConstant() &&
+                                                        !type.isNull() && !at.getSourceBitField())
+    if (const Value part = partAt(context, known->second.second, known->second.first,
+                                  pointer.number.constantPart(), type);
+        part.is(Kind::Integer) || part.is(Kind::Pointer) || part.is(Kind::Record))
+      return part;
   const Origin *origin = originHere(Reason::LoadedIndex, pointer.buffer->name);
   // A pointer that all threads load from one place, as from a struct of parameters, is one buffer.
   if (!type.isNull() && type->isPointerType() && !type->isFunctionPointerType() &&
@@ -74,7 +101,7 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
 
 void DeviceMemory::storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
                                  const clang::Expr &at) {
-  Access access = accessTo(context, type, at);
+  Access access = accessTo(context, type, sizeAt(pointer, type), at);
   access.isWrite = true;
   access.value = value.number;
   // A real number from a fixed place is data, and not the number of that place.

@@ -17,6 +17,11 @@ public:
   /// Notes the range of the integers in `variable`, if it is a constant table.
   void noteTable(const Buffer &buffer, const clang::VarDecl &variable);
 
+  /// `buffer` is a variable of `type` that no thread can change.
+  void noteContents(const Buffer &buffer, clang::QualType type, const Value &value) {
+    contents[&buffer] = {type, value};
+  }
+
 private:
   Value loadFromBuffer(const Value &pointer, clang::QualType type, const clang::Expr &at) override;
   void storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,
@@ -28,6 +33,7 @@ private:
   KernelRecorder &recorder;
   /// The type of the elements of each constant table, and their range.
   llvm::DenseMap<const Buffer *, std::pair<clang::QualType, Interval>> tables;
+  llvm::DenseMap<const Buffer *, std::pair<clang::QualType, Value>> contents;
   /// The variable that each view is of. A store through the view makes it unknown.
   llvm::DenseMap<const Buffer *, const Location *> viewed;
   /// So that a value that is tested and then used is one value. Bit-fields share their offset.

@@ -60,18 +60,58 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
   run.name = kernel.getNameAsString();
   run.key = kernelKey(kernel);
   run.place = index.placeOf(kernel.getLocation());
+  machine.roundsReals = index.summaryOf(kernel).roundsReals;
   readLaunchBound(kernel);
   Call call;
   for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments))
     call.arguments.push_back({.value = fromArgument(context, argument, parameter->getType())});
   interpreter.inlineCall(call, kernel);
-  recorder.trail.entered = interpreter.enteredFunctions();
-  takeCensus(index, recorder.trail, run);
   run.skipped = machine.skipped;
-  run.isComplete = !ranOutOfSteps() && llvm::none_of(run.skipped, [](const Origin *origin) {
+  isCutShort = machine.ranOutOfSteps();
+  run.isComplete = !isCutShort && llvm::none_of(run.skipped, [](const Origin *origin) {
     return origin->reason == Reason::DidNotCompile;
   });
+  if (!recorder.anyCalls.empty())
+    runAnyCalls();
+  recorder.trail.entered = interpreter.enteredFunctions();
+  takeCensus(index, recorder.trail, run);
   return std::move(run);
+}
+
+void KernelEvaluator::runAnyCalls() {
+  KernelRun own = run;
+  recorder.isQuiet = true;
+  // A run may add to the list.
+  for (size_t next = 0; next < recorder.anyCalls.size(); ++next) {
+    const auto [call, origin] = recorder.anyCalls.getArrayRef()[next];
+    machine.skipped.clear();
+    recorder.noteLoopHead();
+    const bool hasRoom = machine.steps < Budget::of(Limit::Steps) / 2;
+    if (hasRoom)
+      interpreter.run(call, origin);
+    if (!hasRoom || !machine.skipped.empty() || machine.ranOutOfSteps())
+      recorder.trail.skipped.try_emplace(call.definition, origin);
+  }
+  own.quietAccesses = std::move(run.quietAccesses);
+  own.unresolvedAccesses = std::move(run.unresolvedAccesses);
+  own.harmlessAccesses = std::move(run.harmlessAccesses);
+  run = std::move(own);
+}
+
+Value KernelEvaluator::openArray(const clang::VarDecl &variable, Expr bytes) {
+  const Buffer *&buffer = openArrays[{&variable, bytes}];
+  if (buffer)
+    return Value::pointer(buffer);
+  const bool isShared = variable.hasAttr<clang::CUDASharedAttr>();
+  buffer = Arena::keep(Buffer{
+      .kind = isShared ? Buffer::Kind::Shared : Buffer::Kind::Local,
+      .name = nameOf(variable).str(),
+      .bytes = bytes,
+      .elementBytes = sizeOf(context, context.getBaseElementType(variable.getType())).value_or(0),
+      .site = Arena::keep(Site{index.placeOf(variable.getLocation())})});
+  if (isShared)
+    run.sharedArrays.push_back(buffer);
+  return Value::pointer(buffer);
 }
 
 void KernelEvaluator::readLaunchBound(const clang::FunctionDecl &kernel) {
@@ -98,6 +138,9 @@ Value KernelEvaluator::staticAddress(const clang::VarDecl &variable) {
   if (!variable.hasAttr<clang::CUDASharedAttr>()) {
     const Buffer *kept = Arena::keep(std::move(buffer));
     memory.noteTable(*kept, variable);
+    for (const Argument &constant : launched.constants)
+      if (constant.name == index.qualifiedNameOf(variable))
+        memory.noteContents(*kept, type, fromArgument(context, constant, type));
     return Value::pointer(kept);
   }
 

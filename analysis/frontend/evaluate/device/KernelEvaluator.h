@@ -14,11 +14,14 @@ public:
   /// May be called once.
   KernelRun evaluateKernel(const clang::FunctionDecl &kernel);
   unsigned stepsTaken() const { return machine.steps; }
-  bool ranOutOfSteps() const { return machine.ranOutOfSteps(); }
+  bool ranOutOfSteps() const { return isCutShort; }
 
 private:
   Value staticAddress(const clang::VarDecl &variable) override;
+  Value openArray(const clang::VarDecl &variable, Expr bytes) override;
   void readLaunchBound(const clang::FunctionDecl &kernel);
+  /// Adds the accesses of the functions that were not inlined, and nothing else that they do.
+  void runAnyCalls();
 
   SourceIndex &index;
   clang::ASTContext &context = index.context();
@@ -31,6 +34,8 @@ private:
   const Tools tools{machine, memory, arithmetic, recorder};
   DeviceBuiltins builtins{tools, recorder, launched};
   Interpreter interpreter{tools, builtins, *this};
+  llvm::DenseMap<std::pair<const clang::VarDecl *, Expr>, const Buffer *> openArrays;
+  bool isCutShort = false;
 };
 
 } // namespace dcu

@@ -8,6 +8,7 @@ using Kind = Value::Kind;
 /// Calls `visit` on each list of operations in `run`, in a fixed order.
 template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) {
   visit(run.accesses);
+  visit(run.quietAccesses);
   visit(run.unresolvedAccesses);
   visit(run.branches);
   visit(run.barriers);
@@ -77,7 +78,7 @@ void KernelRecorder::recordAccess(const Value &pointer, Access access, const cla
 void KernelRecorder::recordChoices(const Buffer &buffer, Access access) {
   if (!buffer.choice) {
     access.buffer = &buffer;
-    run.accesses.push_back(access);
+    accesses().push_back(access);
     return;
   }
   const auto [condition, first, second] = *buffer.choice;
@@ -161,8 +162,8 @@ void KernelRecorder::recordLocalArray(const Location &element, bool isWrite,
   if (!buffer)
     buffer = Arena::keep(
         Buffer{Buffer::Kind::Local, outermost->name.str(), bytes, element.elementBytes});
-  run.accesses.push_back({operationAt(at), buffer, offset, element.elementBytes, isWrite});
-  run.accesses.back().fits = signsFor(run.accesses.back());
+  accesses().push_back({operationAt(at), buffer, offset, element.elementBytes, isWrite});
+  accesses().back().fits = signsFor(accesses().back());
 }
 
 Expr KernelRecorder::signsFor(const Access &access) const {

@@ -3,6 +3,8 @@
 #include "analysis/frontend/evaluate/Effects.h"
 #include "analysis/frontend/evaluate/Machine.h"
 #include "analysis/frontend/evaluate/device/AccessCensus.h"
+#include "analysis/frontend/evaluate/interpreter/AnyCall.h"
+#include <map>
 
 namespace dcu {
 
@@ -47,8 +49,13 @@ public:
   Trail trail{machine.reached};
   /// Counts the barriers and both ends of loops, after which any buffer may hold other values.
   unsigned epoch = 0;
+  /// While it is set, accesses are `KernelRun::quietAccesses`.
+  bool isQuiet = false;
+  /// The calls that are to be run for any arguments, and why they were not followed.
+  llvm::MapVector<AnyCall, const Origin *, std::map<AnyCall, unsigned>> anyCalls;
 
 private:
+  std::vector<Access> &accesses() { return isQuiet ? run.quietAccesses : run.accesses; }
   void recordChoices(const Buffer &buffer, Access access);
   void recordLocalArray(const Location &element, bool isWrite, const clang::Expr &at);
   /// That the `unsignedSizes` which `access` may depend on are not negative.

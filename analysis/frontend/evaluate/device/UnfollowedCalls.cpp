@@ -2,7 +2,9 @@
 
 #include "analysis/frontend/evaluate/source/NameTable.h"
 
+#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {
 namespace {
@@ -24,6 +26,15 @@ bool leadsToMemory(clang::QualType type) {
                       [](const auto &base) { return leadsToMemory(base.getType()); });
 }
 
+bool isWholeObject(const Value &pointer) {
+  if (!pointer.is(Kind::Address) || pointer.nullIf.exists())
+    return false;
+  for (const Location *part = pointer.location; part; part = part->parent)
+    if (part->isElement() && !part->key.index.range().within({0, part->length - 1}))
+      return false;
+  return true;
+}
+
 class UnfollowedCall : private Part {
 public:
   UnfollowedCall(const Call &call, const Origin *origin, Machine &machine, KernelRecorder &recorder)
@@ -37,7 +48,7 @@ public:
       if (!index.isUser(*callee))
         mayBeLibrary = true;
       else if (callee->hasBody())
-        recorder.trail.skipped.try_emplace(callee, origin);
+        noteSkipped(*callee);
       else
         isInView &= callee->isDefaulted();
     }
@@ -50,17 +61,31 @@ public:
   }
 
 private:
-  llvm::SmallVector<const clang::FunctionDecl *, 2> candidates() const {
+  llvm::SmallVector<const clang::FunctionDecl *, 4> candidates() const {
     if (call.callee)
       return {call.callee};
-    llvm::SmallVector<const clang::FunctionDecl *, 2> overloads;
-    if (const auto *expr = llvm::dyn_cast<clang::CallExpr>(call.expr))
-      if (const auto *name =
-              llvm::dyn_cast<clang::OverloadExpr>(expr->getCallee()->IgnoreParenImpCasts()))
-        for (const clang::NamedDecl *found : name->decls())
-          if (const clang::FunctionDecl *function = found->getUnderlyingDecl()->getAsFunction())
-            overloads.push_back(function);
-    return overloads;
+    const auto *expr = llvm::dyn_cast<clang::CallExpr>(call.expr);
+    return expr ? functionsNamedBy(*expr->getCallee()) : decltype(candidates())();
+  }
+
+  void noteSkipped(const clang::FunctionDecl &callee) {
+    const clang::FunctionDecl &definition = *callee.getDefinition();
+    const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&definition);
+    if (origin->reason == Reason::Budget || origin->reason == Reason::DidNotCompile ||
+        definition.isInvalidDecl() || llvm::isa<clang::CXXConstructorDecl>(definition) ||
+        (method && method->getParent()->isLambda())) {
+      recorder.trail.skipped.try_emplace(&callee, origin);
+      return;
+    }
+    AnyCall any{&definition};
+    for (const auto [position, operand, parameter] :
+         llvm::zip(llvm::seq(64U), call.arguments, definition.parameters()))
+      if (parameter->getType()->isPointerType() && !parameter->getType()->isVoidPointerType() &&
+          !operand.byReference && isWholeObject(operand.value) &&
+          context.hasSameUnqualifiedType(elementTypeOf(parameter->getType()),
+                                         elementTypeOf(typeOf(*operand.expr))))
+        any.wholeObjects |= uint64_t{1} << position;
+    recorder.anyCalls.try_emplace(any, origin);
   }
 
   void forEachOperand(void (UnfollowedCall::*use)(const Call::Operand &)) {
@@ -70,11 +95,17 @@ private:
       (this->*use)(operand);
   }
 
-  /// The census finds the function's own accesses, but not those through a reference.
+  /// The function's own accesses are found in it, but not those through a reference.
   void useInUsersFunction(const Call::Operand &operand) {
-    if (operand.byReference && !operand.value.is(Kind::Address) &&
-        !operand.value.is(Kind::Function))
-      addGap(*operand.expr);
+    if (!operand.byReference || operand.value.is(Kind::Address) || operand.value.is(Kind::Function))
+      return;
+    const clang::QualType type = typeOf(*operand.expr);
+    const bool isThroughArrow = call.self && &operand == &*call.self && type->isPointerType();
+    if (!operand.value.pointsIntoBuffer() || hasOpenLength(type))
+      return addGap(*operand.expr);
+    const llvm::SaveAndRestore quietly(recorder.isQuiet, true);
+    recorder.recordUse(operand.value, isThroughArrow ? type->getPointeeType() : type,
+                       *operand.expr);
   }
 
   void recordLibraryCall() {

@@ -156,6 +156,7 @@ void Custody::addUses(UseKind kind, const Value &value, Slot slot, const clang::
       !callee.starts_with("thrust::"))
     callee = {};
   slots.resize(timeline.uses.size());
+  const Site *site = nullptr;
   for (const auto &[pointer, where] : reachedFrom(value, slot, kind >= UseKind::Lend)) {
     const HostUse *last = timeline.uses.empty() ? nullptr : &timeline.uses.back();
     // Each place that keeps a buffer counts, and so does each call that is lent it.
@@ -164,9 +165,10 @@ void Custody::addUses(UseKind kind, const Value &value, Slot slot, const clang::
                             last->position == timeline.events.size();
     if (isRepeated || (kind < UseKind::Lend && pointer.buffer->kind == Buffer::Kind::Pageable))
       continue;
-    timeline.uses.push_back({kind, pointer.buffer, pointer.number,
-                             at ? machine.siteOf(at->getSourceRange(), callee) : nullptr,
-                             state.path, timeline.events.size()});
+    if (at && !site)
+      site = machine.siteOf(at->getSourceRange(), callee);
+    timeline.uses.push_back(
+        {kind, pointer.buffer, pointer.number, site, state.path, timeline.events.size()});
     slots.push_back(where);
   }
 }

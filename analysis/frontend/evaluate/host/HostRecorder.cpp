@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/memory/Paths.h"
 #include "analysis/timeline/Uses.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace dcu {
 namespace {
@@ -81,7 +82,7 @@ Launch HostRecorder::launchHere(const clang::Expr &at, llvm::StringRef callee) {
   noteGuess(machine.skipped.empty() ? nullptr : machine.skipped.front());
   return {.site = machine.siteOf(at.getSourceRange(), callee),
           .kernelName = callee.str(),
-          .condition = conditionHere(),
+          .condition = callee.empty() ? withSettledTests(conditionHere()) : conditionHere(),
           .tailUses = tailUses,
           .guess = guess,
           .hasUnseenCallers = hasUnseenCallers};
@@ -108,6 +109,31 @@ Expr HostRecorder::settle(Expr condition) {
     freed.bind(test, choices.lookup(test));
   }
   return freed(condition);
+}
+
+Expr HostRecorder::withSettledTests(Expr condition) const {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
+  const size_t count = parts.size();
+  for (const auto &[test, choice] : choices)
+    if (test.op() == Op::IsNegative &&
+        llvm::is_contained(llvm::ArrayRef(parts).take_front(count), choice))
+      parts.push_back(test);
+  return allOf(parts);
+}
+
+Expr HostRecorder::testsBehindChoicesIn(const Launch &launch) const {
+  ExprSet used;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.kind == Argument::Kind::Integer && argument.number.value.has(trait::Unreadable))
+      used.set_union(symbolsIn(argument.number.value, ~Traits{0}));
+  });
+  Expr ties = 1;
+  for (const auto &[test, choice] : choices)
+    if (!used.empty() && test.op() == Op::IsNegative &&
+        used.contains(symbolsIn(choice, trait::Input).front()) &&
+        llvm::set_is_subset(symbolsIn(test, ~Traits{0}), used))
+      ties = ties && (!choice || test);
+  return ties;
 }
 
 Expr HostRecorder::pinned(Expr value) const {
@@ -140,6 +166,10 @@ void HostRecorder::mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> tou
 }
 
 Expr HostRecorder::conditionHere() const {
+  const std::tuple here(state.path, facts, endings.size());
+  if (here == conditionAt)
+    return lastCondition;
+  conditionAt = here;
   llvm::SmallVector<Expr, 8> holding = conjunctsOf(state.path);
   llvm::SmallDenseMap<Expr, bool, 32> known;
   for (const Expr part : holding) {
@@ -154,7 +184,7 @@ Expr HostRecorder::conditionHere() const {
     holding.push_back(!allOf(parts));
   }
   holding.push_back(facts);
-  return shortened(holding);
+  return lastCondition = shortened(holding);
 }
 
 void HostRecorder::nameInputs(Expr number, llvm::StringRef name) {
@@ -287,6 +317,7 @@ Checkpoint HostRecorder::checkpoint() const {
 }
 
 void HostRecorder::rollBack(const Checkpoint &to) {
+  conditionAt = {};
   const size_t *size = to.begin();
   timeline.events.resize(*size++);
   endings.resize(*size++);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/frontend/evaluate/Effects.h"
+#include "analysis/frontend/evaluate/host/ConstantMemory.h"
 #include "analysis/frontend/evaluate/host/Custody.h"
 #include "analysis/model/Finding.h"
 #include "analysis/model/Timeline.h"
@@ -49,6 +50,8 @@ public:
   Expr pinned(Expr value) const;
   /// Null for none.
   void noteGuess(const Origin *origin) override { guess = guess ? guess : origin; }
+  /// What the free choices in its arguments stand for, as that of `n < 0 ? 0 : n` does.
+  Expr testsBehindChoicesIn(const Launch &launch) const;
   /// What a launch, or a call of `callee`, takes from the place where it is made.
   Launch launchHere(const clang::Expr &at, llvm::StringRef callee = {});
   HostEvent &addEvent(HostEvent::Kind kind, const clang::Expr *at);
@@ -94,6 +97,7 @@ public:
 
   Timeline timeline;
   Custody custody;
+  ConstantMemory constants{machine};
   std::vector<FoundLaunch> found;
   std::vector<OutgoingCall> calls;
   std::vector<UnfollowedCall> unfollowed;
@@ -110,11 +114,16 @@ public:
 private:
   void noteNarrowSize(NarrowSize size, const clang::Expr &at);
   void nameInputs(Expr number, llvm::StringRef name);
+  /// With the comparisons that its free choices stand for, which a proof can use.
+  Expr withSettledTests(Expr condition) const;
 
   const Witness &overrides;
   llvm::StringMap<int64_t> overriddenValues;
   /// The conditions under which the program has ended before it came this far.
   std::vector<Expr> endings;
+  /// What `conditionHere` last gave, and for which path, facts and count of `endings`.
+  mutable Expr lastCondition;
+  mutable std::tuple<Expr, Expr, size_t> conditionAt;
   /// The input that stands for each test which cannot be read.
   llvm::MapVector<Expr, Expr> choices;
   /// How many calls deep each input was when it got its name from a variable.

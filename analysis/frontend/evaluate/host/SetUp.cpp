@@ -262,6 +262,8 @@ void HostEvaluator::noteSkipped(const Call &call) {
     skippedFunctions.insert(definition);
   else
     definition = nullptr;
+  if (definition)
+    recorder.constants.noteSkipped(*definition);
   const bool leavesView = !definition || index.summaryOf(*definition).callsOtherFiles;
   for (const auto &[global, address] : globals) {
     if (definition && index.mayWrite(*definition, *global))

@@ -3,6 +3,8 @@
 
 #include "analysis/frontend/evaluate/interpreter/Arithmetic.h"
 
+#include "analysis/frontend/evaluate/interpreter/Idioms.h"
+#include "analysis/frontend/evaluate/interpreter/Rounding.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dcu {
@@ -157,6 +159,16 @@ bool isCut(Expr value, unsigned bits, Interval values) {
          value.has(trait::Varying | trait::Unreadable);
 }
 
+/// Whether a `float` holds it exactly. A side of the data is assumed to be that small; a flat
+/// index, data and a wrapped number are not.
+bool isSmallAsReal(Expr value) {
+  constexpr int64_t LargestExact = int64_t{1} << 24;
+  return value.range().within({0, LargestExact}) ||
+         (value.isConstant() && value.range().within({-LargestExact, 0})) ||
+         (!value.isConstant() && !value.has(trait::Varying | trait::Loaded) &&
+          llvm::none_of(termsOf(value), [](Term term) { return term.atom.op() == Op::Product; }));
+}
+
 Expr denominatorOf(const Value &value) { return value.is(Kind::Real) ? value.denominator : 1; }
 
 } // namespace
@@ -170,6 +182,10 @@ Value Arithmetic::derived(Step kind, Expr number, const Value &left, const Value
   if (!machine.onDevice)
     result.derivation = Arena::keep(Derivation{kind, number, of(left), of(right)});
   return result;
+}
+
+Value Arithmetic::held(const Value &value, clang::QualType type) const {
+  return machine.roundsReals && type->isRealFloatingType() ? withNeighbours(value) : value;
 }
 
 Expr Arithmetic::truth(const Value &value) {
@@ -209,8 +225,17 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const 
     machine.work += !isComparison;
     const Expr dependency = jointDependency(left.number, right.number);
     const Origin *origin = jointOrigin(left, right, Reason::NotModelled);
-    result = isComparison ? Value::integer(truthOf(makeUnknown(origin, {dependency}, {0, 1})))
-                          : Value::opaque(origin, dependency);
+    const Rounded *first =
+        machine.roundsReals && left.is(Kind::Integer) ? wholeReal(left.number) : left.rounded;
+    const bool areRounded = first && right.rounded;
+    if (isComparison) {
+      const std::optional<Expr> known =
+          areRounded ? compareReals(op, *first, *right.rounded) : std::nullopt;
+      result = Value::integer(known ? *known : truthOf(makeUnknown(origin, {dependency}, {0, 1})));
+    } else {
+      result = Value::opaque(origin, dependency);
+      result.rounded = areRounded ? combineReals(op, *first, *right.rounded) : nullptr;
+    }
   }
   result.marks = marksAfter(op, left, right);
   if (op == clang::BO_Mul && isInteger(type) && context.getIntWidth(type) == 32)
@@ -262,10 +287,19 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
     effects.noteComparison(right, left, at);
   if (clang::BinaryOperator::isComparisonOp(op))
     return Value::integer(compare(op, a, b, isUnsigned));
-  if (isUnsigned && (step == Step::Divide || op == clang::BO_Rem))
-    a = asUnsigned(a, bits);
+  const auto dividend = [&](Expr value) { return isUnsigned ? asUnsigned(value, bits) : value; };
+  const std::optional<Quotient> quotient =
+      op == clang::BO_Shr ? quotientByShift(a, b) : std::nullopt;
+  if (step == Step::Divide || op == clang::BO_Rem)
+    a = dividend(quotient ? quotient->dividend : a);
 
-  Expr number = wrapConstant(apply(op, a, b), bits, isUnsigned);
+  Expr number = quotient ? a / quotient->divisor : wrapConstant(apply(op, a, b), bits, isUnsigned);
+  if (op == clang::BO_Sub && number.has(trait::Varying))
+    number = remainderAfter(a, b).value_or(number);
+  if (op == clang::BO_Or && !number.has(trait::Varying))
+    number = smearedDown(number, bits, [&](Expr value, unsigned by) {
+               return dividend(value) >> int64_t{by};
+             }).value_or(number);
   // A shift divides or multiplies by a power of two, and a low mask takes a remainder.
   Value operand = right;
   if (clang::BinaryOperator::isShiftOp(op) || (op == clang::BO_And && step == Step::Remainder))
@@ -383,7 +417,10 @@ Value Arithmetic::pointerArithmetic(clang::BinaryOperatorKind op, const Value &l
 
 Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
                           const clang::Expr &at) {
-  if (to.isNull() || to->isDependentType() || from == to)
+  if (from == to)
+    return value;
+  const Rounded *rounded = std::exchange(value.rounded, nullptr);
+  if (to.isNull() || to->isDependentType())
     return value;
   const Marks marks = value.marks;
   if (to->isBooleanType()) {
@@ -392,16 +429,27 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
     return value;
   }
   if (to->isRealFloatingType()) {
+    // A narrower type may round it past an integer.
+    if (rounded && rounded->floor != rounded->ceiling &&
+        context.getTypeSize(to) < context.getTypeSize(from))
+      rounded = nullptr;
+    if (machine.roundsReals && value.is(Kind::Integer) && isSmallAsReal(value.number))
+      rounded = wholeReal(value.number);
     if (machine.onDevice || !isExact(value))
       value = Value::opaque(value.originOr(Reason::RealNumber), value.number);
     else if (value.is(Kind::Integer))
       value = {Kind::Real, value.number, 1, value.derivation};
+    value.rounded =
+        context.getTypeSize(to) >= context.getTypeSize(context.FloatTy) ? rounded : nullptr;
   } else if (isInteger(to)) {
     const unsigned bits = context.getIntWidth(to);
     const Interval range = valuesOf(context, to);
     if (value.is(Kind::Real))
       value = roundReal(value, Step::Divide);
-    if (!value.is(Kind::Integer)) {
+    if (rounded && bits >= 32) {
+      value =
+          Value::integer(range.low == 0 ? maximum(truncated(*rounded), 0) : truncated(*rounded));
+    } else if (!value.is(Kind::Integer)) {
       const bool isAddress =
           value.is(Kind::Pointer) || (!machine.onDevice && from->isPointerType());
       value = Value::integer(makeUnknown(value.originOr(Reason::UnknownPointer),

@@ -17,6 +17,8 @@ public:
                           clang::QualType type);
   Value convert(Value value, clang::QualType from, clang::QualType to, const clang::Expr &at);
   Expr truth(const Value &value);
+  /// `value` as a variable of `type` keeps it: the tests and the uses of a real then agree.
+  Value held(const Value &value, clang::QualType type) const;
   Value roundReal(const Value &real, Derivation::Kind direction) const;
   /// `number`, remembered on the host as a step from `left` and `right`.
   Value derived(Derivation::Kind kind, Expr number, const Value &left, const Value &right) const;

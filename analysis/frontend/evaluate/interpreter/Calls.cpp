@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/interpreter/Lending.h"
 
+#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {
@@ -29,12 +30,28 @@ const clang::FunctionDecl *onlyKernel(const clang::OverloadExpr &name, unsigned 
   return only;
 }
 
+/// In a template a closure has no fields yet, but one that copies nothing needs none.
+bool sharesItsScope(const clang::CXXRecordDecl *closure) {
+  return closure && closure->isDependentContext() &&
+         closure->getLambdaCaptureDefault() != clang::LCD_ByCopy &&
+         llvm::all_of(closure->captures(), [](const clang::LambdaCapture &capture) {
+           return capture.getCaptureKind() == clang::LCK_This ||
+                  (capture.getCaptureKind() == clang::LCK_ByRef &&
+                   !capture.getCapturedVar()->isInitCapture());
+         });
+}
+
 /// Null if it is not declared.
 clang::QualType parameterType(const clang::CallExpr &expr, const clang::FunctionDecl *callee,
                               size_t position) {
   if (callee)
     return position < callee->getNumParams() ? callee->getParamDecl(position)->getType()
                                              : clang::QualType();
+  // Any of a template's candidates may write to it.
+  for (const clang::FunctionDecl *candidate : functionsNamedBy(*expr.getCallee()))
+    if (const clang::QualType type = parameterType(expr, candidate, position);
+        !type.isNull() && type->isLValueReferenceType() && isChangeable(type->getPointeeType()))
+      return type;
   const clang::QualType pointee = expr.getCallee()->getType()->getPointeeType();
   const auto *prototype = pointee.isNull() ? nullptr : pointee->getAs<clang::FunctionProtoType>();
   return prototype && position < prototype->getNumParams() ? prototype->getParamType(position)
@@ -119,12 +136,16 @@ Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
   const Value pointer = callee || unresolved ? Value{} : evaluate(expr.getCallee());
   if (pointer.is(Kind::Function) && pointer.callees->size() == 1)
     callee = pointer.callees->front().function;
+  if (machine.onDevice && pointer.is(Kind::Record) && sharesItsScope(pointer.aggregate->closure))
+    callee = pointer.aggregate->closure->getLambdaCallOperator();
   // In a template, a name with one meaning is as good as resolved.
   if (unresolved && unresolved->getNumDecls() == 1 &&
       llvm::isa<clang::UnresolvedLookupExpr>(unresolved))
     callee = unresolved->decls_begin()->getUnderlyingDecl()->getAsFunction();
 
   Call call = gatherCall(expr, callee);
+  if (unresolved && callee && machine.onDevice)
+    gatherTemplateArguments(call, *unresolved);
   if (unresolved && unresolved->getName().isIdentifier()) {
     call.name = unresolved->getName().getAsIdentifierInfo()->getName();
     call.qualifiedName = index.qualifiedNameOf(*unresolved);
@@ -234,6 +255,14 @@ Value Interpreter::callLibrary(Call &call) {
 }
 
 void Interpreter::bindCaptures(const clang::CXXRecordDecl &closure, const clang::Expr &at) {
+  if (machine.onDevice && sharesItsScope(&closure)) {
+    for (const Frame *outer = frame->caller; outer; outer = outer->caller)
+      if (outer->function == closure.getDeclContext()) {
+        frame->variables.insert(outer->variables.begin(), outer->variables.end());
+        frame->self = outer->self;
+      }
+    return;
+  }
   llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> fields;
   clang::FieldDecl *selfField = nullptr;
   closure.getCaptureFields(fields, selfField);
@@ -268,11 +297,18 @@ void Interpreter::bindParameters(const Call &call, const clang::FunctionDecl &de
                operand.byReference && type->isReferenceType()) {
       address = operand.value;
     } else {
-      const Value given = memory.valueOf(operand);
+      Value given = memory.valueOf(operand);
+      if (machine.onDevice && operand.expr && type->isPointerType()) {
+        const clang::QualType passed = elementTypeOf(typeOf(*operand.expr));
+        if (!type->isDependentType())
+          given = memory.reinterpret(given, passed, type->getPointeeType());
+        else if (!passed.isNull() && !passed->isDependentType())
+          given.marks.unit = sizeOf(context, passed).value_or(0);
+      }
       const Value value = effects.named(given, name, nullptr);
       if (value.derivation != given.derivation)
         const_cast<Derivation *>(value.derivation)->call = frame->callSite;
-      address = memory.newVariable(value, name, type);
+      address = memory.newVariable(arithmetic.held(value, type), name, type);
     }
     frame->variables[parameter] = address;
   }
@@ -293,6 +329,7 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
   const unsigned jumpsBefore = machine.jumps;
   entered.insert(&definition);
 
+  bindTemplateParameters(call, definition);
   bindParameters(call, definition);
   if (index.hasErrors())
     if (const auto lost =
@@ -307,7 +344,7 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
   for (const auto &[label, arriving] : callee.gotos)
     if (!arriving.empty())
       machine.skip(originAt(machine.siteOf(label->getLocation()), Reason::NotModelled,
-                            "a goto that goes back, or into a block"));
+                            "a goto into a block"));
 
   Value result;
   std::vector<State> exits;
@@ -333,6 +370,28 @@ Value Interpreter::inlineCall(const Call &call, const clang::FunctionDecl &defin
   return machine.unknownOf(definition.getReturnType(), machine.ranOutOfSteps()
                                                            ? machine.step()
                                                            : originHere(Reason::Uninitialized));
+}
+
+void Interpreter::run(const AnyCall &any, const Origin *origin) {
+  const clang::FunctionDecl &definition = *any.definition;
+  const size_t stackSize = state.stackSize();
+  Call call;
+  if (const auto *method = dyn_cast<clang::CXXMethodDecl>(&definition);
+      method && method->isImplicitObjectMemberFunction())
+    call.self = {.value =
+                     memory.newForeignObject(method->getFunctionObjectParameterType(), origin)};
+  for (const auto [position, parameter] : llvm::enumerate(definition.parameters())) {
+    const clang::QualType type = parameter->getType();
+    const bool isObject =
+        type->isReferenceType() || (position < 64 && (any.wholeObjects >> position & 1) != 0);
+    call.arguments.push_back({.value = isObject
+                                           ? memory.newForeignObject(type->getPointeeType(), origin)
+                                           : machine.unknownOf(type, origin),
+                              .byReference = type->isReferenceType()});
+  }
+  state.path = 1;
+  inlineCall(call, definition);
+  state.popTo(stackSize);
 }
 
 std::optional<Value> Interpreter::callBack(const Value &callable, Call call) {

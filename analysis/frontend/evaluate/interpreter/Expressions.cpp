@@ -8,6 +8,7 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "analysis/frontend/evaluate/interpreter/Rounding.h"
 #include <cmath>
 #include <cstring>
 
@@ -125,6 +126,11 @@ Value Interpreter::evaluateLValue(const clang::Expr &expr) {
   if (const auto *choice = dyn_cast<clang::ConditionalOperator>(&expr))
     return evaluateChoice(*choice, /*wantAddress=*/true);
   if (const auto *conversion = dyn_cast<clang::CastExpr>(&expr)) {
+    // What is only read need not be in one place.
+    if (const auto *choice = dyn_cast<clang::ConditionalOperator>(unwrap(conversion->getSubExpr()));
+        choice && machine.onDevice && conversion->getCastKind() == clang::CK_NoOp &&
+        expr.getType().isConstQualified() && !expr.getType()->isArrayType())
+      return memory.newVariable(evaluate(choice));
     const Value address = addressOf(conversion->getSubExpr());
     return conversion->getCastKind() == clang::CK_LValueBitCast
                ? memory.reinterpret(address, conversion->getSubExpr()->getType(), expr.getType())
@@ -234,7 +240,10 @@ Value Interpreter::evaluateLiteral(const clang::Expr &expr) {
       if (const double scaled = value * static_cast<double>(scale);
           scaled < LargestWideInput && std::abs(scaled - std::round(scaled)) <= scaled * tolerance)
         return Value::real(static_cast<int64_t>(std::llround(scaled)), scale);
-    return Value::opaque(originHere(Reason::RealNumber));
+    Value real = Value::opaque(originHere(Reason::RealNumber));
+    if (machine.roundsReals && value < LargestInput && value == std::floor(value))
+      real.rounded = wholeReal(static_cast<int64_t>(value));
+    return real;
   }
   const auto *trait = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expr);
   if (trait && trait->getKind() == clang::UETT_SizeOf) {
@@ -274,6 +283,8 @@ Value Interpreter::evaluateLiteral(const clang::Expr &expr) {
 }
 
 Value Interpreter::evaluateUnread(const clang::Expr &expr) {
+  if (const std::optional<Value> constant = dependentConstant(expr))
+    return *constant;
   const bool isError = llvm::isa<clang::RecoveryExpr>(expr);
   Call call{.expr = &expr,
             .notFollowed = isError ? markUnread(expr.getSourceRange()) : originOfUnread(expr)};
@@ -343,8 +354,13 @@ Value Interpreter::evaluateCast(const clang::CastExpr &conversion) {
     return Value::pointer(nullptr);
   case clang::CK_ArrayToPointerDecay:
     return memory.decay(addressOf(operand), operand->getType());
+  case clang::CK_Dependent:
+    if (!machine.onDevice || !conversion.getType()->isPointerType())
+      return arithmetic.convert(evaluate(operand), operand->getType(), conversion.getType(),
+                                conversion);
+    [[fallthrough]];
   case clang::CK_BitCast:
-    return memory.reinterpret(evaluate(operand), elementTypeOf(operand->getType()),
+    return memory.reinterpret(evaluate(operand), elementTypeOf(typeOf(*operand)),
                               elementTypeOf(conversion.getType()));
   case clang::CK_IntegralToPointer:
     if (const std::optional<Value> address = evaluateByteAddress(*operand))
@@ -474,7 +490,9 @@ Value Interpreter::assign(clang::BinaryOperatorKind op, const clang::Expr *left,
                                              before, value, computation, at),
                            computation, type, at);
   }
-  memory.store(address, value, type, *left);
+  memory.store(address,
+               address.location && !address.location->parent ? arithmetic.held(value, type) : value,
+               type, *left);
   return address;
 }
 
@@ -494,7 +512,11 @@ Value Interpreter::elementAddress(const clang::Expr *base, const clang::Expr *su
   const Value pointer = evaluate(base);
   Value count = evaluate(subscript);
   effects.noteIndex(pointer, count, *subscript);
-  return memory.advance(pointer, count, elementTypeOf(typeOf(*base)));
+  const clang::QualType element = elementTypeOf(typeOf(*base));
+  if (!machine.onDevice || !hasOpenLength(element) || !pointer.pointsIntoBuffer())
+    return memory.advance(pointer, count, element);
+  return memory.advance(pointer, Value::integer(count.asInteger() * bytesOf(element)),
+                        context.CharTy);
 }
 
 Value Interpreter::memberAddress(const clang::MemberExpr &member) {

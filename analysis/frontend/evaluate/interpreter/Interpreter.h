@@ -4,9 +4,10 @@
 // library by name and records nothing itself.
 //
 // Not modelled, and so unknown: the contents of device memory, floating-point arithmetic other
-// than the host's exact quotients, recursion, virtual calls, exceptions that are caught, and the
-// second and later rounds of a loop made with `goto`.
+// than the host's exact quotients, the result of recursion, virtual calls, exceptions that are
+// caught, and a `goto` into a block.
 
+#include "analysis/frontend/evaluate/interpreter/AnyCall.h"
 #include "analysis/frontend/evaluate/models/OpaqueCalls.h"
 #include "analysis/frontend/evaluate/models/StandardLibrary.h"
 
@@ -21,6 +22,8 @@ public:
 
   /// The address of a variable that is neither local nor constant.
   virtual Value staticAddress(const clang::VarDecl &variable) = 0;
+  /// That of an array of the device's whose size depends on a template's parameters.
+  virtual Value openArray(const clang::VarDecl &, Expr /*bytes*/) { return {}; }
   /// Null if the call is to be inlined; else why not.
   virtual const Origin *objectionTo(const Call &, const clang::FunctionDecl &) { return nullptr; }
   /// A call of the user's function is not followed into its body.
@@ -34,6 +37,8 @@ public:
   Interpreter(const Tools &tools, CallModels &models, Side &side);
 
   Value inlineCall(const Call &call, const clang::FunctionDecl &definition);
+  /// Runs the function on arguments that are unknown for the reason `origin`.
+  void run(const AnyCall &call, const Origin *origin);
   Value evaluate(const clang::Expr *expr);
   Value initialValue(const clang::Expr *initializer, clang::QualType type);
   Value declarationAddress(const clang::ValueDecl &declaration);
@@ -76,6 +81,17 @@ private:
   const Origin *markUnread(clang::SourceRange range);
   void skipUnreadText(llvm::StringRef text, clang::SourceLocation at);
 
+  // Templates.cpp
+  Value templateConstant(clang::QualType type, llvm::StringRef name) const;
+  /// If the compiler works out `value` and it is not short, a constant with the variable's name.
+  Value asTemplateConstant(const Value &value, const clang::VarDecl &variable);
+  std::optional<Value> dependentConstant(const clang::Expr &name);
+  void gatherTemplateArguments(Call &call, const clang::OverloadExpr &name);
+  void bindTemplateParameters(const Call &call, const clang::FunctionDecl &definition);
+  void assumeCompiles(const clang::StaticAssertDecl &assertion);
+  /// Also of a type that `hasOpenLength`.
+  Expr bytesOf(clang::QualType type);
+
   // Construction.cpp
   Value construct(const clang::CXXConstructExpr &construction);
   Value evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang::QualType type);
@@ -109,11 +125,14 @@ private:
   Value fork(Expr condition, llvm::function_ref<Value()> whenTrue,
              llvm::function_ref<Value()> whenFalse);
   void jumpTo(std::vector<State> *destination);
+  void arriveAt(const clang::LabelStmt &label);
   Branch::Arm measureArm(Expr condition, llvm::function_ref<void()> run);
 
   // Loops.cpp
   class LoopRunner;
   void executeLoop(const clang::Stmt &loop);
+  /// Returns false, with nothing run, unless the `rest` of a block is one: see `shapeOfGotoLoop`.
+  bool executeGotoLoop(llvm::ArrayRef<clang::Stmt *> rest);
 
   Memory &memory;
   Arithmetic &arithmetic;
@@ -128,6 +147,8 @@ private:
   unsigned unrolling = 1;
   llvm::SetVector<const clang::FunctionDecl *> entered;
   llvm::DenseMap<const clang::Decl *, Value> statics;
+  /// By the values that they stand for, which several functions may work out.
+  llvm::DenseMap<Expr, Value> templateConstants;
   llvm::DenseMap<const clang::Stmt *, const LoopShape *> loopShapes;
 };
 

@@ -103,11 +103,16 @@ std::optional<Expr> tripCount(Expr condition, Expr counter) {
   for (const Expr part : conjunctsOf(condition)) {
     if (part.op() != Op::IsNegative)
       return std::nullopt;
-    const Expr step = coefficientOf(part.operand(0), counter);
-    const Expr start = part.operand(0) - step * counter;
-    if (step.usualRange().low < 0 || step.is(0) || mentions(start, counter))
+    // `step * progress + start < 0`, where the loop counts or doubles.
+    const bool doubles = coefficientOf(part.operand(0), counter).is(0);
+    const Expr progress = doubles ? Expr(1) << counter : counter;
+    const Expr step = coefficientOf(part.operand(0), progress);
+    const Expr start = part.operand(0) - step * progress;
+    if (step.usualRange().low < 0 || step.is(0) || mentions(start, counter) ||
+        (doubles && !step.isConstant()))
       return std::nullopt;
-    const Expr trips = maximum(0, (step - 1 - start) / step);
+    const Expr needed = (step - 1 - start) / step;
+    const Expr trips = doubles ? logarithm(needed) : maximum(0, needed);
     least = least ? minimum(*least, trips) : trips;
   }
   return least;
@@ -132,9 +137,15 @@ Expr inPreviousIteration(Expr condition, Expr counter) {
 
 std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter) {
   constexpr unsigned HeaviestUpdate = 400;
-  if (llvm::all_of(symbolsIn(next - head, ~Traits{0}),
-                   [&](Expr symbol) { return symbol.id() < counter.id(); }))
-    return start + (next - head) * counter;
+  if (isFixedBy(next - head, counter)) {
+    const Expr growth = coefficientOf(next - head, counter);
+    const Expr first = next - head - growth * counter;
+    if (!mentions(first, counter) && !mentions(growth, counter))
+      return start + first * counter + growth * ((counter * counter - counter) / 2);
+    // A step that depends on the position in the grid: all that is known is where it begins.
+    if ((next - head).has(trait::Block))
+      return start + select(counter > 0, makeUnknown(head.symbol()->origin, {head}), 0);
+  }
   if (const std::optional<Expr> chosen = earlierChoice(start, head, next, counter))
     return chosen;
   const std::optional<Interval> step =

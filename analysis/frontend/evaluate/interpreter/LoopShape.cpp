@@ -91,6 +91,27 @@ private:
   LoopShape &shape;
 };
 
+/// Whether all the jumps in `node` are its own, or go to a label outside it. Sets `goesBack` if one
+/// goes to `label`.
+bool isClosed(const clang::Stmt *node, const clang::LabelDecl *label, bool &goesBack,
+              bool mayBreak = false, bool mayContinue = false) {
+  if (!node)
+    return true;
+  if (const auto *jump = dyn_cast<clang::GotoStmt>(node))
+    goesBack |= jump->getLabel() == label;
+  if (llvm::isa<clang::LabelStmt>(node) ||
+      (!mayBreak && llvm::isa<clang::BreakStmt, clang::SwitchCase>(node)) ||
+      (!mayContinue && llvm::isa<clang::ContinueStmt>(node)))
+    return false;
+  const bool isLoop =
+      llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::CXXForRangeStmt>(node);
+  return llvm::all_of(node->children(), [&](const clang::Stmt *child) {
+    return isClosed(child, label, goesBack,
+                    mayBreak || isLoop || llvm::isa<clang::SwitchStmt>(node),
+                    mayContinue || isLoop);
+  });
+}
+
 LoopShape partsOf(const clang::Stmt &loop) {
   if (const auto *counted = dyn_cast<clang::ForStmt>(&loop))
     return {.setUp = {counted->getInit()},
@@ -114,6 +135,23 @@ LoopShape partsOf(const clang::Stmt &loop) {
 }
 
 } // namespace
+
+std::optional<LoopShape> shapeOfGotoLoop(const clang::ASTContext &context,
+                                         llvm::ArrayRef<clang::Stmt *> rest) {
+  auto &start = *llvm::cast<clang::LabelStmt>(rest.front());
+  llvm::SmallVector<clang::Stmt *> body(rest);
+  body.front() = start.getSubStmt();
+  bool goesBack = false;
+  if (!llvm::all_of(
+          body, [&](const clang::Stmt *one) { return isClosed(one, start.getDecl(), goesBack); }) ||
+      !goesBack)
+    return std::nullopt;
+  LoopShape shape{.body = clang::CompoundStmt::Create(context, body, {}, start.getIdentLoc(),
+                                                      rest.back()->getEndLoc()),
+                  .label = start.getDecl()};
+  Scanner(shape).scan(shape.body, /*always=*/true);
+  return shape;
+}
 
 LoopShape shapeOf(const clang::Stmt &loop) {
   LoopShape shape = partsOf(loop);

@@ -4,7 +4,9 @@
 #include "llvm/ADT/MapVector.h"
 
 namespace clang {
+class ASTContext;
 class Expr;
+class LabelDecl;
 class Stmt;
 class VarDecl;
 } // namespace clang
@@ -32,11 +34,17 @@ struct LoopShape {
   const clang::Stmt *body = nullptr;
   const clang::Expr *increment = nullptr;
   bool testsAfterBody = false;
+  /// Set if the body runs again only by a `goto` to this.
+  const clang::LabelDecl *label = nullptr;
 
   /// The variables that the loop assigns by name, with their update if it is a regular one.
   llvm::SmallMapVector<const clang::VarDecl *, std::optional<Update>, 4> assigned;
 };
 
 LoopShape shapeOf(const clang::Stmt &loop);
+/// The loop that the `rest` of a block is, if it begins with a label that it goes back to. Empty if
+/// it also has another label, or a `break` or a `continue` that leaves it.
+std::optional<LoopShape> shapeOfGotoLoop(const clang::ASTContext &context,
+                                         llvm::ArrayRef<clang::Stmt *> rest);
 
 } // namespace dcu

@@ -47,7 +47,10 @@ private:
 
   Interval rangeOf(const clang::VarDecl &variable) const {
     const clang::QualType type = variable.getType().getNonReferenceType();
-    return machine.onDevice && isInteger(type) ? valuesOf(interpreter.context, type) : Interval{};
+    if (!isInteger(type))
+      return {};
+    return machine.onDevice ? valuesOf(interpreter.context, type)
+                            : Interval{type->isUnsignedIntegerType() ? 0 : -Interval::Infinity};
   }
 
   void forgetJumps(size_t count) {
@@ -73,6 +76,11 @@ private:
     const llvm::SaveAndRestore<const clang::Stmt *> unbraced(frame.statement, nullptr);
     interpreter.execute(shape.elementVariable);
     interpreter.execute(shape.body);
+    if (shape.label) {
+      if (!state.isDead())
+        interpreter.jumpTo(&exits);
+      continues = std::exchange(frame.gotos[shape.label], {});
+    }
     for (const State &continuing : continues)
       state.join(continuing);
     forgetJumps(continues.size());
@@ -341,50 +349,68 @@ private:
     });
   }
 
-  /// Once `head` covers every iteration, one iteration shows how its unknowns move, however the
-  /// source spells that. Returns whether any got a formula.
-  bool findFormulas(const State &entry, State &head) {
-    bool found = false;
-    for (const int cell : head.cellsChangedIn(state)) {
-      Value value = head.cell(cell);
-      const Value &start = entry.cell(cell);
-      const Value &next = state.cell(cell);
-      if (!(value.is(Kind::Integer) || value.pointsIntoBuffer()) || !widening.isAnyValue(value) ||
-          start.kind != value.kind || next.kind != value.kind || start.buffer != value.buffer ||
-          next.buffer != value.buffer)
-        continue;
-      if (const std::optional<Expr> formula =
-              formulaFor(start.number, value.number, next.number, counter)) {
-        value.number = *formula;
-        head.setCell(cell, value);
-        inductionCells.push_back(cell);
-        found = true;
-      }
-    }
-    return boundUnknowns(entry, head) || found;
+  /// The host's loops matter only for their launches, and may be long.
+  bool isWorthAnotherRound(unsigned steps) const {
+    constexpr unsigned MostHostSteps = 4000;
+    return machine.onDevice || (steps <= MostHostSteps && mayLaunch(machine.index, shape.body));
   }
 
-  /// Returns whether a variable that has no formula got a narrower range than its type's.
-  bool boundUnknowns(const State &entry, State &head) {
-    llvm::SmallVector<int, 8> cells;
-    llvm::SmallVector<Recurrence, 8> variables;
-    for (const int cell : head.cellsChangedIn(state)) {
-      const Value &value = head.cell(cell);
-      if (!value.is(Kind::Integer) || !widening.isAnyValue(value) ||
-          !entry.cell(cell).is(Kind::Integer) || !state.cell(cell).is(Kind::Integer))
-        continue;
-      cells.push_back(cell);
-      variables.push_back({entry.cell(cell).number, value.number, state.cell(cell).number});
-    }
+  /// A variable, or a field of one, that is any number at the top of the loop.
+  struct Carried {
+    const Location *location;
+    Value start, head, next;
+  };
+
+  void collectCarried(const Carried &whole, std::vector<Carried> &found) const {
+    const auto &[location, start, head, next] = whole;
+    if (start.kind != head.kind || next.kind != head.kind || start.buffer != head.buffer ||
+        next.buffer != head.buffer)
+      return;
+    if ((head.is(Kind::Integer) || head.pointsIntoBuffer()) && head.number.has(trait::Unknown) &&
+        widening.isAnyValue(head))
+      found.push_back(whole);
+    if (!head.is(Kind::Record) || !machine.onDevice)
+      return;
+    for (const auto &[key, member] : head.aggregate->members)
+      if (const Value *before = start.aggregate->members.find(key),
+          *after = next.aggregate->members.find(key);
+          key.field && before && after)
+        collectCarried({location->field(key.field), *before, member, *after}, found);
+  }
+
+  /// Once `head` covers every iteration, one iteration shows how its unknowns move, however the
+  /// source spells that. Returns whether any got a formula, or a narrower range than its type's.
+  bool findFormulas(const State &entry, State &head) {
+    std::vector<Carried> carried;
+    for (const int cell : entry.cellsChangedIn(head))
+      collectCarried({Scratch::keep(Location{.cell = cell}), entry.cell(cell), head.cell(cell),
+                      state.cell(cell)},
+                     carried);
     bool found = false;
-    const std::vector<Interval> ranges =
-        cells.empty() ? std::vector<Interval>() : rangesOf(variables, state.path);
-    for (const auto [cell, variable, range] : llvm::zip(cells, variables, ranges)) {
-      const Interval before = variable.head.range();
+    std::vector<const Carried *> others;
+    std::vector<Recurrence> recurrences;
+    for (const Carried &one : carried) {
+      const Recurrence numbers{one.start.number, one.head.number, one.next.number};
+      Value value = one.head;
+      if (const std::optional<Expr> formula =
+              formulaFor(numbers.start, numbers.head, numbers.next, counter)) {
+        value.number = *formula;
+        head.write(interpreter.context, *one.location, value);
+        inductionCells.push_back(one.location->cell);
+        found = true;
+      } else if (value.is(Kind::Integer)) {
+        others.push_back(&one);
+        recurrences.push_back(numbers);
+      }
+    }
+    if (others.empty())
+      return found;
+    for (const auto [one, range] : llvm::zip(others, rangesOf(recurrences, state.path))) {
+      const Interval before = one->head.number.range();
       // A range that leaves the type says that the variable wraps.
       if (range == before || !range.within(before))
         continue;
-      head.setCell(cell, widening.unknownLike(head.cell(cell), range));
+      head.write(interpreter.context, *one->location, widening.unknownLike(one->head, range));
       found = true;
     }
     return found;
@@ -406,7 +432,8 @@ private:
     State head = state;
     State finished = state;
     Expr condition;
-    bool mayFindFormulas = machine.onDevice && !machine.isLate();
+    bool mayFindFormulas = !machine.isLate();
+    const unsigned earlierSteps = machine.steps;
     for (unsigned round = 1;;) {
       effects.noteLoopHead();
       roundStart = Arena::now();
@@ -421,7 +448,8 @@ private:
           machine.skip(over);
           break;
         }
-      } else if (!std::exchange(mayFindFormulas, false) || !findFormulas(entry, head)) {
+      } else if (!std::exchange(mayFindFormulas, false) ||
+                 !isWorthAnotherRound(machine.steps - earlierSteps) || !findFormulas(entry, head)) {
         break;
       }
       effects.rollBack(checkpoint);
@@ -514,12 +542,17 @@ private:
   }
 
   void carryOver(const State &entry, const State &head, State &finished) const {
-    if (state.isDead() || finished.isDead() || shape.testsAfterBody)
+    if (state.isDead() || finished.isDead())
       return;
-    for (const int cell : head.cellsChangedIn(state))
-      if (!llvm::is_contained(inductionCells, cell) && isSame(head.cell(cell), finished.cell(cell)))
-        finished.setCell(cell,
-                         widening.afterLoop(entry.cell(cell), head.cell(cell), state.cell(cell)));
+    for (const int cell : head.cellsChangedIn(state)) {
+      const Value &last = shape.testsAfterBody ? state.cell(cell) : head.cell(cell);
+      if (llvm::is_contained(inductionCells, cell) || !isSame(last, finished.cell(cell)))
+        continue;
+      const Value after = widening.afterLoop(entry.cell(cell), head.cell(cell), state.cell(cell));
+      if (!shape.testsAfterBody || (after.is(Kind::Integer) && !isSame(after, head.cell(cell)) &&
+                                    !after.number.has(trait::Unknown)))
+        finished.setCell(cell, after);
+    }
   }
 
   /// Threads that leave in different iterations no longer agree on what the loop changed.
@@ -584,6 +617,22 @@ private:
   /// Of the `inductions`, and of the variables for which a formula was found.
   llvm::SmallVector<int, 4> inductionCells;
 };
+
+bool Interpreter::executeGotoLoop(llvm::ArrayRef<clang::Stmt *> rest) {
+  const auto *start = llvm::dyn_cast<clang::LabelStmt>(rest.front());
+  if (!start)
+    return false;
+  const auto [known, isNew] = loopShapes.try_emplace(start);
+  if (const std::optional<LoopShape> found = isNew ? shapeOfGotoLoop(context, rest) : std::nullopt)
+    known->second = Arena::keep(*found);
+  const LoopShape *shape = known->second;
+  if (!shape)
+    return false;
+  arriveAt(*start);
+  if (!state.isDead())
+    LoopRunner(*this, *shape).run();
+  return true;
+}
 
 void Interpreter::executeLoop(const clang::Stmt &loop) {
   const LoopShape *&known = loopShapes[&loop];

@@ -91,6 +91,11 @@ void Interpreter::jumpTo(std::vector<State> *destination) {
   machine.leave();
 }
 
+void Interpreter::arriveAt(const clang::LabelStmt &label) {
+  for (const State &arriving : std::exchange(frame->gotos[label.getDecl()], {}))
+    state.join(arriving);
+}
+
 Value Interpreter::fork(Expr condition, llvm::function_ref<Value()> whenTrue,
                         llvm::function_ref<Value()> whenFalse) {
   const Expr path = state.path;
@@ -142,6 +147,8 @@ void Interpreter::execute(const Stmt *statement) {
     for (const clang::Decl *declaration : cast<clang::DeclStmt>(statement)->decls())
       if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
         declare(*variable);
+      else if (const auto *assertion = dyn_cast<clang::StaticAssertDecl>(declaration))
+        assumeCompiles(*assertion);
     break;
   case Stmt::IfStmtClass: {
     std::optional<Branch> branch;
@@ -172,9 +179,7 @@ void Interpreter::execute(const Stmt *statement) {
     jumpTo(&frame->gotos[cast<clang::GotoStmt>(statement)->getLabel()]);
     break;
   case Stmt::LabelStmtClass:
-    for (const State &arriving :
-         std::exchange(frame->gotos[cast<clang::LabelStmt>(statement)->getDecl()], {}))
-      state.join(arriving);
+    arriveAt(*cast<clang::LabelStmt>(statement));
     execute(cast<clang::LabelStmt>(statement)->getSubStmt());
     break;
   case Stmt::CaseStmtClass:
@@ -215,11 +220,15 @@ Value Interpreter::executeBlock(const clang::CompoundStmt &block) {
   };
 
   Value last;
-  for (const Stmt *statement : block.body()) {
+  for (clang::Stmt *const &statement : block.body()) {
     if (index.hasErrors()) {
       skipUnreadUpTo(statement->getBeginLoc());
       forEachGap(*statement, skipUnreadBetween);
       previousEnd = statement->getEndLoc();
+    }
+    if (executeGotoLoop({&statement, block.body_end()})) {
+      previousEnd = block.body_back()->getEndLoc();
+      break;
     }
     const auto *expr = dyn_cast<clang::Expr>(statement);
     frame->statement = expr ? expr->IgnoreImplicit() : statement;

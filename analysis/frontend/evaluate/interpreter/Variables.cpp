@@ -96,9 +96,15 @@ std::optional<Value> Interpreter::constantValue(const clang::VarDecl &variable) 
 }
 
 void Interpreter::declare(const clang::VarDecl &variable) {
-  if (variable.hasGlobalStorage() || variable.hasAttr<clang::CUDASharedAttr>())
-    return;
   const clang::QualType type = variable.getType();
+  const clang::Expr *initializer = variable.getInit();
+  const bool isOpenArray =
+      machine.onDevice && hasOpenLength(type) && !variable.hasExternalStorage();
+  const bool isOpenConstant = machine.onDevice && type.isConstQualified() && initializer &&
+                              initializer->isValueDependent() && !initializer->containsErrors();
+  if ((variable.hasGlobalStorage() || variable.hasAttr<clang::CUDASharedAttr>()) && !isOpenArray &&
+      !(isOpenConstant && isInteger(type)))
+    return;
   const llvm::StringRef name = nameOf(variable);
   Value address;
   if (variable.isInvalidDecl()) {
@@ -108,13 +114,21 @@ void Interpreter::declare(const clang::VarDecl &variable) {
     if (variable.getInit())
       evaluate(variable.getInit());
     address = memory.newVariable(Value::opaque(unread, machine.anyThread), name);
+  } else if (isOpenArray) {
+    if (initializer)
+      initialValue(initializer, type);
+    address = side.openArray(variable, bytesOf(type));
+  } else if (isOpenConstant) {
+    address = memory.newVariable(asTemplateConstant(initialValue(initializer, type), variable),
+                                 name, type);
   } else if (type->isReferenceType()) {
     address = variable.getInit()
                   ? addressOf(variable.getInit())
                   : Value::opaque(originHere(Reason::Uninitialized), machine.anyThread);
   } else {
     const Value value = variable.getInit() ? initialValue(variable.getInit(), type) : Value{};
-    address = memory.newVariable(effects.named(value, name, nullptr), name, type);
+    address =
+        memory.newVariable(effects.named(arithmetic.held(value, type), name, nullptr), name, type);
   }
   frame->declared.push_back(&variable);
   frame->variables[&variable] = address;

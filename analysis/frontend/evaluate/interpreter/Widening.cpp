@@ -70,6 +70,8 @@ std::optional<Value> Widening::widen(const Value &head, const Value &next) const
     return unknownLike(head);
   if (head.is(Kind::Undefined) || next.is(Kind::Undefined) || isSame(head, next))
     return std::nullopt;
+  if (head.rounded)
+    return unknownLike(head);
   if (head.is(Kind::Record) && next.is(Kind::Record))
     return widenRecord(head, next);
   if (head.pointsIntoBuffer() && (head.buffer != next.buffer || head.nullIf != next.nullIf))

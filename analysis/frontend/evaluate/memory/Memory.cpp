@@ -32,6 +32,12 @@ std::optional<Interval> rangeOfElements(const Value &array, int64_t length) {
   return range;
 }
 
+/// Its size is up to a template's parameter.
+bool isOpenType(clang::QualType type) {
+  return !type.isNull() && type->isDependentType() && !type->isArrayType() &&
+         !type->isPointerType();
+}
+
 /// An unknown pointer into whatever `pointer` may point into.
 Value somewhereIn(const Value &pointer, Expr dependency) {
   Value moved = Value::opaque(pointer.originOr(Reason::UnknownPointer), dependency);
@@ -93,6 +99,12 @@ Value Memory::newVariable(const Value &value, llvm::StringRef name, clang::QualT
                              .elementBytes = isSized ? sizeOf(context, type).value_or(0) : 0}));
 }
 
+Value Memory::newForeignObject(clang::QualType type, const Origin *origin) {
+  Location object = *newVariable(Value::opaque(origin, machine.anyThread), {}, type).location;
+  object.isForeign = true;
+  return Value::address(Scratch::keep(object));
+}
+
 Value Memory::newStatic(const Value &value, llvm::StringRef name) {
   machine.initialStatics.push_back(value);
   return Value::address(Scratch::keep(
@@ -134,7 +146,7 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
     unknown.targets = value.targets;
   // A second read of the variable has to give the same.
   if (!address.location->parent && unknown.is(Kind::Integer))
-    state.setCell(address.location->cell, unknown);
+    state.write(context, *address.location, unknown);
   return unknown;
 }
 
@@ -233,8 +245,18 @@ Value Memory::resultOf(const Call &call, const Value &value) {
   return call.expr->isGLValue() && !call.expr->isTypeDependent() ? newVariable(value) : value;
 }
 
+std::optional<int64_t> Memory::sizeAt(const Value &pointer, clang::QualType element) const {
+  if (machine.onDevice && isOpenType(element)) {
+    if (pointer.location && pointer.location->isElement() && pointer.location->elementBytes > 0)
+      return pointer.location->elementBytes;
+    if (pointer.marks.unit > 0)
+      return pointer.marks.unit;
+  }
+  return sizeOf(context, element);
+}
+
 Value Memory::advance(const Value &pointer, const Value &count, clang::QualType element) {
-  const std::optional<int64_t> bytes = sizeOf(context, element);
+  const std::optional<int64_t> bytes = sizeAt(pointer, element);
   if (pointer.pointsIntoBuffer()) {
     const Expr distance = count.asInteger();
     Value moved = pointer;
@@ -272,6 +294,19 @@ Value Memory::decay(const Value &array, clang::QualType type) {
 }
 
 Value Memory::reinterpret(const Value &pointer, clang::QualType from, clang::QualType to) {
+  // How many of one type fit in an object of the other is not known.
+  if (const Buffer *buffer = pointer.buffer;
+      machine.onDevice && !from.isNull() && !to.isNull() &&
+      !context.hasSameUnqualifiedType(from, to) &&
+      (isOpenType(to) || (isOpenType(from) && pointer.marks.unit == 0)) &&
+      (pointer.location ||
+       (buffer && buffer->isDeclaredArray() && buffer->kind != Buffer::Kind::DynamicShared))) {
+    const Origin *origin = originHere(Reason::NotInstantiated);
+    if (buffer)
+      return Value::pointer(buffer, pointer.number + makeUnknown(origin));
+    forget(pointer, origin);
+    return Value::opaque(origin, machine.anyThread);
+  }
   // A `void *` does not say what it points to, but the object does.
   if (machine.onDevice && pointer.is(Kind::Address) && !from.isNull() && !to.isNull() &&
       from->isVoidType() && !to->isVoidType() && !to->isDependentType()) {

@@ -16,6 +16,8 @@ public:
 
   Value newVariable(const Value &value, llvm::StringRef name = {}, clang::QualType type = {});
   Value newStatic(const Value &value, llvm::StringRef name);
+  /// See `Location::isForeign`.
+  Value newForeignObject(clang::QualType type, const Origin *origin);
 
   Value load(const Value &address, clang::QualType type, const clang::Expr &at);
   void store(const Value &address, const Value &value, clang::QualType type, const clang::Expr &at);
@@ -43,6 +45,8 @@ public:
   virtual void forgetManaged(const Origin *) {}
 
 protected:
+  /// The size of the `element` that `pointer` points to, which tells more in a template.
+  std::optional<int64_t> sizeAt(const Value &pointer, clang::QualType element) const;
   virtual Value loadFromBuffer(const Value &pointer, clang::QualType type,
                                const clang::Expr &at) = 0;
   virtual void storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,

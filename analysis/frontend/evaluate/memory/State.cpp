@@ -13,7 +13,7 @@ int staticCell(size_t position) { return -1 - static_cast<int>(position); }
 /// One of the elements, if all of a short table are known and the host picks one by a variable.
 std::optional<Value> entryOfTable(const Value &table, const Location &element) {
   const Expr index = element.key.index;
-  if (index.isConstant() || index.has(trait::Varying | trait::Unreadable) ||
+  if (index.isConstant() || index.has(trait::Varying | trait::Loaded) ||
       !table.is(Value::Kind::Record) || element.length == 0 ||
       element.length > Budget::of(Limit::PassedElements) ||
       std::cmp_not_equal(table.aggregate->members.size(), element.length))
@@ -83,7 +83,8 @@ Value State::read(const clang::ASTContext &context, const Location &location,
 
 void State::write(const clang::ASTContext &context, const Location &location, const Value &value) {
   if (!location.parent) {
-    setCell(location.cell, value);
+    if (!location.isForeign)
+      setCell(location.cell, value);
     return;
   }
   const Value whole = read(context, *location.parent, clang::QualType());

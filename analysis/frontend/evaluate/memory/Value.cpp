@@ -13,6 +13,9 @@ namespace {
 
 using Kind = Value::Kind;
 
+/// A real that takes more to describe is a sum of data, and no position.
+constexpr unsigned HeaviestRounded = 200;
+
 Value anyElement() {
   return Value::opaque(originHere(Reason::NotModelled, "an element of an array"));
 }
@@ -205,6 +208,13 @@ Value mergeDifferent(Expr condition, const Value &a, const Value &b) {
   Value either = Value::opaque(
       jointOrigin(a, b, targets.empty() ? Reason::NotModelled : Reason::UnknownPointer),
       jointDependency(condition, jointDependency(a.number, b.number)));
+  if (a.rounded && b.rounded) {
+    const Rounded both{select(condition, a.rounded->floor, b.rounded->floor),
+                       select(condition, a.rounded->ceiling, b.rounded->ceiling),
+                       select(condition, a.rounded->isNumber, b.rounded->isNumber)};
+    if (both.ceiling.get()->weight <= HeaviestRounded)
+      either.rounded = Scratch::keep(both);
+  }
   if (!targets.empty())
     either.targets = Scratch::keep(std::vector(targets.begin(), targets.end()));
   return either;
@@ -399,8 +409,8 @@ const Derivation *derivationOf(const Value &value) {
 bool isSame(const Value &a, const Value &b) {
   return a.kind == b.kind && a.number == b.number && a.denominator == b.denominator &&
          a.buffer == b.buffer && a.aggregate == b.aggregate && a.callees == b.callees &&
-         a.nullIf == b.nullIf && a.targets == b.targets && a.marks.clockRead == b.marks.clockRead &&
-         isSameLocation(a.location, b.location);
+         a.nullIf == b.nullIf && a.targets == b.targets && a.rounded == b.rounded &&
+         a.marks.clockRead == b.marks.clockRead && isSameLocation(a.location, b.location);
 }
 
 Value merge(Expr condition, const Value &whenTrue, const Value &whenFalse) {
@@ -422,6 +432,7 @@ Value merge(Expr condition, const Value &whenTrue, const Value &whenFalse) {
 
 Value mapNumbers(const Value &value, llvm::function_ref<Expr(Expr)> map) {
   Value mapped = value;
+  mapped.rounded = nullptr;
   if (value.number.exists())
     mapped.number = map(value.number);
   for (Expr *part : {&mapped.denominator, &mapped.nullIf, &mapped.marks.fits})

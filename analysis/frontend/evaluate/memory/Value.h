@@ -41,6 +41,9 @@ struct Location {
   /// variable has its size too.
   int64_t length = 0;
   int64_t elementBytes = 0;
+  /// A whole variable that stands for an object which other names may reach too, and so keeps
+  /// nothing that is written to it.
+  bool isForeign = false;
 
   const Location *field(const clang::FieldDecl *declaration) const;
   const Location *element(Expr index, int64_t length = 0, int64_t elementBytes = 0) const;
@@ -57,6 +60,8 @@ struct Marks {
   int shuffle = -1;
   int8_t clockSign = 1;
   bool fromArgument = false;
+  /// The size of `T`, if it is a `T *` of a template that was given a pointer of a known type.
+  uint16_t unit = 0;
   /// The definition of a named constant that went into it.
   const Place *constant = nullptr;
   /// The last 32-bit multiplication or narrowing that went into it.
@@ -65,6 +70,14 @@ struct Marks {
   Expr fits;
 
   bool holdsClock() const { return clockRead >= 0; }
+};
+
+/// The integers on either side of a real number; they are equal if it is whole.
+struct Rounded {
+  Expr floor;
+  Expr ceiling;
+  /// Otherwise it is a NaN, and the two mean nothing.
+  Expr isNumber;
 };
 
 struct Callee {
@@ -96,6 +109,8 @@ struct Value {
   const Origin *origin = nullptr;
   /// The variables that an `Opaque` pointer is known to perhaps point into.
   const std::vector<const Location *> *targets = nullptr;
+  /// Of an `Opaque` real, in a kernel that converts reals to integers.
+  const Rounded *rounded = nullptr;
   /// When a pointer or an address is null instead. Does not exist if it never is.
   Expr nullIf;
   Marks marks;

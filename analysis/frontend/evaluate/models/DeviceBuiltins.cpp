@@ -5,7 +5,6 @@
 #include "analysis/frontend/evaluate/device/UnfollowedCalls.h"
 
 #include "clang/AST/DeclTemplate.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {
 namespace {
@@ -131,8 +130,7 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
        "__builtin_amdgcn_{global,flat,ds}_atomic_f{add,min,max}_{f32,f64,v2f16,v2bf16} "
        "__builtin_amdgcn_ds_f{add,min,max}f",
        &DeviceBuiltins::atomic},
-      {"{,std::,__builtin_}mem{cpy,move}", &DeviceBuiltins::copyBytes},
-      {"{,std::,__builtin_}memset", &DeviceBuiltins::setBytes},
+
       {"__builtin_nontemporal_store", &DeviceBuiltins::storeThroughLast},
       {"surf1Dwrite", &DeviceBuiltins::writeSurface<1>},
       {"surf2Dwrite", &DeviceBuiltins::writeSurface<2>},
@@ -145,6 +143,14 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
     const Value object = state.read(context, *call.self->value.location, {});
     if (object.is(Value::Kind::Integer) && isInteger(call.expr->getType()))
       return object;
+  }
+  if (const Result result = bulk.call(call))
+    return result;
+  if (bulk.noteBounds(call)) {
+    noteMatrixLoad(call);
+    if (mayHoldBarrier(call))
+      recorder.recordOpaqueCall();
+    return Value{};
   }
   if (const Result result = callPosition(call))
     return result;
@@ -371,47 +377,6 @@ DeviceBuiltins::Result DeviceBuiltins::storeThroughLast(const Call &call) {
   Call swapped = call;
   std::reverse(swapped.arguments.begin(), swapped.arguments.end());
   return storeThrough(swapped);
-}
-
-DeviceBuiltins::Result DeviceBuiltins::copyBytes(const Call &call) {
-  if (call.arguments.size() != 3)
-    return std::nullopt;
-  useBytes(call.arguments[1], argument(call, 2).asInteger(), /*isWrite=*/false);
-  return setBytes(call);
-}
-
-DeviceBuiltins::Result DeviceBuiltins::setBytes(const Call &call) {
-  if (call.arguments.size() != 3)
-    return std::nullopt;
-  useBytes(call.arguments[0], argument(call, 2).asInteger(), /*isWrite=*/true);
-  ++machine.work;
-  return argument(call, 0);
-}
-
-void DeviceBuiltins::useBytes(const Call::Operand &operand, Expr count, bool isWrite) {
-  const clang::Expr &at = *operand.expr->IgnoreParenCasts();
-  clang::QualType element = elementTypeOf(typeOf(at));
-  if (!element.isNull() && element->isVoidType())
-    element = {};
-  Value pointer = memory.valueOf(operand);
-  if (pointer.is(Value::Kind::Address))
-    pointer = memory.viewBytesOf(pointer, element);
-  if (!pointer.pointsIntoBuffer()) {
-    recorder.noteUnresolved(pointer, *operand.expr);
-    return;
-  }
-  // A length that varies is a loop over the bytes.
-  const llvm::SaveAndRestore keptPath(state.path);
-  if (!count.isConstant()) {
-    const Expr byte =
-        makeSymbol({.kind = Symbol::Kind::DeviceCounter, .range = {0, LargestWideInput}});
-    pointer.number = pointer.number + byte;
-    state.path = state.path && byte < count;
-  }
-  if (!count.is(0))
-    recorder.recordAccess(pointer, {.bytes = count.constant().value_or(1), .isWrite = isWrite}, at);
-  if (isWrite)
-    memory.forget(pointer, originHere(Reason::NotModelled, "a store as another type"));
 }
 
 template <size_t Axes> DeviceBuiltins::Result DeviceBuiltins::writeSurface(const Call &call) {

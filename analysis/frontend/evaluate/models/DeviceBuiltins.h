@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/frontend/evaluate/device/KernelRecorder.h"
+#include "analysis/frontend/evaluate/models/BulkAccesses.h"
 #include "analysis/frontend/evaluate/models/CallModels.h"
 #include "analysis/model/Launch.h"
 
@@ -10,7 +11,8 @@ namespace dcu {
 class DeviceBuiltins : public CallModels, private ModelFamily {
 public:
   DeviceBuiltins(const Tools &tools, KernelRecorder &recorder, const Launch &launched)
-      : ModelFamily(tools), recorder(recorder), run(recorder.run), launched(launched) {}
+      : ModelFamily(tools), recorder(recorder), run(recorder.run), launched(launched),
+        bulk(tools, recorder) {}
 
   std::optional<Value> call(const Call &call) override;
   std::optional<Value> construct(const Call &call, clang::QualType type) override;
@@ -38,14 +40,13 @@ private:
   Result storeThrough(const Call &call);
   Result atomic(const Call &call);
   Result storeThroughLast(const Call &call);
-  Result copyBytes(const Call &call);
-  Result setBytes(const Call &call);
-  void useBytes(const Call::Operand &operand, Expr count, bool isWrite);
+
   template <size_t Axes> Result writeSurface(const Call &call);
 
   KernelRecorder &recorder;
   KernelRun &run;
   const Launch &launched;
+  BulkAccesses bulk;
   llvm::StringMap<const Buffer *> surfaces;
   llvm::DenseSet<const clang::Expr *> warpSizeReads;
 };

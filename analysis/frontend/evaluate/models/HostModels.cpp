@@ -57,6 +57,7 @@ bool holdsPointers(clang::QualType container) {
 std::optional<Value> HostModels::call(const Call &call) {
   const bool isUser = call.callee && index.isUser(*call.callee);
   if (const llvm::StringRef name = runtimeName(call.qualifiedName); !name.empty()) {
+    recorder.constants.noteCall(call, name, memory);
     if (runtime.call(call, name) || launches.call(call, name))
       return runtime.statusOf(call, name);
     static const NameSet Queries(

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/models/Launches.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
 #include "analysis/frontend/parse/KernelKey.h"
+#include "analysis/model/ExprWalk.h"
 
 namespace dcu {
 namespace {
@@ -133,10 +134,12 @@ void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
   Launch common = recorder.launchHere(at);
   common.grid = dimensionsOf(context, shape.grid);
   common.block = dimensionsOf(context, shape.block);
+  Substitution pinned;
   for (Quantity &side : common.block)
-    side.value = recorder.pinned(side.value);
+    if (const Expr value = recorder.pinned(side.value); value != side.value)
+      pinned.bind(std::exchange(side.value, value), value);
   common.sharedBytes =
-      shape.sharedBytes.is(Kind::Undefined) ? Expr(0) : shape.sharedBytes.asInteger();
+      shape.sharedBytes.is(Kind::Undefined) ? Expr(0) : pinned(shape.sharedBytes.asInteger());
   const Launch *first = nullptr;
   for (const Callee &callee :
        shape.kernels.callees ? *shape.kernels.callees : std::vector<Callee>{{1, nullptr}}) {
@@ -146,9 +149,11 @@ void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
       kernel = kernel->getDefinition() ? kernel->getDefinition() : kernel;
       launch->kernelName = kernel->getNameAsString();
       launch->kernelKey = kernelKey(*kernel);
+      launch->constants = recorder.constants.argumentsOf(*kernel);
       for (const auto [position, parameter] : llvm::enumerate(kernel->parameters()))
         launch->arguments.push_back(
             argumentFor(*parameter, argumentAt(position, parameter->getType())));
+      launch->condition = launch->condition && recorder.testsBehindChoicesIn(*launch);
     } else {
       launch->notFollowed = shape.kernels.callees ? Budget::exhaust(Limit::Callees)
                                                   : shape.kernels.originOr(Reason::UnknownPointer);

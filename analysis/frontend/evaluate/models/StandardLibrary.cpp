@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/models/StandardLibrary.h"
 
+#include "analysis/frontend/evaluate/interpreter/Rounding.h"
 #include <cmath>
 
 namespace dcu {
@@ -73,6 +74,22 @@ std::optional<Expr> smallerInteger(const Call &call, llvm::ArrayRef<Value> opera
     least = least.exists() ? minimum(least, number) : number;
   }
   return least.range().high <= LargestExact ? std::optional(least) : std::nullopt;
+}
+
+/// Null unless the function rounds, or picks one of its two arguments.
+const Rounded *roundedResult(Math math, llvm::StringRef name, const Rounded &first,
+                             const Rounded &last) {
+  const auto whole = [&](Expr integer) {
+    return Scratch::keep(Rounded{integer, integer, first.isNumber});
+  };
+  if (math == Math::Up)
+    return whole(first.ceiling);
+  if (math == Math::Down)
+    return whole(name.contains("trunc") ? truncated(first) : first.floor);
+  // The standard library's `min` may hand a NaN on.
+  if ((math == Math::Min || math == Math::Max) && name.contains("fm"))
+    return extremeOf(math == Math::Min, first, last);
+  return nullptr;
 }
 
 bool isInChrono(const clang::DeclContext *scope) {
@@ -152,6 +169,14 @@ StandardLibrary::Result StandardLibrary::construct(const Call &call, clang::Qual
 
 /// `numeric_limits<int>::max()` and the like.
 StandardLibrary::Result StandardLibrary::callConstant(const Call &call) {
+  static const NameSet Numbers("{std,cuda::std}::integral_constant");
+  const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
+  if (const auto *number =
+          method && !llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method)
+              ? llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(method->getParent())
+              : nullptr;
+      number && Numbers.contains(index.qualifiedNameOf(*number)))
+    return Value::constant(number->getTemplateArgs()[1].getAsIntegral());
   clang::Expr::EvalResult result;
   if (!call.self && call.callee && call.callee->isConstexpr() && isInteger(call.expr->getType()) &&
       !call.expr->isValueDependent() && call.expr->EvaluateAsInt(result, context))
@@ -290,6 +315,9 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
   Value result =
       freshValue(context, type, Supply::unknown(jointOrigin(a, b, Reason::RealNumber), dependency));
   result.marks.fromArgument = a.marks.fromArgument || b.marks.fromArgument;
+  if (machine.roundsReals && type->isRealFloatingType() && a.is(Kind::Opaque) && b.is(Kind::Opaque))
+    result.rounded =
+        roundedResult(math, call.name, *withNeighbours(a).rounded, *withNeighbours(b).rounded);
   return result;
 }
 

@@ -134,6 +134,13 @@ SourceIndex::kernelsNamedBy(const clang::FunctionDecl &function) {
   return kernels;
 }
 
+bool SourceIndex::namesConstant(const clang::FunctionDecl &function,
+                                const clang::VarDecl &variable) {
+  return llvm::any_of(reachedFrom(function), [&](const clang::FunctionDecl *reached) {
+    return bodyOf(*reached).constants.contains(variable.getCanonicalDecl());
+  });
+}
+
 std::vector<const clang::FunctionDecl *>
 SourceIndex::externalsNamedBy(const clang::FunctionDecl &function) {
   std::vector<const clang::FunctionDecl *> named;
@@ -204,10 +211,16 @@ SourceIndex::Body &SourceIndex::bodyOf(const clang::FunctionDecl &definition) {
 
 void SourceIndex::scan(const clang::Stmt &node, Body &body,
                        llvm::SmallVectorImpl<const clang::Stmt *> &pending) {
+  if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(&node))
+    body.own.roundsReals |= conversion->getCastKind() == clang::CK_FloatingToIntegral;
+  const clang::Expr *object = objectRead(node);
+  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(object ? object : &node);
+  if (name && name->getDecl()->hasAttr<clang::CUDAConstantAttr>())
+    body.constants.insert(name->getDecl()->getCanonicalDecl());
+
   ++body.own.size;
-  if (const clang::Expr *object = objectRead(node)) {
-    const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(object);
-    if (!reference || !llvm::isa<clang::VarDecl>(reference->getDecl()))
+  if (object) {
+    if (!name || !llvm::isa<clang::VarDecl>(name->getDecl()))
       pending.push_back(object);
     return;
   }
@@ -231,9 +244,9 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
     for (const clang::NamedDecl *candidate : overloads->decls())
       if (const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction())
         noteUse(*function, body);
-    const llvm::StringRef name = qualifiedNameOf(*overloads);
-    body.own.readsClock |= isClockFunction(name);
-    body.own.usesRuntime |= queuesDeviceWork(name);
+    const llvm::StringRef callee = qualifiedNameOf(*overloads);
+    body.own.readsClock |= isClockFunction(callee);
+    body.own.usesRuntime |= queuesDeviceWork(callee);
   } else if (const auto *defaulted = llvm::dyn_cast<clang::CXXDefaultInitExpr>(&node)) {
     pending.push_back(defaulted->getExpr());
   }
@@ -297,6 +310,7 @@ FunctionSummary SourceIndex::summaryOf(const clang::FunctionDecl &function) {
     whole.launches |= part.launches;
     whole.usesRuntime |= part.usesRuntime;
     whole.readsClock |= part.readsClock;
+    whole.roundsReals |= part.roundsReals;
     whole.callsOtherFiles |= part.callsOtherFiles;
     whole.hasOtherEffects |= part.hasOtherEffects;
     whole.size = std::min(whole.size + part.size, SizeCap);

@@ -19,6 +19,8 @@ struct FunctionSummary {
   /// Calls the GPU runtime, or a library that queues work on the device.
   bool usesRuntime = false;
   bool readsClock = false;
+  /// Converts a real number to an integer.
+  bool roundsReals = false;
   /// Calls a function of the user's that has no body here.
   bool callsOtherFiles = false;
   /// Ends the program, writes a global, or calls code that is not in view.
@@ -68,6 +70,8 @@ public:
   const clang::FunctionDecl *soleImplementation(const clang::CXXMethodDecl &method) const;
   /// The kernels that `function`, or one that it calls, names.
   std::vector<const clang::FunctionDecl *> kernelsNamedBy(const clang::FunctionDecl &function);
+  /// Whether it, or one that it calls, names that `__constant__` variable.
+  bool namesConstant(const clang::FunctionDecl &function, const clang::VarDecl &variable);
   FunctionSummary summaryOf(const clang::FunctionDecl &function);
 
   /// Whether to evaluate `function`. Of a template that launches, only the first few
@@ -96,6 +100,7 @@ private:
     llvm::SmallSetVector<const clang::FunctionDecl *, 4> callees;
     llvm::SmallSetVector<const clang::FunctionDecl *, 2> kernels;
     llvm::SmallSetVector<const clang::FunctionDecl *, 2> externals;
+    llvm::SmallSetVector<const clang::Decl *, 2> constants;
     std::optional<FunctionSummary> whole;
     /// Itself and all that it calls; empty until asked for.
     llvm::SetVector<const clang::FunctionDecl *> reached;

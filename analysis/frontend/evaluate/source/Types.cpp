@@ -56,6 +56,14 @@ clang::QualType typeOf(const clang::Expr &expr) {
   return element.isNull() ? inner->getType() : element;
 }
 
+bool hasOpenLength(clang::QualType type) {
+  const clang::ArrayType *array = type.isNull() ? nullptr : type->getAsArrayTypeUnsafe();
+  if (const auto *open = llvm::dyn_cast_or_null<clang::DependentSizedArrayType>(array))
+    return open->getSizeExpr() && !type->containsErrors();
+  return llvm::isa_and_present<clang::ConstantArrayType>(array) &&
+         hasOpenLength(array->getElementType());
+}
+
 bool isInteger(clang::QualType type) {
   return !type.isNull() && !type->isDependentType() && type->isIntegralOrEnumerationType();
 }

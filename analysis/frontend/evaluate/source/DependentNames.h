@@ -1,0 +1,24 @@
+#pragma once
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace clang {
+class Expr;
+class FunctionDecl;
+class NamedDecl;
+} // namespace clang
+
+namespace dcu {
+
+/// All that `name` may mean in a template that is not instantiated: the overloads of a function, or
+/// the static members of that name in every form of a class template. Empty if there is no telling.
+llvm::SmallVector<const clang::NamedDecl *, 4> meaningsOf(const clang::Expr &name);
+
+/// The functions among them, with the explicit specializations of those that are templates. Empty
+/// if it may mean something else too.
+llvm::SmallVector<const clang::FunctionDecl *, 4> functionsNamedBy(const clang::Expr &name);
+
+/// Whether it is a constant integer in whatever it may mean.
+bool namesIntegerConstant(const clang::Expr &name);
+
+} // namespace dcu
