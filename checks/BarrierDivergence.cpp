@@ -40,13 +40,16 @@ bool isBlockMadeFor(const Launch &launch, Expr guard) {
 }
 
 /// The part of `guard` that keeps out a grid's spare threads, where nothing tells that grid. It
-/// would not be there if every block were full. Does not exist if there is none.
+/// would not be there if every block, or every round of a loop, were full. Does not exist if there
+/// is none.
 Expr testOfSpareThreads(const LaunchView &view, Expr guard) {
   for (const BoundTest *test : view.sizeTests())
     for (unsigned axis = 0; axis < 3; ++axis)
       if (const Expr holds = test->position < test->end;
-          test->isOfArgument && test->position.has(trait::block(axis)) &&
-          test->position.has(trait::thread(axis)) && view.isGridUntold(axis) &&
+          test->isOfArgument && test->position.has(trait::thread(axis)) &&
+          (test->position.has(trait::block(axis))
+               ? view.isGridUntold(axis)
+               : view.isStandIn() && test->position.has(trait::DeviceCounter)) &&
           llvm::is_contained(conjunctsOf(guard), holds))
         return holds;
   return {};
@@ -124,7 +127,9 @@ Finding describe(const LaunchView &view, const Barrier &barrier, ThreadPair &pai
 std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView &given,
                                          size_t position) {
   constexpr int64_t UnevenSize = 1001;
-  if (!given.launch.run->barriers[position].guard.has(trait::Block) ||
+  /// Leaves one thread for the last round of a loop, whatever power of two its step is.
+  constexpr int64_t UnevenLength = 1025;
+  if (!given.launch.run->barriers[position].guard.has(trait::Block | trait::DeviceCounter) ||
       given.launch.run->sharedArrays.empty())
     return std::nullopt;
   const LaunchView &view = context.forAnyUnknowns(given);
@@ -140,7 +145,7 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   for (const Expr size : inputsIn(test))
     if (view.passedInputs().contains(size) && !mentions(view.happens(), size) &&
         !mentions(view.launch.threadsPerBlock(), size))
-      inputs[size] = UnevenSize;
+      inputs[size] = test.has(trait::Block) ? UnevenSize : UnevenLength;
   for (const auto [axis, side] : llvm::enumerate(view.launch.grid))
     if (side.value.symbol() && test.has(trait::block(axis)) && !mentions(test, side.value))
       inputs[side.value] = UnevenSize;

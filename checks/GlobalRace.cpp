@@ -503,7 +503,7 @@ void checkGlobalRace(CheckContext &context) {
   std::set<Place> racyKernels;
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
-    if (!hasNoHoles(run) || racyKernels.contains(*run.place) || view->scenarios().empty())
+    if (!hasNoHoles(run.skipped) || racyKernels.contains(*run.place) || view->scenarios().empty())
       continue;
     for (Finding &finding : RaceFinder(context, *view).find()) {
       racyKernels.insert(*run.place);

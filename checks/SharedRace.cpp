@@ -448,7 +448,7 @@ void checkSharedRace(CheckContext &context) {
   std::set<Place> racyKernels;
   for (const LaunchView *given : context.kernelRuns()) {
     const KernelRun &run = *given->launch.run;
-    if (run.sharedArrays.empty() || !(run.isComplete || hasNoHoles(run)) ||
+    if (run.sharedArrays.empty() || !(run.isComplete || hasNoHoles(run.skipped)) ||
         racyKernels.contains(*run.place))
       continue;
     const LaunchView *view = &context.forAnyUnknowns(*given);

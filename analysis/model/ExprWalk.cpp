@@ -69,6 +69,12 @@ ExprSet inputsIn(Expr root) {
               [](Expr expr) { return expr.symbol() && !expr.has(trait::Unreadable); });
 }
 
+bool isTemplateConstant(Expr symbol) {
+  const Symbol &one = *symbol.symbol();
+  return one.origin && one.origin->reason == Reason::NotInstantiated && one.sources.empty() &&
+         !one.name.empty();
+}
+
 bool mentions(Expr root, Expr symbol) {
   return !walk(root, symbol.traits(), /*throughSources=*/true, [&](Expr expr) {
             return expr == symbol;

@@ -1,6 +1,7 @@
 #include "analysis/model/Reason.h"
 
 #include "analysis/model/Arena.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace dcu {
 namespace {
@@ -44,6 +45,11 @@ llvm::StringRef nameOf(Reason reason) {
     break;
   }
   return "not-modelled";
+}
+
+bool hasNoHoles(llvm::ArrayRef<const Origin *> skipped) {
+  return llvm::all_of(skipped,
+                      [](const Origin *origin) { return origin->reason == Reason::DidNotCompile; });
 }
 
 bool isOutOfView(Reason reason) {

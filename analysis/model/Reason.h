@@ -4,6 +4,7 @@
 
 #include "analysis/model/Site.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include <functional>
 #include <string>
 
@@ -45,6 +46,10 @@ struct Origin {
   /// does.
   bool mayTellSize = false;
 };
+
+/// Whether all the code that was `skipped` only failed to compile. That counts as a call out of
+/// view.
+bool hasNoHoles(llvm::ArrayRef<const Origin *> skipped);
 
 /// Tells `originHere` where evaluation is, so that `a * b` can give up at a place. The innermost
 /// living scope of a thread is asked.

@@ -249,8 +249,13 @@ private:
   bool isInsideForAnyOption(const Access &access, Expr facts) {
     Substitution any;
     bool hasOptions = false;
-    for (const Expr value : variablesOf(roomAfter(access)))
-      if (value.op() == Op::Select && !value.has(trait::Varying | trait::Loaded)) {
+    ExprSet values = variablesOf(launch.threadsPerBlock());
+    launch.forEachArgument([&](const Argument &argument, const std::string &) {
+      if (argument.kind == Argument::Kind::Integer)
+        values.set_union(variablesOf(argument.number.value));
+    });
+    for (const Expr value : values)
+      if (value.op() == Op::Select && mentions(roomAfter(access), value)) {
         any.bind(value, makeInput({}, prover.rangeUnder(facts, value)));
         hasOptions = true;
       }

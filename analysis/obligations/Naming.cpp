@@ -8,7 +8,12 @@ namespace dcu {
 namespace {
 
 /// A longer condition tells its reader nothing.
-constexpr unsigned HeaviestCondition = 80;
+bool isReadable(Expr sum) {
+  constexpr unsigned HeaviestTerm = 80;
+  return sum.get()->weight <= 2 * HeaviestTerm && llvm::all_of(termsOf(sum), [](Term term) {
+           return term.atom.get()->weight <= HeaviestTerm;
+         });
+}
 
 bool isFixedForLaunch(Expr expr) {
   return !expr.has(trait::Varying | trait::HostCounter | trait::Loaded);
@@ -44,11 +49,6 @@ llvm::StringRef variableOf(Expr value) {
     name = choice.symbol()->name;
   }
   return name;
-}
-
-bool isTemplateParameter(const Symbol &symbol) {
-  return symbol.origin && symbol.origin->reason == Reason::NotInstantiated &&
-         symbol.sources.empty() && !symbol.name.empty();
 }
 
 } // namespace
@@ -88,10 +88,10 @@ bool Naming::canName(Expr expr) {
   }
   const Symbol *symbol = expr.symbol();
   const bool isNameable =
-      symbol ? isTemplateParameter(*symbol) ||
-                   (side == Side::Host && !symbol->name.empty() &&
-                    (expr.traits() & ~trait::DeviceProperty) == trait::Input)
-             : llvm::all_of(expr.operands(), [&](Expr operand) { return canName(operand); });
+      symbol
+          ? isTemplateConstant(expr) || (side == Side::Host && !symbol->name.empty() &&
+                                         (expr.traits() & ~trait::DeviceProperty) == trait::Input)
+          : llvm::all_of(expr.operands(), [&](Expr operand) { return canName(operand); });
   return nameable[expr] = isNameable;
 }
 
@@ -108,9 +108,7 @@ std::optional<Expr> Naming::lowerBound(Prover &prover, Expr facts, Expr value) {
                    [&](Expr symbol) { return canName(symbol) || !isFixedForLaunch(symbol); }) &&
       (facts.has(trait::Unknown | trait::HostCounter) || !ties.is(1)))
     bound = prover.lowerBound(facts && ties, value, [&](Expr expr) { return canName(expr); });
-  return bound && bound->get()->weight <= HeaviestCondition && !hasNamesakes(renaming(*bound))
-             ? bound
-             : std::nullopt;
+  return bound && isReadable(*bound) && !hasNamesakes(renaming(*bound)) ? bound : std::nullopt;
 }
 
 /// The same value in the names of the parameters that were computed from it.

@@ -20,6 +20,8 @@ public:
   Mender &mender;
   Obligations obligations{program};
   Solver solver;
+  /// What `withMadeUpBlock` has found.
+  std::map<const LaunchView *, std::optional<Scenario>> madeUpBlocks;
 
   /// Every launch, with or without a kernel in this file.
   const std::deque<LaunchView> &launches() const { return views; }

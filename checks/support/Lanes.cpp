@@ -59,11 +59,6 @@ void BlockLanes::evaluate(Tape &tape, int64_t thread) const {
   tape.evaluate();
 }
 
-bool hasNoHoles(const KernelRun &run) {
-  return llvm::all_of(run.skipped,
-                      [](const Origin *origin) { return origin->reason == Reason::DidNotCompile; });
-}
-
 bool isInLoop(const Operation &operation, const Loop &loop) {
   return loop.firstOrder <= operation.order && operation.order < loop.endOrder;
 }

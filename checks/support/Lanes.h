@@ -30,8 +30,6 @@ private:
   std::array<int64_t, 3> block{};
 };
 
-/// Whether any code that `run` skipped only failed to compile. That counts as a call out of view.
-bool hasNoHoles(const KernelRun &run);
 bool isInLoop(const Operation &operation, const Loop &loop);
 /// The shared memory that a block of `launch` takes, as far as that is a constant.
 int64_t sharedBytesOf(const Launch &launch);

@@ -44,9 +44,7 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
   });
 }
 
-} // namespace
-
-std::optional<Scenario> withMadeUpBlock(CheckContext &context, const LaunchView &view) {
+std::optional<Scenario> findBlock(CheckContext &context, const LaunchView &view) {
   const KernelRun &run = *view.launch.run;
   const Traits used = axesUsedBy(run);
   const bool hasRows = (used & trait::thread(1)) != 0;
@@ -66,6 +64,15 @@ std::optional<Scenario> withMadeUpBlock(CheckContext &context, const LaunchView 
       return scenario;
   }
   return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Scenario> withMadeUpBlock(CheckContext &context, const LaunchView &view) {
+  const auto known = context.madeUpBlocks.find(&view);
+  return known != context.madeUpBlocks.end()
+             ? known->second
+             : context.madeUpBlocks.emplace(&view, findBlock(context, view)).first->second;
 }
 
 } // namespace dcu

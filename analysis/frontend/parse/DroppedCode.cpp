@@ -50,7 +50,6 @@ public:
 DroppedCode::DroppedCode(const ParsedPass &pass) : pass(pass) {
   for (const clang::SourceLocation error : pass.errors)
     errors.push_back(pass.context->getSourceManager().getDecomposedExpansionLoc(error));
-  llvm::sort(errors);
   if (errors.empty())
     return;
   Names names;
@@ -62,6 +61,9 @@ DroppedCode::DroppedCode(const ParsedPass &pass) : pass(pass) {
         !names.kept.contains(token.getLocation()))
       mentions.push_back(position);
   }
+  for (const clang::SourceLocation lost : lostMentions())
+    errors.push_back(pass.context->getSourceManager().getDecomposedExpansionLoc(lost));
+  llvm::sort(errors);
 }
 
 std::string DroppedCode::between(clang::SourceLocation after, clang::SourceLocation before) const {

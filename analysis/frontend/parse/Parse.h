@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ class Token;
 namespace dcu {
 
 /// The syntax tree of the host or the device pass.
+class DroppedCode;
+
 struct ParsedPass {
   clang::ASTContext *context = nullptr;
   /// The user's own top-level declarations in source order, so that nobody has to walk (and so
@@ -33,6 +36,9 @@ struct ParsedPass {
   std::vector<clang::SourceRange> skipped;
   /// The user's preprocessed tokens.
   llvm::ArrayRef<clang::Token> tokens;
+  /// Where OpenACC or OpenMP pragmas move code to the device, as file locations.
+  std::vector<clang::SourceLocation> offloads;
+  std::shared_ptr<const DroppedCode> dropped;
 };
 
 struct ParsedFile {

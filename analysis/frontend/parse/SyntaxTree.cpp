@@ -9,6 +9,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
 
 namespace dcu {
 namespace {
@@ -20,13 +21,22 @@ class ParseAction : public clang::ASTFrontendAction {
   }
 };
 
-class SkipLog : public clang::PPCallbacks {
+class DirectiveLog : public clang::PPCallbacks {
 public:
-  SkipLog(const clang::SourceManager &sources, ParsedPass &pass) : sources(sources), pass(pass) {}
+  DirectiveLog(const clang::SourceManager &sources, ParsedPass &pass)
+      : sources(sources), pass(pass) {}
 
   void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {
     if (isUserCode(sources, range.getBegin()))
       pass.skipped.push_back(range);
+  }
+
+  void PragmaDirective(clang::SourceLocation at, clang::PragmaIntroducerKind) override {
+    static const llvm::Regex Offloads(
+        "^(#[ \t]*pragma[ \t]+|_Pragma[ \t(]+\")(acc|omp[ \t]+target)[^a-z]");
+    const auto [file, offset] = sources.getDecomposedSpellingLoc(at);
+    if (isUserCode(sources, at) && Offloads.match(sources.getBufferData(file).substr(offset, 64)))
+      pass.offloads.push_back(sources.getFileLoc(at));
   }
 
 private:
@@ -65,7 +75,8 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
       pass.declarations.push_back(declaration);
   for (const ErrorLog::Error &error : tree->log.errors)
     pass.errors.push_back(error.location);
-  llvm::append_range(pass.errors, DroppedCode(pass).lostMentions());
+  pass.dropped = std::make_shared<DroppedCode>(pass);
+  llvm::append_range(pass.errors, pass.dropped->lostMentions());
   return tree;
 }
 
@@ -74,7 +85,7 @@ void SyntaxTree::watchPreprocessor() {
   auto uses = std::make_unique<MacroUses>(compiler->getSourceManager());
   macroUses = uses.get();
   preprocessor.addPPCallbacks(std::move(uses));
-  preprocessor.addPPCallbacks(std::make_unique<SkipLog>(compiler->getSourceManager(), pass));
+  preprocessor.addPPCallbacks(std::make_unique<DirectiveLog>(compiler->getSourceManager(), pass));
   preprocessor.setTokenWatcher([this](const clang::Token &token) {
     census.see(token);
     if (isUserCode(compiler->getSourceManager(), token.getLocation()))

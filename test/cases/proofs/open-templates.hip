@@ -56,3 +56,8 @@ template <int Count> __global__ void throughALambda() { // bounds: proved
   const auto set = [&](int i) { values[i] = 0; };
   set(Count - 1);
 }
+
+template <int Step> __global__ void stepIsAParameter(float *x, unsigned n) { // bounds: conditional
+  for (unsigned i = threadIdx.x; i < n; i += Step)
+    x[i] = 0;
+}

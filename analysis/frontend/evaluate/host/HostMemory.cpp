@@ -72,10 +72,7 @@ void HostMemory::poke(const Value &pointer, const Value &value) {
 bool HostMemory::isReachable(const Buffer &buffer, bool isWrite, const clang::Expr &at) {
   if (buffer.kind != Buffer::Kind::Device)
     return true;
-  // The compiler moves such a loop to the device.
-  if (const llvm::StringRef text =
-          frame->function ? index.textOf(frame->function->getSourceRange()) : "";
-      text.contains("#pragma acc") || text.contains("#pragma omp target")) {
+  if (frame->function && index.offloads(*frame->function)) {
     recorder.addUse(HostUse::Kind::Lend, Value::pointer(&buffer), &at);
     return false;
   }

@@ -145,6 +145,13 @@ Expr HostRecorder::pinned(Expr value) const {
   for (const Expr test : tests)
     if (test.op() == Op::IsZero && !value.isConstant() && (value - test.operand(0)).isConstant())
       return value - test.operand(0);
+  // A test of a value that depends on the path is spread over its choices.
+  if (value.op() == Op::Select)
+    for (const Expr test :
+         findIn(state.path, value.traits(), [](Expr part) { return part.op() == Op::IsZero; }))
+      if (const int64_t size = std::abs(test.operand(0).constantPart());
+          size > 0 && assuming(state.path, equal(value, size)).is(1))
+        return size;
   return value;
 }
 

@@ -108,11 +108,7 @@ void HostEvaluator::evaluateRoot(const clang::FunctionDecl &function, const Laun
       cells[address.location->cell] = global;
     recorder.custody.dropCarelessKeepers(function, cells);
   }
-  // Code that does not compile has been lent all that it names, as any call out of view is.
-  const auto isBroken = [](const Origin *skipped) {
-    return skipped->reason == Reason::DidNotCompile;
-  };
-  if (llvm::all_of(machine.skipped, isBroken) && !ranOutOfSteps())
+  if (hasNoHoles(machine.skipped) && !ranOutOfSteps())
     recorder.timeline.returns = recorder.conditionHere();
 }
 

@@ -83,8 +83,9 @@ std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter
 } // namespace
 
 bool isFixedBy(Expr value, Expr counter) {
-  return llvm::all_of(symbolsIn(value, ~Traits{0}),
-                      [&](Expr symbol) { return symbol.id() <= counter.id(); });
+  return llvm::all_of(symbolsIn(value, ~Traits{0}), [&](Expr symbol) {
+    return symbol.id() <= counter.id() || isTemplateConstant(symbol);
+  });
 }
 
 Expr monotonic(Expr condition, Expr counter) {
@@ -130,7 +131,7 @@ std::optional<Expr> mostTrips(Expr condition, Expr counter) {
 Expr inPreviousIteration(Expr condition, Expr counter) {
   Substitution earlier(counter, counter - 1);
   for (const Expr value : symbolsIn(condition, trait::Unreadable | trait::Input))
-    if (value.id() > counter.id())
+    if (!isFixedBy(value, counter))
       earlier.bind(value, makeSymbol(*value.symbol()));
   return earlier(condition);
 }

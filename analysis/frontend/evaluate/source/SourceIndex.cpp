@@ -39,7 +39,7 @@ bool runsOnHost(const clang::FunctionDecl &function) {
          (!function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAHostAttr>());
 }
 
-SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass), dropped(pass) {
+SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass) {
   // The first body is that of all the globals' initializers.
   const Body &beforeMain = bodyStorage.emplace_back();
   for (const clang::Decl *declaration : pass.declarations)
@@ -336,6 +336,13 @@ bool SourceIndex::admits(const clang::FunctionDecl &function) {
           Budget::of(Limit::SizeOfMoreInstantiations))
     instantiations.insert(&function);
   return instantiations.contains(&function);
+}
+
+bool SourceIndex::offloads(const clang::FunctionDecl &function) const {
+  return llvm::any_of(pass.offloads, [&](clang::SourceLocation pragma) {
+    return context().getSourceManager().isPointWithin(pragma, function.getBeginLoc(),
+                                                      function.getEndLoc());
+  });
 }
 
 bool SourceIndex::isCalled(const clang::FunctionDecl &function) const {

@@ -89,7 +89,9 @@ public:
   const Place *placeOf(clang::SourceRange range);
   /// The text of `range`; empty if a macro makes part of it.
   llvm::StringRef textOf(clang::SourceRange range) const;
-  const DroppedCode &droppedCode() const { return dropped; }
+  const DroppedCode &droppedCode() const { return *pass.dropped; }
+  /// Whether a pragma in it has the compiler move some of it to the device.
+  bool offloads(const clang::FunctionDecl &function) const;
   /// Whether the user's code calls the runtime by its CUDA names, or has no sign of HIP.
   bool usesCudaNames() const;
   bool hasErrors() const { return !pass.errors.empty(); }
@@ -132,7 +134,7 @@ private:
   llvm::DenseSet<const clang::Expr *> launchedNames;
   llvm::DenseMap<clang::SourceRange, const Place *> places;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> qualifiedNames;
-  const DroppedCode dropped;
+
   bool callsHip = false;
   bool callsCuda = false;
 };
