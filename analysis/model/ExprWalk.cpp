@@ -69,10 +69,11 @@ ExprSet inputsIn(Expr root) {
               [](Expr expr) { return expr.symbol() && !expr.has(trait::Unreadable); });
 }
 
-bool isTemplateConstant(Expr symbol) {
+bool isNamedConstant(Expr symbol) {
   const Symbol &one = *symbol.symbol();
-  return one.origin && one.origin->reason == Reason::NotInstantiated && one.sources.empty() &&
-         !one.name.empty();
+  return one.origin &&
+         (one.origin->reason == Reason::NotInstantiated || one.kind == Symbol::Kind::Loaded) &&
+         one.sources.empty() && !one.name.empty();
 }
 
 bool mentions(Expr root, Expr symbol) {

@@ -18,8 +18,9 @@ using Assignment = llvm::MapVector<Expr, int64_t>;
 /// The distinct subexpressions of `root` that have one of `traits` and are accepted.
 ExprSet findIn(Expr root, Traits traits, llvm::function_ref<bool(Expr)> accept);
 
-/// Whether `symbol` is a number that a template's arguments fix, and that has a name.
-bool isTemplateConstant(Expr symbol);
+/// Whether `symbol` has a name, and one value for a whole launch: a number that a template's
+/// arguments fix, or a part of a `__constant__` variable, which is loaded from no address.
+bool isNamedConstant(Expr symbol);
 
 /// The symbols in `root` that have one of `traits`.
 ExprSet symbolsIn(Expr root, Traits traits);

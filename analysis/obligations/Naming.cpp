@@ -88,10 +88,10 @@ bool Naming::canName(Expr expr) {
   }
   const Symbol *symbol = expr.symbol();
   const bool isNameable =
-      symbol
-          ? isTemplateConstant(expr) || (side == Side::Host && !symbol->name.empty() &&
-                                         (expr.traits() & ~trait::DeviceProperty) == trait::Input)
-          : llvm::all_of(expr.operands(), [&](Expr operand) { return canName(operand); });
+      symbol ? (isNamedConstant(expr) && (side == Side::Kernel || !expr.has(trait::Loaded))) ||
+                   (side == Side::Host && !symbol->name.empty() &&
+                    (expr.traits() & ~trait::DeviceProperty) == trait::Input)
+             : llvm::all_of(expr.operands(), [&](Expr operand) { return canName(operand); });
   return nameable[expr] = isNameable;
 }
 
@@ -143,9 +143,9 @@ std::string Naming::text(Expr expr) {
   std::string text;
   for (const auto [coefficient, atom] : terms) {
     const Expr size = atom * std::abs(coefficient);
-    const bool needsBrackets = terms.size() > 1 && size == atom &&
-                               (atom.op() == Op::Select || atom.isCondition() ||
-                                (atom.op() >= Op::PowerOfTwo && atom.op() <= Op::BitXor));
+    const bool needsBrackets =
+        size == atom && (atom.op() == Op::Select || atom.isCondition() ||
+                         (atom.op() >= Op::PowerOfTwo && atom.op() <= Op::BitXor));
     text += coefficient < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
     text += needsBrackets ? "(" + toString(size) + ")" : toString(size);
   }

@@ -110,6 +110,21 @@ TEST_F(Model, EqualPolynomialsAreOneNode) {
   EXPECT_EQ((x < 3 && y < 4) || (x < 3 && y >= 4), x < 3);
 }
 
+TEST_F(Model, LogarithmCountsDoublings) {
+  const Expr doublings = logarithm(x + y);
+  EXPECT_FALSE(anyPoint([&](int64_t first, int64_t second) {
+    int64_t expected = 0;
+    while (int64_t{1} << expected < first + second)
+      ++expected;
+    return valueAt(doublings, at(first, second)) != expected ||
+           !doublings.range().contains(expected);
+  }));
+}
+
+TEST_F(Model, ADivisorThatIsAProductIsPrintedInBrackets) {
+  EXPECT_EQ(toString(y / (x * x)), "y / (x*x)");
+}
+
 TEST_F(Model, SimplifyingKeepsValuesAndRanges) {
   for (int round = 0; round < 1500; ++round) {
     const Formula made = formula(3);

@@ -40,3 +40,27 @@ void run(int n) {
   byLentNumber<<<blocks, 256>>>(sizes.values);
   hipFree(sizes.values);
 }
+
+// Where the host's value is not in view, a condition on a caller's buffer names the variable.
+struct Image {
+  int width, height;
+};
+__constant__ Image Shape;
+
+__global__ void byName(float *x) { // bounds: conditional
+  for (int row = blockIdx.x; row < Shape.height; row += gridDim.x)
+    for (int column = threadIdx.x; column < Shape.width; column += blockDim.x)
+      x[row * Shape.width + column] = 0;
+}
+
+__global__ void guardOfNoMatter() { // bounds: proved
+  __shared__ float pair[2];
+  if (blockIdx.x < Shape.height && threadIdx.x < 2)
+    pair[threadIdx.x] = 0;
+}
+
+__global__ void intoAFixedArray() { // bounds: undecided
+  __shared__ float row[64];
+  if (threadIdx.x < Shape.width)
+    row[threadIdx.x] = 0;
+}

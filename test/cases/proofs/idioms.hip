@@ -68,3 +68,20 @@ void run(int rows, int columns) {
   hipFree(matrix);
   hipFree(pairs);
 }
+
+// Rounding up an `n` of 0 leaves all bits set.
+__global__ void allOnes(float *x, unsigned n) { clear(x, n); } // bounds: conditional
+__global__ void onePastAColumn(float *x, int rows, int columns) { // bounds: faulty
+  for (int column = threadIdx.x; column < columns; column += blockDim.x)
+    for (int at = column; at <= column + rows * columns; at += columns)
+      x[at] = 0; // expect: out-of-bounds error
+}
+void edges(int rows, int columns) {
+  float *twice, *matrix;
+  hipMalloc(&twice, (2 * rows + 1) * sizeof(float));
+  hipMalloc(&matrix, rows * columns * sizeof(float));
+  allOnes<<<1, 64>>>(twice, roundUp(rows) - 1);
+  onePastAColumn<<<1, 64>>>(matrix, rows, columns);
+  hipFree(twice);
+  hipFree(matrix);
+}

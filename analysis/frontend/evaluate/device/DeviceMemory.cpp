@@ -116,16 +116,17 @@ void DeviceMemory::storeToBuffer(const Value &pointer, const Value &value, clang
   forgetBuffer(*pointer.buffer, originHere(Reason::NotModelled, "a store as another type"));
 }
 
-void DeviceMemory::noteTable(const Buffer &buffer, const clang::VarDecl &variable) {
+bool DeviceMemory::noteTable(const Buffer &buffer, const clang::VarDecl &variable) {
   const clang::QualType element = context.getBaseElementType(variable.getType());
   const clang::VarDecl *definition = nullptr;
   const clang::Expr *initializer = variable.getAnyInitializer(definition);
   if (!initializer || initializer->isValueDependent() || !element.isConstQualified() ||
       !isInteger(element))
-    return;
+    return false;
   if (const clang::APValue *values = definition->evaluateValue())
     if (const std::optional<Interval> range = rangeOfConstant(*values))
       tables[&buffer] = {element, *range};
+  return tables.contains(&buffer);
 }
 
 void DeviceMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {

@@ -14,8 +14,9 @@ public:
       : Memory(machine, recorder), recorder(recorder) {}
 
   void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
-  /// Notes the range of the integers in `variable`, if it is a constant table.
-  void noteTable(const Buffer &buffer, const clang::VarDecl &variable);
+  /// Notes the range of the integers in `variable`, if it is a constant table, and says whether it
+  /// is.
+  bool noteTable(const Buffer &buffer, const clang::VarDecl &variable);
 
   /// `buffer` is a variable of `type` that no thread can change.
   void noteContents(const Buffer &buffer, clang::QualType type, const Value &value) {

@@ -137,7 +137,12 @@ Value KernelEvaluator::staticAddress(const clang::VarDecl &variable) {
     buffer.bytes = *bytes;
   if (!variable.hasAttr<clang::CUDASharedAttr>()) {
     const Buffer *kept = Arena::keep(std::move(buffer));
-    memory.noteTable(*kept, variable);
+    if (!memory.noteTable(*kept, variable) && variable.hasAttr<clang::CUDAConstantAttr>() &&
+        !type->isDependentType())
+      memory.noteContents(
+          *kept, type,
+          freshValue(context, type,
+                     Supply::loaded(originHere(Reason::LoadedIndex, kept->name), kept->name, {})));
     for (const Argument &constant : launched.constants)
       if (constant.name == index.qualifiedNameOf(variable))
         memory.noteContents(*kept, type, fromArgument(context, constant, type));

@@ -84,7 +84,7 @@ std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter
 
 bool isFixedBy(Expr value, Expr counter) {
   return llvm::all_of(symbolsIn(value, ~Traits{0}), [&](Expr symbol) {
-    return symbol.id() <= counter.id() || isTemplateConstant(symbol);
+    return symbol.id() <= counter.id() || isNamedConstant(symbol);
   });
 }
 
