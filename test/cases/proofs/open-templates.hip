@@ -61,3 +61,11 @@ template <int Step> __global__ void stepIsAParameter(float *x, unsigned n) { // 
   for (unsigned i = threadIdx.x; i < n; i += Step)
     x[i] = 0;
 }
+
+// The address of a variable of a template's type has no type yet.
+template <int Width, class T> __device__ void addUp(T *sum) { *sum += T(Width); }
+template <int Width> __device__ void addUp(float *sum) { *sum += Width; }
+template <int Width, class T> __global__ void givesAnAddress() { // bounds: undecided
+  T sum = T();
+  addUp<Width>(&sum);
+}

@@ -68,6 +68,12 @@ private:
     return expr ? functionsNamedBy(*expr->getCallee()) : decltype(candidates())();
   }
 
+  bool pointToOneType(clang::QualType parameter, clang::QualType argument) const {
+    const clang::QualType given = elementTypeOf(argument);
+    return parameter->isPointerType() && !parameter->isVoidPointerType() && !given.isNull() &&
+           context.hasSameUnqualifiedType(parameter->getPointeeType(), given);
+  }
+
   void noteSkipped(const clang::FunctionDecl &callee) {
     const clang::FunctionDecl &definition = *callee.getDefinition();
     const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&definition);
@@ -80,10 +86,8 @@ private:
     AnyCall any{&definition};
     for (const auto [position, operand, parameter] :
          llvm::zip(llvm::seq(64U), call.arguments, definition.parameters()))
-      if (parameter->getType()->isPointerType() && !parameter->getType()->isVoidPointerType() &&
-          !operand.byReference && isWholeObject(operand.value) &&
-          context.hasSameUnqualifiedType(elementTypeOf(parameter->getType()),
-                                         elementTypeOf(typeOf(*operand.expr))))
+      if (!operand.byReference && isWholeObject(operand.value) &&
+          pointToOneType(parameter->getType(), typeOf(*operand.expr)))
         any.wholeObjects |= uint64_t{1} << position;
     recorder.anyCalls.try_emplace(any, origin);
   }
