@@ -66,6 +66,7 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   llvm::SmallVector<Expr, 4> integers;
   bool isGivenSizes = call.self.has_value();
   bool isGivenData = false;
+  const Origin *ofReal = nullptr;
   const bool staysOnHost = !machine.onDevice && onlyComputes(call);
   const auto use = [&](const Call::Operand &operand) {
     effects.noteLent(operand.value, staysOnHost, *call.expr);
@@ -74,6 +75,8 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
     marks = jointMarks(marks, value.marks);
     if (value.is(Kind::Integer))
       integers.push_back(value.number);
+    if (!ofReal && value.is(Kind::Opaque) && operand.expr->getType()->isRealFloatingType())
+      ofReal = value.originOr(Reason::RealNumber);
     isGivenSizes |= mayHoldSize(operand, value);
     isGivenData |= value.is(Kind::Record) && value.aggregate->supply &&
                    value.aggregate->supply->kind == Supply::Kind::Input;
@@ -107,6 +110,9 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   const clang::QualType type = call.expr->getType();
   if (type.isNull() || type->isVoidType())
     return {};
+  // No header would tell more of what the device's own library makes of a real.
+  if (isLibrary && machine.onDevice && ofReal && type->isArithmeticType())
+    origin = ofReal;
   if (!machine.onDevice && !call.callee && type->isDependentType() && !marks.holdsClock() &&
       (!call.name.empty() || llvm::isa<clang::CallExpr>(call.expr)) &&
       llvm::all_of(integers, [](Expr integer) { return integer.isConstant(); }))
