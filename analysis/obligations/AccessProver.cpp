@@ -78,6 +78,7 @@ bool AccessProver::holdsBySearch(Expr facts, Expr notNegative) {
 }
 
 bool AccessProver::isInsideForAnyOption(const Access &access, Expr facts) {
+  const Expr room = roomAfter(access);
   Substitution any;
   bool hasOptions = false;
   ExprSet values = variablesOf(launch.threadsPerBlock());
@@ -85,18 +86,17 @@ bool AccessProver::isInsideForAnyOption(const Access &access, Expr facts) {
     if (argument.kind == Argument::Kind::Integer)
       values.set_union(variablesOf(argument.number.value));
   });
-  for (const Expr part : variablesOf(roomAfter(access)))
+  for (const Expr part : variablesOf(room))
     if (llvm::none_of(
             values, [&](Expr value) { return value.op() == Op::Select && mentions(part, value); }))
       values.insert(part);
   for (const Expr value : values)
-    if (value.op() == Op::Select && !value.has(trait::Varying) &&
-        mentions(roomAfter(access), value)) {
+    if (value.op() == Op::Select && !value.has(trait::Varying) && mentions(room, value)) {
       any.bind(value, makeInput({}, value.range()));
       hasOptions = true;
     }
-  return hasOptions && holds(any(facts), any(roomAfter(access))) &&
-         holds(any(facts), any(access.offset)) && fits(access, facts);
+  return hasOptions && holds(any(facts), any(room)) && holds(any(facts), any(access.offset)) &&
+         fits(access, facts);
 }
 
 bool AccessProver::isInsideForEachPower(const Access &access, Expr facts) {

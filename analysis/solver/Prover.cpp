@@ -175,16 +175,23 @@ private:
     return answer && answer->exists() && !isProof() ? *answer / step.scale : answer;
   }
 
+  /// `w*i < w*h` gives `i <= h - 1`.
+  void addWholeCounts(Case &facts, Expr counter, ExprSet &known) {
+    for (const Expr fact : facts.about(counter)) {
+      const Expr stride = -coefficientOf(fact, counter);
+      if (stride.isConstant() || stride.has(Changing))
+        continue;
+      const Expr count = polynomialQuotient(fact + 1, stride);
+      if (count * stride == fact + 1 && prover.isNotNegative(facts, stride))
+        known.insert(count - 1);
+    }
+  }
+
   llvm::SmallVector<Step, 8> stepsFor(Case &facts, Expr value, Expr pivot) {
     ExprSet known;
     known.insert_range(facts.about(pivot));
-    // `w*i < w*h` gives `i <= h - 1`.
-    for (const Expr fact : facts.about(pivot))
-      if (const Expr stride = -coefficientOf(fact, pivot);
-          pivot.has(trait::DeviceCounter) && !stride.isConstant() && !stride.has(Changing))
-        if (const Expr count = polynomialQuotient(fact + 1, stride);
-            count * stride == fact + 1 && prover.isNotNegative(facts, stride))
-          known.insert(count - 1);
+    if (pivot.has(trait::DeviceCounter))
+      addWholeCounts(facts, pivot, known);
     known.insert_range(prover.definitionsOf(facts, pivot));
     for (const Expr operation : facts.operationsOn(pivot))
       known.insert_range(prover.definitionsOf(facts, operation));

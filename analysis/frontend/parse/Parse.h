@@ -22,9 +22,9 @@ class Token;
 
 namespace dcu {
 
-/// The syntax tree of the host or the device pass.
 class DroppedCode;
 
+/// The syntax tree of the host or the device pass.
 struct ParsedPass {
   clang::ASTContext *context = nullptr;
   /// The user's own top-level declarations in source order, so that nobody has to walk (and so

@@ -127,10 +127,11 @@ Expr HostRecorder::testsBehindChoicesIn(const Launch &launch) const {
     if (argument.kind == Argument::Kind::Integer && argument.number.value.has(trait::Unreadable))
       used.set_union(symbolsIn(argument.number.value, ~Traits{0}));
   });
+  if (used.empty())
+    return 1;
   Expr ties = 1;
   for (const auto &[test, choice] : choices)
-    if (!used.empty() && test.op() == Op::IsNegative &&
-        used.contains(symbolsIn(choice, trait::Input).front()) &&
+    if (test.op() == Op::IsNegative && used.contains(symbolsIn(choice, trait::Input).front()) &&
         llvm::set_is_subset(symbolsIn(test, ~Traits{0}), used))
       ties = ties && (!choice || test);
   return ties;

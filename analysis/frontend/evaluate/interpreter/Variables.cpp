@@ -126,7 +126,7 @@ void Interpreter::declare(const clang::VarDecl &variable) {
                   ? addressOf(variable.getInit())
                   : Value::opaque(originHere(Reason::Uninitialized), machine.anyThread);
   } else {
-    const Value value = variable.getInit() ? initialValue(variable.getInit(), type) : Value{};
+    const Value value = initializer ? initialValue(initializer, type) : Value{};
     address =
         memory.newVariable(effects.named(arithmetic.held(value, type), name, nullptr), name, type);
   }

@@ -130,7 +130,6 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
        "__builtin_amdgcn_{global,flat,ds}_atomic_f{add,min,max}_{f32,f64,v2f16,v2bf16} "
        "__builtin_amdgcn_ds_f{add,min,max}f",
        &DeviceBuiltins::atomic},
-
       {"__builtin_nontemporal_store", &DeviceBuiltins::storeThroughLast},
       {"surf1Dwrite", &DeviceBuiltins::writeSurface<1>},
       {"surf2Dwrite", &DeviceBuiltins::writeSurface<2>},

@@ -27,7 +27,6 @@ llvm::SmallVector<const clang::CXXRecordDecl *, 4> formsOf(clang::QualType type)
 
 Meanings membersOf(clang::QualType type, clang::DeclarationName name) {
   Meanings members;
-
   for (const clang::CXXRecordDecl *form : formsOf(type)) {
     if (!form->hasDefinition())
       continue;
