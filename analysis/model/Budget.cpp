@@ -13,7 +13,7 @@ struct Cap {
 Cap capOf(Limit limit) {
   switch (limit) {
   case Limit::Steps:
-    return {400000, "expressions in one host function or launch"};
+    return {600000, "expressions in one host function or launch"};
   case Limit::CallDepth:
     return {24, "nested calls"};
   case Limit::ExpressionDepth:
@@ -21,7 +21,7 @@ Cap capOf(Limit limit) {
   case Limit::PlainFunctionSize:
     return {6000, "syntax nodes in a host function that does not use the GPU"};
   case Limit::LatePlainFunctionSize:
-    return {150, "syntax nodes in a host function that does not use the GPU, late in a long one"};
+    return {600, "syntax nodes in a host function that does not use the GPU, late in a long one"};
   case Limit::SetUpSize:
     return {8000, "syntax nodes in a constructor or set-up function"};
   case Limit::Instantiations:
@@ -52,7 +52,7 @@ Cap capOf(Limit limit) {
   case Limit::UnrolledDoublings:
     return {32, "trips of an unrolled loop that doubles or halves"};
   case Limit::UnrolledTableTrips:
-    return {32, "trips of an unrolled host loop that walks a table"};
+    return {32, "trips of an unrolled loop that walks or fills a table"};
   case Limit::UnrolledCopies:
     return {128, "copies of a statement in nested unrolled loops"};
   case Limit::WideningRounds:

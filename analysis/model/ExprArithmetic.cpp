@@ -287,6 +287,10 @@ Expr select(Expr condition, Expr whenTrue, Expr whenFalse) {
   condition = truthOf(condition);
   if (condition.isConstant() || whenTrue == whenFalse)
     return condition.is(0) ? whenFalse : whenTrue;
+  if (whenTrue.op() == Op::Select && whenTrue.operand(0) == condition)
+    return select(condition, whenTrue.operand(1), whenFalse);
+  if (whenFalse.op() == Op::Select && whenFalse.operand(0) == condition)
+    return select(condition, whenTrue, whenFalse.operand(2));
   if (whenTrue.range().within({0, 1}) && whenFalse.range().within({0, 1}))
     return (condition && whenTrue) || (!condition && whenFalse);
   if (condition.op() == Op::IsNegative) {

@@ -172,7 +172,8 @@ struct KernelRun {
   const Place *launchBoundPlace = nullptr;
   /// Code that is not in view may hold barriers and accesses too.
   std::vector<unsigned> opaqueCallOrders;
-  /// Evaluation reached the end of the kernel within its budget, and could read all of it.
+  /// Evaluation reached the end of the kernel within its budget and could read all of it, and it
+  /// leaves no work to another kernel.
   bool isComplete = true;
   /// Code that was not evaluated: it did not compile, or a budget was spent.
   std::vector<const Origin *> skipped;

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 namespace dcu {
 
@@ -37,12 +38,14 @@ struct Program {
   std::vector<Timeline> timelines;
   /// Those of the timelines, those of other files, and stand-ins for kernels that have none.
   std::vector<const Launch *> launches;
-  /// Each stands for the launches of one kernel that were past a budget. They get verdicts only.
+  /// Each stands for the launches of one kernel that were past a budget, or that device code makes.
+  /// They get verdicts only.
   std::vector<const Launch *> covers;
   std::vector<Unfollowed> unfollowed;
-  /// A launch of any shape, with any arguments, of the kernel that has this `kernelKey`. It is
-  /// evaluated when it is first asked for, which needs the file's syntax tree.
-  std::function<const Launch *(const std::string &)> standInFor;
+  /// Launches of any shape, with any arguments, of the forms of one kernel that have these keys;
+  /// none if they are past a budget.
+  /// They are evaluated when they are first asked for, which needs the file's syntax tree.
+  std::function<std::vector<const Launch *>(const std::set<std::string> &)> standInsFor;
   std::vector<Unportable> unportable;
   /// Each place where evaluation reached a `Limit`.
   std::vector<const Origin *> exhaustedBudgets;

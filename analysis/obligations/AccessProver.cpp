@@ -59,6 +59,11 @@ bool AccessProver::refutes(Expr facts, Expr condition) {
     return true;
   if (condition.op() == Op::Or)
     return llvm::all_of(condition.operands(), [&](Expr way) { return refutes(facts, way); });
+  const auto isPositive = [&](Expr value) { return holds(facts, value - 1); };
+  if (condition.op() == Op::IsZero && (isPositive(condition.operand(0)) ||
+                                       (condition.operand(0).op() == Op::Product &&
+                                        llvm::all_of(condition.operand(0).operands(), isPositive))))
+    return true;
   const Expr both = facts && condition;
   return both.is(0) || prover.quicklyProvesNotNegative(both, -1) ||
          llvm::any_of(conjunctsOf(condition), [&](Expr part) {

@@ -142,6 +142,11 @@ private:
         return decided(access, needs->empty() ? Bounds::Proved : Bounds::Conditional);
       }
     }
+    if (longTriesLeft > 0 && buffer.bytes.exists() && !roomAfter(access).has(trait::Loaded)) {
+      if (longProofs.isInside(access, facts))
+        return decided(access, Bounds::Proved);
+      --longTriesLeft;
+    }
     if (const std::optional<AccessVerdict> gap = gapFromUnknowns(launch, access))
       return *gap;
     const Place &place = *access.site->place;
@@ -196,6 +201,10 @@ private:
   Prover prover;
   AccessProver proofs{launch, given, prover, solver};
   Conditions conditions{view, given, proofs, prover, solver};
+  /// The last resort, until it has failed so often.
+  Prover longProver{4 * Prover::UsualSteps};
+  AccessProver longProofs{launch, given, longProver, solver};
+  unsigned longTriesLeft = 3;
 
   LaunchOutcome outcome;
   std::vector<Requirement> requirements;

@@ -9,6 +9,8 @@ namespace {
 
 /// A relation that fails once the launch's sizes reach this is one that no real caller meets.
 constexpr int64_t RealisticSize = 2;
+constexpr size_t MostFlags = 4;
+constexpr unsigned MostCases = 32;
 
 /// The values of which `value` is the least: itself, unless it holds a minimum.
 llvm::SmallVector<Expr, 2> leastOf(Expr value) {
@@ -45,6 +47,33 @@ bool isUpToUnseenCode(Expr value) {
                       [](Expr unknown) { return isOutOfView(unknown.symbol()->origin->reason); });
 }
 
+Access mapped(Access access, llvm::function_ref<Expr(Expr)> map) {
+  for (Expr *part : {&access.offset, &access.guard, &access.fits})
+    *part = map(*part);
+  return access;
+}
+
+/// The tests in `value` of a thread's unknown truth values, such as whether a real is a number.
+ExprSet flagsIn(Expr value) {
+  return findIn(value, trait::Unknown, [](Expr part) {
+    return part.op() == Op::IsNonZero && part.operand(0).symbol() &&
+           part.operand(0).has(trait::Varying) && part.operand(0).range() == Interval{0, 1};
+  });
+}
+
+/// A flag, or else a compound test by which `value` selects among unknowns.
+std::optional<Expr> simplestUnknownTest(Expr value) {
+  if (const ExprSet flags = flagsIn(value); !flags.empty())
+    return flags.front();
+  std::optional<Expr> test;
+  for (const Expr choice :
+       findIn(value, trait::Unknown, [](Expr part) { return part.op() == Op::Select; }))
+    if (const Expr own = choice.operand(0); own.has(trait::Unknown) && own.op() >= Op::And &&
+                                            (!test || own.get()->weight < test->get()->weight))
+      test = own;
+  return test;
+}
+
 Expr signsOf(const ExprSet &inputs) {
   Expr signs = 1;
   for (const Expr input : inputs)
@@ -70,10 +99,38 @@ ExprSet Conditions::maybeNegative(Expr facts, Expr expr) {
 }
 
 std::optional<Needs> Conditions::needsOf(const Access &access, Expr facts, Naming &naming) {
+  if (isSizedByCaller(*access.buffer) && !naming.handleOf(*access.buffer))
+    return std::nullopt;
+  std::optional<Needs> needs = needsAtOnce(access, facts, naming);
+  if (const size_t flags = needs ? 0 : flagsIn(access.offset).size();
+      flags == 0 || flags > MostFlags)
+    return needs;
+  unsigned casesLeft = MostCases;
+  return addByCases(needs.emplace(), access, facts, naming, casesLeft) ? needs : std::nullopt;
+}
+
+bool Conditions::addByCases(Needs &needs, const Access &access, Expr facts, Naming &naming,
+                            unsigned &casesLeft) {
+  const std::optional<Expr> test = simplestUnknownTest(access.offset);
+  if (casesLeft-- == 0)
+    return false;
+  if (!test) {
+    const std::optional<Needs> own = needsAtOnce(access, facts, naming);
+    if (own)
+      llvm::append_range(needs, *own);
+    return own.has_value();
+  }
+  return llvm::all_of(std::array{*test, !*test}, [&](Expr way) {
+    const auto thisWay = [&](Expr part) { return assuming(way, part); };
+    const Expr known = way && thisWay(facts);
+    return known.is(0) || addByCases(needs, mapped(access, thisWay), known, naming, casesLeft);
+  });
+}
+
+std::optional<Needs> Conditions::needsAtOnce(const Access &access, Expr facts, Naming &naming) {
   const Buffer &buffer = *access.buffer;
   const std::optional<Naming::Handle> handle = naming.handleOf(buffer);
-  if (isSizedByCaller(buffer) && !handle)
-    return std::nullopt;
+
   if (!accelerating)
     accelerating = acceleratingCountersIn(*view.launch.run);
   for (const Expr counter : symbolsIn(access.offset, trait::DeviceCounter))
@@ -92,7 +149,7 @@ std::optional<Needs> Conditions::needsOf(const Access &access, Expr facts, Namin
                                   : std::nullopt;
 }
 
-std::optional<Needs> Conditions::needsInOneRound(Access access, Expr facts, Naming &naming,
+std::optional<Needs> Conditions::needsInOneRound(const Access &access, Expr facts, Naming &naming,
                                                  Expr counter) {
   for (const Expr test : conjunctsOf(access.guard)) {
     if (test.op() != Op::IsNegative || !test.has(trait::Block))
@@ -104,10 +161,7 @@ std::optional<Needs> Conditions::needsInOneRound(Access access, Expr facts, Nami
         !proofs.holds(facts, step) || !addRelation(once, given.condition, start + step, naming))
       continue;
     Substitution first(counter, 0);
-    access.offset = first(access.offset);
-    access.guard = first(access.guard);
-    access.fits = first(access.fits);
-    std::optional<Needs> needs = needsOf(access, first(facts), naming);
+    std::optional<Needs> needs = needsAtOnce(mapped(access, first), first(facts), naming);
     if (needs)
       llvm::append_range(*needs, once);
     return needs;

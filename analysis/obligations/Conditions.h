@@ -28,8 +28,13 @@ public:
   bool mayWrap = false;
 
 private:
+  std::optional<Needs> needsAtOnce(const Access &access, Expr facts, Naming &naming);
+  /// Adds the needs of each way that the unknown tests in the offset can go.
+  bool addByCases(Needs &needs, const Access &access, Expr facts, Naming &naming,
+                  unsigned &casesLeft);
   /// The loop has to end after one round, as a grid-stride loop does if the grid covers the data.
-  std::optional<Needs> needsInOneRound(Access access, Expr facts, Naming &naming, Expr counter);
+  std::optional<Needs> needsInOneRound(const Access &access, Expr facts, Naming &naming,
+                                       Expr counter);
   std::optional<Needs> needsGiven(const ExprSet &notNegative, const Access &access, Expr facts,
                                   Naming &naming, const std::optional<Naming::Handle> &handle);
   std::optional<Expr> boundOf(Expr facts, Expr value, Naming &naming);

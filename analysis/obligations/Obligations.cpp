@@ -3,7 +3,6 @@
 #include "analysis/obligations/Gaps.h"
 #include "analysis/obligations/witness/LostSizes.h"
 
-#include "analysis/model/Budget.h"
 #include <map>
 
 namespace dcu {
@@ -138,17 +137,15 @@ void Obligations::settleByParameters(KernelVerdict &kernel, const LeftToCaller &
     const auto found = open.accesses.find(access.place);
     return access.bounds == Bounds::Undecided && found != open.accesses.end() && found->second;
   };
-  if (open.hasSkippedCode || llvm::none_of(kernel.accesses, isAsked) ||
-      open.kernelKeys.size() > Budget::of(Limit::RunsPerLaunch))
+  if (open.hasSkippedCode || llvm::none_of(kernel.accesses, isAsked))
     return;
   // What is undecided already is passed over, and adds no requirement.
   KernelVerdict others = kernel;
   llvm::erase_if(others.accesses, isAsked);
   for (AccessVerdict &access : others.accesses)
     access.bounds = Bounds::Undecided;
-  std::vector<const Launch *> standIns;
-  llvm::transform(open.kernelKeys, std::back_inserter(standIns), program.standInFor);
-  const KernelVerdict general = forAnyLaunch(others, standIns, program.target);
+  const KernelVerdict general =
+      forAnyLaunch(others, program.standInsFor(open.kernelKeys), program.target);
   bool isUsed = false;
   for (AccessVerdict &access : kernel.accesses) {
     const AccessVerdict *found = isAsked(access) ? general.find(access.place) : nullptr;

@@ -9,7 +9,6 @@
 namespace dcu {
 namespace {
 
-constexpr unsigned StepsPerQuestion = 600;
 constexpr unsigned StepsPerAside = 40;
 /// What taking a condition apart counts as.
 constexpr unsigned StepsPerCase = 4;
@@ -331,7 +330,7 @@ Prover::Case &Prover::beginQuestion(Expr facts) {
   // Questions come in the order of the source, so old cases are rarely met again.
   if (cases.size() > MaxKeptCases)
     cases.clear();
-  stepsLeft = StepsPerQuestion;
+  stepsLeft = stepsPerQuestion;
   return caseOf(facts);
 }
 

@@ -25,6 +25,10 @@ public:
   /// Says whether an expression may stand in a bound.
   using Vocabulary = llvm::function_ref<bool(Expr)>;
 
+  static constexpr unsigned UsualSteps = 600;
+
+  explicit Prover(unsigned stepsPerQuestion = UsualSteps) : stepsPerQuestion(stepsPerQuestion) {}
+
   /// Whether `value >= 0` wherever `facts` hold.
   bool provesNotNegative(Expr facts, Expr value);
   /// The same with few steps, for what is only nice to know.
@@ -61,6 +65,7 @@ private:
   void defineBitwise(Case &facts, Expr operation, llvm::SmallVectorImpl<Expr> &found);
 
   llvm::DenseMap<Expr, std::unique_ptr<Case>> cases;
+  const unsigned stepsPerQuestion;
   unsigned stepsLeft = 1;
   unsigned asides = 0;
 };

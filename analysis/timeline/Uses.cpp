@@ -41,7 +41,7 @@ void addUsesBy(const HostEvent &event, size_t position, Uses &uses) {
 bool reachesAnything(const HostEvent &event) {
   if (const Launch *launch = event.launch)
     return !launch->run || !launch->run->unresolvedAccesses.empty() ||
-           !launch->run->skipped.empty() ||
+           !launch->run->skipped.empty() || !launch->run->isComplete ||
            llvm::any_of(launch->run->accesses, [](const Access &access) {
              return access.isWrite && access.buffer->kind == Buffer::Kind::Unseen &&
                     !access.buffer->isCallers();
@@ -50,6 +50,9 @@ bool reachesAnything(const HostEvent &event) {
 }
 
 bool losesTrack(const HostEvent &event) {
+  // What is captured runs when its graph does.
+  if (event.kind == HostEvent::Kind::BeginCapture)
+    return true;
   const auto isUnknown = [](const Buffer *buffer) {
     return !buffer || buffer->choice || buffer->origin;
   };

@@ -50,8 +50,9 @@ void addAccessesOf(const clang::FunctionDecl &function, std::set<const clang::De
     if (const clang::SourceRange range = found.getNodeAs<clang::Expr>("object")->getSourceRange();
         range.getBegin() != range.getEnd())
       places.insert(placeOf(context, range));
-  for (const BoundNodes &found : match(findAll(callExpr(callee(functionDecl().bind("callee")))),
-                                       *definition->getBody(), context))
+  for (const BoundNodes &found :
+       match(findAll(callExpr(unless(cudaKernelCallExpr()), callee(functionDecl().bind("callee")))),
+             *definition->getBody(), context))
     addAccessesOf(*found.getNodeAs<clang::FunctionDecl>("callee"), seen, places);
 }
 

@@ -251,5 +251,37 @@ setup(ext_modules=[
         self.assertEqual(self.found("--target=sm_80", "src/a.cu"), [])
 
 
+class LoadScript(Reading):
+    SCRIPT = """\
+from torch.utils.cpp_extension import load
+BLOCK = 256
+size = 1000
+work = load(name="work", sources=["cuda/a.cu"],
+            extra_cuda_cflags=["-O3", f"-DBLOCK={BLOCK}", f"-DSIZE={size}"])
+"""
+
+    def setUp(self):
+        super().setUp()
+        self.write("cuda/a.cu", SIZED_BY_FLAGS.replace("#include <size.h>\n", ""))
+
+    def test_a_source_gets_the_macros_that_it_misses(self):
+        self.assertEqual(self.found("cuda"), [])
+        self.write("src/model.py", self.SCRIPT)
+        finding, = self.findings("cuda")
+        self.assertIn("4 blocks of 256 threads writes elements 1000..1023", finding["explanation"])
+
+    def test_a_value_that_may_change_is_not_taken(self):
+        for change in ("size = 500", "size *= 2", "if small:\n    size = 500"):
+            with self.subTest(change):
+                self.write("run.py", self.SCRIPT.replace("work = ", change + "\nwork = "))
+                reasons = " ".join(self.report("cuda")["files"][0]["reasons"])
+                self.assertIn("took -DBLOCK=256 from", reasons)
+                self.assertIn("undeclared identifier 'SIZE'", reasons)
+
+    def test_the_flags_of_another_source_are_not_taken(self):
+        self.write("run.py", self.SCRIPT.replace("a.cu", "b.cu"))
+        self.assertEqual(self.report("cuda")["files"][0]["status"], "partial")
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -1,6 +1,7 @@
 #include "tool/lint/ResultCache.h"
 
 #include "analysis/frontend/parse/HeaderFinder.h"
+#include "analysis/frontend/parse/SetupScript.h"
 #include "support/Files.h"
 #include "support/Overlay.h"
 #include "tool/lint/Digest.h"
@@ -80,6 +81,8 @@ const std::vector<std::string> &ResultCache::filesFound(const HeaderSearch &sear
   const auto [files, isNew] = view.found.try_emplace(search);
   if (!isNew)
     return files->second;
+  if (search.name == AnyScript)
+    return files->second = scriptsIn(search.folder);
   const auto [folders, isNewFolder] = view.foldersUnder.try_emplace(search.folder);
   if (size_t entriesSeen = 0; isNewFolder)
     folders->second = foldersSearchedUnder(search.folder, "", entriesSeen);

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/Lowering.h"
 
 #include "analysis/frontend/evaluate/Cover.h"
+#include "analysis/frontend/evaluate/DeviceLaunches.h"
 #include "analysis/frontend/evaluate/KernelList.h"
 #include "analysis/frontend/evaluate/StandIn.h"
 #include "analysis/frontend/evaluate/device/KernelEvaluator.h"
@@ -52,17 +53,25 @@ public:
       collectKernels(*device);
   }
 
-  const Launch *standInFor(const std::string &key) {
+  std::vector<const Launch *> standInsFor(const std::set<std::string> &keys) {
+    const llvm::StringRef name = nameOf(*kernels.find(*keys.begin())->second.definition);
+    if (keys.size() > Budget::of(Limit::RunsPerLaunch) &&
+        stepsOfRuns(name, keys.size()) > Budget::of(Limit::StepsPerKernel))
+      return {};
     const Scratch forArguments;
-    const Kernel &kernel = kernels.find(key)->second;
-    const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
-    Launch *&launch = standIns[kernel.definition];
-    if (!launch) {
-      launch = dcu::standInFor(*kernel.definition);
-      launch->run = Arena::keep(KernelEvaluator(*kernel.index, parsed.target, *launch)
-                                    .evaluateKernel(*kernel.definition));
+    std::vector<const Launch *> launches;
+    for (const std::string &key : keys) {
+      const Kernel &kernel = kernels.find(key)->second;
+      const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
+      Launch *&launch = standIns[kernel.definition];
+      if (!launch) {
+        launch = standInFor(*kernel.definition);
+        launch->run = Arena::keep(KernelEvaluator(*kernel.index, parsed.target, *launch)
+                                      .evaluateKernel(*kernel.definition));
+      }
+      launches.push_back(launch);
     }
-    return launch;
+    return launches;
   }
 
   Program lower() {
@@ -74,6 +83,7 @@ public:
     addStandIns();
     describeKernels();
     addCovers();
+    addDeviceLaunches();
     listUnfollowed();
     program.exhaustedBudgets = Budget::exhausted();
     return std::move(program);
@@ -112,18 +122,30 @@ private:
   void noteUnfollowed(const clang::FunctionDecl &function, const Origin *origin) {
     if (isKernel(function))
       noteUnfollowed(function.getNameAsString(), origin);
-    else if (host.summaryOf(function).launches)
-      for (const clang::FunctionDecl *kernel : host.kernelsNamedBy(function)) {
-        noteUnfollowed(kernel->getNameAsString(), origin);
-        if (!kernel->isDefined())
-          report.summary.uses[kernelKey(*kernel)].calls.hasOthers = true;
-      }
+    else
+      noteLaunchesUnfollowed(function, host, origin);
+  }
+
+  void noteLaunchesUnfollowed(const clang::FunctionDecl &function, SourceIndex &index,
+                              const Origin *origin) {
+    if (!index.summaryOf(function).launches)
+      return;
+    for (const clang::FunctionDecl *kernel : index.kernelsNamedBy(function)) {
+      noteUnfollowed(kernel->getNameAsString(), origin);
+      if (!kernel->isDefined())
+        report.summary.uses[kernelKey(*kernel)].calls.hasOthers = true;
+    }
   }
 
   void noteUnfollowed(const std::string &kernelName, const Origin *origin) {
     const Origin *&known = unfollowedKernels[kernelName];
-    if (!known || (isOutOfView(known->reason) && !isOutOfView(origin->reason)))
-      known = origin;
+    if (known && (!isOutOfView(known->reason) || isOutOfView(origin->reason)))
+      return;
+    known = origin;
+    if (parsed.launchesFromDevice)
+      for (const auto &[key, kernel] : kernels)
+        if (nameOf(*kernel.definition) == kernelName)
+          noteLaunchesUnfollowed(*kernel.definition, *kernel.index, origin);
   }
 
   void sendToDefiner(Launch &launch) {
@@ -206,7 +228,7 @@ private:
   Launch *standInOf(const Kernel &kernel) {
     Launch *&launch = standIns[kernel.definition];
     if (!launch) {
-      launch = dcu::standInFor(*kernel.definition);
+      launch = standInFor(*kernel.definition);
       launch->run = runOf(*launch, kernel);
     }
     return launch;
@@ -218,7 +240,7 @@ private:
     for (const auto &[name, forms] : passedOver) {
       const Launch &first = *forms.front().second.front();
       const OriginScope scope([&] { return first.site; });
-      const size_t stepsOfOthers = stepsIn[name] / runsOf[name] * (forms.size() - 1);
+      const size_t stepsOfOthers = stepsOfRuns(name, forms.size() - 1);
       if (unfollowedKernels.contains(name) || Budget::check(Limit::StepsOfCovers, stepsOfOthers))
         continue;
       for (const auto &[key, launches] : forms) {
@@ -227,6 +249,25 @@ private:
         program.covers.push_back(cover);
         covered.insert_range(launches);
       }
+    }
+  }
+
+  void addDeviceLaunches() {
+    for (const clang::FunctionDecl *function : host.functions())
+      if (parsed.launchesFromDevice && !runsOnHost(*function) && !isKernel(*function) &&
+          (!host.isCalled(*function) || host.isShared(*function)))
+        noteUnfollowed(*function, originAt(Arena::keep(Site{host.placeOf(function->getLocation())}),
+                                           Reason::CallOutOfView, nameOf(*function)));
+    while (Launch *launch = fromDevice.takeWidened()) {
+      if (const auto defined = kernels.find(launch->kernelKey); defined != kernels.end()) {
+        launch->run = runOf(*launch, defined->second);
+        program.covers.push_back(launch);
+        continue;
+      }
+      // Whether the parent gets there is not known, so it gives no witness.
+      launch->condition =
+          launch->condition && makeUnknown(originAt(launch->site, Reason::NotModelled), {}, {0, 1});
+      sendToDefiner(*launch);
     }
   }
 
@@ -249,11 +290,16 @@ private:
     }
   }
 
+  /// To go by those that it has had.
+  size_t stepsOfRuns(llvm::StringRef kernelName, size_t count) {
+    return stepsIn[kernelName] / std::max(runsOf[kernelName], 1U) * count;
+  }
+
   bool hasFewForms(llvm::StringRef name) {
     const size_t forms = llvm::count_if(
         kernels, [&](const auto &kernel) { return nameOf(*kernel.second.definition) == name; });
-    const size_t steps = stepsIn[name] / std::max(runsOf[name], 1U) * forms;
-    return steps <= Budget::of(Limit::StepsOfCovers) || !Budget::check(Limit::StandIns, forms);
+    return stepsOfRuns(name, forms) <= Budget::of(Limit::StepsOfCovers) ||
+           !Budget::check(Limit::StandIns, forms);
   }
 
   /// An instantiation that was never evaluated may reach functions that no other does.
@@ -320,6 +366,11 @@ private:
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
     const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
     evaluated.insert(kernel.definition);
+    for (const Launch &made : evaluator.launchesMade())
+      if (!made.notFollowed)
+        fromDevice.add(made);
+    if (const Origin *origin = parsed.launchesFromDevice ? evaluator.passedOver() : nullptr)
+      noteLaunchesUnfollowed(*kernel.definition, *kernel.index, origin);
     ++runsOf[launch.kernelName];
     stepsIn[launch.kernelName] += evaluator.stepsTaken();
     const auto unread = llvm::find_if(
@@ -395,6 +446,7 @@ private:
                                         std::map<std::string, unsigned>>>
       passedOver;
   llvm::DenseSet<const Launch *> covered;
+  DeviceLaunches fromDevice;
 };
 
 } // namespace
@@ -404,7 +456,7 @@ Program lowerToModel(const ParsedFile &parsed, const Imports &imports, const Wit
   const Scratch forArguments;
   const auto lowering = std::make_shared<Lowering>(parsed, imports, overrides, report);
   Program program = lowering->lower();
-  program.standInFor = [lowering](const std::string &key) { return lowering->standInFor(key); };
+  program.standInsFor = [lowering](const auto &keys) { return lowering->standInsFor(keys); };
   return program;
 }
 

@@ -80,7 +80,9 @@ public:
   const Origin *step();
   bool ranOutOfSteps() const { return outOfSteps != nullptr; }
   /// Whether so many steps are spent that the rest are kept for what matters most.
-  bool isLate() const { return steps >= Budget::of(Limit::Steps) / 8; }
+  bool isLate() const {
+    return steps >= Budget::of(Limit::Steps) / (openLoops > 0 || onDevice ? 12 : 3);
+  }
   /// Notes code that is not evaluated, and returns `origin`.
   const Origin *skip(const Origin *origin);
 
@@ -109,6 +111,10 @@ public:
   /// Running counts, from which a branch's arms get theirs.
   unsigned work = 0;
   unsigned constantStores = 0;
+  /// Tests of a pointer that is known to be null on some path.
+  unsigned nullTests = 0;
+  /// The loops around here that are run in rounds, and so multiply the steps.
+  unsigned openLoops = 0;
   /// Counts jumps, so that a statement without any can restore the path that it began with.
   unsigned jumps = 0;
   /// In the order met, once for each reason and place.

@@ -36,6 +36,8 @@ struct CompileJob {
   bool skipLibraryBodies = false;
   /// Use the user's SDK, if there is one, for a HIP file.
   bool useSdk = false;
+  /// Accept launches from device code, as CUDA does and HIP does not.
+  bool launchesFromDevice = false;
 };
 
 /// All that decides how one file is read: its flags, dialect and target, and the files it sees.

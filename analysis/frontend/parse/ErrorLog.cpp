@@ -89,6 +89,7 @@ void ErrorLog::handleError(const clang::Diagnostic &info) {
     limitPassed = "brackets are nested deeper than the limit of 256";
   if (id == diag::err_pp_include_too_deep)
     limitPassed = "includes are nested deeper than the limit of 200";
+  refusedDeviceLaunch |= id == diag::err_cuda_device_kernel_launch_not_supported;
   if (isHarmless(id))
     return;
 

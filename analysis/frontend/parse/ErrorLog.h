@@ -33,6 +33,7 @@ public:
   std::string limitPassed;
   /// An error may come from a library's name that the file did not ask for.
   bool mayClashWithLibrary = false;
+  bool refusedDeviceLaunch = false;
 
 private:
   void handleError(const clang::Diagnostic &info);

@@ -20,7 +20,7 @@ using llvm::isa;
 constexpr std::pair<llvm::StringLiteral, size_t> LaunchFunctions[] = {
     {"hipLaunchKernel", 2},  {"hipLaunchCooperativeKernel", 2},  {"hipExtLaunchKernel", 2},
     {"cudaLaunchKernel", 2}, {"cudaLaunchCooperativeKernel", 2}, {"hipModuleLaunchKernel", 6},
-    {"cuLaunchKernel", 6}};
+    {"cuLaunchKernel", 6},   {"hipLaunchKernelGGL", 2}};
 
 /// The variable or field that `expression` names. For `block.x` it is `block`.
 const ValueDecl *variableIn(const Expr *expression) {

@@ -126,7 +126,9 @@ llvm::Error parseFile(llvm::StringRef path, const CompileOptions &options,
     if (llvm::Error error = SyntaxTree::parse(*compilation, job).moveInto(device))
       return error;
   }
-  use(summarise(*compilation, *host, device.get()));
+  ParsedFile parsed = summarise(*compilation, *host, device.get());
+  parsed.launchesFromDevice = job.launchesFromDevice;
+  use(parsed);
   return llvm::Error::success();
 }
 

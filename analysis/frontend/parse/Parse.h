@@ -67,6 +67,8 @@ struct ParsedFile {
   std::vector<Place> lostKernels;
   /// Code that may matter was not read, and may be part of any kernel.
   bool hasSkippedCode = false;
+  /// Device code launches kernels.
+  bool launchesFromDevice = false;
   /// What could not be read, a short line each.
   std::vector<std::string> reasons;
   std::vector<std::string> warnings;

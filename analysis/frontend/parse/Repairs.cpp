@@ -1,6 +1,7 @@
 #include "analysis/frontend/parse/Repairs.h"
 
 #include "analysis/frontend/parse/Macros.h"
+#include "analysis/frontend/parse/SetupScript.h"
 #include "support/Files.h"
 
 #include "clang/AST/ASTContext.h"
@@ -53,20 +54,25 @@ llvm::StringRef nameOf(const Flags::Macro &macro) {
   return llvm::StringRef(macro.text).take_until([](char c) { return c == '=' || c == '('; });
 }
 
-/// Defines those of the macros in `folders`' build files that are wanted, and that `settings` has
-/// no word on yet. Their flags are added to `added`.
+/// Defines those of the macros in `offered` that are wanted, and that `settings` has no word on
+/// yet. Their flags are added to `added`.
+void takeMacros(const Flags &offered, llvm::function_ref<bool(const Flags::Macro &)> isWanted,
+                Settings &settings, std::vector<std::string> &added) {
+  for (const Flags::Macro &macro : offered.macros) {
+    const auto isSame = [&](const Flags::Macro &other) { return nameOf(other) == nameOf(macro); };
+    if (isWanted(macro) && llvm::none_of(settings.flags.macros, isSame)) {
+      settings.flags.macros.push_back(macro);
+      added.push_back("-D" + macro.text);
+    }
+  }
+}
+
+/// The same for the build files in `folders`.
 void takeMacros(Compilation &compilation, llvm::ArrayRef<std::string> folders,
                 llvm::function_ref<bool(const Flags::Macro &)> isWanted, Settings &settings,
                 std::vector<std::string> &added) {
-  for (const std::string &folder : folders) {
-    for (const Flags::Macro &macro : compilation.headerFinder.buildFileHints(folder).macros) {
-      const auto isSame = [&](const Flags::Macro &other) { return nameOf(other) == nameOf(macro); };
-      if (isWanted(macro) && llvm::none_of(settings.flags.macros, isSame)) {
-        settings.flags.macros.push_back(macro);
-        added.push_back("-D" + macro.text);
-      }
-    }
-  }
+  for (const std::string &folder : folders)
+    takeMacros(compilation.headerFinder.buildFileHints(folder), isWanted, settings, added);
 }
 
 bool noteTaken(llvm::ArrayRef<std::string> added, Settings &settings) {
@@ -99,6 +105,23 @@ bool addBuildFileFlags(const ErrorLog &log, Compilation &compilation, Settings &
   }
   takeMacros(compilation, folders, isMissed, settings, added);
   return noteTaken(added, settings);
+}
+
+/// An extension that is compiled when it is first used often gets its sizes as macros.
+bool addLoaderMacros(const ErrorLog &log, Compilation &compilation, Settings &settings) {
+  if (log.undeclaredNames.empty())
+    return false;
+  for (const std::string &above : compilation.headerFinder.projectFolders())
+    for (const std::string &folder : {above, above + "/src"}) {
+      Flags flags;
+      flags.add(flagsOfLoader(compilation.path, folder, compilation.dependencies), folder,
+                compilation.dependencies);
+      std::vector<std::string> added;
+      takeMacros(flags, [](auto &) { return true; }, settings, added);
+      if (!added.empty())
+        return noteTaken(added, settings);
+    }
+  return false;
 }
 
 /// A file with no GPU code may have it behind a switch such as `#ifdef USE_GPU`.
@@ -144,6 +167,11 @@ bool useCpp20(const ErrorLog &log, Compilation &, Settings &settings) {
   return true;
 }
 
+bool acceptDeviceLaunches(const ErrorLog &log, Compilation &, Settings &settings) {
+  settings.job.launchesFromDevice = true;
+  return log.refusedDeviceLaunch;
+}
+
 bool leaveOutStandardLibrary(const ErrorLog &log, Compilation &compilation, Settings &settings) {
   settings.job.withStandardLibrary = false;
   // A clash with a macro leaves no trace, so try when nothing else explains the errors.
@@ -175,7 +203,8 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
   if (Settings other{compilation.flags, job, compilation.reasons, {}};
       !best->census.sawGpuCode() && addBuildFileSwitches(*best, compilation, other))
     reparse(other, [](const SyntaxTree &tree) { return tree.census.sawGpuCode(); });
-  for (const Repair repair : {addBuildFileFlags, useCpp20, leaveOutStandardLibrary}) {
+  for (const Repair repair : {addBuildFileFlags, addLoaderMacros, useCpp20, acceptDeviceLaunches,
+                              leaveOutStandardLibrary}) {
     if (problemsOf(*best) == 0 && !best->log.mayClashWithLibrary)
       break;
     Settings other{compilation.flags, job, compilation.reasons, {}};

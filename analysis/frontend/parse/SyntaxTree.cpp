@@ -44,6 +44,20 @@ private:
   ParsedPass &pass;
 };
 
+/// The options change only once the precompiled header and the builtins, which are HIP's, are in.
+void acceptDeviceLaunches(clang::CompilerInstance &compiler) {
+  compiler.getLangOpts().HIP = false;
+  compiler.getLangOpts().GPURelocatableDeviceCode = true;
+  clang::ASTContext &context = compiler.getASTContext();
+  const auto declared = [&](llvm::StringRef name) {
+    return context.getTranslationUnitDecl()
+        ->lookup(&context.Idents.get(name))
+        .find_first<clang::FunctionDecl>();
+  };
+  context.setcudaGetParameterBufferDecl(declared("cudaGetParameterBuffer"));
+  context.setcudaLaunchDeviceDecl(declared("cudaLaunchDevice"));
+}
+
 } // namespace
 
 llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compilation,
@@ -60,6 +74,8 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> SyntaxTree::parse(Compilation &compi
   tree->action = std::move(action);
   compiler.createSema(clang::TU_Complete, nullptr);
   recoverFromUnknownNames(compiler.getSema());
+  if (job.launchesFromDevice)
+    acceptDeviceLaunches(compiler);
   tree->watchPreprocessor();
   if (llvm::Error error = tree->action->Execute())
     return error;

@@ -1,5 +1,4 @@
-// status: partial
-// HIP has no launch from device code, so the compiler refuses it too.
+// HIP has no launch from device code.
 #include <cuda_runtime.h>
 
 __global__ void child(int *x) { *x = 1; }

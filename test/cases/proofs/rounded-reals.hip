@@ -30,3 +30,13 @@ void run(int width) {
   ceilingAtTheEdge<<<1, 64>>>(row, at, out, width);
   testedOnOneSide<<<1, 64>>>(row, at, out, width);
 }
+
+__device__ float corner(const float *image, float y, float x, int height, int width) {
+  if (y <= -1 || y >= height || x <= -1 || x >= width) return 0;
+  const int row = floorf(y), column = floorf(x);
+  return row >= 0 && column >= 0 ? image[row * width + column] : 0;
+}
+
+__global__ void twoAxes(const float *image, float *at, int height, int width) { // bounds: conditional
+  at[threadIdx.x] = corner(image, at[threadIdx.x], at[threadIdx.x + 64], height, width);
+}

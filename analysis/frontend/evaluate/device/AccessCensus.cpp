@@ -184,9 +184,9 @@ private:
         for (const clang::CXXBaseSpecifier &base : destructor->getParent()->bases())
           callees.push_back(destructorOf(base.getType()));
       }
-    // A copy that the compiler writes is evaluated as a whole.
+    // A copy that the compiler writes is evaluated as a whole, and a kernel by itself.
     llvm::erase_if(callees, [](const clang::FunctionDecl *callee) {
-      return !callee || callee->isTrivial() ||
+      return !callee || isKernel(*callee) || callee->isTrivial() ||
              (callee->isDefaulted() && callee->getNumParams() == 1);
     });
     return callees;

@@ -67,15 +67,27 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
     call.arguments.push_back({.value = fromArgument(context, argument, parameter->getType())});
   interpreter.inlineCall(call, kernel);
   run.skipped = machine.skipped;
+  firstSkipped = run.skipped.empty() ? nullptr : run.skipped.front();
   isCutShort = machine.ranOutOfSteps();
-  run.isComplete = !isCutShort && llvm::none_of(run.skipped, [](const Origin *origin) {
-    return origin->reason == Reason::DidNotCompile;
-  });
+  run.isComplete = !isCutShort && recorder.launches.empty() &&
+                   llvm::none_of(run.skipped, [](const Origin *origin) {
+                     return origin->reason == Reason::DidNotCompile;
+                   });
   if (!recorder.anyCalls.empty())
     runAnyCalls();
   recorder.trail.entered = interpreter.enteredFunctions();
   takeCensus(index, recorder.trail, run);
   return std::move(run);
+}
+
+const Origin *KernelEvaluator::passedOver() const {
+  const auto unknown =
+      llvm::find_if(recorder.launches, [](const Launch &one) { return one.notFollowed; });
+  if (unknown != recorder.launches.end())
+    return unknown->notFollowed;
+  if (!recorder.trail.skipped.empty())
+    return recorder.trail.skipped.begin()->second;
+  return firstSkipped;
 }
 
 void KernelEvaluator::runAnyCalls() {

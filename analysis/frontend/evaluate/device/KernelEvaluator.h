@@ -15,6 +15,9 @@ public:
   KernelRun evaluateKernel(const clang::FunctionDecl &kernel);
   unsigned stepsTaken() const { return machine.steps; }
   bool ranOutOfSteps() const { return isCutShort; }
+  llvm::ArrayRef<Launch> launchesMade() const { return recorder.launches; }
+  /// Null unless some code was passed over, which may hold other launches.
+  const Origin *passedOver() const;
 
 private:
   Value staticAddress(const clang::VarDecl &variable) override;
@@ -36,6 +39,7 @@ private:
   Interpreter interpreter{tools, builtins, *this};
   llvm::DenseMap<std::pair<const clang::VarDecl *, Expr>, const Buffer *> openArrays;
   bool isCutShort = false;
+  const Origin *firstSkipped = nullptr;
 };
 
 } // namespace dcu

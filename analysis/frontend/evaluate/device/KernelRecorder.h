@@ -4,6 +4,7 @@
 #include "analysis/frontend/evaluate/Machine.h"
 #include "analysis/frontend/evaluate/device/AccessCensus.h"
 #include "analysis/frontend/evaluate/interpreter/AnyCall.h"
+#include "analysis/model/Launch.h"
 #include <map>
 
 namespace dcu {
@@ -47,6 +48,9 @@ public:
 
   KernelRun run;
   Trail trail{machine.reached};
+  /// Those that the kernel makes, in any round of its loops. One of a kernel that is not known is
+  /// `notFollowed`.
+  std::vector<Launch> launches;
   /// Counts the barriers and both ends of loops, after which any buffer may hold other values.
   unsigned epoch = 0;
   /// While it is set, accesses are `KernelRun::quietAccesses`.

@@ -189,6 +189,7 @@ Value Arithmetic::held(const Value &value, clang::QualType type) const {
 }
 
 Expr Arithmetic::truth(const Value &value) {
+  machine.nullTests += value.isNull() || value.nullIf.exists();
   if (value.nullIf.exists()) {
     Value other = value;
     other.nullIf = {};

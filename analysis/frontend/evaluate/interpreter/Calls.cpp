@@ -103,8 +103,6 @@ Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionD
 }
 
 void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
-  if (machine.onDevice)
-    return;
   Value kernels;
   if (const auto *name = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParens())) {
     const clang::FunctionDecl *kernel = onlyKernel(*name, expr.getNumArgs());
@@ -115,6 +113,9 @@ void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
   }
   const auto configured = [&](unsigned position) {
     const clang::CallExpr *config = expr.getConfig();
+    // In device code the kernel and its arguments come first.
+    if (config && config->getNumArgs() > 4)
+      position += 2;
     return config && position < config->getNumArgs() ? evaluate(config->getArg(position)) : Value{};
   };
   const LaunchShape shape{kernels, configured(0), configured(1), configured(2), configured(3)};

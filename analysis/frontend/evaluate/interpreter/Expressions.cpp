@@ -53,6 +53,17 @@ bool isLValue(const clang::Expr &expr) {
   return llvm::isa<clang::DeclRefExpr, clang::ArraySubscriptExpr, clang::MemberExpr>(expr);
 }
 
+/// A list in parentheses has no type, so its items stand in its place.
+llvm::SmallVector<const clang::Expr *, 4> operandsOf(const clang::Expr &expr) {
+  llvm::SmallVector<const clang::Expr *, 4> operands;
+  for (const Stmt *child : expr.children())
+    if (const auto *list = llvm::dyn_cast_or_null<clang::ParenListExpr>(child))
+      operands.append(operandsOf(*list));
+    else if (const auto *operand = llvm::dyn_cast_or_null<clang::Expr>(child))
+      operands.push_back(operand);
+  return operands;
+}
+
 /// Why an expression that has no rule of its own is unknown.
 const Origin *originOfUnread(const clang::Expr &expr) {
   return expr.isInstantiationDependent() ? originHere(Reason::NotInstantiated)
@@ -290,9 +301,8 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
             .notFollowed = isError ? markUnread(expr.getSourceRange()) : originOfUnread(expr)};
   if (!llvm::isa<clang::UnaryExprOrTypeTraitExpr, clang::CXXNoexceptExpr, clang::CXXTypeidExpr>(
           expr))
-    for (const Stmt *child : expr.children())
-      if (const auto *operand = llvm::dyn_cast_or_null<clang::Expr>(child))
-        call.arguments.push_back(operandFor(operand, {}));
+    for (const clang::Expr *operand : operandsOf(expr))
+      call.arguments.push_back(operandFor(operand, {}));
   if (isError) {
     if (const auto *callee = call.arguments.empty()
                                  ? nullptr

@@ -7,6 +7,7 @@ namespace {
 
 /// Larger steps belong to a sum of data, which is no index.
 constexpr int64_t LargestStep = int64_t{1} << 20;
+constexpr unsigned HeaviestUpdate = 400;
 
 /// It keeps a proof from relying on `doubt` being false, and a witness from relying on it at all.
 Expr perhaps(Expr doubt) {
@@ -62,6 +63,18 @@ std::optional<Interval> stepRange(Expr next, Expr head) {
   return std::nullopt;
 }
 
+/// What the counter has to meet for `value` to be `choice`.
+Expr whenChosen(Expr value, Expr choice, Expr counter) {
+  if (value.op() != Op::Select)
+    return value == choice ? 1 : 0;
+  const auto side = [&](Expr test, Expr taken) {
+    llvm::SmallVector<Expr, 8> parts = conjunctsOf(test);
+    llvm::erase_if(parts, [&](Expr part) { return !isFixedBy(part, counter); });
+    return allOf(parts) && whenChosen(taken, choice, counter);
+  };
+  return side(value.operand(0), value.operand(1)) || side(!value.operand(0), value.operand(2));
+}
+
 /// For a variable that is only ever set from the counter, as the position of the best element so
 /// far is: what it began with, or what some earlier iteration gave it.
 std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter) {
@@ -74,9 +87,12 @@ std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter
     return makeUnknown(head.symbol()->origin, {head}, range);
   };
   Substitution earlier(counter, minimum(unknown({0, LargestInput}), counter - 1));
+  const bool isShort = next.get()->weight <= HeaviestUpdate;
   Expr value = start;
   for (const Expr choice : assigned)
-    value = select(counter > 0 && unknown({0, 1}), earlier(choice), value);
+    value = select(counter > 0 && unknown({0, 1}) &&
+                       (isShort ? earlier(whenChosen(next, choice, counter)) : 1),
+                   earlier(choice), value);
   return value;
 }
 
@@ -137,7 +153,7 @@ Expr inPreviousIteration(Expr condition, Expr counter) {
 }
 
 std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter) {
-  constexpr unsigned HeaviestUpdate = 400;
+
   if (isFixedBy(next - head, counter)) {
     const Expr growth = coefficientOf(next - head, counter);
     const Expr first = next - head - growth * counter;

@@ -2,10 +2,9 @@
 // iteration `k`: regularly updated variables get their closed form in `k`, and whatever else the
 // loop changes is unknown.
 
+#include "analysis/frontend/evaluate/interpreter/Carried.h"
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
-#include "analysis/frontend/evaluate/interpreter/LoopFormulas.h"
-#include "analysis/frontend/evaluate/interpreter/LoopShape.h"
-#include "analysis/frontend/evaluate/interpreter/Widening.h"
+#include "analysis/frontend/evaluate/interpreter/LoopSyntax.h"
 #include "analysis/frontend/evaluate/source/Launching.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -23,8 +22,12 @@ public:
 
   void run() {
     const llvm::SaveAndRestore inLoop(frame.breaks, &exits);
-    if (!unroll())
-      runForAnyIteration();
+    if (!unroll() &&
+        !runForAnyIteration(!machine.onDevice && !shape.testsAfterBody && !shape.label)) {
+      runTrip(test());
+      if (!state.isDead())
+        runForAnyIteration(/*mayDecline=*/false);
+    }
     for (const State &exit : llvm::reverse(exits)) {
       State joined = exit;
       joined.join(state);
@@ -100,13 +103,13 @@ private:
   }
 
   /// The trips that the regular updates alone would give, if they are few.
-  std::optional<unsigned> constantTrips() {
+  std::optional<unsigned> constantTrips(bool isOverTable) {
     const bool doubles = llvm::any_of(shape.assigned, [](const auto &assigned) {
       return assigned.second && assigned.second->isGeometric() &&
              isInteger(assigned.first->getType());
     });
-    const Limit onHost = walksTable() ? Limit::UnrolledTableTrips : Limit::UnrolledHostTrips;
-    const Limit straight = machine.onDevice ? Limit::UnrolledTrips : onHost;
+    const Limit plain = machine.onDevice ? Limit::UnrolledTrips : Limit::UnrolledHostTrips;
+    const Limit straight = isOverTable ? Limit::UnrolledTableTrips : plain;
     const unsigned limit = std::min(Budget::of(doubles ? Limit::UnrolledDoublings : straight),
                                     Budget::of(Limit::UnrolledCopies) / interpreter.unrolling);
     std::optional<unsigned> trips;
@@ -140,54 +143,8 @@ private:
            !hasCall(shape.condition);
   }
 
-  /// Whether a host loop reads sizes or pointers from a table, as one that divides an allocation
-  /// among many arrays does, and calls nothing but the program's own small functions.
-  bool walksTable() const {
-    constexpr unsigned MostNodes = 120;
-    unsigned nodes = 0;
-    bool readsTable = false;
-    for (llvm::SmallVector<const clang::Stmt *> pending{shape.body}; !pending.empty();) {
-      const clang::Stmt *node = pending.pop_back_val();
-      if (!node)
-        continue;
-      if (const auto *call = llvm::dyn_cast<clang::CallExpr>(node)) {
-        const clang::FunctionDecl *callee = call->getDirectCallee();
-        callee = callee && machine.index.isUser(*callee) ? callee->getDefinition() : nullptr;
-        if (!callee || isKernel(*callee))
-          return false;
-        const FunctionSummary does = machine.index.summaryOf(*callee);
-        nodes += does.launches || does.usesRuntime ? MostNodes : does.size;
-      }
-      if (machine.onDevice || ++nodes > MostNodes)
-        return false;
-      if (const auto *entry = llvm::dyn_cast<clang::ArraySubscriptExpr>(node))
-        readsTable |= !entry->getType()->isFloatingType() && !entry->getType()->isArrayType();
-      llvm::append_range(pending, node->children());
-    }
-    // A loop that only fills an array carries nothing from one entry to the next.
-    return readsTable && shape.assigned.size() > 1;
-  }
-
-  static bool hasCall(const clang::Stmt *node) {
-    return node && (llvm::isa<clang::CallExpr>(node) || llvm::any_of(node->children(), hasCall));
-  }
-
   bool isInCondition(const clang::Expr *update) const {
     return shape.condition && contains(shape.condition, update);
-  }
-
-  static bool contains(const clang::Stmt *node, const clang::Stmt *part) {
-    return node == part || (node && llvm::any_of(node->children(), [&](const clang::Stmt *child) {
-                              return contains(child, part);
-                            }));
-  }
-
-  static bool names(const clang::Stmt *node, const clang::VarDecl *variable) {
-    const auto *reference = llvm::dyn_cast_or_null<clang::DeclRefExpr>(node);
-    return reference ? reference->getDecl() == variable
-                     : node && llvm::any_of(node->children(), [&](const clang::Stmt *child) {
-                         return names(child, variable);
-                       });
   }
 
   /// Whether `node` can be evaluated outside the body: it changes nothing, and uses no variable
@@ -210,8 +167,11 @@ private:
 
   /// Returns whether the loop has ended.
   bool unroll() {
+    const bool isOverTable = fillsTable(shape, machine.onDevice) ||
+                             (!machine.onDevice && walksTable(shape, machine.index));
     // Once many steps are spent, the rest go further on loops that run once.
-    const std::optional<unsigned> trips = machine.isLate() ? std::nullopt : constantTrips();
+    const std::optional<unsigned> trips =
+        machine.isLate() && !isOverTable ? std::nullopt : constantTrips(isOverTable);
     if (!trips)
       return false;
     const llvm::SaveAndRestore copies(interpreter.unrolling,
@@ -223,15 +183,19 @@ private:
       // The body changed the bound in a way that its syntax did not show.
       if ((!condition.is(1) && !onlyCounts()) || trip == *trips)
         return false;
-      if (!condition.is(1)) {
-        exits.push_back(state);
-        exits.back().path = state.path && !condition;
-        state.path = state.path && condition;
-        machine.countJump(/*forGood=*/false);
-      }
-      runBody();
+      runTrip(condition);
     }
     return true;
+  }
+
+  void runTrip(Expr condition) {
+    if (!condition.is(1)) {
+      exits.push_back(state);
+      exits.back().path = state.path && !condition;
+      state.path = state.path && condition;
+      machine.countJump(/*forGood=*/false);
+    }
+    runBody();
   }
 
   Value amountOf(const LoopShape::Update &update) {
@@ -355,68 +319,29 @@ private:
     return machine.onDevice || (steps <= MostHostSteps && mayLaunch(machine.index, shape.body));
   }
 
-  /// A variable, or a field of one, that is any number at the top of the loop.
-  struct Carried {
-    const Location *location;
-    Value start, head, next;
-  };
-
-  void collectCarried(const Carried &whole, std::vector<Carried> &found) const {
-    const auto &[location, start, head, next] = whole;
-    if (start.kind != head.kind || next.kind != head.kind || start.buffer != head.buffer ||
-        next.buffer != head.buffer)
-      return;
-    if ((head.is(Kind::Integer) || head.pointsIntoBuffer()) && head.number.has(trait::Unknown) &&
-        widening.isAnyValue(head))
-      found.push_back(whole);
-    if (!head.is(Kind::Record) || !machine.onDevice)
-      return;
-    for (const auto &[key, member] : head.aggregate->members)
-      if (const Value *before = start.aggregate->members.find(key),
-          *after = next.aggregate->members.find(key);
-          key.field && before && after)
-        collectCarried({location->field(key.field), *before, member, *after}, found);
-  }
-
   /// Once `head` covers every iteration, one iteration shows how its unknowns move, however the
   /// source spells that. Returns whether any got a formula, or a narrower range than its type's.
   bool findFormulas(const State &entry, State &head) {
-    std::vector<Carried> carried;
-    for (const int cell : entry.cellsChangedIn(head))
-      collectCarried({Scratch::keep(Location{.cell = cell}), entry.cell(cell), head.cell(cell),
-                      state.cell(cell)},
-                     carried);
+    const std::vector<Carried> carried = carriedBetween(entry, head, state, widening);
     bool found = false;
-    std::vector<const Carried *> others;
-    std::vector<Recurrence> recurrences;
     for (const Carried &one : carried) {
-      const Recurrence numbers{one.start.number, one.head.number, one.next.number};
-      Value value = one.head;
-      if (const std::optional<Expr> formula =
-              formulaFor(numbers.start, numbers.head, numbers.next, counter)) {
-        value.number = *formula;
-        head.write(interpreter.context, *one.location, value);
-        inductionCells.push_back(one.location->cell);
-        found = true;
-      } else if (value.is(Kind::Integer)) {
-        others.push_back(&one);
-        recurrences.push_back(numbers);
-      }
-    }
-    if (others.empty())
-      return found;
-    for (const auto [one, range] : llvm::zip(others, rangesOf(recurrences, state.path))) {
-      const Interval before = one->head.number.range();
-      // A range that leaves the type says that the variable wraps.
-      if (range == before || !range.within(before))
+      const std::optional<Expr> formula =
+          formulaFor(one.start.number, one.head.number, one.next.number, counter);
+      if (!formula)
         continue;
-      head.write(interpreter.context, *one->location, widening.unknownLike(one->head, range));
+      Value value = one.head;
+      value.number = *formula;
+      head.write(interpreter.context, *one.location, value);
+      inductionCells.push_back(one.location->cell);
       found = true;
     }
-    return found;
+    return narrowRanges(carried, state.path, widening, head) || found;
   }
 
-  void runForAnyIteration() {
+  /// Returns false, with nothing run, if it `mayDecline` and the first iteration allocates what the
+  /// later ones find.
+  bool runForAnyIteration(bool mayDecline) {
+    const llvm::SaveAndRestore open(machine.openLoops, machine.openLoops + 1);
     counter = makeSymbol(
         {.kind = machine.onDevice ? Symbol::Kind::DeviceCounter : Symbol::Kind::HostCounter,
          .range = {0, machine.onDevice ? LargestInput : LargestWideInput}});
@@ -434,12 +359,29 @@ private:
     Expr condition;
     bool mayFindFormulas = !machine.isLate();
     const unsigned earlierSteps = machine.steps;
+    const unsigned earlierNullTests = machine.nullTests;
+    const auto startAgainFrom = [&](const State &start) {
+      effects.rollBack(checkpoint);
+      exits.erase(exits.begin() + earlierExits, exits.end());
+      frame.returns.erase(frame.returns.begin() + earlierReturns, frame.returns.end());
+      machine.jumps = earlierJumps;
+      frame.ownJumps = earlierOwnJumps;
+      state = start;
+    };
     for (unsigned round = 1;;) {
       effects.noteLoopHead();
       roundStart = Arena::now();
       condition = runIteration(finished);
       if (state.isDead())
         break;
+      if (std::exchange(mayDecline, false) && machine.nullTests != earlierNullTests &&
+          isAllocatedBetween(interpreter.context, entry, state, roundStart)) {
+        startAgainFrom(entry);
+        inductions.clear();
+        inductionCells.clear();
+        withinWidth = 1;
+        return false;
+      }
       const bool isWidened =
           widenHead(entry, head, /*givesUp=*/round > Budget::of(Limit::WideningRounds) / 2);
       if (dropBrokenForms(head) || isWidened) {
@@ -452,12 +394,7 @@ private:
                  !isWorthAnotherRound(machine.steps - earlierSteps) || !findFormulas(entry, head)) {
         break;
       }
-      effects.rollBack(checkpoint);
-      exits.erase(exits.begin() + earlierExits, exits.end());
-      frame.returns.erase(frame.returns.begin() + earlierReturns, frame.returns.end());
-      machine.jumps = earlierJumps;
-      frame.ownJumps = earlierOwnJumps;
-      state = head;
+      startAgainFrom(head);
     }
     const bool onlyByCondition =
         machine.jumps == earlierJumps && !shape.testsAfterBody && !state.isDead();
@@ -478,14 +415,18 @@ private:
         llvm::all_of(inputsIn(condition), [](Expr input) { return input.range().high == 1; }) &&
         !condition.isConstant();
     carryOver(entry, head, finished);
+    if (!machine.onDevice && !state.isDead() && !finished.isDead())
+      narrowRanges(carriedBetween(entry, head, state, widening), assuming(entry.path, state.path),
+                   widening, finished);
     for (size_t exit = earlierExits; exit < exits.size(); ++exit)
       finished.join(exits[exit]);
     forgetJumps(exits.size() - earlierExits);
     exits.erase(exits.begin() + earlierExits, exits.end());
     if (assuming(entry.path, state.path).has(trait::Thread))
       partThreads(entry, finished);
-    finish(entry, std::move(finished), tripsMade(condition), earlierReturns,
+    finish(entry, std::move(finished), condition, earlierReturns,
            frame.ownJumps != earlierOwnJumps);
+    return true;
   }
 
   Expr tripsMade(Expr condition) const {
@@ -494,9 +435,12 @@ private:
     if (widening.isDrivenByData)
       return makeInput({});
     const Expr any = makeUnknown(widening.origin, {condition}, {0, LargestInput});
-    const std::optional<Expr> most =
-        machine.onDevice && !shape.testsAfterBody ? mostTrips(condition, counter) : std::nullopt;
+    const std::optional<Expr> most = tripLimit(condition);
     return most ? minimum(any, *most) : any;
+  }
+
+  std::optional<Expr> tripLimit(Expr condition) const {
+    return machine.onDevice && !shape.testsAfterBody ? mostTrips(condition, counter) : std::nullopt;
   }
 
   /// Leaves the state at the end of the iteration, and `finished` where the test fails.
@@ -572,13 +516,15 @@ private:
   }
 
   /// Takes the counter out of all that outlives the loop.
-  void finish(const State &entry, State finished, Expr trips, size_t earlierReturns,
+  void finish(const State &entry, State finished, Expr condition, size_t earlierReturns,
               bool mayJumpOut) {
     const auto close = [&](State &leaving, Substitution &last) {
       for (const int cell : entry.cellsChangedIn(leaving))
         leaving.setCell(cell, mapNumbers(leaving.cell(cell), [&](Expr e) { return last(e); }));
     };
-    const Expr anyTrip = makeUnknown(widening.origin, {machine.anyThread}, {0, LargestInput});
+    Expr anyTrip = makeUnknown(widening.origin, {machine.anyThread}, {0, LargestInput});
+    if (const std::optional<Expr> most = mayJumpOut ? tripLimit(condition) : std::nullopt)
+      anyTrip = minimum(anyTrip, maximum(*most - 1, 0));
     const Expr ranToEnd =
         mayJumpOut ? interpreter.side.settle(
                          truthOf(makeUnknown(widening.origin, {machine.anyThread}, {0, 1})))
@@ -589,7 +535,7 @@ private:
       exit.result = mapNumbers(exit.result, [&](Expr number) { return atSomeTrip(number); });
       exit.state.path = atSomeTrip(exit.state.path) && !ranToEnd;
     }
-    Substitution atEnd(counter, trips);
+    Substitution atEnd(counter, tripsMade(condition));
     close(finished, atEnd);
     if (!finished.isDead())
       finished.path = entry.path && ranToEnd;

@@ -117,8 +117,12 @@ Value Interpreter::fork(Expr condition, llvm::function_ref<Value()> whenTrue,
   Value result = other.isDead() ? second : first;
   if (!other.isDead() && !state.isDead())
     result = merge(condition, first, second);
+  const Expr passed = other.isDead() ? !condition : condition;
+  const bool isTest = other.isDead() != state.isDead();
   other.join(state);
   state = std::move(other);
+  if (isTest && !machine.onDevice)
+    state.settleChoices(passed);
   if (machine.jumps == jumpsBefore && !state.isDead())
     state.path = path;
   return result;

@@ -106,6 +106,21 @@ Argument toArgument(const clang::ASTContext &context, const Value &value, clang:
   return argument;
 }
 
+Quantity quantityOf(const Value &value) { return {value.asInteger(), value.derivation}; }
+
+std::array<Quantity, 3> dimensionsOf(clang::ASTContext &context, const Value &dim3) {
+  const auto found = context.getTranslationUnitDecl()->lookup(&context.Idents.get("dim3"));
+  const auto *type = found.find_first<clang::TypeDecl>();
+  const clang::RecordDecl *record =
+      type ? context.getTypeDeclType(type)->getAsRecordDecl() : nullptr;
+  if (dim3.is(Value::Kind::Integer) || !record)
+    return {quantityOf(dim3), {1}, {1}};
+  std::array<Quantity, 3> dimensions;
+  for (const auto [side, field] : llvm::zip(dimensions, record->fields()))
+    side = quantityOf(memberOf(context, dim3, {field}, field->getType()));
+  return dimensions;
+}
+
 void fitToParameter(Argument &argument, const clang::ParmVarDecl &parameter) {
   const clang::ASTContext &context = parameter.getASTContext();
   const clang::QualType type = parameter.getType();

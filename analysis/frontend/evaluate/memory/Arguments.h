@@ -24,6 +24,10 @@ Argument toArgument(const clang::ASTContext &context, const Value &value, clang:
 Value fromArgument(const clang::ASTContext &context, const Argument &argument,
                    clang::QualType type);
 
+Quantity quantityOf(const Value &value);
+/// The sides of a grid or a block.
+std::array<Quantity, 3> dimensionsOf(clang::ASTContext &context, const Value &dim3);
+
 /// Completes an argument from another file, which may not have seen the parameter's name or type.
 void fitToParameter(Argument &argument, const clang::ParmVarDecl &parameter);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/memory/Paths.h"
 #include "analysis/model/Budget.h"
+#include "analysis/model/ExprWalk.h"
 
 #include "clang/AST/Decl.h"
 
@@ -9,6 +10,27 @@ namespace dcu {
 namespace {
 
 int staticCell(size_t position) { return -1 - static_cast<int>(position); }
+
+/// The element at any index, if all are known and are evenly spaced.
+std::optional<Value> entryOfProgression(const Value &table, const Location &element) {
+  if (element.key.index.isConstant() || !table.is(Value::Kind::Record) || element.length < 3 ||
+      std::cmp_not_equal(table.aggregate->members.size(), element.length))
+    return std::nullopt;
+  const Value *first = table.aggregate->members.find({nullptr, 0});
+  const Value *second = table.aggregate->members.find({nullptr, 1});
+  if (!first || !second || !first->is(Value::Kind::Integer) || !second->is(Value::Kind::Integer))
+    return std::nullopt;
+  const auto at = [&](Expr index) {
+    return first->number + (second->number - first->number) * index;
+  };
+  Value entry = Value::integer(at(element.key.index));
+  for (const auto &[key, value] : table.aggregate->members) {
+    if (key.field || !value.is(Value::Kind::Integer) || value.number != at(key.index))
+      return std::nullopt;
+    entry.marks = jointMarks(entry.marks, value.marks);
+  }
+  return entry;
+}
 
 /// One of the elements, if all of a short table are known and the host picks one by a variable.
 std::optional<Value> entryOfTable(const Value &table, const Location &element) {
@@ -25,6 +47,24 @@ std::optional<Value> entryOfTable(const Value &table, const Location &element) {
     entry = entry ? merge(equal(index, key.index), value, *entry) : value;
   }
   return entry;
+}
+
+/// The selections that `condition` finds to be one of their choices.
+std::optional<Substitution> choicesFixedBy(Expr condition) {
+  std::optional<Substitution> fixed;
+  for (const Expr test : conjunctsOf(condition)) {
+    if (test.op() != Op::IsZero)
+      continue;
+    llvm::SmallVector<Term, 8> choices = termsOf(test.operand(0));
+    llvm::erase_if(choices, [](Term term) { return term.atom.op() != Op::Select; });
+    if (choices.size() != 1 || std::abs(choices.front().coefficient) != 1)
+      continue;
+    const auto [sign, choice] = choices.front();
+    if (const Expr value = choice - test.operand(0) * sign;
+        !value.isConstant() && choicesOf(choice).contains(value))
+      (fixed ? *fixed : fixed.emplace()).bind(choice, value);
+  }
+  return fixed;
 }
 
 } // namespace
@@ -74,9 +114,10 @@ Value State::read(const clang::ASTContext &context, const Location &location,
   if (!location.parent)
     return cell(location.cell);
   const Value whole = read(context, *location.parent, clang::QualType());
-  if (const std::optional<Value> entry =
-          location.isElement() ? entryOfTable(whole, location) : std::nullopt)
-    return *entry;
+  if (location.isElement())
+    for (const auto entryOf : {entryOfProgression, entryOfTable})
+      if (const std::optional<Value> entry = entryOf(whole, location))
+        return *entry;
   return memberOf(context, whole, location.key,
                   location.key.field ? location.key.field->getType() : type);
 }
@@ -89,6 +130,21 @@ void State::write(const clang::ASTContext &context, const Location &location, co
   }
   const Value whole = read(context, *location.parent, clang::QualType());
   write(context, *location.parent, withMember(whole, location.key, value));
+}
+
+void State::settleChoices(Expr condition) {
+  std::optional<Substitution> fixed = choicesFixedBy(condition);
+  if (!fixed)
+    return;
+  for (int index = staticCell(statics.size()) + 1; std::cmp_less(index, stack.size()); ++index) {
+    bool isChanged = false;
+    const Value settled = mapNumbers(cell(index), [&](Expr number) {
+      isChanged |= (*fixed)(number) != number;
+      return (*fixed)(number);
+    });
+    if (isChanged)
+      setCell(index, settled);
+  }
 }
 
 Expr State::join(const State &other) {

@@ -33,6 +33,10 @@ public:
              clang::QualType type) const;
   void write(const clang::ASTContext &context, const Location &location, const Value &value);
 
+  /// Where `condition` says which of its values a variable has, keeps only that. A size that is set
+  /// on one path and tested on another is then the same on both.
+  void settleChoices(Expr condition);
+
   /// Joins the paths of `other`, which exclude those of this state. Returns the condition under
   /// which the result has the values that this state had.
   Expr join(const State &other);

@@ -124,6 +124,25 @@ Value mergeRecords(Expr condition, const Value &a, const Value &b) {
   return Value::record(merged);
 }
 
+/// A pointer that is moved by a size unless that is zero is moved by it in any case.
+Expr mergeOffsets(Expr condition, Expr whenTrue, Expr whenFalse) {
+  if (whenTrue == whenFalse || condition.has(trait::Varying | trait::Unreadable) ||
+      (whenFalse - whenTrue).isConstant())
+    return select(condition, whenTrue, whenFalse);
+  const auto makesAlike = [&](Expr test) {
+    return llvm::all_of(
+        test.op() == Op::Or ? test.operands() : llvm::ArrayRef(test), [&](Expr way) {
+          const Expr gap = assuming(way, whenFalse - whenTrue);
+          return gap.is(0) || llvm::any_of(conjunctsOf(way), [&](Expr part) {
+                   return part.op() == Op::IsZero && exactQuotient(gap, part.operand(0));
+                 });
+        });
+  };
+  if (makesAlike(condition))
+    return whenFalse;
+  return makesAlike(!condition) ? whenTrue : select(condition, whenTrue, whenFalse);
+}
+
 Value mergePointers(Expr condition, const Value &a, const Value &b) {
   // Double buffers take turns, and either stands for both, unless the host knows what they hold.
   const bool hasContents = a.buffer->kind == Buffer::Kind::Pageable ||
@@ -140,7 +159,7 @@ Value mergePointers(Expr condition, const Value &a, const Value &b) {
       !condition.has(trait::Varying | trait::Unreadable))
     return Value::pointer(
         Arena::keep(Buffer{.elementBytes = a.buffer->elementBytes, .isEither = true}));
-  const Expr offset = select(condition, a.number, b.number);
+  const Expr offset = mergeOffsets(condition, a.number, b.number);
   if (a.buffer != b.buffer && interchangeable)
     for (const Buffer *either : {a.buffer, b.buffer})
       const_cast<Buffer *>(either)->isInterchanged = true;

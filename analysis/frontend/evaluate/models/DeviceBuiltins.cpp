@@ -3,6 +3,8 @@
 #include "analysis/frontend/evaluate/models/StandardLibrary.h"
 
 #include "analysis/frontend/evaluate/device/UnfollowedCalls.h"
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/parse/KernelKey.h"
 
 #include "clang/AST/DeclTemplate.h"
 
@@ -168,6 +170,36 @@ DeviceBuiltins::Result DeviceBuiltins::construct(const Call &call, clang::QualTy
   return Value::record({.members = {{Key{nullptr, 0}, call.arguments.front().value}}});
 }
 
+void DeviceBuiltins::launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
+                            llvm::ArrayRef<Value> arguments) {
+  if (state.isDead())
+    return;
+  const Origin *origin = originHere(Reason::NotModelled, "a launch from device code");
+  Launch &child = recorder.launches.emplace_back(Launch{
+      .site = machine.siteOf(expr.getSourceRange()),
+      .grid = dimensionsOf(context, shape.grid),
+      .block = dimensionsOf(context, shape.block),
+      .sharedBytes =
+          shape.sharedBytes.is(Value::Kind::Undefined) ? Expr(0) : shape.sharedBytes.asInteger(),
+      .condition = launched.condition});
+  recorder.recordOpaqueCall();
+  ++recorder.epoch;
+  const clang::FunctionDecl *kernel = shape.kernels.callees && shape.kernels.callees->size() == 1
+                                          ? shape.kernels.callees->front().function
+                                          : nullptr;
+  if (!kernel || kernel->isDependentContext() || kernel->getNumParams() != arguments.size()) {
+    child.notFollowed = origin;
+    return;
+  }
+  kernel = kernel->getDefinition() ? kernel->getDefinition() : kernel;
+  child.kernelName = kernel->getNameAsString();
+  child.kernelKey = kernelKey(*kernel);
+  for (const auto [parameter, value] : llvm::zip(kernel->parameters(), arguments))
+    child.arguments.push_back(toArgument(context, value, parameter->getType(),
+                                         nameOf(*parameter).str(),
+                                         [&](const Location &) { return Value::opaque(origin); }));
+}
+
 bool DeviceBuiltins::mayHoldBarrier(const Call &call) {
   static const NameSet Waits(
       "__grid_sync __barrier{,_sync,_sync_count} __work_group_barrier __nvvm_{bar,barrier}_sync "
@@ -317,6 +349,12 @@ DeviceBuiltins::Result DeviceBuiltins::countBits(const Call &call) {
         int64_t{call.name.starts_with("__clz") ? pattern.countl_zero() : pattern.popcount()});
   }
   ++machine.work;
+  if (call.name.starts_with("__clz") && word.is(Value::Kind::Integer) &&
+      !word.number.has(trait::Unreadable)) {
+    Value zeros = word;
+    zeros.number = select(word.number < 0, 0, Expr(int64_t{bits}) - logarithm(word.number + 1));
+    return zeros;
+  }
   const Origin *origin =
       word.number.exists() && word.number.symbol() ? word.number.symbol()->origin : nullptr;
   return Value::integer(makeUnknown(origin ? origin : originHere(Reason::NotModelled, call.name),

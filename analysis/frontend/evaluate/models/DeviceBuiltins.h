@@ -17,6 +17,8 @@ public:
   std::optional<Value> call(const Call &call) override;
   std::optional<Value> construct(const Call &call, clang::QualType type) override;
   std::optional<Value> builtinValue(const clang::Expr &expr) override;
+  void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
+              llvm::ArrayRef<Value> arguments) override;
   void noteOpaque(const Call &call) override;
 
 private:

@@ -16,21 +16,6 @@ Argument untypedArgument(const Value &value) {
           .buffer = value.buffer};
 }
 
-Quantity quantityOf(const Value &value) { return {value.asInteger(), value.derivation}; }
-
-std::array<Quantity, 3> dimensionsOf(clang::ASTContext &context, const Value &dim3) {
-  const auto found = context.getTranslationUnitDecl()->lookup(&context.Idents.get("dim3"));
-  const auto *type = found.find_first<clang::TypeDecl>();
-  const clang::RecordDecl *record =
-      type ? context.getTypeDeclType(type)->getAsRecordDecl() : nullptr;
-  if (dim3.is(Kind::Integer) || !record)
-    return {quantityOf(dim3), {1}, {1}};
-  std::array<Quantity, 3> dimensions;
-  for (const auto [side, field] : llvm::zip(dimensions, record->fields()))
-    side = quantityOf(memberOf(context, dim3, {field}, field->getType()));
-  return dimensions;
-}
-
 } // namespace
 
 bool Launches::call(const Call &call, llvm::StringRef name) {
@@ -38,6 +23,7 @@ bool Launches::call(const Call &call, llvm::StringRef name) {
       {"ModuleGetFunction", &Launches::getModuleFunction},
       {"ModuleLaunchKernel", &Launches::launchFromModule},
       {"Launch{,Cooperative}Kernel ExtLaunchKernel", &Launches::launchWithList},
+      {"LaunchKernelGGL", &Launches::launchWithArguments},
       {"LaunchKernelEx", &Launches::launchWithConfiguration}};
   const auto *model = Models.find(name);
   return model && (this->**model)(call);
@@ -108,6 +94,14 @@ bool Launches::launchWithList(const Call &call) {
                  const Value entry = memory.advance(list, Value::integer(int64_t{position}), slot);
                  return memory.load(memory.load(entry, slot, *call.expr), type, *call.expr);
                });
+  return true;
+}
+
+bool Launches::launchWithArguments(const Call &call) {
+  recordLaunch(*call.expr,
+               {argument(call, 0), argument(call, 1), argument(call, 2), argument(call, 3),
+                argument(call, 4)},
+               [&](unsigned position, clang::QualType) { return argument(call, position + 5); });
   return true;
 }
 

@@ -18,6 +18,7 @@ private:
   bool getModuleFunction(const Call &call);
   bool launchFromModule(const Call &call);
   bool launchWithList(const Call &call);
+  bool launchWithArguments(const Call &call);
   bool launchWithConfiguration(const Call &call);
   void recordLaunch(const clang::Expr &at, const LaunchShape &shape,
                     llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt);

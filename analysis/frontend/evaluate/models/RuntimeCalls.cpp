@@ -116,7 +116,7 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
       {"Event{Synchronize,Query}", Event::WaitForEvent},
       {"EventRecord{,WithFlags}", Event::RecordEvent},
       {"StreamWaitEvent", Event::StreamWaitsForEvent},
-      {"StreamBeginCapture", Event::BeginCapture},
+      {"StreamBeginCapture{,ToGraph}", Event::BeginCapture},
       {"StreamEndCapture", Event::EndCapture},
       {"EventElapsedTime", Event::ElapsedTime},
       {"GraphLaunch", Event::Launch},

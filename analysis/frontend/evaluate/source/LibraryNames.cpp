@@ -29,7 +29,8 @@ llvm::StringRef runtimeName(llvm::StringRef function) {
 }
 
 bool isLaunchFunction(llvm::StringRef function) {
-  static const NameSet Names("Launch{Kernel,KernelEx,CooperativeKernel} {Module,Ext}LaunchKernel");
+  static const NameSet Names(
+      "Launch{Kernel,KernelEx,KernelGGL,CooperativeKernel} {Module,Ext}LaunchKernel");
   return Names.contains(runtimeName(function));
 }
 

@@ -297,6 +297,9 @@ __DCU_CALL(OccupancyMaxPotentialBlockSize)(int *gridSize, int *blockSize, Kernel
                                            size_t sharedBytes = 0, int blockSizeLimit = 0);
 
 __DCU_CALL(StreamBeginCapture)(hipStream_t stream, __DCU_API(StreamCaptureMode) mode);
+__DCU_CALL(StreamBeginCaptureToGraph)(hipStream_t stream, hipGraph_t graph, const hipGraphNode_t *after,
+                                      const void *edges, size_t count,
+                                      __DCU_API(StreamCaptureMode) mode);
 __DCU_CALL(StreamEndCapture)(hipStream_t stream, hipGraph_t *graph);
 __DCU_CALL(StreamIsCapturing)(hipStream_t stream, __DCU_API(StreamCaptureStatus) * status);
 __DCU_CALL(GraphCreate)(hipGraph_t *graph, unsigned flags);

@@ -325,7 +325,7 @@ __DCU_RARE(SetValidDevices);
 __DCU_RARE(SetupArgument);
 __DCU_RARE(SignalExternalSemaphoresAsync);
 __DCU_RARE(StreamBatchMemOp);
-__DCU_RARE(StreamBeginCaptureToGraph);
+
 __DCU_RARE(StreamGetCaptureInfo);
 __DCU_RARE(StreamGetCaptureInfo_v2);
 __DCU_RARE(StreamGetDevice);

@@ -6,6 +6,12 @@ extern "C" __DCU_HD hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block,
                                                           size_t sharedBytes = 0,
                                                           hipStream_t stream = 0);
 
+// And in device code into calls of these.
+extern "C" __device__ void *cudaGetParameterBuffer(size_t alignment, size_t bytes);
+extern "C" __device__ hipError_t cudaLaunchDevice(void *kernel, void *arguments, dim3 grid,
+                                                  dim3 block, unsigned sharedBytes,
+                                                  hipStream_t stream);
+
 enum hipDeviceAttribute_t {
   hipDeviceAttributeAsyncEngineCount = 2,
   hipDeviceAttributeCanMapHostMemory = 3,
@@ -209,5 +215,9 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocat
                                  unsigned flags, cudaStream_t stream = 0);
 cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
                           cudaMemLocation location);
+typedef unsigned long long cudaGraphConditionalHandle;
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                             unsigned defaultValue = 0, unsigned flags = 0);
+__device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
 __device__ void cudaGridDependencySynchronize();
 __device__ void cudaTriggerProgrammaticLaunchCompletion();

@@ -1,0 +1,31 @@
+#pragma once
+
+// The numbers that one iteration of a loop hands to the next.
+
+#include "analysis/frontend/evaluate/interpreter/LoopFormulas.h"
+#include "analysis/frontend/evaluate/interpreter/Widening.h"
+#include "analysis/frontend/evaluate/memory/State.h"
+
+namespace dcu {
+
+/// A variable, or a field of one, that is any number at the top of the loop.
+struct Carried {
+  const Location *location;
+  Value start, head, next;
+};
+
+/// The three states are those before the loop, and at the top and the end of an iteration.
+std::vector<Carried> carriedBetween(const State &entry, const State &head, const State &next,
+                                    const Widening &widening);
+
+/// Gives each of the integers a narrower range than its type's in `state`, if it keeps to one and
+/// is there as it is at the top. `repeats` holds at the end of an iteration. Returns whether any
+/// did.
+bool narrowRanges(llvm::ArrayRef<Carried> carried, Expr repeats, const Widening &widening,
+                  State &state);
+
+/// Whether a pointer that may be null `before` points into a buffer that is younger than `age`.
+bool isAllocatedBetween(const clang::ASTContext &context, const State &before, const State &after,
+                        int64_t age);
+
+} // namespace dcu
