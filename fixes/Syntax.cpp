@@ -31,21 +31,28 @@ public:
   }
 
 private:
+  bool isSeen(const clang::Stmt *node) const {
+    return syntax.parents.contains(node) || syntax.owners.contains(node);
+  }
+
   void own(const clang::Stmt *root, const clang::ValueDecl &owner) {
     if (!root)
       return;
+    const bool isNew = !isSeen(root);
     syntax.owners[root].push_back(&owner);
+    if (!isNew)
+      return;
     for (std::vector pending{root}; !pending.empty();) {
       const clang::Stmt *node = pending.back();
       pending.pop_back();
-      if (!seen.insert(node).second)
-        continue;
+
       if (const auto *expression = dyn_cast<clang::Expr>(node))
         note(*expression);
       for (const clang::Stmt *child : node->children())
         if (child) {
+          if (!isSeen(child))
+            pending.push_back(child);
           syntax.parents[child].push_back(node);
-          pending.push_back(child);
         }
     }
   }
@@ -65,7 +72,6 @@ private:
   }
 
   Syntax &syntax;
-  llvm::DenseSet<const clang::Stmt *> seen;
 };
 
 Syntax::Syntax(const ParsedPass &pass)

@@ -6,6 +6,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include "llvm/Support/Alignment.h"
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -13,6 +14,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <fstream>
+#include <malloc.h>
 #include <optional>
 #include <poll.h>
 #include <sys/mman.h>
@@ -67,6 +69,20 @@ std::string markedOutcome(llvm::function_ref<std::string()> work) {
   }
 }
 
+/// A short-lived process spends a tenth of its time on faults for small pages of its heap.
+void askForHugePages() {
+  constexpr int Reserve = 128 << 20;
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, Reserve);
+  mallopt(M_MMAP_THRESHOLD, Reserve / 8);
+  char *start = static_cast<char *>(sbrk(0));
+  // Nothing smaller is sure to make the heap grow by its padding.
+  void *volatile block = std::malloc(Reserve / 16);
+  start += llvm::offsetToAlignedAddr(start, llvm::Align(sysconf(_SC_PAGESIZE)));
+  madvise(start, Reserve, MADV_HUGEPAGE);
+  std::free(block);
+}
+
 [[noreturn]] void becomeChild(int pipe, llvm::function_ref<std::string()> work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGTERM, SIG_DFL);
@@ -74,6 +90,7 @@ std::string markedOutcome(llvm::function_ref<std::string()> work) {
   const rlimit noCoreFile{};
   setrlimit(RLIMIT_CORE, &noCoreFile);
   dup2(STDERR_FILENO, STDOUT_FILENO);
+  askForHugePages();
   runOnLargeStack([&] {
     llvm::raw_fd_ostream(pipe, /*shouldClose=*/false, /*unbuffered=*/true) << markedOutcome(work);
   });

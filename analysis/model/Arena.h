@@ -38,8 +38,9 @@ private:
 
   Pool pool;
   llvm::DenseSet<const ExprNode *, ExprNode::Shape> expressions;
-  /// The nodes of -1, 0 and 1, which most operations ask for.
-  std::array<const ExprNode *, 3> units{};
+  /// The nodes of the numbers near zero, which most operations ask for.
+  static constexpr int64_t LargestSmall = 256;
+  std::array<const ExprNode *, 2 * LargestSmall + 1> smallConstants{};
   Budget budget;
   Arena *outer;
 };

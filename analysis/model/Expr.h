@@ -212,6 +212,10 @@ Expr logarithm(Expr a);
 Expr minimum(Expr a, Expr b);
 Expr maximum(Expr a, Expr b);
 Expr select(Expr condition, Expr whenTrue, Expr whenFalse);
+/// `a*b - c*d`, with no node for either product: nodes are kept until the arena ends.
+Expr differenceOfProducts(Expr a, Expr b, Expr c, Expr d);
+/// The sum of the quotients of those terms of `a` that `divisor` divides.
+Expr termwiseQuotient(Expr a, Term divisor);
 /// `a / b` when `b` divides every term of `a` as a polynomial.
 std::optional<Expr> exactQuotient(Expr a, Expr b);
 

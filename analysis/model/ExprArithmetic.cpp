@@ -30,9 +30,36 @@ Expr productOf(llvm::SmallVectorImpl<Expr> &factors) {
   return Expr(ExprNode::get(Op::Product, factors));
 }
 
+/// Adds the terms of `sign * a * b`, or one unknown if they are too many or too large.
+void addProduct(llvm::SmallVectorImpl<Term> &terms, int64_t sign, Expr a, Expr b) {
+  const size_t first = terms.size();
+  const llvm::SmallVector<Term, 8> rights = monomialsOf(b);
+  for (const Term left : monomialsOf(a)) {
+    for (const Term right : rights) {
+      int64_t coefficient = 0;
+      const Origin *over = Budget::check(Limit::Terms, terms.size() - first);
+      if (over ||
+          __builtin_mul_overflow(left.coefficient * sign, right.coefficient, &coefficient)) {
+        terms.truncate(first);
+        terms.push_back({sign, makeUnknown(over ? over : originHere(Reason::Wraps), {a, b})});
+        return;
+      }
+      if (right.atom.is(1)) {
+        terms.push_back({coefficient, left.atom});
+        continue;
+      }
+      llvm::SmallVector<Expr, 4> factors = factorsOf(left.atom);
+      factors.append(factorsOf(right.atom));
+      terms.push_back({coefficient, productOf(factors)});
+    }
+  }
+}
+
 std::optional<Term> divideTerm(Term term, Term divisor) {
   if (term.coefficient % divisor.coefficient != 0)
     return std::nullopt;
+  if (divisor.atom.is(1))
+    return Term{term.coefficient / divisor.coefficient, term.atom};
   llvm::SmallVector<Expr, 4> factors = factorsOf(term.atom);
   for (const Expr factor : factorsOf(divisor.atom)) {
     auto *found = llvm::find(factors, factor);
@@ -134,7 +161,9 @@ Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant) {
     for (const auto [position, coefficient] : llvm::enumerate(term.atom.get()->coefficients))
       flat.push_back({multiplyAdd(term.coefficient, coefficient, 0), term.atom.operand(position)});
   }
-  llvm::sort(flat, [](Term a, Term b) { return isOlder(a.atom, b.atom); });
+  const auto byAge = [](Term a, Term b) { return isOlder(a.atom, b.atom); };
+  if (!llvm::is_sorted(flat, byAge))
+    llvm::sort(flat, byAge);
 
   llvm::SmallVector<Expr, 16> atoms;
   llvm::SmallVector<int64_t, 16> coefficients;
@@ -162,6 +191,8 @@ Expr sumOf(llvm::ArrayRef<Term> terms, int64_t constant) {
 Expr coefficientOf(Expr sum, Expr symbol) {
   llvm::SmallVector<Term, 8> terms;
   for (const Term term : termsOf(sum)) {
+    if (term.atom.id() < symbol.id())
+      continue;
     llvm::SmallVector<Expr, 4> factors = factorsOf(term.atom);
     if (auto *found = llvm::find(factors, symbol); found != factors.end()) {
       factors.erase(found);
@@ -180,27 +211,40 @@ Expr operator*(Expr a, Expr b) {
     std::swap(a, b);
   if (b.isConstant())
     return b.is(1) ? a : sumOf({Term{b.constantPart(), a}});
-  llvm::SmallVector<Term, 16> terms;
-  for (const Term left : monomialsOf(a)) {
-    for (const Term right : monomialsOf(b)) {
-      int64_t coefficient = 0;
-      if (const Origin *over = Budget::check(Limit::Terms, terms.size()))
-        return makeUnknown(over, {a, b});
-      if (__builtin_mul_overflow(left.coefficient, right.coefficient, &coefficient))
-        return makeUnknown(originHere(Reason::Wraps), {a, b});
-      llvm::SmallVector<Expr, 4> factors = factorsOf(left.atom);
-      factors.append(factorsOf(right.atom));
-      terms.push_back({coefficient, productOf(factors)});
-    }
-  }
+  llvm::SmallVector<Term, 32> terms;
+  addProduct(terms, 1, a, b);
   return sumOf(terms);
+}
+
+Expr differenceOfProducts(Expr a, Expr b, Expr c, Expr d) {
+  llvm::SmallVector<Term, 32> terms;
+  addProduct(terms, 1, a, b);
+  addProduct(terms, -1, c, d);
+  return sumOf(terms);
+}
+
+Expr termwiseQuotient(Expr a, Term divisor) {
+  llvm::SmallVector<Term, 8> quotient;
+  for (const Term term : monomialsOf(a))
+    if (const std::optional<Term> part = divideTerm(term, divisor))
+      quotient.push_back(*part);
+  return sumOf(quotient);
 }
 
 std::optional<Expr> exactQuotient(Expr a, Expr b) {
   if (a == b && !b.is(0))
     return Expr(1);
-  const std::optional<Split> split = splitMultiples(a, b);
-  return split && split->rest.is(0) ? std::optional(split->quotient) : std::nullopt;
+  const llvm::SmallVector<Term, 8> divisor = monomialsOf(b);
+  if (divisor.size() != 1)
+    return std::nullopt;
+  llvm::SmallVector<Term, 8> terms = monomialsOf(a);
+  for (Term &term : terms) {
+    const std::optional<Term> part = divideTerm(term, divisor.front());
+    if (!part)
+      return std::nullopt;
+    term = *part;
+  }
+  return sumOf(terms);
 }
 
 Expr operator/(Expr a, Expr b) {

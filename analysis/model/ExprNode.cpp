@@ -163,9 +163,9 @@ const ExprNode *ExprNode::get(Op op, llvm::ArrayRef<Expr> operands,
 }
 
 Expr::Expr(int64_t constant) {
-  if (constant >= -1 && constant <= 1) {
-    const ExprNode *&unit = Arena::current().units[constant + 1];
-    node = unit = unit ? unit : ExprNode::get(Op::Sum, {}, {}, constant);
+  if (constant >= -Arena::LargestSmall && constant <= Arena::LargestSmall) {
+    const ExprNode *&small = Arena::current().smallConstants[constant + Arena::LargestSmall];
+    node = small = small ? small : ExprNode::get(Op::Sum, {}, {}, constant);
   } else if (constant > -Interval::Infinity && constant < Interval::Infinity) {
     node = ExprNode::get(Op::Sum, {}, {}, constant);
   } else {

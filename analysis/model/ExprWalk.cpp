@@ -6,13 +6,19 @@
 namespace dcu {
 namespace {
 
-ExprSet walk(Expr root, Traits traits, bool throughSources, llvm::function_ref<bool(Expr)> accept) {
+/// A node is older than all that it is part of, so none before `firstId` is looked into.
+ExprSet walk(Expr root, Traits traits, bool throughSources, llvm::function_ref<bool(Expr)> accept,
+             unsigned firstId = 0) {
   ExprSet found;
   llvm::SmallDenseSet<Expr, 32> seen;
   llvm::SmallVector<Expr, 32> pending{root};
   while (!pending.empty()) {
     const Expr next = pending.pop_back_val();
-    if (!next.has(traits) || !seen.insert(next).second)
+    if (!next.has(traits) || next.id() < firstId)
+      continue;
+    // Most nodes are leaves, which cost less to meet again than to remember.
+    const bool isLeaf = next.operands().empty() && !throughSources;
+    if (!isLeaf && !seen.insert(next).second)
       continue;
     if (accept(next))
       found.insert(next);
@@ -64,6 +70,12 @@ ExprSet symbolsIn(Expr root, Traits traits) {
   return findIn(root, traits, [](Expr expr) { return expr.symbol() != nullptr; });
 }
 
+ExprSet symbolsNewerThan(Expr root, Expr mark) {
+  return walk(
+      root, ~Traits{0}, /*throughSources=*/false,
+      [](Expr expr) { return expr.symbol() != nullptr; }, mark.id() + 1);
+}
+
 ExprSet inputsIn(Expr root) {
   return walk(root, trait::Input | trait::HostCounter, /*throughSources=*/true,
               [](Expr expr) { return expr.symbol() && !expr.has(trait::Unreadable); });
@@ -77,9 +89,10 @@ bool isNamedConstant(Expr symbol) {
 }
 
 bool mentions(Expr root, Expr symbol) {
-  return !walk(root, symbol.traits(), /*throughSources=*/true, [&](Expr expr) {
-            return expr == symbol;
-          }).empty();
+  return !walk(
+              root, symbol.traits(), /*throughSources=*/true,
+              [&](Expr expr) { return expr == symbol; }, symbol.id())
+              .empty();
 }
 
 bool testsDivisibility(Expr condition, Traits traits) {
@@ -165,10 +178,11 @@ Substitution::Substitution(const Assignment &values) {
 void Substitution::bind(Expr from, Expr to) {
   results[from] = to;
   affected |= from.traits();
+  oldest = std::min(oldest, from.id());
 }
 
 Expr Substitution::operator()(Expr expr) {
-  if (!expr.has(affected))
+  if (!expr.has(affected) || expr.id() < oldest)
     return expr;
   if (const auto known = results.find(expr); known != results.end())
     return known->second;

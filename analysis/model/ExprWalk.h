@@ -25,6 +25,9 @@ bool isNamedConstant(Expr symbol);
 /// The symbols in `root` that have one of `traits`.
 ExprSet symbolsIn(Expr root, Traits traits);
 
+/// Those that were made after `mark`.
+ExprSet symbolsNewerThan(Expr root, Expr mark);
+
 /// The inputs and host loop counters in `root`, with those that its unknowns were computed from.
 ExprSet inputsIn(Expr root);
 
@@ -54,6 +57,8 @@ public:
 private:
   llvm::DenseMap<Expr, Expr> results;
   Traits affected = 0;
+  /// The id of the oldest that is replaced, which nothing older can contain.
+  unsigned oldest = UINT_MAX;
 };
 
 /// `expr` where all of `facts` are known to hold.

@@ -34,13 +34,15 @@ Expr polynomialQuotient(Expr dividend, Expr divisor) {
   constexpr unsigned MaxRounds = 32;
   if (dividend == divisor)
     return 1;
+  if (const llvm::SmallVector<Term, 8> terms = monomialsOf(divisor); terms.size() == 1)
+    return termwiseQuotient(dividend, terms.front());
   const Expr leading = leadingTermOf(divisor);
   Expr quotient = 0;
   for (unsigned round = 0; round < MaxRounds && !dividend.is(0); ++round) {
     const Expr first = leadingTermOf(dividend);
     const std::optional<Expr> part = exactQuotient(first, leading);
     quotient = quotient + part.value_or(0);
-    dividend = dividend - (part ? *part * divisor : first);
+    dividend = part ? differenceOfProducts(dividend, 1, *part, divisor) : dividend - first;
   }
   return quotient;
 }

@@ -169,7 +169,7 @@ private:
   Answer take(Case &facts, const Step &step) {
     used.push_back(step.fact);
     // Over the integers, `s * value > -s` is enough.
-    const Answer answer = descend(facts, isProof() ? step.rest + step.scale - 1 : step.rest);
+    const Answer answer = descend(facts, isProof() ? step.rest + (step.scale - 1) : step.rest);
     used.pop_back();
     return answer && answer->exists() && !isProof() ? *answer / step.scale : answer;
   }
@@ -248,7 +248,7 @@ private:
     } else if (multiple.constantPart() < 0 && isProof() && !factWeight.isConstant()) {
       multiple = multiple - multiple.constantPart();
     }
-    return Step{fact, scale, value * scale - multiple * fact};
+    return Step{fact, scale, differenceOfProducts(value, scale, fact, multiple)};
   }
 
   Answer split(Case &facts, Expr value, Expr choice, llvm::ArrayRef<Way> ways) {

@@ -30,7 +30,13 @@ Argument Crossing::send(const Value &value, clang::QualType type, std::string na
                         unsigned depth) {
   if (value.is(Kind::Record) && (isPlainRecord(type) || type->isArrayType())) {
     Argument record{.kind = Argument::Kind::Record, .name = std::move(name)};
-    for (const Member &member : membersOf(context, type))
+    // Text sizes nothing, and is much of some objects.
+    const std::vector<Member> members =
+        type->isArrayType() && elementTypeOf(type)->isCharType() && !holdsIntegers(value)
+            ? std::vector<Member>()
+            : membersOf(context, type);
+    record.fields.reserve(members.size());
+    for (const Member &member : members)
       record.fields.push_back(
           send(memberOf(context, value, member.key, member.type), member.type, member.name, depth));
     return record;

@@ -99,9 +99,7 @@ std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter
 } // namespace
 
 bool isFixedBy(Expr value, Expr counter) {
-  return llvm::all_of(symbolsIn(value, ~Traits{0}), [&](Expr symbol) {
-    return symbol.id() <= counter.id() || isNamedConstant(symbol);
-  });
+  return llvm::all_of(symbolsNewerThan(value, counter), isNamedConstant);
 }
 
 Expr monotonic(Expr condition, Expr counter) {
