@@ -72,12 +72,13 @@ std::string markedOutcome(llvm::function_ref<std::string()> work) {
 /// A short-lived process spends a tenth of its time on faults for small pages of its heap.
 void askForHugePages() {
   constexpr int Reserve = 128 << 20;
+  constexpr int LargeBlock = 2 << 20;
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, Reserve);
-  mallopt(M_MMAP_THRESHOLD, Reserve / 8);
+  mallopt(M_MMAP_THRESHOLD, LargeBlock);
   char *start = static_cast<char *>(sbrk(0));
-  // Nothing smaller is sure to make the heap grow by its padding.
-  void *volatile block = std::malloc(Reserve / 16);
+  // It makes the heap grow by its padding.
+  void *volatile block = std::malloc(LargeBlock / 2);
   start += llvm::offsetToAlignedAddr(start, llvm::Align(sysconf(_SC_PAGESIZE)));
   madvise(start, Reserve, MADV_HUGEPAGE);
   std::free(block);

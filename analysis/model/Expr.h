@@ -70,14 +70,15 @@ struct ExprNode {
   unsigned id;
   /// Nodes in the expression if it were a tree, up to a cap.
   unsigned weight;
+  /// Of its shape: the operation, the constant, the symbol, the operands and the coefficients.
+  unsigned hash;
   int64_t constant;
   Interval range;
   Interval usualRange;
   const Symbol *symbol;
   llvm::ArrayRef<Expr> operands;
   llvm::ArrayRef<int64_t> coefficients;
-  /// Of its shape: the operation, the constant, the symbol, the operands and the coefficients.
-  unsigned hash;
+
   /// `!condition`, once it has been asked for.
   mutable const ExprNode *negation;
 

@@ -331,10 +331,15 @@ Expr select(Expr condition, Expr whenTrue, Expr whenFalse) {
   condition = truthOf(condition);
   if (condition.isConstant() || whenTrue == whenFalse)
     return condition.is(0) ? whenFalse : whenTrue;
-  if (whenTrue.op() == Op::Select && whenTrue.operand(0) == condition)
-    return select(condition, whenTrue.operand(1), whenFalse);
-  if (whenFalse.op() == Op::Select && whenFalse.operand(0) == condition)
-    return select(condition, whenTrue, whenFalse.operand(2));
+  const auto settled = [&](Expr side, bool holds) {
+    if (side.op() != Op::Select)
+      return side;
+    const bool isOpposite = condition.op() < Op::And && side.operand(0) == !condition;
+    return side.operand(0) == condition || isOpposite ? side.operand(holds != isOpposite ? 1 : 2)
+                                                      : side;
+  };
+  if (settled(whenTrue, true) != whenTrue || settled(whenFalse, false) != whenFalse)
+    return select(condition, settled(whenTrue, true), settled(whenFalse, false));
   if (whenTrue.range().within({0, 1}) && whenFalse.range().within({0, 1}))
     return (condition && whenTrue) || (!condition && whenFalse);
   if (condition.op() == Op::IsNegative) {

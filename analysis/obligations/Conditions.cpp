@@ -74,6 +74,12 @@ std::optional<Expr> simplestUnknownTest(Expr value) {
   return test;
 }
 
+Expr threadPartOf(Expr value) {
+  llvm::SmallVector<Term, 8> terms = termsOf(value);
+  llvm::erase_if(terms, [](Term term) { return !term.atom.has(trait::Thread); });
+  return sumOf(terms);
+}
+
 Expr signsOf(const ExprSet &inputs) {
   Expr signs = 1;
   for (const Expr input : inputs)
@@ -102,11 +108,35 @@ std::optional<Needs> Conditions::needsOf(const Access &access, Expr facts, Namin
   if (isSizedByCaller(*access.buffer) && !naming.handleOf(*access.buffer))
     return std::nullopt;
   std::optional<Needs> needs = needsAtOnce(access, facts, naming);
+  if (!needs)
+    needs = needsWithPositiveDivisors(access, facts, naming);
   if (const size_t flags = needs ? 0 : flagsIn(access.offset).size();
       flags == 0 || flags > MostFlags)
     return needs;
   unsigned casesLeft = MostCases;
   return addByCases(needs.emplace(), access, facts, naming, casesLeft) ? needs : std::nullopt;
+}
+
+std::optional<Needs> Conditions::needsWithPositiveDivisors(const Access &access, Expr facts,
+                                                           Naming &naming) {
+  ExprSet divisors;
+  for (const Expr part : findIn(access.offset, trait::Varying, [](Expr one) {
+         return one.op() == Op::Divide || one.op() == Op::Remainder;
+       }))
+    if (const Expr divisor = part.operand(1); !divisor.symbol() && divisor.has(trait::Input) &&
+                                              naming.canName(divisor) &&
+                                              !proofs.holds(facts, divisor))
+      divisors.insert(divisor);
+  Needs signs;
+  for (const Expr divisor : divisors) {
+    if (!addRelation(signs, given.condition, divisor - 1, naming))
+      return std::nullopt;
+    facts = facts && divisor >= 1;
+  }
+  std::optional<Needs> needs = divisors.empty() ? std::nullopt : needsAtOnce(access, facts, naming);
+  if (needs)
+    llvm::append_range(*needs, signs);
+  return needs;
 }
 
 bool Conditions::addByCases(Needs &needs, const Access &access, Expr facts, Naming &naming,
@@ -216,6 +246,20 @@ std::optional<Expr> Conditions::boundOf(Expr facts, Expr value, Naming &naming) 
 bool Conditions::addRelation(Needs &needs, Expr facts, Expr value, Naming &naming) {
   if (proofs.holds(facts, value))
     return true;
+  if (addRelationUnder(needs, facts, value, naming))
+    return true;
+  // `tid < 32` says what a block of `n` has to meet for `tid + 32 < n`, and `tid < n` does not.
+  llvm::SmallVector<Expr, 8> limits = conjunctsOf(facts);
+  llvm::erase_if(limits,
+                 [](Expr test) { return test.has(trait::Thread) && test.has(trait::Input); });
+  return value.has(trait::Thread) && value.has(trait::Input) &&
+         !value.has(trait::Block | trait::Unreadable) && allOf(limits) != facts &&
+         prover.rangeUnder(allOf(limits), threadPartOf(value)).low >
+             threadPartOf(value).range().low &&
+         addRelationUnder(needs, allOf(limits), value, naming);
+}
+
+bool Conditions::addRelationUnder(Needs &needs, Expr facts, Expr value, Naming &naming) {
   const std::optional<Expr> least = boundOf(facts, value, naming);
   if (!least || least->isConstant())
     return least && least->constantPart() >= 0;

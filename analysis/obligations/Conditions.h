@@ -29,6 +29,8 @@ public:
 
 private:
   std::optional<Needs> needsAtOnce(const Access &access, Expr facts, Naming &naming);
+  /// A position is split by a side such as `width - 2`, which the caller has to keep above zero.
+  std::optional<Needs> needsWithPositiveDivisors(const Access &access, Expr facts, Naming &naming);
   /// Adds the needs of each way that the unknown tests in the offset can go.
   bool addByCases(Needs &needs, const Access &access, Expr facts, Naming &naming,
                   unsigned &casesLeft);
@@ -40,6 +42,7 @@ private:
   std::optional<Expr> boundOf(Expr facts, Expr value, Naming &naming);
   /// Adds what makes `value` not negative, if anything is needed and a real caller could meet it.
   bool addRelation(Needs &needs, Expr facts, Expr value, Naming &naming);
+  bool addRelationUnder(Needs &needs, Expr facts, Expr value, Naming &naming);
 
   const LaunchView &view;
   const LaunchFacts &given;

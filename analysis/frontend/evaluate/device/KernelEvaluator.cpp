@@ -96,6 +96,9 @@ void KernelEvaluator::runAnyCalls() {
   // A run may add to the list.
   for (size_t next = 0; next < recorder.anyCalls.size(); ++next) {
     const auto [call, origin] = recorder.anyCalls.getArrayRef()[next];
+    if (accessesOf(index, call.definition, origin).empty() &&
+        !index.summaryOf(*call.definition).launches)
+      continue;
     machine.skipped.clear();
     recorder.noteLoopHead();
     const bool hasRoom = machine.steps < Budget::of(Limit::Steps) / 2;

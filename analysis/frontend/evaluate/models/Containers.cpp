@@ -275,6 +275,20 @@ std::optional<Value> Containers::callArray(const Call &call, const Value &) {
   return std::nullopt;
 }
 
+/// A list is held as its items.
+std::optional<Value> Containers::callList(const Call &call, const Value &list) {
+  const std::optional<int64_t> bytes = sizeOf(context, templateType(objectType(call), 0));
+  if (!list.is(Kind::Record) || list.aggregate->members.empty() ||
+      list.aggregate->members.begin()->first.field || !call.self->value.is(Kind::Address) ||
+      !bytes || (list.aggregate->supply && list.aggregate->supply->kind != Supply::Kind::Zero))
+    return std::nullopt;
+  const auto length = static_cast<int64_t>(list.aggregate->members.size());
+  if (call.name == "size")
+    return Value::integer(length);
+  return Value::address(
+      call.self->value.location->element(call.name == "end" ? length : 0, length, *bytes));
+}
+
 std::optional<Value> Containers::callFunction(const Call &call, const Value &function) {
   return call.callee->getOverloadedOperator() == clang::OO_Call ? machine.callBack(function, call)
                                                                 : callWrapper(call, function);
@@ -291,6 +305,7 @@ std::optional<Value> Containers::callMethod(const Call &call) {
   static const NameTable<Result (Containers::*)(const Call &, const Value &)> Classes{
       {Vectors, &Containers::callVector},
       {"{std,cuda::std}::array", &Containers::callArray},
+      {"std::initializer_list", &Containers::callList},
       {"std::function", &Containers::callFunction},
       {"std::optional", &Containers::callOptional},
       {"__gnu_cxx::__normal_iterator", &Containers::callIterator},

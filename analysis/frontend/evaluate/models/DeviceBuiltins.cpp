@@ -121,6 +121,7 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
       {"__builtin_amdgcn_readfirstlane", &DeviceBuiltins::firstLane},
       {"__{ffs,clz,popc}{,ll}", &DeviceBuiltins::countBits},
       {"malloc", &DeviceBuiltins::allocate},
+      {"{free,cudaFree,hipFree}", &DeviceBuiltins::release},
       {"__ld{g,ca,cg,cs,cv,lu} __builtin_nontemporal_load", &DeviceBuiltins::loadThrough},
       {"__st{wb,cg,cs,wt}", &DeviceBuiltins::storeThrough},
       {"atomic{Add,Sub,Exch,Min,Max,And,Or,Xor,Inc,Dec,CAS}{,_block,_system} atomicAddNoRet "
@@ -367,6 +368,8 @@ DeviceBuiltins::Result DeviceBuiltins::allocate(const Call &call) {
                                            .bytes = argument(call, 0).asInteger(),
                                            .site = machine.siteOf(call.expr->getSourceRange())}));
 }
+
+DeviceBuiltins::Result DeviceBuiltins::release(const Call &call) { return unknownResult(call); }
 
 DeviceBuiltins::Result DeviceBuiltins::barrier(const Call &call) {
   recorder.recordBarrier(*call.expr);

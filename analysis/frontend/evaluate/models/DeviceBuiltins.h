@@ -35,6 +35,7 @@ private:
   Result firstLane(const Call &call);
   Result countBits(const Call &call);
   Result allocate(const Call &call);
+  Result release(const Call &call);
   Result barrier(const Call &call);
   Result print(const Call &call);
   Result trap(const Call &call);

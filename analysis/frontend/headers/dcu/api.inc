@@ -342,6 +342,7 @@ enum __DCU_API(GraphicsMapFlags) {
 typedef struct __DCU_API(GraphicsResource) * __DCU_API(GraphicsResource_t);
 __DCU_CALL(GraphicsGLRegisterBuffer)(__DCU_API(GraphicsResource_t) * resource, unsigned buffer,
                                      unsigned flags);
+__DCU_CALL(GraphicsResourceSetMapFlags)(__DCU_API(GraphicsResource_t) resource, unsigned flags);
 __DCU_CALL(GraphicsUnregisterResource)(__DCU_API(GraphicsResource_t) resource);
 __DCU_CALL(GraphicsMapResources)(int count, __DCU_API(GraphicsResource_t) * resources,
                                  hipStream_t stream = 0);
