@@ -64,6 +64,9 @@ std::vector<std::string> describe(llvm::ArrayRef<Requirement> requirements, Expr
   unsigned proofs = 0;
   const auto follows = [&](const Requirement &weaker, const Requirement &stronger) {
     const Expr margin = (stronger.value - weaker.value) * (weaker.kind == Kind::Length ? 1 : -1);
+    if (weaker.kind != Kind::Length &&
+        (tightened(weaker.value) - tightened(stronger.value)).range().low >= 0)
+      return true;
     if (margin.range().low >= 0 || margin.range().high < 0)
       return margin.range().low >= 0;
     if (proofs == MostProofs || isPlainlyNegative(margin, launchFacts))
