@@ -118,6 +118,8 @@ struct BoundTest : Operation {
   bool isInclusive = false;
   /// Where `end` is multiplied in an `int`, if it is.
   const Site *narrowProduct = nullptr;
+  /// It is in an `assert`, so it does not say which positions are wanted.
+  bool isAsserted = false;
 };
 
 /// A loop that was not unrolled: its body stands once, for iteration `counter`.

@@ -68,7 +68,7 @@ private:
              !llvm::set_is_subset(inputsIn(term.atom), shaping);
     });
     return !test.end.has(trait::Unreadable | trait::DeviceProperty) && !view.doubts(test.end) &&
-           !hasOwnStart && llvm::all_of(termsOf(test.position), [](Term term) {
+           !test.isAsserted && !hasOwnStart && llvm::all_of(termsOf(test.position), [](Term term) {
              return term.coefficient > 0 && term.atom.op() != Op::Remainder &&
                     term.atom.op() <= Op::Divide;
            });
@@ -306,6 +306,8 @@ private:
     });
     if (isShared || !layout)
       return isShared || like.offset.has(trait::HostCounter);
+    if (isInTile(test, *layout, scenario))
+      return true;
     const Solution some = solver.solve(scenario(view.isThread() && readableGuard(like.guard)));
     const Expr byte = layout->bytes * wanted + valueAt(layout->rest, some.values).value_or(0);
     if (like.buffer->hasReadableSize() && !scenario(byte < like.buffer->bytes).is(1))
@@ -325,6 +327,19 @@ private:
                                   access.offset <= byte && byte < access.offset + access.bytes) &&
                          inSameRow)
                   .isImpossible();
+    });
+  }
+
+  /// Each block starts some blocks' lengths after the last, well before the end: the bound is on
+  /// all the data, and the position is within one block's share of it.
+  bool isInTile(const BoundTest &test, const Layout &layout, const Scenario &scenario) const {
+    return !test.position.has(trait::Block) && llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+      if (!run.blockIndex[axis].symbol() || !test.position.has(trait::thread(axis)))
+        return false;
+      const Expr stride = coefficientOf(layout.rest, run.blockIndex[axis]);
+      return scenario(stride > 0 && stride < layout.bytes * test.end &&
+                      equal(stride % (layout.bytes * launch.block[axis].value), 0))
+          .is(1);
     });
   }
 

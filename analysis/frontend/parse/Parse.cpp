@@ -95,10 +95,12 @@ ParsedFile summarise(const Compilation &compilation, const SyntaxTree &host,
     addUnread(*device, unread);
     llvm::append_range(file.macroUses, device->macroUses->placed(*device->pass.context));
   }
-  if (const std::vector<Place> broken = launchesWithBrokenShapes(host.pass); !broken.empty())
+  file.hasSkippedCode = !unread.empty();
+  const std::vector<Place> broken = launchesWithBrokenShapes(host.pass);
+  file.hasBrokenLaunch = !broken.empty();
+  if (file.hasBrokenLaunch)
     unread.insert("the grid or block of the launch at " + describe(broken.front()) +
                   " does not compile");
-  file.hasSkippedCode = !unread.empty();
 
   const SyntaxTree &worse = deviceIsWorse ? *device : host;
   file.reasons = {unread.begin(), unread.end()};

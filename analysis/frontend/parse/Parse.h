@@ -67,6 +67,8 @@ struct ParsedFile {
   std::vector<Place> lostKernels;
   /// Code that may matter was not read, and may be part of any kernel.
   bool hasSkippedCode = false;
+  /// The grid or block of a launch does not compile.
+  bool hasBrokenLaunch = false;
   /// Device code launches kernels.
   bool launchesFromDevice = false;
   /// What could not be read, a short line each.
@@ -77,7 +79,9 @@ struct ParsedFile {
   std::vector<HeaderSearch> headerSearches;
   std::vector<MacroUse> macroUses;
 
-  bool isPartial() const { return hasSkippedCode || !lostLaunches.empty() || !lostKernels.empty(); }
+  bool isPartial() const {
+    return hasSkippedCode || hasBrokenLaunch || !lostLaunches.empty() || !lostKernels.empty();
+  }
 };
 
 /// Parses `path` and calls `use` while the trees are alive. Compile errors are not failures;

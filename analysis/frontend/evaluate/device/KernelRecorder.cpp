@@ -1,4 +1,5 @@
 #include "analysis/frontend/evaluate/device/KernelRecorder.h"
+#include "clang/Lex/Lexer.h"
 
 namespace dcu {
 namespace {
@@ -223,11 +224,16 @@ void KernelRecorder::noteComparison(const Value &left, const Value &right, const
       position.number.has(trait::Unreadable))
     return;
   const clang::Expr *product = bound.marks.narrowedAt;
+  const bool isAsserted =
+      at.getExprLoc().isMacroID() &&
+      clang::Lexer::getImmediateMacroName(at.getExprLoc(), context.getSourceManager(),
+                                          context.getLangOpts()) == "assert";
   run.boundTests.push_back({operationAt(at), position.number, bound.number + (isLeft ? 0 : 1),
                             bound.marks.fromArgument, !isLeft,
                             product && product->getType()->isSignedIntegerType()
                                 ? machine.siteOf(product->getSourceRange())
-                                : nullptr});
+                                : nullptr,
+                            isAsserted});
 }
 
 void KernelRecorder::noteWideProduct(const Value &value) {
