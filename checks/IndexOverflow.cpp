@@ -9,6 +9,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "checks/support/Lanes.h"
 #include <map>
 
 namespace dcu {
@@ -62,6 +63,7 @@ public:
     if (!most)
       return std::nullopt;
     const int64_t limit = limitOf(index.isSigned);
+
     const std::optional<Scenario> failing =
         smallestFailing(context.solver, Scenario(start), sizesAmong(launch, inputsIn(*most)),
                         view.happens(), *most > limit);
@@ -302,11 +304,14 @@ std::optional<Finding> checkHost(CheckContext &context, const LargeData &data,
       (buffer && buffer->bytes.exists() && buffer->kind != Buffer::Kind::Unseen &&
        !buffer->sizedIn64Bits))
     return std::nullopt;
+  const Expr fitsBlock = withoutUnreadable(launch->threadsPerBlock() <=
+                                           int64_t{context.program.target.maxThreadsPerBlock});
   const std::optional<Scenario> failing =
       smallestFailing(context.solver, view.scenarios().front(),
                       sizesAmong(*launch, inputsIn(*most)), view.happens(), *most > limit);
   const Solution solution =
-      failing ? context.solver.solve((*failing)(view.happens() && size.value > limit)) : Solution{};
+      failing ? context.solver.solve((*failing)(view.happens() && size.value > limit && fitsBlock))
+              : Solution{};
   if (!solution || *llvm::max_element(llvm::make_second_range(failing->inputs)) > MaxBytes)
     return std::nullopt;
   if (std::string text = atMostText(*launch, *most, limit); !text.empty())

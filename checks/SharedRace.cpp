@@ -62,6 +62,29 @@ bool mayBeInOwnArrays(const Access &a, const Access &b) {
          (isCountedByData(a) || isCountedByData(b));
 }
 
+/// Whether the data chooses an element of one array that was carved out of a buffer, and `other` is
+/// in another, which only data out of range would reach.
+bool isOutOfDatasReach(const Access &chosen, const Access &other) {
+  const auto startOf = [](const Access &access) {
+    llvm::SmallVector<Term, 8> terms = monomialsOf(access.offset);
+    llvm::erase_if(terms,
+                   [](Term term) { return term.atom.has(trait::Varying | trait::Unreadable); });
+    return sumOf(terms);
+  };
+  const Expr distance = startOf(other) - startOf(chosen);
+  return chosen.buffer->kind == Buffer::Kind::DynamicShared &&
+         chosen.offset.has(trait::Unreadable) && !other.offset.has(trait::Varying) &&
+         distance.constant().value_or(-1) < 0;
+}
+
+/// Whether every thread stores one value to one place, and so reads back what it stored itself.
+bool readsWhatAllWrite(const Access &write, const Access &read) {
+  return write.isWrite && !write.isAtomic && !read.isWrite && write.offset == read.offset &&
+         write.value.exists() &&
+         !write.value.has(trait::Thread | trait::DeviceCounter | trait::Unknown) &&
+         !write.offset.has(trait::Thread) && !write.guard.has(trait::Thread | trait::Unreadable);
+}
+
 /// What tells the values that two threads write apart; does not exist if nothing does.
 Expr identityOf(Expr value) {
   const Symbol *loaded = value.exists() ? value.symbol() : nullptr;
@@ -308,10 +331,13 @@ private:
   /// Returns whether a race between wavefronts was found.
   bool tryPair(const Access &first, const Access &second, const Loop *wrapped) {
     const bool isNew = first.buffer == second.buffer && (first.isWrite || second.isWrite) &&
-                       !(first.isAtomic && second.isAtomic) && asked.size() < MaxQuestions;
+                       !(first.isAtomic && second.isAtomic) &&
+                       (wrapped || !readsWhatAllWrite(first, second)) &&
+                       asked.size() < MaxQuestions;
     // The data may be such that two of its own choices never meet, or that just one thread passes.
     const bool isUpToData =
-        mayBeInOwnArrays(first, second) ||
+        mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
+        isOutOfDatasReach(second, first) ||
         (first.offset.has(trait::Unreadable) && second.offset.has(trait::Unreadable)) ||
         (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
     Substitution iteration;

@@ -8,6 +8,7 @@
 #include "checks/support/Lanes.h"
 #include "checks/support/UnwrittenShared.h"
 
+#include "checks/support/UnusedResults.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -79,7 +80,8 @@ bool mayWaitForLaterRound(const HostEvent &copy, llvm::ArrayRef<BufferUse> uses)
 }
 
 void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Buffer &buffer,
-                       llvm::ArrayRef<BufferUse> uses) {
+                       const BufferUses &allUses) {
+  const llvm::ArrayRef<BufferUse> uses = allUses.find(&buffer)->second;
   size_t unseen = firstUnseenUse(timeline, buffer);
   // The host may write managed memory through a copy of the pointer that the model has lost.
   if (buffer.kind == Buffer::Kind::Managed)
@@ -120,6 +122,8 @@ void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Bu
     }
     if (!finding)
       continue;
+    if (use.access && !use.access->accumulates && isRunForItsTime(timeline, use.position, allUses))
+      finding->severity = Severity::Note;
     finding->confidence = flagging ? Confidence::Likely : Confidence::Proven;
     finding->explanation =
         "new device memory holds whatever was there before, which is often zero only by luck";
@@ -140,13 +144,11 @@ void checkUninitializedRead(CheckContext &context) {
       continue;
     const auto uses = usesIn(timeline);
     for (const HostEvent &event : timeline.events)
-      if (const auto *found =
-              event.kind == HostEvent::Kind::Allocate ? uses.find(event.buffer) : uses.end();
-          found != uses.end() &&
+      if (event.kind == HostEvent::Kind::Allocate && uses.contains(event.buffer) &&
           (event.buffer->kind == Buffer::Kind::Device ||
            event.buffer->kind == Buffer::Kind::Managed || event.buffer->isTensor) &&
           !event.buffer->isInterchanged)
-        checkDeviceBuffer(context, timeline, *event.buffer, found->second);
+        checkDeviceBuffer(context, timeline, *event.buffer, uses);
   }
   for (const LaunchView *view : context.kernelRuns())
     checkUnwrittenShared(context, *view);

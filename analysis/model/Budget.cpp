@@ -14,6 +14,8 @@ Cap capOf(Limit limit) {
   switch (limit) {
   case Limit::Steps:
     return {600000, "expressions in one host function or launch"};
+  case Limit::StepsOfRoots:
+    return {1000000, "expressions in the host functions of a file, before the rest follow less"};
   case Limit::CallDepth:
     return {24, "nested calls"};
   case Limit::ExpressionDepth:

@@ -11,6 +11,7 @@ namespace dcu {
 
 enum class Limit {
   Steps,
+  StepsOfRoots,
   CallDepth,
   ExpressionDepth,
   PlainFunctionSize,

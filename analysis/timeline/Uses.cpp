@@ -9,7 +9,7 @@
 namespace dcu {
 namespace {
 
-using Uses = llvm::MapVector<const Buffer *, std::vector<BufferUse>>;
+using Uses = BufferUses;
 
 void addUsesBy(const HostEvent &event, size_t position, Uses &uses) {
   const BufferUse common{position, event.site, event.guard, &event};

@@ -21,9 +21,11 @@ struct BufferUse {
   Expr bytes;
 };
 
+using BufferUses = llvm::MapVector<const Buffer *, std::vector<BufferUse>>;
+
 /// The uses that are in view, in the order of the timeline. A kernel's accesses that differ only
 /// in their place are one.
-llvm::MapVector<const Buffer *, std::vector<BufferUse>> usesIn(const Timeline &timeline);
+BufferUses usesIn(const Timeline &timeline);
 
 /// Whether it goes to a library that works on its caller's memory, or to a copy or a fill.
 bool isLentToLibrary(const HostUse &use);

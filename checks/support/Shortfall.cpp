@@ -67,8 +67,12 @@ private:
       return !term.atom.has(trait::Varying) && term.atom.has(trait::Input) &&
              !llvm::set_is_subset(inputsIn(term.atom), shaping);
     });
-    return !test.end.has(trait::Unreadable | trait::DeviceProperty) && !view.doubts(test.end) &&
-           !test.isAsserted && !hasOwnStart && llvm::all_of(termsOf(test.position), [](Term term) {
+    // Where a tile of several rows starts says nothing of the elements between two starts.
+    const bool isStartOfTile = !test.position.has(trait::Thread | trait::DeviceCounter) &&
+                               symbolsIn(test.position, trait::Block).size() > 1;
+    return !test.end.has(trait::Unreadable | trait::DeviceProperty) && !isStartOfTile &&
+           !view.doubts(test.end) && !test.isAsserted && !hasOwnStart &&
+           llvm::all_of(termsOf(test.position), [](Term term) {
              return term.coefficient > 0 && term.atom.op() != Op::Remainder &&
                     term.atom.op() <= Op::Divide;
            });

@@ -35,6 +35,14 @@ TEST_F(Recovery, UnknownNamesLoseNothingButEachMentionIsAnError) {
   EXPECT_TRUE(has(outcome.file.reasons.back(), "a.hip:1: unknown type name 'Cell'"));
 }
 
+TEST_F(Recovery, ADependentTypeWithoutTypenameLosesNothing) {
+  const Outcome outcome = parse("a.hip", R"(template <class T> struct Grid {
+      void find() { T::Inner::Entry entry; }
+    };
+    __global__ void k() {})");
+  EXPECT_TRUE(outcome.file.lostKernels.empty());
+}
+
 TEST_F(Recovery, ReportsWhatIsLost) {
   const Outcome outcome = parse("a.hip", R"(__global__ void declared(lib::View v);
     __global__ void defined(lib::View v) {}

@@ -81,7 +81,7 @@ public:
   bool ranOutOfSteps() const { return outOfSteps != nullptr; }
   /// Whether so many steps are spent that the rest are kept for what matters most.
   bool isLate() const {
-    return steps >= Budget::of(Limit::Steps) / (openLoops > 0 || onDevice ? 12 : 3);
+    return startsLate || steps >= Budget::of(Limit::Steps) / (openLoops > 0 || onDevice ? 12 : 3);
   }
   /// Notes code that is not evaluated, and returns `origin`.
   const Origin *skip(const Origin *origin);
@@ -108,6 +108,8 @@ public:
   int firstOwnCell = 0;
 
   unsigned steps = 0;
+  /// Other evaluations have spent what the file may.
+  bool startsLate = false;
   /// Running counts, from which a branch's arms get theirs.
   unsigned work = 0;
   unsigned constantStores = 0;

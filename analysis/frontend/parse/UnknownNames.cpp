@@ -39,13 +39,16 @@ public:
   explicit Placeholders(clang::Sema &sema) : sema(sema), context(sema.getASTContext()) {}
 
   clang::TypoCorrection CorrectTypo(const clang::DeclarationNameInfo &typo, int lookupKind,
-                                    clang::Scope *, clang::CXXScopeSpec *,
+                                    clang::Scope *, clang::CXXScopeSpec *qualifier,
                                     clang::CorrectionCandidateCallback &wanted,
                                     clang::DeclContext *memberContext, bool,
                                     const clang::ObjCObjectPointerType *) override {
     clang::IdentifierInfo *name = typo.getName().getAsIdentifierInfo();
     if (!name || memberContext || lookupKind != clang::Sema::LookupOrdinaryName ||
         sema.inTemplateInstantiation())
+      return {};
+    // Clang would name the qualifier's scope in its message, and crashes if there is none.
+    if (qualifier && qualifier->isSet() && !sema.computeDeclContext(*qualifier))
       return {};
     clang::TypoCorrection type(typeNamed(name));
     clang::TypoCorrection value(valueNamed(name));

@@ -18,6 +18,8 @@ public:
 
   HostRecorder &recorded() { return recorder; }
   bool asksForWaveSize() const { return models.asksForWaveSize(); }
+  unsigned stepsTaken() const { return machine.steps; }
+  void startLate() { machine.startsLate = true; }
   bool ranOutOfSteps() const { return machine.ranOutOfSteps(); }
   bool hasEntered(const clang::FunctionDecl &function) const {
     return interpreter.hasEntered(function);

@@ -96,7 +96,10 @@ private:
 
   void evaluateRoot(const clang::FunctionDecl &root, const Launch *caller) {
     HostEvaluator evaluator(file);
+    if (stepsOfRoots > Budget::of(Limit::StepsOfRoots))
+      evaluator.startLate();
     evaluator.evaluateRoot(root, caller);
+    stepsOfRoots += evaluator.stepsTaken();
     HostRecorder &recorded = evaluator.recorded();
     if (evaluator.ranOutOfSteps() && isWorthReporting(root))
       result.problems.push_back("'" + root.getNameAsString() +
@@ -130,6 +133,7 @@ private:
   /// Functions that launch, and that no evaluation has got to yet.
   std::vector<const clang::FunctionDecl *> unreached;
   llvm::DenseSet<const clang::FunctionDecl *> enteredPatterns;
+  size_t stepsOfRoots = 0;
 };
 
 } // namespace
