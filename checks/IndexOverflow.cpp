@@ -3,13 +3,13 @@
 #include "analysis/solver/Prover.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/Lanes.h"
 #include "checks/support/LargeData.h"
 #include "checks/support/Threshold.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "checks/support/Lanes.h"
 #include <map>
 
 namespace dcu {
@@ -63,7 +63,6 @@ public:
     if (!most)
       return std::nullopt;
     const int64_t limit = limitOf(index.isSigned);
-
     const std::optional<Scenario> failing =
         smallestFailing(context.solver, Scenario(start), sizesAmong(launch, inputsIn(*most)),
                         view.happens(), *most > limit);

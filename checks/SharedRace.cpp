@@ -65,16 +65,16 @@ bool mayBeInOwnArrays(const Access &a, const Access &b) {
 /// Whether the data chooses an element of one array that was carved out of a buffer, and `other` is
 /// in another, which only data out of range would reach.
 bool isOutOfDatasReach(const Access &chosen, const Access &other) {
+  if (chosen.buffer->kind != Buffer::Kind::DynamicShared || !chosen.offset.has(trait::Unreadable) ||
+      other.offset.has(trait::Varying))
+    return false;
   const auto startOf = [](const Access &access) {
     llvm::SmallVector<Term, 8> terms = monomialsOf(access.offset);
     llvm::erase_if(terms,
                    [](Term term) { return term.atom.has(trait::Varying | trait::Unreadable); });
     return sumOf(terms);
   };
-  const Expr distance = startOf(other) - startOf(chosen);
-  return chosen.buffer->kind == Buffer::Kind::DynamicShared &&
-         chosen.offset.has(trait::Unreadable) && !other.offset.has(trait::Varying) &&
-         distance.constant().value_or(-1) < 0;
+  return (startOf(other) - startOf(chosen)).constant().value_or(-1) < 0;
 }
 
 /// Whether every thread stores one value to one place, and so reads back what it stored itself.

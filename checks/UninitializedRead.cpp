@@ -6,9 +6,9 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/FirstReads.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/UnusedResults.h"
 #include "checks/support/UnwrittenShared.h"
 
-#include "checks/support/UnusedResults.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {

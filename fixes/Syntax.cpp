@@ -45,7 +45,6 @@ private:
     for (std::vector pending{root}; !pending.empty();) {
       const clang::Stmt *node = pending.back();
       pending.pop_back();
-
       if (const auto *expression = dyn_cast<clang::Expr>(node))
         note(*expression);
       for (const clang::Stmt *child : node->children())

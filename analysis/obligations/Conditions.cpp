@@ -160,7 +160,6 @@ bool Conditions::addByCases(Needs &needs, const Access &access, Expr facts, Nami
 std::optional<Needs> Conditions::needsAtOnce(const Access &access, Expr facts, Naming &naming) {
   const Buffer &buffer = *access.buffer;
   const std::optional<Naming::Handle> handle = naming.handleOf(buffer);
-
   if (!accelerating)
     accelerating = acceleratingCountersIn(*view.launch.run);
   for (const Expr counter : symbolsIn(access.offset, trait::DeviceCounter))

@@ -9,9 +9,7 @@
 namespace dcu {
 namespace {
 
-using Uses = BufferUses;
-
-void addUsesBy(const HostEvent &event, size_t position, Uses &uses) {
+void addUsesBy(const HostEvent &event, size_t position, BufferUses &uses) {
   const BufferUse common{position, event.site, event.guard, &event};
   if (const Transfer *transfer = event.transfer)
     for (const Transfer::End *end : {&transfer->source, &transfer->destination}) {
@@ -65,8 +63,8 @@ bool losesTrack(const HostEvent &event) {
 
 } // namespace
 
-Uses usesIn(const Timeline &timeline) {
-  Uses uses;
+BufferUses usesIn(const Timeline &timeline) {
+  BufferUses uses;
   llvm::ArrayRef<HostUse> ofHost = timeline.uses;
   for (size_t position = 0; position <= timeline.events.size(); ++position) {
     for (; !ofHost.empty() && ofHost.front().position <= position; ofHost = ofHost.drop_front())

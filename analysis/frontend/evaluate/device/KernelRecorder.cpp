@@ -1,4 +1,5 @@
 #include "analysis/frontend/evaluate/device/KernelRecorder.h"
+
 #include "clang/Lex/Lexer.h"
 
 namespace dcu {

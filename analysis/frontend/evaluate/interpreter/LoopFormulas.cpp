@@ -151,7 +151,6 @@ Expr inPreviousIteration(Expr condition, Expr counter) {
 }
 
 std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter) {
-
   if (isFixedBy(next - head, counter)) {
     const Expr growth = coefficientOf(next - head, counter);
     const Expr first = next - head - growth * counter;

@@ -139,8 +139,9 @@ void State::settleChoices(Expr condition) {
   for (int index = staticCell(statics.size()) + 1; std::cmp_less(index, stack.size()); ++index) {
     bool isChanged = false;
     const Value settled = mapNumbers(cell(index), [&](Expr number) {
-      isChanged |= (*fixed)(number) != number;
-      return (*fixed)(number);
+      const Expr chosen = (*fixed)(number);
+      isChanged |= chosen != number;
+      return chosen;
     });
     if (isChanged)
       setCell(index, settled);
