@@ -129,6 +129,8 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   constexpr int64_t UnevenSize = 1001;
   /// Leaves one thread for the last round of a loop, whatever power of two its step is.
   constexpr int64_t UnevenLength = 1025;
+  constexpr int64_t ThreadsOfElement = 4;
+  constexpr int64_t EnoughBlocks = 1 << 24;
   if (!given.launch.run->barriers[position].guard.has(trait::Block | trait::DeviceCounter) ||
       given.launch.run->sharedArrays.empty())
     return std::nullopt;
@@ -145,10 +147,12 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   for (const Expr size : inputsIn(test))
     if (view.passedInputs().contains(size) && !mentions(view.happens(), size) &&
         !mentions(view.launch.threadsPerBlock(), size))
-      inputs[size] = test.has(trait::Block) ? UnevenSize : UnevenLength;
+      inputs[size] = divisorsIn(test).contains(size) ? ThreadsOfElement
+                     : test.has(trait::Block)        ? UnevenSize
+                                                     : UnevenLength;
   for (const auto [axis, side] : llvm::enumerate(view.launch.grid))
     if (side.value.symbol() && test.has(trait::block(axis)) && !mentions(test, side.value))
-      inputs[side.value] = UnevenSize;
+      inputs[side.value] = EnoughBlocks;
   const Scenario scenario(inputs);
   ThreadPair pair(view, scenario);
   const Solution solution =
@@ -162,8 +166,7 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   finding.confidence = Confidence::Likely;
   if (hasTwin(context.solver, view, barrier, scenario))
     finding.severity = Severity::Note;
-  if (view.isStandIn())
-    finding.unlessLaunched = view.launch.kernelName;
+  deferToLaunch(finding, view.launch);
   return finding;
 }
 
@@ -215,6 +218,18 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   return std::nullopt;
 }
 
+/// A loop over the grid ends unevenly whatever the grid, and a test of a position in the grid is
+/// there for spare threads whatever the size or the block.
+bool splitsWhateverIsUnread(const Launch &launch, const Barrier &barrier) {
+  if (!barrier.guard.has(trait::Thread))
+    return false;
+  if (barrier.guard.has(trait::DeviceCounter) && launch.threadsPerBlock().isConstant())
+    return launch.grid[0].value.has(trait::Unreadable);
+  return barrier.guard.has(trait::Block) &&
+         llvm::any_of(llvm::concat<const Quantity>(launch.grid, launch.block),
+                      [](const Quantity &side) { return side.value.has(trait::Unreadable); });
+}
+
 } // namespace
 
 void checkBarrierDivergence(CheckContext &context) {
@@ -231,10 +246,7 @@ void checkBarrierDivergence(CheckContext &context) {
       if (faultyKernels.contains(*run.place) || !uniform.insert(barrier.guard).second)
         continue;
       std::optional<Finding> finding = checkBarrier(context.solver, *view, barrier);
-      // A loop over the grid ends unevenly, whatever the grid.
-      if (!finding && barrier.guard.has(trait::Thread) && barrier.guard.has(trait::DeviceCounter) &&
-          view->launch.grid[0].value.has(trait::Unreadable) &&
-          view->launch.threadsPerBlock().isConstant()) {
+      if (!finding && splitsWhateverIsUnread(view->launch, barrier)) {
         const LaunchView &any = context.forAnyUnknowns(*view);
         finding = checkBarrier(context.solver, any, any.launch.run->barriers[position]);
       }

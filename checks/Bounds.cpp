@@ -11,6 +11,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
+#include "checks/support/UnseenGrid.h"
 #include <map>
 #include <set>
 
@@ -146,8 +147,7 @@ void describeAgainstGuard(Finding &finding, const LaunchView &view, const Overru
   finding.witness.emplace_back("first_position", position);
   if (test)
     finding.notes.insert(finding.notes.begin(), {*test->place, "the guard is here"});
-  if (overrun.basis == Basis::NoLaunch)
-    finding.unlessLaunched = view.launch.kernelName;
+  deferToLaunch(finding, view.launch);
 }
 
 const char *checkOf(const Overrun &overrun) {
@@ -167,6 +167,8 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
   Finding finding = findingAt(*access.site, launch);
   finding.witness = witnessOf(
       launch, {access.buffer->bytes, access.offset, launch.threadsPerBlock()}, overrun.values);
+  if (overrun.mayBreakContract && access.buffer->isDeclaredArray())
+    addInputs(finding.witness, access.guard, overrun.values);
   const std::string opening =
       formatv("{0}the launch of {1} blocks of {2} threads", withClause(finding.witness),
               shapeText(launch.grid, overrun.values), shapeText(launch.block, overrun.values));
@@ -247,6 +249,8 @@ void checkBounds(CheckContext &context) {
       if (shown.insert(*overrun.access->site->place).second)
         context.reportInReserve(checkOf(overrun), describe(context, view, overrun));
   }
+  for (Finding &finding : uncheckedInUnseenGrids(context))
+    context.report("missing-bounds-check", std::move(finding));
   for (const LaunchView *view : context.kernelRuns())
     for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Up))
       context.report("missing-bounds-check", std::move(note));

@@ -109,13 +109,37 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
   context.report(Name, std::move(finding));
 }
 
+/// The size is round here, but the code shows that it is meant for others too.
+void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axis,
+                     const Rounding &rounding) {
+  const int64_t extent = rounding.extent.constant().value_or(0);
+  const int64_t piece = rounding.piece.constant().value_or(0);
+  if (!rounding.division->isMeantUp || rounding.direction != Rounding::Direction::Down ||
+      piece <= 1 || extent <= 0 || extent % piece != 0 ||
+      !view.launch.grid[axis].value.is(extent / piece) || stridesOverGrid(*view.launch.run, axis) ||
+      llvm::none_of(view.launch.run->boundTests, [&](const BoundTest &test) {
+        return test.end.is(extent) && test.position.has(trait::block(axis));
+      }))
+    return;
+  Finding finding{.place = *rounding.division->place};
+  noteLaunch(finding, view.launch);
+  finding.message = "the block count is rounded down before 'ceil' gets it";
+  finding.explanation = formatv(
+      "the size is {0} here; for {1}, no thread would take the last element", extent, extent + 1);
+  finding.advice = "round up, as in '(n + b - 1) / b'";
+  finding.witness = {{"size", extent}, {"multiple_of", piece}};
+  context.report(Name, std::move(finding));
+}
+
 } // namespace
 
 void checkGridFloorDivision(CheckContext &context) {
   for (const LaunchView *view : context.kernelRunsAndGuesses()) {
     for (unsigned axis = 0; axis < 3; ++axis)
-      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation))
+      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation)) {
         noteEmptyGrid(context, *view, axis, rounding);
+        noteIdleCeiling(context, *view, axis, rounding);
+      }
     for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Down))
       context.report(Name, std::move(note));
     // The sides of one grid that are written on one line are one mistake.

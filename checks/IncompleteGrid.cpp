@@ -53,7 +53,7 @@ Finding describe(const LaunchView &view, const Shortfall &shortfall) {
         finding.notes.push_back({*count, "the blocks are counted here"});
   if (shortfall.mayBreakContract) {
     finding.severity = Severity::Note;
-  } else if (buffer.hasReadableSize()) {
+  } else if (buffer.hasReadableSize() && !launch.hasGuessedSizes) {
     finding.confidence = Confidence::Proven;
     noteAllocation(finding, buffer, name, "");
   }
@@ -75,7 +75,7 @@ Finding describe(const LaunchView &view, const Shortfall &shortfall) {
 } // namespace
 
 void checkIncompleteGrid(CheckContext &context) {
-  for (const LaunchView *view : context.kernelRuns())
+  for (const LaunchView *view : context.kernelRunsAndGuesses())
     if (const std::optional<Shortfall> shortfall = shortfallOf(context, *view);
         shortfall && (context.program.target.wavefront != Wavefront ||
                       !countsWarpsOnHost(view->launch, *shortfall)))

@@ -73,7 +73,9 @@ public:
                 : std::nullopt;
     if (!values)
       return std::nullopt;
-    if (std::string text = launch.hasGuessedSizes ? "" : atMostText(launch, *most, limit);
+    if (std::string text = launch.hasGuessedSizes || index.value.has(trait::Loaded)
+                               ? ""
+                               : atMostText(launch, *most, limit);
         !text.empty() && !view.isStandIn())
       context.require(launch, std::move(text));
     return describe(sign, *most, valueAt(value, *values).value_or(0), *values);
@@ -190,8 +192,7 @@ private:
     finding.advice =
         "convert to size_t before the first multiplication, and keep the index in 64 bits";
     noteAllocation(finding, *access.buffer, name, "");
-    if (view.isStandIn())
-      finding.unlessLaunched = launch.kernelName;
+    deferToLaunch(finding, launch);
     return finding;
   }
 
@@ -230,7 +231,7 @@ std::optional<Finding> checkKernel(CheckContext &context, const LargeData &data,
         return finding;
       if (--warningsLeft == 0)
         break;
-    } else if (!note && notesLeft > 0 && !index.value.has(trait::Loaded)) {
+    } else if (!note && notesLeft > 0) {
       --notesLeft;
       note = check.find(nullptr);
     }

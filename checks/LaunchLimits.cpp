@@ -78,13 +78,13 @@ void checkLaunchLimits(CheckContext &context) {
     for (unsigned axis = 0; axis < 3 && !excess; ++axis)
       excess = checkGrid(launch, target, axis);
     excess = excess ? excess : checkShared(launch, target);
-    // A test of the device's properties is how a program keeps to the limits of each.
-    if (view.isStandIn() || launch.condition.has(trait::DeviceProperty))
+    if (view.isStandIn())
       continue;
     if (!excess)
       for (Finding &finding : limitsOnSizes(context, view))
         context.report("launch-limits", std::move(finding));
-    if (!excess || view.scenarios().empty())
+    // A test of the device's properties is how a program keeps to the limits of each.
+    if (!excess || launch.condition.has(trait::DeviceProperty) || view.scenarios().empty())
       continue;
     Finding finding = findingAt(*launch.site, launch);
     finding.severity = Severity::Error;
@@ -96,7 +96,7 @@ void checkLaunchLimits(CheckContext &context) {
     context.report("launch-limits", std::move(finding));
   }
   for (const LaunchView *view : context.kernelRunsAndGuesses())
-    if (view->launch.hasGuessedSizes && !view->launch.condition.has(trait::DeviceProperty))
+    if (view->launch.hasGuessedSizes)
       for (Finding &finding : limitsOnSizes(context, *view))
         context.report("launch-limits", std::move(finding));
 }

@@ -4,6 +4,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 
+#include "analysis/solver/Polynomial.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -17,13 +18,15 @@ Finding errorAbout(const HostEvent &event, const End &end) {
   Finding finding = findingAt(*event.site);
   finding.severity = Severity::Error;
   finding.confidence = Confidence::Proven;
-  noteAllocation(finding, *end.buffer, end.buffer->name, "");
+  if (const Buffer *buffer = end.bySource ? end.bySource : end.buffer)
+    noteAllocation(finding, *buffer, buffer->name, "");
   return finding;
 }
 
 std::optional<Finding> wrongDirection(const HostEvent &event, const End &end, Buffer::Kind memory) {
-  const Direction direction = event.transfer->direction;
-  const bool isSource = &end == &event.transfer->source;
+  const std::string &name = (end.bySource ? end.bySource : end.buffer)->name;
+  const Direction direction = event.stated->direction;
+  const bool isSource = &end == &event.stated->source;
   const bool saysDevice =
       direction == Direction::DeviceToDevice ||
       direction == (isSource ? Direction::DeviceToHost : Direction::HostToDevice);
@@ -31,20 +34,24 @@ std::optional<Finding> wrongDirection(const HostEvent &event, const End &end, Bu
       memory != (saysDevice ? Buffer::Kind::Pageable : Buffer::Kind::Device))
     return std::nullopt;
   Finding finding = errorAbout(event, end);
-  finding.message = formatv(
-      "the copy's direction says that its {0} is on the {1}, but '{2}' is not",
-      isSource ? "source" : "destination", saysDevice ? "device" : "host", end.buffer->name);
-  finding.explanation = formatv("'{0}' is {1} memory; the destination is the first argument",
-                                end.buffer->name, saysDevice ? "host" : "device");
+  finding.message =
+      formatv("the copy's direction says that its {0} is on the {1}, but '{2}' is not",
+              isSource ? "source" : "destination", saysDevice ? "device" : "host", name);
+  finding.explanation = formatv("'{0}' is {1} memory; the destination is the first argument", name,
+                                saysDevice ? "host" : "device");
   finding.advice =
       "put the direction or the order of the pointers right, or use the Default direction";
+  // Another file may have put other memory there.
+  if (end.bySource) {
+    finding.severity = Severity::Warning;
+    finding.confidence = Confidence::Likely;
+  }
   return finding;
 }
 
 std::optional<Finding> fillOfHostMemory(const HostEvent &event, const End &end,
                                         Buffer::Kind memory) {
-  if ((event.kind != HostEvent::Kind::Fill && event.kind != HostEvent::Kind::BlockingFill) ||
-      memory != Buffer::Kind::Pageable)
+  if (!event.fills() || memory != Buffer::Kind::Pageable)
     return std::nullopt;
   Finding finding = errorAbout(event, end);
   finding.message = formatv("the fill is given the host address of {0}", quotedName(*end.buffer));
@@ -54,7 +61,7 @@ std::optional<Finding> fillOfHostMemory(const HostEvent &event, const End &end,
 }
 
 std::optional<Finding> sizeOfPointer(const HostEvent &event, const End &end) {
-  const Quantity &bytes = event.transfer->bytes;
+  const Quantity &bytes = event.stated->bytes;
   const Expr size = end.buffer->bytes;
   if (!bytes.derivation || bytes.derivation->kind != Derivation::Kind::SizeOf ||
       bytes.derivation->name.empty() || !size.exists() || (size > bytes.value).is(0) ||
@@ -70,9 +77,10 @@ std::optional<Finding> sizeOfPointer(const HostEvent &event, const End &end) {
 }
 
 std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const End &end) {
-  const Transfer &transfer = *event.transfer;
+  const Transfer &transfer = *event.stated;
   const Expr size = end.buffer->bytes;
-  const Expr reach = end.offset + transfer.bytes.value;
+  const Expr lastRow = transfer.rows.exists() ? (transfer.rows - 1) * end.pitch.value : Expr(0);
+  const Expr reach = end.offset + lastRow + transfer.bytes.value;
   if (!size.exists() || size.has(trait::Unreadable) || reach.has(trait::Unreadable) ||
       (reach > size).is(0))
     return std::nullopt;
@@ -111,14 +119,33 @@ std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const 
   return std::nullopt;
 }
 
-std::optional<Finding> countForBytes(const HostEvent &event, const End &end) {
-  const Transfer &transfer = *event.transfer;
+/// Whether a kernel takes `count` elements of the buffer, or another transfer their bytes.
+bool countsElements(const Timeline &timeline, const End &end, Expr count) {
+  return !count.isConstant() && llvm::any_of(timeline.events, [&](const HostEvent &other) {
+    if (const Transfer *transfer = other.transfer)
+      return (transfer->destination.buffer == end.buffer ||
+              transfer->source.buffer == end.buffer) &&
+             transfer->bytes.value == count * end.elementBytes;
+    const KernelRun *run = other.launch ? other.launch->run : nullptr;
+    return run && llvm::any_of(run->boundTests, [&](const BoundTest &test) {
+             return test.end == count && llvm::any_of(run->accesses, [&](const Access &access) {
+                      return access.buffer == end.buffer &&
+                             access.offset == test.position * end.elementBytes;
+                    });
+           });
+  });
+}
+
+std::optional<Finding> countForBytes(const Timeline &timeline, const HostEvent &event,
+                                     const End &end) {
+  const Transfer &transfer = *event.stated;
   const Expr count = transfer.bytes.value;
   const bool isScaled = anyStep(transfer.bytes.derivation, [](const Derivation &step) {
     return step.kind == Derivation::Kind::SizeOf || step.isDivision();
   });
   if (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled ||
-      end.buffer->bytes != count * end.elementBytes)
+      (end.buffer->bytes.exists() ? end.buffer->bytes != count * end.elementBytes
+                                  : !countsElements(timeline, end, count)))
     return std::nullopt;
   Finding finding = errorAbout(event, end);
   finding.severity = Severity::Warning;
@@ -129,6 +156,80 @@ std::optional<Finding> countForBytes(const HostEvent &event, const End &end) {
   finding.advice = "multiply the count by the size of an element";
   finding.witness = {{"element_bytes", end.elementBytes}};
   return finding;
+}
+
+/// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
+const Derivation *unitOf(const Quantity &bytes) {
+  using Step = Derivation::Kind;
+  llvm::SmallVector<const Derivation *, 2> units;
+  bool isDivided = false;
+  walkDerivation(bytes.derivation, [&](const Derivation &step) {
+    if (step.kind == Step::SizeOf)
+      units.push_back(&step);
+    isDivided |= step.isDivision();
+    return step.kind == Step::Multiply || step.kind == Step::Variable;
+  });
+  return units.size() == 1 && !isDivided ? units.front() : nullptr;
+}
+
+std::optional<Finding> sizeOfOtherType(const HostEvent &event) {
+  const Transfer &transfer = *event.stated;
+  const Derivation *unit = unitOf(transfer.bytes);
+  const End &end = transfer.destination;
+  if (!unit || !unit->isOfNumber || !end.holdsNumbers || unit->value.is(end.elementBytes) ||
+      (!event.fills() &&
+       (!transfer.source.holdsNumbers || transfer.source.elementBytes != end.elementBytes)))
+    return std::nullopt;
+  // A count of halves or of words may be meant, unless it is that of a buffer's elements.
+  const Expr count = transfer.bytes.value / unit->value;
+  const auto isCounted = [&](const End &one) {
+    return one.buffer && one.buffer->bytes == count * end.elementBytes;
+  };
+  const bool isUnsized =
+      llvm::none_of(std::array{end.buffer, transfer.source.buffer},
+                    [](const Buffer *buffer) { return buffer && buffer->bytes.exists(); });
+  if (!isCounted(end) && !isCounted(transfer.source) &&
+      !(isUnsized && contentOf(count) == 1 && !count.isConstant()))
+    return std::nullopt;
+  Finding finding = errorAbout(event, end);
+  finding.severity = Severity::Warning;
+  finding.confidence = Confidence::Likely;
+  finding.message = "the size is for elements of another type than the pointer's";
+  finding.explanation = formatv("it counts {0} bytes for each, and an element has {1}",
+                                unit->value.constantPart(), end.elementBytes);
+  finding.advice = "take the size from this buffer's own count and element type";
+  finding.witness = {{"element_bytes", end.elementBytes}};
+  return finding;
+}
+
+/// A 2D copy takes its pitches and its width in bytes.
+std::optional<Finding> rowsInElements(const HostEvent &event) {
+  const Transfer &transfer = *event.stated;
+  const Expr width = transfer.bytes.value;
+  const auto isScaled = [](const Quantity &length) {
+    return anyStep(length.derivation, [](const Derivation &step) {
+      return step.kind == Derivation::Kind::SizeOf && !step.value.is(1);
+    });
+  };
+  for (const End *end : {&transfer.destination, &transfer.source}) {
+    const Expr pitch = end->pitch.value;
+    const bool isPitchShort =
+        end->elementBytes > 1 && width == pitch * end->elementBytes && isScaled(transfer.bytes);
+    const bool isWidthShort = end->elementBytes > 1 && pitch == width * end->elementBytes &&
+                              isScaled(end->pitch) && !isScaled(transfer.bytes);
+    if (width.is(0) || !(isPitchShort || isWidthShort))
+      continue;
+    Finding finding = errorAbout(event, *end);
+    finding.severity = isPitchShort ? Severity::Error : Severity::Warning;
+    finding.message = isPitchShort ? "the copy's pitch counts elements, not bytes"
+                                   : "the copy's width counts elements, not bytes";
+    finding.explanation = isPitchShort ? "a row is wider than its pitch, so the call fails"
+                                       : "only the start of each row is copied";
+    finding.advice = "multiply the count by the size of an element";
+    finding.witness = {{"element_bytes", end->elementBytes}};
+    return finding;
+  }
+  return std::nullopt;
 }
 
 /// A function that takes either kind of memory is told which one by such a value.
@@ -152,14 +253,16 @@ bool isContinued(const Timeline &timeline, const Buffer *buffer, Expr bytes) {
 std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
                                      const BufferStates &buffers, size_t position) {
   const HostEvent &event = timeline.events[position];
-  const Transfer &transfer = *event.transfer;
+  const Transfer &transfer = *event.stated;
   std::optional<Finding> finding;
   for (const End *end : {&transfer.destination, &transfer.source}) {
+    if (!finding && end->bySource && !testsMode(event.guard))
+      finding = wrongDirection(event, *end, end->bySource->kind);
     if (finding || !end->buffer)
       continue;
     const BufferState state = buffers.stateAt(*end->buffer, position);
     const Buffer::Kind memory = state.kind;
-    if (state.allocation || !testsMode(event.guard))
+    if (!finding && (state.allocation || !testsMode(event.guard)))
       finding = wrongDirection(event, *end, memory);
     if (!finding)
       finding = fillOfHostMemory(event, *end, memory);
@@ -168,6 +271,10 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
     if (!finding)
       finding = sizeOfPointer(event, *end);
   }
+  if (transfer.rows.exists())
+    return finding ? finding : rowsInElements(event);
+  if (!finding)
+    finding = sizeOfOtherType(event);
   // A count is right if the other side holds just that many bytes.
   if (llvm::any_of(std::array{&transfer.destination, &transfer.source}, [&](const End *end) {
         return end->buffer &&
@@ -176,7 +283,7 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
     return finding;
   for (const End *end : {&transfer.destination, &transfer.source})
     if (std::optional<Finding> count =
-            !finding && end->buffer ? countForBytes(event, *end) : std::nullopt;
+            !finding && end->buffer ? countForBytes(timeline, event, *end) : std::nullopt;
         count && !isContinued(timeline, end->buffer, transfer.bytes.value))
       finding = std::move(count);
   return finding;
@@ -189,8 +296,8 @@ void checkMemcpyMisuse(CheckContext &context) {
     const BufferStates buffers(timeline);
     for (const auto [position, event] : llvm::enumerate(timeline.events))
       if (std::optional<Finding> finding =
-              event.transfer ? checkTransfer(context.solver, timeline, buffers, position)
-                             : std::nullopt;
+              event.stated ? checkTransfer(context.solver, timeline, buffers, position)
+                           : std::nullopt;
           finding && !context.solver.solve(event.condition).isImpossible())
         context.report("memcpy-misuse", std::move(*finding));
   }

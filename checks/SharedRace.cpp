@@ -30,14 +30,50 @@ bool isChosenByData(const Access &access) {
          llvm::all_of(symbols, [](Expr symbol) { return symbol.has(trait::Unreadable); });
 }
 
-/// Whether all threads read one element, of an array that they have filled one element each.
-bool readsFilledArray(const KernelRun &run, const Access &read) {
-  return !read.isWrite && !read.offset.has(trait::Thread) && read.buffer->hasReadableSize() &&
-         llvm::any_of(run.accesses, [&](const Access &write) {
-           return write.isWrite && write.buffer == read.buffer &&
-                  write.offset == run.threadIndex[0] * write.bytes &&
-                  read.buffer->bytes.is(write.offset.range().high + write.bytes);
+/// Whether the threads fill the array together and then only look things up in it, by an index that
+/// has nothing of their own position in it.
+bool readsTable(const KernelRun &run, const Access &read) {
+  const auto isFound = [](Expr part) {
+    return !part.has(trait::Thread) ||
+           (part.has(trait::Unreadable) &&
+            (isOfData(part) || part.symbol()->origin->reason == Reason::LoopCarried));
+  };
+  const auto writes = llvm::make_filter_range(run.accesses, [&](const Access &other) {
+    return other.isWrite && other.buffer == read.buffer;
+  });
+  const auto fillsArray = [&](const Access &write) {
+    return write.offset == run.threadIndex[0] * write.bytes &&
+           read.buffer->bytes.is(write.offset.range().high + write.bytes);
+  };
+  if (read.isWrite || !read.buffer->hasReadableSize())
+    return false;
+  if (!read.offset.has(trait::Thread) && llvm::any_of(writes, fillsArray))
+    return true;
+  return read.buffer->kind == Buffer::Kind::Shared &&
+         llvm::all_of(symbolsIn(read.offset, trait::Thread), isFound) &&
+         llvm::all_of(writes, [&](const Access &write) {
+           return write.order < read.order && write.offset.has(trait::Thread) &&
+                  !write.offset.has(trait::Unreadable);
          });
+}
+
+/// The guard of `access`, with the tests that cannot be read taken to pass where it matters little
+/// which threads do. It is false if there is another.
+Expr guardForRace(const KernelRun &run, const Access &access) {
+  const Expr strict = guardForSomeData(access.guard);
+  if (!strict.is(0))
+    return strict;
+  // What a barrier is under is alike for the block. Any thread reads a table alike.
+  const bool isAnyReader = !access.isWrite && readsTable(run, access);
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
+  llvm::erase_if(tests, [&](Expr test) {
+    return test.has(trait::Unreadable) &&
+           (isAnyReader || (!access.isWrite && isOfData(test) && !test.has(trait::Loaded)) ||
+            llvm::any_of(run.barriers, [&](const Barrier &barrier) {
+              return llvm::is_contained(conjunctsOf(barrier.guard), test);
+            }));
+  });
+  return guardForSomeData(allOf(tests));
 }
 
 /// Whether the data may let each thread through on its own.
@@ -57,8 +93,7 @@ bool mayBeInOwnArrays(const Access &a, const Access &b) {
                           [](Expr count) { return !count.has(trait::Varying); });
     });
   };
-  return a.buffer->kind == Buffer::Kind::DynamicShared &&
-         std::abs((a.offset - b.offset).constantPart()) >= FewestElements * a.bytes &&
+  return std::abs((a.offset - b.offset).constantPart()) >= FewestElements * a.bytes &&
          (isCountedByData(a) || isCountedByData(b));
 }
 
@@ -83,6 +118,14 @@ bool readsWhatAllWrite(const Access &write, const Access &read) {
          write.value.exists() &&
          !write.value.has(trait::Thread | trait::DeviceCounter | trait::Unknown) &&
          !write.offset.has(trait::Thread) && !write.guard.has(trait::Thread | trait::Unreadable);
+}
+
+/// The threads past the end of the data take its last element, and all store that.
+bool isClamped(const Access &write) {
+  return write.value.exists() && write.value.has(trait::Loaded) &&
+         !findIn(write.offset, trait::Thread, [](Expr part) {
+            return part.op() == Op::Min;
+          }).empty();
 }
 
 /// What tells the values that two threads write apart; does not exist if nothing does.
@@ -197,14 +240,16 @@ public:
             return test.traits() == trait::Input && scenario(test).is(0);
           }))
         fences.push_back(barrier.order);
-    llvm::append_range(fences, run.opaqueCallOrders);
+    llvm::append_range(fences, run.hiddenBarrierOrders);
     llvm::sort(fences);
     for (const Access &access : run.accesses)
-      if (access.buffer->isShared() &&
-          (!access.offset.has(trait::Unreadable) || isChosenByData(access) ||
-           readsFilledArray(run, access)) &&
-          !guardForSomeData(access.guard).is(0))
-        accesses.push_back(&access);
+      if (access.buffer->isShared() && (!access.offset.has(trait::Unreadable) ||
+                                        isChosenByData(access) || readsTable(run, access))) {
+        const Expr guard = guardForRace(run, access);
+        guards[&access] = guard;
+        if (!guard.is(0))
+          accesses.push_back(&access);
+      }
     for (const Access *access : accesses)
       footprints.emplace_back(*access);
   }
@@ -223,6 +268,10 @@ public:
     return inputs;
   }
 
+  bool restsOnLoadedIndex() const {
+    return (racing[0]->offset + racing[1]->offset).has(trait::Unreadable);
+  }
+
   /// The inputs that space the racing writes, and that nothing ties to how far they go.
   ExprSet freeStrides() const {
     const Access &write = *racing.front();
@@ -233,6 +282,25 @@ public:
              mentions(view.happens(), input);
     });
     return strides;
+  }
+
+  /// Takes the race that was found for mended, so that `find` goes on to one that needs a barrier
+  /// of its own.
+  void passOver() {
+    const auto [first, second] = racing;
+    if (first == second) {
+      const auto position = llvm::find(accesses, first) - accesses.begin();
+      accesses.erase(accesses.begin() + position);
+      footprints.erase(footprints.begin() + position);
+    }
+    // The same source may be there many times, by a call or a loop that is unrolled.
+    for (const Access *access : accesses)
+      if (first != second && access->site->place == second->site->place)
+        fences.push_back(access->order - 1);
+    llvm::sort(fences);
+    tried.clear();
+    asked.clear();
+    best.reset();
   }
 
   /// The first race between wavefronts, or else the first inside one.
@@ -333,7 +401,7 @@ private:
     const bool isNew = first.buffer == second.buffer && (first.isWrite || second.isWrite) &&
                        !(first.isAtomic && second.isAtomic) &&
                        (wrapped || !readsWhatAllWrite(first, second)) &&
-                       asked.size() < MaxQuestions;
+                       !(&first == &second && isClamped(first)) && asked.size() < MaxQuestions;
     // The data may be such that two of its own choices never meet, or that just one thread passes.
     const bool isUpToData =
         mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
@@ -353,8 +421,8 @@ private:
                     : a < b + second.bytes && b < a + first.bytes;
     if (race.is(0))
       return false;
-    race = race && pair.exists() && scenario(isAligned && guardForSomeData(first.guard)) &&
-           inSecond(guardForSomeData(second.guard));
+    race = race && pair.exists() && scenario(isAligned && guards.lookup(&first)) &&
+           inSecond(guards.lookup(&second));
     if (first.isWrite && second.isWrite && !first.isAtomic && !second.isAtomic) {
       const Expr one = identityOf(first.value);
       const Expr other = identityOf(second.value);
@@ -368,7 +436,9 @@ private:
     }
     const Expr t1 = pair.firstNumber();
     const Expr t2 = pair.secondNumber();
-    if (view.doubts(first.offset) || view.doubts(second.offset) || !asked.insert(race).second)
+    if (view.doubts(first.offset) || view.doubts(second.offset) ||
+        scenario.dividesByZero(first.offset) || scenario.dividesByZero(second.offset) ||
+        !asked.insert(race).second)
       return false;
     Solution solution = solver.solve(race && t1 < t2);
     if (!solution && &first != &second)
@@ -437,6 +507,7 @@ private:
   /// The orders of barriers, and of calls that may hold one.
   std::vector<unsigned> fences;
   std::vector<const Access *> accesses;
+  llvm::DenseMap<const Access *, Expr> guards;
   llvm::DenseMap<Expr, Expr> otherCounters;
   llvm::DenseSet<Expr> asked;
   std::vector<Footprint> footprints;
@@ -447,25 +518,43 @@ private:
   std::array<const Access *, 2> racing{};
 };
 
-std::optional<Finding> raceIn(CheckContext &context, const LaunchView &view,
-                              const Scenario &scenario) {
+/// The first race, and if that is between wavefronts, those that its barrier would leave.
+std::vector<Finding> racesOf(RaceFinder &finder, Finding first) {
+  constexpr size_t MaxRaces = 3;
+  std::vector<Finding> races{std::move(first)};
+  while (races.size() < MaxRaces && races.back().severity != Severity::Note) {
+    finder.passOver();
+    std::optional<Finding> next = finder.find();
+    if (!next || next->severity == Severity::Note || finder.restsOnLoadedIndex() ||
+        !finder.oversizedInputs().empty() || !finder.freeStrides().empty())
+      break;
+    races.push_back(std::move(*next));
+  }
+  return races;
+}
+
+std::vector<Finding> racesIn(CheckContext &context, const LaunchView &view,
+                             const Scenario &scenario) {
   constexpr int64_t Small = 8;
   constexpr int64_t Far = 1 << 14;
   RaceFinder finder(context, view, scenario);
   std::optional<Finding> finding = finder.find();
   if (!finding)
-    return finding;
+    return {};
   const ExprSet oversized = finder.oversizedInputs();
   const ExprSet strides = finder.freeStrides();
   if (oversized.empty() && strides.empty())
-    return finding;
+    return racesOf(finder, std::move(*finding));
   Assignment inputs = view.lowering(scenario, oversized).inputs;
   for (const Expr input : oversized)
     if (!mentions(view.happens(), input))
       inputs[input] = std::min(Small, scenario.inputs.lookup(input));
   for (const Expr stride : strides)
     inputs[stride] = Far;
-  return RaceFinder(context, view, Scenario(inputs)).find();
+  const Scenario modest(inputs);
+  RaceFinder again(context, view, modest);
+  finding = again.find();
+  return finding ? racesOf(again, std::move(*finding)) : std::vector<Finding>();
 }
 
 } // namespace
@@ -487,22 +576,23 @@ void checkSharedRace(CheckContext &context) {
     if (!hasKnownRows || (isBlockMadeUp && !isForSeveralWaves(run, context.program.target)) ||
         view->scenarios().empty())
       continue;
-    std::optional<Finding> worst;
+    std::vector<Finding> worst;
+    const auto isAcrossWaves = [](llvm::ArrayRef<Finding> races) {
+      return !races.empty() && races.front().severity != Severity::Note;
+    };
     for (const Scenario &scenario : scenariosFor(context, *view, isBlockMadeUp)) {
-      std::optional<Finding> finding = raceIn(context, *view, scenario);
-      if (!finding)
-        continue;
-      if (!worst || finding->severity != Severity::Note)
-        worst = std::move(finding);
-      if (worst->severity != Severity::Note)
+      if (std::vector<Finding> races = racesIn(context, *view, scenario);
+          worst.empty() || isAcrossWaves(races))
+        worst = std::move(races);
+      if (isAcrossWaves(worst)) {
+        racyKernels.insert(*launch.run->place);
         break;
+      }
     }
-    if (worst && worst->severity != Severity::Note)
-      racyKernels.insert(*launch.run->place);
-    if (worst && view->isStandIn())
-      worst->unlessLaunched = launch.kernelName;
-    if (worst)
-      context.report("shared-race", std::move(*worst));
+    for (Finding &race : worst) {
+      deferToLaunch(race, launch);
+      context.report("shared-race", std::move(race));
+    }
   }
 }
 

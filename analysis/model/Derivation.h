@@ -39,6 +39,10 @@ struct Derivation {
   bool isWide = false;
   /// For a `Variable` that is a parameter, the call that gave it its value.
   const Site *call = nullptr;
+  /// A `Divide` whose whole quotient is then given to `ceil`.
+  bool isMeantUp = false;
+  /// A `SizeOf` of an arithmetic type.
+  bool isOfNumber = false;
 
   bool isDivision() const { return kind >= Kind::Divide && kind <= Kind::DivideToNearest; }
   /// The computation behind any variables.

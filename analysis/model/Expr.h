@@ -154,6 +154,7 @@ struct Symbol {
   /// Empty when the source has no name for it.
   std::string name;
   Interval range;
+  /// Of a position. That of an `isExtent` is 0 only for the first side and for the count.
   unsigned axis = 0;
   /// What a loaded or unknown value was computed from.
   llvm::SmallVector<Expr, 2> sources;

@@ -174,11 +174,16 @@ struct KernelRun {
   const Place *launchBoundPlace = nullptr;
   /// Code that is not in view may hold barriers and accesses too.
   std::vector<unsigned> opaqueCallOrders;
+  /// Those of them that are not, by their form or their place, unlikely to hold a barrier.
+  std::vector<unsigned> hiddenBarrierOrders;
   /// Evaluation reached the end of the kernel within its budget and could read all of it, and it
   /// leaves no work to another kernel.
   bool isComplete = true;
   /// Code that was not evaluated: it did not compile, or a budget was spent.
   std::vector<const Origin *> skipped;
+
+  /// It is complete, but for code that did not compile. That counts as a call out of view.
+  bool isReadToEnd() const { return isComplete || (!skipped.empty() && hasNoHoles(skipped)); }
 };
 
 } // namespace dcu

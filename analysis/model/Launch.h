@@ -67,6 +67,8 @@ struct Launch {
   /// A stand-in for a kernel that the host names but does not launch, after it has asked the
   /// device for its wave size.
   bool mayBeForOtherWaves = false;
+  /// A stand-in for a kernel that this file seems to launch, in a way that could not be followed.
+  bool isForUnreadLaunch = false;
 
   Expr threadsPerBlock() const { return block[0].value * block[1].value * block[2].value; }
   /// The place of a thread in its block, in the order in which waves are filled.

@@ -24,6 +24,12 @@ struct Transfer {
     Expr offset;
     /// Of the pointer as it is written in the call; 0 for `void`.
     int64_t elementBytes = 0;
+    /// That pointer is to an arithmetic type.
+    bool holdsNumbers = false;
+    /// What the one allocation in the file gives the field or the global that the call names.
+    const Buffer *bySource = nullptr;
+    /// From one row to the next, in a 2D copy.
+    Quantity pitch;
   };
 
   End destination;
@@ -31,6 +37,8 @@ struct Transfer {
   End source;
   Quantity bytes;
   Direction direction = Direction::Default;
+  /// In a 2D copy, how many rows there are of `bytes` each; else it does not exist.
+  Expr rows;
 };
 
 /// Something that the host does.
@@ -76,6 +84,8 @@ struct HostEvent {
   const Buffer *buffer = nullptr;
   /// Null for a copy or a fill that is not of one run of bytes.
   const Transfer *transfer = nullptr;
+  /// That, or one by rows or to a symbol.
+  const Transfer *stated = nullptr;
   /// The number of the current device. Does not exist until the program chooses one.
   Expr device;
   Handle stream;
@@ -104,6 +114,7 @@ struct HostEvent {
   bool startsWork() const {
     return startsKernel() || kind == Kind::AsyncCopy || kind == Kind::Fill;
   }
+  bool fills() const { return kind == Kind::Fill || kind == Kind::BlockingFill; }
   bool frees() const { return kind >= Kind::Free && kind <= Kind::Destroy; }
   bool waitsOnPurpose() const { return kind >= Kind::WaitForDevice && kind <= Kind::WaitForEvent; }
   /// It is there to copy, to fill or to free.

@@ -100,6 +100,11 @@ Finding findingAt(const Site &site, const Launch &launch) {
   return finding;
 }
 
+void deferToLaunch(Finding &finding, const Launch &launch) {
+  if (!launch.site && !launch.isForUnreadLaunch)
+    finding.unlessLaunched = launch.kernelName;
+}
+
 void noteLaunch(Finding &finding, const Launch &launch) {
   finding.kernel = launch.kernelName;
   if (!launch.site)

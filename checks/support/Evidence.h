@@ -15,6 +15,9 @@ Finding findingAt(const Site &site);
 /// The same for an operation of a kernel, with a note at the launch too.
 Finding findingAt(const Site &site, const Launch &launch);
 
+/// For a fault that a stand-in shows in any usual launch: one that is followed in another file has
+/// the last word on it, but one that cannot be read has none.
+void deferToLaunch(Finding &finding, const Launch &launch);
 /// Notes at the launch and at the calls that lead to it, where the finding is not there already.
 void noteLaunch(Finding &finding, const Launch &launch);
 void noteAllocation(Finding &finding, const Buffer &buffer, const std::string &name,

@@ -34,6 +34,19 @@ bool hasWideStart(const KernelRun &run) {
   });
 }
 
+/// Whether the kernel also multiplies a stride of `index` by a block's position, in 64 bits.
+bool hasWideStride(const KernelRun &run, Expr index) {
+  const ExprSet strides = inputsIn(index);
+  return llvm::any_of(run.wideProducts, [&](Expr product) {
+    return llvm::any_of(termsOf(product), [&](Term term) {
+      return isStart(term) && term.atom.operands().size() == 2 &&
+             llvm::any_of(term.atom.operands(), [&](Expr factor) {
+               return strides.contains(factor) && coefficientOf(index, factor).has(trait::Loaded);
+             });
+    });
+  });
+}
+
 /// The program's own declaration gives it 64 bits. A library gives them to every side of a tensor.
 bool isDeclaredWide(Expr size) {
   return size.symbol() && size.range().high > UINT32_MAX && !size.symbol()->isExtent;
@@ -113,13 +126,13 @@ bool LargeData::areMultipliedWide(ExprSet sizes) const {
          });
 }
 
-bool LargeData::hasWideCount(const Launch &launch, const Access &access) const {
+bool LargeData::hasWideCount(const Launch &launch, const Access &access, bool countsRows) const {
   bool found = false;
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     const Expr count = argument.number.value;
     found |= argument.kind == Argument::Kind::Integer && argument.elementBytes == sizeof(int64_t) &&
-             count.symbol() && count.range().high > UINT32_MAX && count.traits() == trait::Input &&
-             mentions(access.guard, count) && !limitOnHost(count);
+             count.symbol() && (countsRows || count.range().high > UINT32_MAX) &&
+             count.traits() == trait::Input && mentions(access.guard, count) && !limitOnHost(count);
   });
   return found;
 }
@@ -155,7 +168,7 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
                                const Access &access) const {
   const Buffer &buffer = *access.buffer;
   if (buffer.sizedIn64Bits || (!buffer.bytes.exists() && !index.value.has(trait::Loaded) &&
-                               hasWideCount(view.launch, access)))
+                               hasWideCount(view.launch, access, hasStart(index.value))))
     return "the data is sized in 64";
   // A product inside a wider one is one row or one plane, and is left narrow on purpose.
   const std::vector<Expr> &wide = view.launch.run->wideProducts;
@@ -173,6 +186,8 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
   // What stands for an unknown has as many bits as it may need.
   if (const char *sign = view.launch.hasGuessedSizes ? nullptr : signOnHost(view, index, access))
     return sign;
+  if (isProduct && index.value.has(trait::Loaded) && hasWideStride(*view.launch.run, index.value))
+    return "the kernel computes other indices in 64";
   // What other indices show holds for the rows of data, and not for a table with an entry a block.
   if (!isProduct || index.value.has(trait::Loaded) || !access.offset.has(trait::Thread))
     return nullptr;

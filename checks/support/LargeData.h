@@ -25,7 +25,8 @@ public:
 private:
   const char *signOnHost(const LaunchView &view, const NarrowIndex &index,
                          const Access &access) const;
-  bool hasWideCount(const Launch &launch, const Access &access) const;
+  /// A count of rows shows it by its parameter's type alone.
+  bool hasWideCount(const Launch &launch, const Access &access, bool countsRows) const;
   bool countsRowsWide(const Launch &launch, Expr index) const;
 
   const Program &program;

@@ -10,7 +10,7 @@ namespace {
 using Shape = std::array<int64_t, 3>;
 
 /// The widest first, so that lanes which work together stay in one wavefront.
-constexpr Shape ShapesWithRows[] = {{32, 8, 1}, {32, 4, 1}, {16, 16, 1}, {8, 16, 1}};
+constexpr Shape ShapesWithRows[] = {{32, 8, 1}, {32, 4, 1}, {16, 16, 1}, {16, 8, 1}, {8, 16, 1}};
 
 /// Whether threads leave an array, or share the elements that they are meant to have one each of.
 bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &scenario,

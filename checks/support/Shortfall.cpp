@@ -30,6 +30,15 @@ Expr withoutBranches(Expr guard) {
   return allOf(parts);
 }
 
+/// The kernel itself leaves out part of each block, as for the border of a tile.
+bool isForSomeThreads(const Access &access, const BoundTest &test) {
+  return test.position.has(trait::Block) && llvm::any_of(conjunctsOf(access.guard), [&](Expr part) {
+           return part.op() == Op::IsNegative && part.has(test.position.traits() & trait::Thread) &&
+                  part.has(trait::Input | trait::Unreadable) &&
+                  !part.has(trait::Block | trait::DeviceCounter);
+         });
+}
+
 class ShortfallFinder {
 public:
   ShortfallFinder(CheckContext &context, const LaunchView &view)
@@ -52,7 +61,7 @@ public:
             access ? inScenario(test, *access, scenario) : std::nullopt;
         if (found && !found->mayBreakContract)
           return found;
-        if (found && !best)
+        if (found && !best && !launch.hasGuessedSizes)
           best.emplace(*found);
       }
     }
@@ -70,12 +79,23 @@ private:
     // Where a tile of several rows starts says nothing of the elements between two starts.
     const bool isStartOfTile = !test.position.has(trait::Thread | trait::DeviceCounter) &&
                                symbolsIn(test.position, trait::Block).size() > 1;
-    return !test.end.has(trait::Unreadable | trait::DeviceProperty) && !isStartOfTile &&
+    return !test.end.has(trait::Unreadable | trait::DeviceProperty) &&
+           !test.position.has(trait::Unreadable) && isTiedToGrid(test) && !isStartOfTile &&
            !view.doubts(test.end) && !test.isAsserted && !hasOwnStart &&
            llvm::all_of(termsOf(test.position), [](Term term) {
              return term.coefficient > 0 && term.atom.op() != Op::Remainder &&
                     term.atom.op() <= Op::Divide;
            });
+  }
+
+  /// Two sizes that were lost may be one, so the grid must have no others than the bound and the
+  /// block.
+  bool isTiedToGrid(const BoundTest &test) const {
+    const ExprSet tested = inputsIn(test.end + launch.threadsPerBlock());
+    return !launch.hasGuessedSizes || llvm::all_of(llvm::seq(3U), [&](unsigned axis) {
+      return !test.position.has(trait::axis(axis)) ||
+             llvm::set_is_subset(inputsIn(launch.grid[axis].value), tested);
+    });
   }
 
   /// An access at the position, which the test keeps from happening past the end. Writes first.
@@ -89,7 +109,7 @@ private:
           !llvm::all_of(
               positions, [&](Expr symbol) { return mentions(access.offset, symbol); }) ||
           !(holds.is(1) || llvm::is_contained(conjunctsOf(access.guard), holds)) ||
-          scenario(access.guard).is(0))
+          scenario(access.guard).is(0) || isForSomeThreads(access, test))
         continue;
       // A constant of the kernel's is a bound on the data only if the buffer has that length.
       if (!test.isOfArgument &&
@@ -153,7 +173,7 @@ private:
     const int64_t step = contentOf(position - start);
     if (isRefused(scenario) || step == 0 || end <= start || end >= INT32_MAX ||
         test.end.has(trait::HostCounter) ||
-        !solver.solve(scenario(view.isThread() && readableGuard(access.guard))))
+        !solver.solve(scenario(view.isThread() && guardForSomeData(access.guard))))
       return std::nullopt;
     const auto isLeftOut = [&](int64_t wanted) {
       return wanted < end && !isTaken(test, scenario, wanted) &&
@@ -312,7 +332,7 @@ private:
       return isShared || like.offset.has(trait::HostCounter);
     if (isInTile(test, *layout, scenario))
       return true;
-    const Solution some = solver.solve(scenario(view.isThread() && readableGuard(like.guard)));
+    const Solution some = solver.solve(scenario(view.isThread() && guardForSomeData(like.guard)));
     const Expr byte = layout->bytes * wanted + valueAt(layout->rest, some.values).value_or(0);
     if (like.buffer->hasReadableSize() && !scenario(byte < like.buffer->bytes).is(1))
       return true;
@@ -386,7 +406,7 @@ std::optional<Shortfall> shortfallOf(CheckContext &context, const LaunchView &vi
         return side.value.has(trait::Unreadable) ||
                (side.value.has(trait::DeviceProperty) && side.value.op() != Op::Min);
       });
-  if (view.isStandIn() || !isReadable || view.doubtsGrid() || !launch.run->isComplete)
+  if (view.isStandIn() || !isReadable || view.doubtsGrid() || !launch.run->isReadToEnd())
     return std::nullopt;
   return ShortfallFinder(context, view).find();
 }

@@ -50,8 +50,14 @@ public:
 
 private:
   bool isReadable(Expr value) const {
-    return value.has(trait::Input) && !value.has(trait::Unreadable | trait::DeviceProperty) &&
-           !view.doubts(value) && !view.scenarios().empty();
+    const ExprSet sizes = sizesAmong(launch, inputsIn(value));
+    const auto holdsToDevice = [&](Expr test) {
+      return test.has(trait::DeviceProperty) &&
+             llvm::any_of(sizes, [&](Expr size) { return mentions(test, size); });
+    };
+    return value.has(trait::Input) && llvm::none_of(conjunctsOf(launch.condition), holdsToDevice) &&
+           !value.has(trait::Unreadable | trait::DeviceProperty) && !view.doubts(value) &&
+           !view.scenarios().empty();
   }
 
   std::optional<Finding> pastLimit(Expr value, const ExprSet &sizes, int64_t limit,
@@ -82,6 +88,18 @@ private:
            });
   }
 
+  /// It is the first side of a tensor, or has a whole grid to itself in another launch.
+  bool countsItems(Expr size) const {
+    const Symbol *symbol = size.symbol();
+    if (!symbol || size.traits() != trait::Input || launch.hasGuessedSizes)
+      return false;
+    return symbol->isExtent ? symbol->axis == 0
+                            : llvm::any_of(context.program.launches, [&](const Launch *other) {
+                                return (other->grid[1].value * other->grid[2].value).is(1) &&
+                                       isSpreadOverBlocks(*other, size);
+                              });
+  }
+
   /// Whether the rows that `count` is for on `axis` may well be millions, and no image's side.
   bool mayHaveManyRows(const Rounding &count, unsigned axis) const {
     const bool foldsSides = llvm::any_of(termsOf(count.extent), [&](Term term) {
@@ -95,7 +113,8 @@ private:
       return cappedIn(other->grid[axis].value).exists() &&
              other->grid[axis].value.range().high >= INT16_MAX;
     });
-    return count.piece.constant().value_or(INT32_MAX) <= FewItemsPerRow || foldsSides ||
+    return countsItems(count.extent) ||
+           count.piece.constant().value_or(INT32_MAX) <= FewItemsPerRow || foldsSides ||
            isAllOfData || isCappedElsewhere;
   }
 
@@ -136,6 +155,13 @@ private:
     return finding;
   }
 
+  /// A helper that divides for many launches is not at fault, but the call of it is.
+  const Place &placeOf(const Rounding &count) const {
+    const Site *call = count.extentDerivation ? count.extentDerivation->call : nullptr;
+    return call && !llvm::is_contained(chainOf(launch.site), call) ? *call->place
+                                                                   : *count.division->place;
+  }
+
   std::optional<Finding> inGrid(unsigned axis) {
     const Quantity &blocks = launch.grid[axis];
     const int64_t limit = maxBlocks(target, axis, 1);
@@ -160,7 +186,7 @@ private:
     if (llvm::all_of(counts, [&](const Rounding &count) { return mayHaveManyRows(count, axis); }))
       finding->severity = Severity::Warning;
     if (!counts.empty() && counts.front().division->place) {
-      finding->place = *counts.front().division->place;
+      finding->place = placeOf(counts.front());
       finding->notes.clear();
       noteLaunch(*finding, launch);
     }

@@ -10,7 +10,7 @@ class DeclStmt;
 namespace dcu {
 
 /// How much a sink has recorded, by kind of record.
-using Checkpoint = llvm::SmallVector<size_t, 10>;
+using Checkpoint = llvm::SmallVector<size_t, 12>;
 
 /// The sink for all that an evaluation finds out. The device's makes a `KernelRun` of it, and the
 /// host's a `Timeline`; each ignores what only the other needs.

@@ -216,11 +216,11 @@ private:
         continue;
       }
       Launch *launch = standInOf(kernel);
-      launch->mayBeForOtherWaves =
-          asksForWaveSize &&
-          llvm::any_of(host.namedKernels(), [&](const clang::FunctionDecl *named) {
-            return nameOf(*named) == nameOf(*kernel.definition);
-          });
+      const bool isNamed = llvm::any_of(host.namedKernels(), [&](const clang::FunctionDecl *named) {
+        return nameOf(*named) == nameOf(*kernel.definition);
+      });
+      launch->mayBeForOtherWaves = asksForWaveSize && isNamed;
+      launch->isForUnreadLaunch = isNamed || !parsed.lostLaunches.empty();
       program.launches.push_back(launch);
     }
   }

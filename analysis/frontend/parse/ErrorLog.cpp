@@ -75,6 +75,8 @@ ErrorLog::Error placed(const clang::Diagnostic &info, std::string message) {
 
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                 const clang::Diagnostic &info) {
+  if (!undeclaredNames.empty())
+    noteUseOfTypes(info);
   if (level >= clang::DiagnosticsEngine::Error)
     handleError(info);
   else if (level == clang::DiagnosticsEngine::Note && lastError != 0)
@@ -108,6 +110,35 @@ void ErrorLog::handleError(const clang::Diagnostic &info) {
     errors.push_back(placed(info, std::move(message)));
   else
     unplaced = std::move(message);
+}
+
+void ErrorLog::noteUseOfTypes(const clang::Diagnostic &info) {
+  llvm::SmallVector<clang::QualType, 2> types;
+  for (const unsigned argument : llvm::seq(info.getNumArgs()))
+    if (info.getArgKind(argument) == clang::DiagnosticsEngine::ak_qualtype)
+      types.push_back(
+          clang::QualType::getFromOpaquePtr(std::bit_cast<void *>(info.getRawArg(argument)))
+              .getNonReferenceType());
+  const unsigned id = info.getID();
+  const bool converts =
+      id == diag::err_typecheck_nonviable_condition || id == diag::note_ovl_candidate_bad_conv;
+  if (id == diag::err_no_member)
+    otherTypes.insert(llvm::StringRef(messageOf(info)).drop_back().rsplit('\'').second.str());
+  for (const auto [position, type] : llvm::enumerate(types)) {
+    const clang::RecordDecl *record = type->getAsRecordDecl();
+    if (!record || !undeclaredNames.contains(record->getNameAsString()))
+      continue;
+    // A plain `int` that is converted may be the literal that a real starts from.
+    const clang::QualType other = position == 0 ? types.back() : types.front();
+    const bool isIndex = other->isIntegerType() && !other->isBooleanType() &&
+                         (position == 0 || other->isUnsignedIntegerType());
+    if (other->isRealFloatingType())
+      otherTypes.insert(record->getNameAsString());
+    if (id == diag::err_typecheck_illegal_increment_decrement || (converts && isIndex) ||
+        (id == diag::err_typecheck_invalid_operands &&
+         (other->isPointerType() || (other->isIntegerType() && position == 0))))
+      integerTypes.insert(record->getNameAsString());
+  }
 }
 
 void ErrorLog::handleNote(const clang::Diagnostic &info) {

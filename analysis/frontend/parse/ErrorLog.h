@@ -29,6 +29,10 @@ public:
   std::vector<Error> objections;
   /// The names that were used and never declared.
   std::set<std::string> undeclaredNames;
+  /// The undeclared types whose values are counted with, or are converted to or from an index.
+  std::set<std::string> integerTypes;
+  /// Those that have members, or are used with real numbers.
+  std::set<std::string> otherTypes;
   /// Set when a limit on nesting stopped the parse.
   std::string limitPassed;
   /// An error may come from a library's name that the file did not ask for.
@@ -38,6 +42,7 @@ public:
 private:
   void handleError(const clang::Diagnostic &info);
   void handleNote(const clang::Diagnostic &info);
+  void noteUseOfTypes(const clang::Diagnostic &info);
 
   unsigned lastError = 0;
   /// The message of an error outside user code, until a note leads to user code.

@@ -5,6 +5,7 @@
 #include "support/Files.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -38,12 +39,14 @@ struct Settings {
   CompileJob job;
   std::vector<std::string> reasons;
   std::vector<std::string> missingHeaders;
+  std::set<std::string> unread;
 
   void swapWith(Compilation &compilation, CompileJob &compileJob) {
     std::swap(flags, compilation.flags);
     std::swap(job, compileJob);
     std::swap(reasons, compilation.reasons);
     std::swap(missingHeaders, compilation.missingHeaders);
+    std::swap(unread, compilation.unread);
   }
 };
 
@@ -179,8 +182,46 @@ bool leaveOutStandardLibrary(const ErrorLog &log, Compilation &compilation, Sett
          (compilation.missingHeaders.empty() && log.undeclaredNames.empty());
 }
 
+/// A missing header often takes the project's type for sizes with it, and so every index.
+bool guessIntegerTypes(const ErrorLog &log, Settings &settings) {
+  const size_t before = settings.unread.size();
+  for (const std::string &name : log.integerTypes) {
+    if (log.otherTypes.contains(name))
+      continue;
+    settings.flags.macros.push_back({name + "=int"});
+    settings.unread.insert("the undeclared type '" + name + "' is taken for an int");
+  }
+  return settings.unread.size() > before;
+}
+
 size_t problemsOf(const SyntaxTree &tree) {
   return tree.log.errors.size() + tree.log.objections.size();
+}
+
+size_t errorsInKernels(const SyntaxTree &tree, const clang::Decl &declaration) {
+  if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+    size_t count = 0;
+    for (const clang::Decl *inner : llvm::cast<clang::DeclContext>(declaration).noload_decls())
+      count += errorsInKernels(tree, *inner);
+    return count;
+  }
+  const clang::FunctionDecl *function = declaration.getAsFunction();
+  if (!function || !function->hasAttr<clang::CUDAGlobalAttr>())
+    return 0;
+  const clang::SourceRange range = tree.pass.context->getSourceManager()
+                                       .getExpansionRange(function->getSourceRange())
+                                       .getAsRange();
+  return llvm::count_if(tree.log.errors, [&](const ErrorLog::Error &error) {
+    return range.fullyContains(error.location);
+  });
+}
+
+/// The launches that are lost, and the errors in kernels.
+size_t gpuProblemsOf(const SyntaxTree &tree) {
+  size_t count = tree.census.compareWith(tree.pass).launches.size();
+  for (const clang::Decl *declaration : tree.pass.declarations)
+    count += errorsInKernels(tree, *declaration);
+  return count;
 }
 
 } // namespace
@@ -200,17 +241,22 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
     else
       other.swapWith(compilation, job);
   };
-  if (Settings other{compilation.flags, job, compilation.reasons, {}};
+  if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
       !best->census.sawGpuCode() && addBuildFileSwitches(*best, compilation, other))
     reparse(other, [](const SyntaxTree &tree) { return tree.census.sawGpuCode(); });
   for (const Repair repair : {addBuildFileFlags, addLoaderMacros, useCpp20, acceptDeviceLaunches,
                               leaveOutStandardLibrary}) {
     if (problemsOf(*best) == 0 && !best->log.mayClashWithLibrary)
       break;
-    Settings other{compilation.flags, job, compilation.reasons, {}};
+    Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
     if (repair(best->log, compilation, other))
       reparse(other, [&](const SyntaxTree &tree) { return problemsOf(tree) < problemsOf(*best); });
   }
+  // The guess costs every proof in the file, so it has to win some GPU code back.
+  if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
+      guessIntegerTypes(best->log, other) && gpuProblemsOf(*best) > 0)
+    reparse(other,
+            [&](const SyntaxTree &tree) { return gpuProblemsOf(tree) < gpuProblemsOf(*best); });
   return best;
 }
 

@@ -10,7 +10,8 @@ namespace dcu {
 ///  - C++20, when no standard was named and the file uses that one;
 ///  - no standard headers but the file's own. The common ones are read ahead of the file, as
 ///    precompiled they cost next to nothing, but their names may clash with the file's
-///    (`using namespace std; int count;`).
+///    (`using namespace std; int count;`);
+///  - `int` for the undeclared types that are used as one. No proof rests on that guess.
 llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compilation,
                                                              CompileJob &job);
 

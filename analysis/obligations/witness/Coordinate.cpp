@@ -5,7 +5,7 @@
 namespace dcu {
 
 std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsigned axis,
-                                       int64_t piece) {
+                                       int64_t piece, Traits within) {
   const Expr block = run.blockIndex[axis];
   if (!block.symbol() || piece <= 0)
     return std::nullopt;
@@ -45,8 +45,8 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
     if (term.atom.has(trait::block(axis)))
       return std::nullopt;
     coordinate.isUnshifted &= term.coefficient > 0;
-    const bool isThreadOnly = (term.atom.traits() & ~(trait::Thread & ~ownedElsewhere)) == 0;
-    if (isThreadOnly && isWithinPiece(term.coefficient))
+    const bool isInPiece = (term.atom.traits() & ~(within & ~ownedElsewhere)) == 0;
+    if (isInPiece && isWithinPiece(term.coefficient))
       coordinate.position = coordinate.position + term.atom * (term.coefficient / stride);
   }
   return coordinate;
@@ -77,8 +77,13 @@ std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsig
 std::optional<Layout> layoutOf(Expr offset, Expr position) {
   const Expr bytes = polynomialQuotient(offset, position - position.constantPart());
   const Expr rest = offset - position * bytes;
+  // The quotient and the remainder of one index by one count are two positions.
+  Substitution apart;
+  for (const Expr part : variablesOf(position))
+    if (part.op() == Op::Divide || part.op() == Op::Remainder)
+      apart.bind(rebuild(part.op() == Op::Divide ? Op::Remainder : Op::Divide, part.operands()), 0);
   const bool isApart = llvm::none_of(symbolsIn(position, trait::Varying),
-                                     [&](Expr symbol) { return mentions(rest, symbol); });
+                                     [&](Expr symbol) { return mentions(apart(rest), symbol); });
   const bool grows =
       !bytes.is(0) && !bytes.has(trait::Varying) &&
       llvm::all_of(monomialsOf(bytes), [](Term term) { return term.coefficient >= 0; });

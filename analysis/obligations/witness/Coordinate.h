@@ -16,8 +16,9 @@ struct Coordinate {
 
 /// `offset` has the inputs put in, and is counted from where the kernel's argument points. Empty
 /// unless it grows with the block index of `axis` by a multiple of `piece`.
+/// The position in the piece is made of `within`.
 std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsigned axis,
-                                       int64_t piece);
+                                       int64_t piece, Traits within = trait::Thread);
 
 /// For an offset that takes the global index apart, as into rows and columns. Empty unless a block
 /// has `piece` threads on `axis`, and the last of them gets further than any before `extent`.

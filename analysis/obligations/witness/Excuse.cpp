@@ -91,6 +91,20 @@ struct Witnessed {
     return !extreme.has(trait::Unknown) && solver.solve(extreme);
   }
 
+  /// A loop fills an array of fixed length, up to one size that nothing limits.
+  bool outgrowsFixedArray() const {
+    const ExprSet counters = symbolsIn(access.offset, trait::DeviceCounter);
+    if (!access.buffer->isDeclaredArray() || !access.buffer->bytes.isConstant() ||
+        !access.isWrite || view.isStandIn() || counters.size() != 1 ||
+        access.offset != counters.front() * access.bytes)
+      return false;
+    ExprSet sizes;
+    for (const Expr test : conjunctsOf(access.guard))
+      if (mentions(test, counters.front()))
+        sizes.set_union(inputsIn(test));
+    return sizes.size() == 1 && !mentions(launch.condition, sizes.front());
+  }
+
   /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by.
   bool mistakesOneSizeForAnother() const {
     const ExprSet sizes = inputsIn(access.buffer->bytes);
@@ -117,8 +131,10 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
     return isForSomeBlocks ? Excuse::Likely : Excuse::None;
   if (!overrun.isSizedApart() && overrun.holdsForAnyUnrelatedInputs(scenario, question))
     return Excuse::None;
-  return !question.isBeforeStart && overrun.mistakesOneSizeForAnother() ? Excuse::Unlikely
-                                                                        : Excuse::Likely;
+  return !question.isBeforeStart &&
+                 (overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray())
+             ? Excuse::Unlikely
+             : Excuse::Likely;
 }
 
 } // namespace dcu

@@ -37,9 +37,15 @@ public:
           access.offset.has(trait::block(axis)) ? readableGuardOn(access.guard, axis) : 0;
       if (guard.is(0) || view.doubts(guard))
         continue;
-      for (const Scenario &scenario : view.scenarios())
-        if (std::optional<Overrun> overrun = pastExtent(scenario, axis, guard))
+      for (const Scenario &scenario : view.scenarios()) {
+        std::optional<Overrun> overrun = pastExtent(scenario, axis, guard, trait::Thread);
+        // The block may walk over its piece in a loop.
+        if (!overrun && access.offset.has(trait::DeviceCounter) && !view.isStandIn() &&
+            !anyLimits(guard, trait::block(axis)))
+          overrun = pastExtent(scenario, axis, guard, trait::Thread | trait::DeviceCounter);
+        if (overrun)
           return overrun;
+      }
     }
     return std::nullopt;
   }
@@ -157,21 +163,22 @@ private:
            !isDense(scenario);
   }
 
-  std::optional<Overrun> pastExtent(const Scenario &scenario, unsigned axis, Expr guard) {
+  std::optional<Overrun> pastExtent(const Scenario &scenario, unsigned axis, Expr guard,
+                                    Traits within) {
     if (mayEndInPitch(scenario, axis))
       return std::nullopt;
     const std::optional<Extent> extent = extentOf(view, scenario, axis);
     if (!extent)
       return std::nullopt;
     const Expr offset = scenario(withAnyStrides(fromStartOf(extent->symbolic)));
-    std::optional<Coordinate> coordinate = coordinateIn(offset, run, axis, extent->piece);
+    std::optional<Coordinate> coordinate = coordinateIn(offset, run, axis, extent->piece, within);
     if ((!coordinate || coordinate->sharing > 1) &&
         scenario.valueOf(launch.block[axis].value) == extent->piece)
       if (const std::optional<Coordinate> global =
               globalIndexIn(offset, run, axis, extent->piece, extent->length))
         coordinate = global;
     // An index by the block alone counts blocks, whatever the grid was divided by.
-    if (!coordinate || !coordinate->position.has(trait::Thread))
+    if (!coordinate || !coordinate->position.has(within))
       return std::nullopt;
     const Expr position = coordinate->position;
     const Expr limit = scenario(extent->symbolic);

@@ -194,6 +194,13 @@ std::optional<int64_t> Scenario::valueOf(Expr expr) const {
   return expr.has(trait::Unreadable) ? std::nullopt : valueAt(substitution(expr), {});
 }
 
+bool Scenario::dividesByZero(Expr expr) const {
+  return !findIn(expr, trait::Input, [&](Expr part) {
+            return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
+                   substitution(part.operand(1)).is(0);
+          }).empty();
+}
+
 Assignment Scenario::with(const Assignment &values) const {
   Assignment all = inputs;
   for (const auto &value : values)
@@ -414,11 +421,11 @@ bool isOfData(Expr expr) {
     const Reason reason = symbol.origin->reason;
     const bool isOptionalPointer = reason == Reason::UnknownPointer && symbol.sources.empty() &&
                                    symbol.range == Interval{0, 1};
-    if (symbol.kind == Symbol::Kind::Loaded || isOptionalPointer)
+    if (symbol.kind == Symbol::Kind::Loaded || reason == Reason::LoadedIndex || isOptionalPointer)
       continue;
     // What is merely taken to depend on the thread says so in its detail.
     const bool isJoint = reason == Reason::Dependency && symbol.origin->detail.empty();
-    if (reason != Reason::LoadedIndex && reason != Reason::RealNumber && !isJoint &&
+    if (reason != Reason::RealNumber && !isJoint &&
         !(reason == Reason::CallOutOfView && unknowns[next].has(trait::Loaded)))
       return false;
     for (const Expr source : symbol.sources)

@@ -14,6 +14,8 @@ public:
   Expr operator()(Expr expr) const { return substitution(expr); }
   /// In the first iteration of any loop around it.
   std::optional<int64_t> valueOf(Expr expr) const;
+  /// These inputs are then none that the code is meant for.
+  bool dividesByZero(Expr expr) const;
   /// `values` and these inputs.
   Assignment with(const Assignment &values) const;
 

@@ -3,6 +3,7 @@
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
 #include "analysis/summary/Rewriter.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace dcu {
@@ -16,6 +17,11 @@ ExprSet lostIn(Expr expr) {
   });
 }
 
+bool isTemplateParameter(const Symbol &symbol) {
+  return symbol.origin->reason == Reason::NotInstantiated && !symbol.name.empty() &&
+         symbol.name == symbol.origin->detail;
+}
+
 /// Whether `unknown` comes of a call, or of code that did not compile, that is given only
 /// constants.
 bool isAnswer(Expr unknown) {
@@ -23,23 +29,51 @@ bool isAnswer(Expr unknown) {
   if (!symbol || !symbol->origin)
     return unknown.isConstant();
   const Origin &origin = *symbol->origin;
-  const bool isTemplateParameter = !symbol->name.empty() && symbol->name == origin.detail;
+
   return (isOutOfView(origin.reason) || origin.reason == Reason::Dependency) &&
-         origin.reason != Reason::SetElsewhere && !isTemplateParameter &&
+         origin.reason != Reason::SetElsewhere && !isTemplateParameter(*symbol) &&
          llvm::all_of(symbol->sources, isAnswer);
 }
 
-/// What code out of view answers to a question that has no size in it, as `shape.count()`, where
-/// the grid is rounded from that. It is as free as a field is.
-ExprSet toldSizesIn(const Quantity &side) {
+/// The unknown sizes that `side` is rounded from, and that are as free as a field is: what code out
+/// of view answers to a question with no size in it, as `shape.count()`, and what is rounded up and
+/// either comes from data or is tested by the kernel.
+ExprSet freeSizesIn(const Launch &launch, const Quantity &side) {
   ExprSet sizes;
-  if (!side.value.has(trait::Unknown))
+  if (!side.value.has(trait::Unreadable))
     return sizes;
-  for (const Rounding &rounding : roundingsIn(side.derivation))
-    for (const Expr size : symbolsIn(rounding.extent, trait::Unknown))
-      if (isAnswer(size) && size.range().high > UINT16_MAX && !mentions(rounding.piece, size))
+  for (const Rounding &rounding : roundingsIn(side.derivation)) {
+    const Expr left = rounding.extent % rounding.piece;
+    const bool isRoundedUp =
+        rounding.direction == Rounding::Direction::Up ||
+        !findIn(side.value, trait::Unreadable, [&](Expr part) { return part == left; }).empty();
+    // A call may have padded it, and a loop may have made it from round constants.
+    const auto mayBeUneven = [&](Expr size) {
+      const Reason reason = size.symbol()->origin->reason;
+      const auto isTested = [&](const BoundTest &test) { return mentions(test.end, size); };
+      return ((reason == Reason::RealNumber || reason == Reason::LoadedIndex) &&
+              (launch.hasUnseenCallers || size.has(trait::Input | trait::Lost))) ||
+             (!isTemplateParameter(*size.symbol()) &&
+              llvm::any_of(launch.run->boundTests, isTested));
+    };
+    for (const Expr size : symbolsIn(rounding.extent, trait::Unreadable))
+      if ((isAnswer(size) || (isRoundedUp && mayBeUneven(size))) &&
+          size.range().high > UINT16_MAX &&
+          (rounding.piece.op() == Op::Min || !mentions(rounding.piece, size)))
         sizes.insert(size);
+  }
   return sizes;
+}
+
+/// The sides of the block that have an unknown in them other than `sizes`. Each is a setting as a
+/// whole, however the host comes by it.
+ExprSet unreadSidesOf(const Launch &launch, const ExprSet &sizes) {
+  ExprSet sides;
+  for (const Quantity &side : launch.block)
+    if (side.value.op() != Op::Sum && side.value.op() != Op::Product &&
+        !llvm::set_is_subset(symbolsIn(side.value, trait::Unreadable), sizes))
+      sides.insert(side.value);
+  return sides;
 }
 
 /// `n` of `config->n` or `config->n[1]`. Two reads of a lost field are two symbols.
@@ -66,7 +100,10 @@ bool mentionsField(Expr expr, llvm::StringRef field) {
 
 class Copier {
 public:
-  explicit Copier(const ExprSet &lost) {
+  Copier(const ExprSet &lost, const ExprSet &blockSides) {
+    constexpr int64_t LongestSide = 1024;
+    for (const Expr side : blockSides)
+      asInput.bind(side, {makeInput(side.symbol() ? side.symbol()->name : "", {1, LongestSide})});
     // Reads that are written alike give the same. A bare field name may be that of any object.
     llvm::StringMap<Expr> inputs;
     for (const Expr symbol : lost) {
@@ -82,7 +119,7 @@ public:
     }
   }
 
-  Launch copyOf(Launch launch, bool isWhole) {
+  Launch copyOf(Launch launch) {
     launch.sharedBytes = asInput(launch.sharedBytes);
     for (Quantity &side : llvm::concat<Quantity>(launch.grid, launch.block))
       asInput.update(side);
@@ -98,43 +135,33 @@ public:
         uses.push_back(asInput(use));
       launch.tailUses = Arena::keep(std::move(uses));
     }
-    launch.run = Arena::keep(copyOf(*launch.run, isWhole));
+    launch.run = Arena::keep(copyOf(*launch.run));
     launch.hasGuessedSizes = true;
     return launch;
   }
 
 private:
   template <typename Kind, typename... Fields>
-  std::vector<Kind> copyOf(std::vector<Kind> operations, Fields... fields) {
+  void rewrite(std::vector<Kind> &operations, Fields... fields) {
     for (Kind &operation : operations) {
       operation.guard = asInput(operation.guard);
       ((operation.*fields = asInput(operation.*fields)), ...);
     }
-    return operations;
   }
 
-  KernelRun copyOf(const KernelRun &original, bool isWhole) {
-    KernelRun run{original.name, original.key, original.place, original.threadIndex,
-                  original.blockIndex};
-    run.readsGridSize = original.readsGridSize;
-    run.accesses = copyOf(original.accesses, &Access::buffer, &Access::offset, &Access::value);
-    for (const auto &[dividend, divisor] : original.remainders)
-      run.remainders.emplace_back(asInput(dividend), asInput(divisor));
-    if (!isWhole)
-      return run;
-    run.barriers = copyOf(original.barriers);
-    run.waveOperations = original.waveOperations;
-    run.boundTests = copyOf(original.boundTests, &BoundTest::position, &BoundTest::end);
-    run.narrowIndices = copyOf(original.narrowIndices, &NarrowIndex::value);
-    for (const Expr product : original.wideProducts)
-      run.wideProducts.push_back(asInput(product));
-    for (const Buffer *array : original.sharedArrays)
-      run.sharedArrays.push_back(asInput(array));
-    run.loops = original.loops;
-    run.readsBlockSize = original.readsBlockSize;
-    run.launchBound = original.launchBound;
-    run.opaqueCallOrders = original.opaqueCallOrders;
-    run.isComplete = original.isComplete;
+  KernelRun copyOf(KernelRun run) {
+    run.branches.clear();
+    run.quietAccesses.clear();
+    rewrite(run.accesses, &Access::buffer, &Access::offset, &Access::value);
+    rewrite(run.barriers);
+    rewrite(run.boundTests, &BoundTest::position, &BoundTest::end);
+    rewrite(run.narrowIndices, &NarrowIndex::value);
+    for (auto &[dividend, divisor] : run.remainders)
+      std::tie(dividend, divisor) = std::pair(asInput(dividend), asInput(divisor));
+    for (Expr &product : run.wideProducts)
+      product = asInput(product);
+    for (const Buffer *&array : run.sharedArrays)
+      array = asInput(array);
     return run;
   }
 
@@ -144,12 +171,15 @@ private:
 } // namespace
 
 const Launch *withLostSizesAsInputs(const Launch &launch) {
+  if (!launch.run)
+    return nullptr;
   ExprSet lost;
   for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
     lost.set_union(lostIn(side.value));
   for (const Quantity &side : launch.grid)
-    lost.set_union(toldSizesIn(side));
-  if (lost.empty() || !launch.run)
+    lost.set_union(freeSizesIn(launch, side));
+  const ExprSet blockSides = unreadSidesOf(launch, lost);
+  if (lost.empty() && blockSides.empty())
     return nullptr;
   for (const Expr fact : conjunctsOf(launch.condition)) {
     // Each call gives a symbol of its own, so there is no telling which one a check is of.
@@ -168,7 +198,7 @@ const Launch *withLostSizesAsInputs(const Launch &launch) {
   if (launch.tailUses)
     for (const Derivation *use : *launch.tailUses)
       lost.set_union(lostIn(use ? use->value : Expr()));
-  return Arena::keep(Copier(lost).copyOf(launch, /*isWhole=*/false));
+  return Arena::keep(Copier(lost, blockSides).copyOf(launch));
 }
 
 const Launch *withUnknownsAsInputs(const Launch &launch) {
@@ -182,7 +212,13 @@ const Launch *withUnknownsAsInputs(const Launch &launch) {
   });
   if (unknowns.empty() || !launch.run)
     return nullptr;
-  return Arena::keep(Copier(unknowns).copyOf(launch, /*isWhole=*/true));
+  // A block that is as long as the data, up to a cap, keeps that tie.
+  ExprSet blockSides = unreadSidesOf(launch, {});
+  blockSides.remove_if([](Expr side) {
+    return side.symbol() ||
+           (side.op() == Op::Min && llvm::any_of(side.operands(), std::mem_fn(&Expr::isConstant)));
+  });
+  return Arena::keep(Copier(unknowns, blockSides).copyOf(launch));
 }
 
 } // namespace dcu

@@ -4,12 +4,11 @@
 
 namespace dcu {
 
-/// A copy of a launch whose grid is computed from fields that the evaluation lost track of, or from
-/// sizes that code out of view tells, with inputs in their place. Its run has only accesses and
-/// remainders. Null if the grid has no such size, or if the host may have checked that one is
-/// round.
+/// A copy of a launch whose shape is computed from fields that the evaluation lost track of, or
+/// from other sizes that cannot be read, with inputs in their place. Its run has no branches. Null
+/// if the shape has no such size, or if the host may have checked that one is round.
 ///
-/// The fields may hold round numbers all the same. So a check may use the copy only where the code
+/// The sizes may be round numbers all the same. So a check may use the copy only where the code
 /// itself expects others: it rounds the grid up, or the kernel guards its index.
 const Launch *withLostSizesAsInputs(const Launch &launch);
 

@@ -226,9 +226,13 @@ std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const
     overrun = overrunPastStatedBound(solver, view, access);
   if (!overrun || !view.launch.hasGuessedSizes)
     return overrun;
-  // Only a grid that is rounded up shows that a lost size need not be round.
+  // Only a grid that is rounded up, or a guard, shows that a lost size need not be round.
   overrun->mayBreakContract = true;
-  return !overrun->isGuarded && overrun->axis ? overrun : std::nullopt;
+  const auto isOfFoldedGrid = [](Expr test) { return symbolsIn(test, trait::Block).size() > 1; };
+  const bool isPlainlyWrong = overrun->basis != Overrun::Basis::Allocation &&
+                              llvm::none_of(conjunctsOf(access.guard), isOfFoldedGrid);
+  return isPlainlyWrong || overrun->bound || (!overrun->isGuarded && overrun->axis) ? overrun
+                                                                                    : std::nullopt;
 }
 
 } // namespace dcu

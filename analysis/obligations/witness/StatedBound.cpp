@@ -28,7 +28,7 @@ bool isSpan(Expr size) {
 bool isPlainPosition(Expr position) {
   return position.constantPart() == 0 && llvm::all_of(termsOf(position), [](Term term) {
            return term.coefficient > 0 && term.atom.has(trait::Varying) &&
-                  term.atom.op() <= Op::Divide;
+                  term.atom.op() <= Op::Remainder;
          });
 }
 
@@ -68,7 +68,8 @@ public:
     }
     if (view.isStandIn() || !access.offset.has(trait::Thread))
       return std::nullopt;
-    const std::optional<Overrun> overrun = inRoundedBlock();
+    std::optional<Overrun> overrun = inRoundedBlock();
+    overrun = overrun ? overrun : inFoldedGrid();
     return overrun ? overrun : inRoundedLoop();
   }
 
@@ -226,6 +227,35 @@ private:
                : std::nullopt;
   }
 
+  /// One side of the grid counts the tiles of two sides of the data, and the kernel takes its index
+  /// apart again.
+  std::optional<Overrun> inFoldedGrid() {
+    for (const Expr tile : findIn(offset(), trait::Block, [](Expr part) {
+           return (part.op() == Op::Remainder || part.op() == Op::Divide) &&
+                  part.operand(0).symbol() && !part.operand(0).has(trait::Unreadable);
+         })) {
+      const Expr blocks = launch.grid[tile.operand(0).symbol()->axis].value;
+      const Expr count = tile.op() == Op::Remainder
+                             ? tile.operand(1)
+                             : exactQuotient(blocks, tile.operand(1)).value_or(0);
+      Expr piece;
+      const Expr size = roundedUpFrom(count, piece);
+      const bool isTested =
+          !findIn(access.guard, trait::Block, [&](Expr part) { return part == tile; }).empty();
+      // Rows of another length than the data's may be padded to whole tiles.
+      if (!size.exists() || isTested || !exactQuotient(blocks, count) ||
+          (tile.op() == Op::Remainder && coefficientOf(offset(), factorsOf(size).front()).is(0)))
+        continue;
+      for (const auto [thread, side] : llvm::zip(run.threadIndex, launch.block))
+        if (std::optional<Overrun> overrun =
+                side.value == piece && !anyLimits(access.guard, thread.traits())
+                    ? pastRounded(tile * piece + thread, size)
+                    : std::nullopt)
+          return overrun;
+    }
+    return std::nullopt;
+  }
+
   std::optional<Overrun> inRoundedLoop() {
     if (!access.offset.has(trait::DeviceCounter))
       return std::nullopt;
@@ -267,12 +297,13 @@ private:
   std::optional<Overrun> beforeStart(const BoundTest &test) {
     const std::optional<Layout> layout =
         isPlainPosition(test.position) ? layoutOf(offset(), test.position) : std::nullopt;
-    if (!layout || !layout->rest.isConstant() || !layout->bytes.isConstant() ||
-        !access.buffer->isCallers() || access.offset != offset())
+    if (!layout || !isPlainPosition(layout->rest - layout->rest.constantPart()) ||
+        !layout->bytes.isConstant() || !access.buffer->isCallers() || access.offset != offset())
       return std::nullopt;
     // A pointer that is only ever used one element back may well point one element in.
     if (llvm::none_of(run.accesses, [&](const Access &other) {
-          return other.buffer == access.buffer && other.offset == test.position * layout->bytes;
+          return other.buffer == access.buffer &&
+                 other.offset == offset() - layout->rest.constantPart();
         }))
       return std::nullopt;
     std::optional<Overrun> overrun = overrunWhere(test, offset() < 0, offset() / access.bytes, 0);

@@ -19,6 +19,7 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.narrowIndices);
   visit(run.loops);
   visit(run.opaqueCallOrders);
+  visit(run.hiddenBarrierOrders);
 }
 
 /// Whether `expr` is a variable, or a field of one, with no reference or pointer on the way.
@@ -117,6 +118,16 @@ void KernelRecorder::noteUnresolved(const Value &pointer, const clang::Stmt &at)
                                     pointer.isNull()
                                         ? originHere(Reason::UnknownPointer, "it is null")
                                         : pointer.originOr(Reason::UnknownPointer)});
+}
+
+void KernelRecorder::recordOpaqueCall(bool mayWait) {
+  // What only some threads of every block call has no barrier for all.
+  const auto picksThreads = [](Expr test) {
+    return test.has(trait::Thread) && (test.traits() & ~trait::Thread) == 0;
+  };
+  if (mayWait && llvm::none_of(conjunctsOf(state.path), picksThreads))
+    run.hiddenBarrierOrders.push_back(nextOrder);
+  run.opaqueCallOrders.push_back(nextOrder++);
 }
 
 void KernelRecorder::recordBarrier(const clang::Expr &at) {
@@ -222,7 +233,9 @@ void KernelRecorder::noteComparison(const Value &left, const Value &right, const
   const Value &position = isLeft ? left : right;
   const Value &bound = isLeft ? right : left;
   if (!position.number.has(trait::Position) || bound.number.has(trait::Varying) || state.isDead() ||
-      position.number.has(trait::Unreadable))
+      position.number.has(trait::Loaded) ||
+      llvm::any_of(symbolsIn(position.number, trait::Unknown),
+                   [](Expr unknown) { return unknown.has(trait::Varying); }))
     return;
   const clang::Expr *product = bound.marks.narrowedAt;
   const bool isAsserted =

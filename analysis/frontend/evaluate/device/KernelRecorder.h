@@ -23,7 +23,7 @@ public:
                  Access access = {});
   void recordBarrier(const clang::Expr &at);
   /// Code that is not in view, and that may hold barriers and accesses.
-  void recordOpaqueCall() { run.opaqueCallOrders.push_back(nextOrder++); }
+  void recordOpaqueCall(bool mayWait = true);
 
   void abortPath() override;
   void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;

@@ -309,19 +309,14 @@ Value Custody::resolved(const Value &value) const {
   return value;
 }
 
-const Buffer *Custody::bufferBySource(const clang::Expr &release) {
+const Buffer *Custody::bufferBySource(const clang::Expr &pointer) {
   static const NameTable<Buffer::Kind> Allocators{
       {"{hip,cuda}Malloc{,Pitch}", Buffer::Kind::Device},
       {"{hip,cuda}MallocManaged", Buffer::Kind::Managed},
       {"{hip,cuda}{MallocHost,HostAlloc} hipHostMalloc cuMem{AllocHost,HostAlloc}",
        Buffer::Kind::Pinned},
       {"malloc calloc new new[]", Buffer::Kind::Pageable}};
-  const auto *call = llvm::dyn_cast<clang::CallExpr>(&release);
-  const auto *deletion = llvm::dyn_cast<clang::CXXDeleteExpr>(&release);
-  const clang::Expr *operand = deletion                         ? deletion->getArgument()
-                               : call && call->getNumArgs() > 0 ? call->getArg(0)
-                                                                : nullptr;
-  const Releases::Keeper keeper = operand ? keeperNamedBy(*operand) : nullptr;
+  const Releases::Keeper keeper = keeperNamedBy(pointer);
   const clang::Expr *source = keeper ? releases.soleSourceOf(keeper) : nullptr;
   if (!source)
     return nullptr;

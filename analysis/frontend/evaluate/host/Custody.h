@@ -31,9 +31,9 @@ public:
   /// `value`, or the pointer that it stands for.
   Value resolved(const Value &value) const;
 
-  /// A stand-in for what the field or the global that `release` is given holds, if the file shows
+  /// A stand-in for what the field or the global that `pointer` names holds, if the file shows
   /// how that is allocated; else null.
-  const Buffer *bufferBySource(const clang::Expr &release);
+  const Buffer *bufferBySource(const clang::Expr &pointer);
 
   /// Nothing has written to `tensor` yet.
   void noteBlank(const Value &tensor);

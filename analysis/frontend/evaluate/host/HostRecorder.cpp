@@ -9,6 +9,13 @@ namespace {
 
 using Kind = Value::Kind;
 
+const clang::Expr *releasedBy(const clang::Expr &release) {
+  if (const auto *deletion = llvm::dyn_cast<clang::CXXDeleteExpr>(&release))
+    return deletion->getArgument();
+  const auto *call = llvm::dyn_cast<clang::CallExpr>(&release);
+  return call && call->getNumArgs() > 0 ? call->getArg(0) : nullptr;
+}
+
 } // namespace
 
 HostEvent &HostRecorder::addEvent(HostEvent::Kind kind, const clang::Expr *at) {
@@ -47,9 +54,11 @@ void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const 
                             ? Arena::keep(Buffer{.origin = pointer.origin})
                             : pointer.buffer;
   llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> pending{{whole, isSet}};
-  if (const Buffer *standIn = kind != HostEvent::Kind::Destroy && (!whole || whole->isCallers())
-                                  ? custody.bufferBySource(at)
-                                  : nullptr)
+  const clang::Expr *operand = releasedBy(at);
+  if (const Buffer *standIn =
+          operand && kind != HostEvent::Kind::Destroy && (!whole || whole->isCallers())
+              ? custody.bufferBySource(*operand)
+              : nullptr)
     pending.emplace_back(standIn, isSet);
   while (!pending.empty()) {
     const auto [buffer, holds] = pending.pop_back_val();

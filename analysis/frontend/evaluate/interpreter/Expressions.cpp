@@ -260,9 +260,12 @@ Value Interpreter::evaluateLiteral(const clang::Expr &expr) {
   if (trait && trait->getKind() == clang::UETT_SizeOf) {
     const std::optional<int64_t> bytes =
         sizeOf(context, trait->getTypeOfArgument().getNonReferenceType());
-    return bytes && !trait->isValueDependent()
-               ? arithmetic.derived(Derivation::Kind::SizeOf, *bytes, {}, {})
-               : machine.unknownOf(expr.getType(), originOfUnread(expr));
+    if (!bytes || trait->isValueDependent())
+      return machine.unknownOf(expr.getType(), originOfUnread(expr));
+    const Value size = arithmetic.derived(Derivation::Kind::SizeOf, *bytes, {}, {});
+    if (size.derivation)
+      const_cast<Derivation *>(size.derivation)->isOfNumber = isNumber(trait->getTypeOfArgument());
+    return size;
   }
   clang::Expr::EvalResult result;
   if (expr.isValueDependent() || !isInteger(expr.getType()) || !expr.EvaluateAsInt(result, context))

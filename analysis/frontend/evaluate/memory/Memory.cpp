@@ -252,6 +252,12 @@ std::optional<int64_t> Memory::sizeAt(const Value &pointer, clang::QualType elem
     if (pointer.marks.unit > 0)
       return pointer.marks.unit;
   }
+  // Any size shows which thread takes which element, though no proof may rest on it.
+  if (machine.onDevice && isUndeclared(element) && pointer.pointsIntoBuffer() &&
+      !pointer.buffer->hasReadableSize()) {
+    machine.skip(originHere(Reason::DidNotCompile));
+    return sizeof(double);
+  }
   return sizeOf(context, element);
 }
 

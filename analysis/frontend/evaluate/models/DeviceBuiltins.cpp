@@ -133,6 +133,7 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
        "__builtin_amdgcn_{global,flat,ds}_atomic_f{add,min,max}_{f32,f64,v2f16,v2bf16} "
        "__builtin_amdgcn_ds_f{add,min,max}f",
        &DeviceBuiltins::atomic},
+      {"tex1Dfetch tex{1D,2D,3D,Cubemap}{,Layered}{,Lod,Grad} tex2Dgather", &DeviceBuiltins::fetch},
       {"__builtin_nontemporal_store", &DeviceBuiltins::storeThroughLast},
       {"surf1Dwrite", &DeviceBuiltins::writeSurface<1>},
       {"surf2Dwrite", &DeviceBuiltins::writeSurface<2>},
@@ -232,11 +233,27 @@ bool DeviceBuiltins::mayHoldBarrier(const Call &call) {
          Waits.contains(call.qualifiedName);
 }
 
+/// An operator that did not compile has not, nor has a functor that is asked for a value.
+bool DeviceBuiltins::hasFormOfWait(const Call &call) {
+  if (!call.expr) {
+    const auto *assembly = llvm::dyn_cast_or_null<clang::GCCAsmStmt>(frame->node);
+    return !assembly || llvm::StringRef(assembly->getAsmString()).contains("bar");
+  }
+  if (call.expr == frame->statement && call.expr->children().empty())
+    return true;
+  if (llvm::isa<clang::RecoveryExpr>(call.expr))
+    return index.textOf(call.expr->getSourceRange()).ends_with(")") ||
+           call.expr->getBeginLoc().isMacroID();
+  const auto *written = dyn_cast<clang::CallExpr>(call.expr);
+  return call.callee || !written || call.expr == frame->statement ||
+         !llvm::isa<clang::DeclRefExpr>(written->getCallee()->IgnoreParenImpCasts());
+}
+
 void DeviceBuiltins::noteOpaque(const Call &call) {
   noteCollective(call);
   noteMatrixLoad(call);
   if (!noteBlockCollective(call) && mayHoldBarrier(call))
-    recorder.recordOpaqueCall();
+    recorder.recordOpaqueCall(hasFormOfWait(call));
   if (call.expr)
     recordAccessesOfUnfollowed(call, originOf(call), machine, recorder);
 }
@@ -322,18 +339,20 @@ DeviceBuiltins::Result DeviceBuiltins::laneId(const Call &) {
   return Value::integer(launched.rankOf(run.threadIndex) % int64_t{machine.target.wavefront});
 }
 
-DeviceBuiltins::Result DeviceBuiltins::firstLane(const Call &call) {
-  Value value = argument(call, 0);
-  if (!value.is(Value::Kind::Integer) || !value.number.has(trait::Thread))
-    return value;
-  // It is the thread's own value if that is the same across a wave.
+bool DeviceBuiltins::isAlikeInWave(Expr number) const {
   const int64_t lanes = machine.target.wavefront;
   const Expr lane = makeSymbol({.kind = Symbol::Kind::ThreadIndex, .range = {0, lanes - 1}});
   const bool hasWholeRows = exactQuotient(launched.block[0].value, lanes) ||
-                            !value.number.has(trait::thread(1) | trait::thread(2));
-  if (!hasWholeRows || value.number.has(trait::Unknown) ||
-      Substitution(run.threadIndex[0], makeInput({}) * lanes + lane)(value.number)
-          .has(trait::thread(0)))
+                            !number.has(trait::thread(1) | trait::thread(2));
+  return hasWholeRows && !number.has(trait::Unknown) &&
+         !Substitution(run.threadIndex[0], makeInput({}) * lanes + lane)(number).has(
+             trait::thread(0));
+}
+
+DeviceBuiltins::Result DeviceBuiltins::firstLane(const Call &call) {
+  Value value = argument(call, 0);
+  if (value.is(Value::Kind::Integer) && value.number.has(trait::Thread) &&
+      !isAlikeInWave(value.number))
     value.number =
         makeUnknown(originOf(call, Reason::OtherThread), {value.number}, value.number.range());
   return value;
@@ -391,6 +410,20 @@ DeviceBuiltins::Result DeviceBuiltins::loadThrough(const Call &call) {
   if (call.arguments.empty())
     return std::nullopt;
   return memory.load(argument(call, 0), pointeeOfFirst(call), accessedObject(call));
+}
+
+DeviceBuiltins::Result DeviceBuiltins::fetch(const Call &call) {
+  const clang::QualType type = call.expr->getType();
+  if (type->isVoidType() || llvm::any_of(call.arguments, std::mem_fn(&Call::Operand::isWritable)))
+    return std::nullopt;
+  Expr place;
+  for (const Call::Operand &coordinate : llvm::drop_begin(call.arguments)) {
+    const Value value = memory.valueOf(coordinate);
+    place = jointDependency(place, value.number);
+  }
+  ++machine.work;
+  return freshValue(context, type,
+                    Supply::unknown(originHere(Reason::LoadedIndex, "a texture"), place));
 }
 
 DeviceBuiltins::Result DeviceBuiltins::storeThrough(const Call &call) {
@@ -474,6 +507,14 @@ std::optional<Value> DeviceBuiltins::callAcrossLanes(const Call &call) {
   run.waveOperations.push_back(operation);
   ++machine.work;
   Value result = unknownResult(call, Reason::OtherThread);
+  // A wave's number is sent round from its first lane to show the compiler that all have it.
+  if (*kind == WaveKind::Shuffle && operation.lane.exists() && operation.lane.is(0) &&
+      !state.path.has(trait::Thread))
+    if (const Value sent = memory.valueOf(arguments.front());
+        sent.is(Value::Kind::Integer) && sent.number.has(trait::Thread) &&
+        !sent.number.has(trait::Loaded | trait::DeviceCounter) &&
+        (launched.block[1].value * launched.block[2].value).is(1) && isAlikeInWave(sent.number))
+      result = sent;
   if (*kind == WaveKind::Ballot)
     result.marks.ballot = static_cast<int>(run.waveOperations.size()) - 1;
   if (operation.isShuffle())

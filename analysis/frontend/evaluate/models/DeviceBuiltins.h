@@ -26,12 +26,14 @@ private:
   Result callPosition(const Call &call);
   Result callAcrossLanes(const Call &call);
   bool mayHoldBarrier(const Call &call);
+  bool hasFormOfWait(const Call &call);
   void noteCollective(const Call &call);
   void noteMatrixLoad(const Call &call);
   /// Returns whether it is one, and is modelled.
   bool noteBlockCollective(const Call &call);
   Result waveSize(const Call &call);
   Result laneId(const Call &call);
+  bool isAlikeInWave(Expr number) const;
   Result firstLane(const Call &call);
   Result countBits(const Call &call);
   Result allocate(const Call &call);
@@ -40,6 +42,7 @@ private:
   Result print(const Call &call);
   Result trap(const Call &call);
   Result loadThrough(const Call &call);
+  Result fetch(const Call &call);
   Result storeThrough(const Call &call);
   Result atomic(const Call &call);
   Result storeThroughLast(const Call &call);

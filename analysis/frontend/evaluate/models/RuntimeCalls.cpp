@@ -1,4 +1,6 @@
 #include "analysis/frontend/evaluate/models/RuntimeCalls.h"
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "clang/AST/Attr.h"
 
 namespace dcu {
 namespace {
@@ -53,6 +55,13 @@ Event kindOfCopy(const Transfer &transfer, bool isAsync) {
                                                                          : Event::BlockingCopy;
 }
 
+Direction directionOf(const Value &kind) {
+  const int64_t number = kind.asInteger().constant().value_or(-1);
+  return number >= 0 && number < static_cast<int64_t>(Direction::Default)
+             ? static_cast<Direction>(number)
+             : Direction::Default;
+}
+
 /// The name of the call's own pointer, if its size is `sizeof` that; else empty.
 llvm::StringRef pointerMeasuredBy(const Call &call) {
   const auto *size =
@@ -83,6 +92,10 @@ struct RuntimeCalls::TransferForm {
   std::optional<Direction> direction;
   /// Where the source is among the arguments of a copy that is not linear; 0 if it has no pointer.
   unsigned source = 0;
+  /// It has a pitch after each pointer, and a width and a height.
+  bool hasRows = false;
+  /// Which of its first two arguments is a variable on the device.
+  std::optional<unsigned> symbol;
 };
 
 bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
@@ -133,11 +146,16 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
        {.isAsync = true, .isLinear = true, .direction = Direction::DeviceToHost}},
       {"MemcpyDtoDAsync",
        {.isAsync = true, .isLinear = true, .direction = Direction::DeviceToDevice}},
-      {"Memcpy{2D,Peer}", {.source = 2}},
-      {"Memcpy{2D,Peer}Async", {.isAsync = true, .source = 2}},
-      {"Memcpy{,2D}{To,From,ArrayTo}Array Memcpy{3D,Param2D,3DPeer,ToSymbol,FromSymbol}", {}},
-      {"Memcpy{,2D}{To,From}ArrayAsync Memcpy{3D,Param2D,3DPeer,ToSymbol,FromSymbol}Async",
-       {.isAsync = true}},
+      {"MemcpyPeer", {.source = 2}},
+      {"MemcpyPeerAsync", {.isAsync = true, .source = 2}},
+      {"Memcpy2D", {.source = 2, .hasRows = true}},
+      {"Memcpy2DAsync", {.isAsync = true, .source = 2, .hasRows = true}},
+      {"MemcpyToSymbol", {.symbol = 0}},
+      {"MemcpyToSymbolAsync", {.isAsync = true, .symbol = 0}},
+      {"MemcpyFromSymbol", {.symbol = 1}},
+      {"MemcpyFromSymbolAsync", {.isAsync = true, .symbol = 1}},
+      {"Memcpy{,2D}{To,From,ArrayTo}Array Memcpy{3D,Param2D,3DPeer}", {}},
+      {"Memcpy{,2D}{To,From}ArrayAsync Memcpy{3D,Param2D,3DPeer}Async", {.isAsync = true}},
       {"Memset", {.isFill = true, .isLinear = true}},
       {"MemsetAsync", {.isFill = true, .isAsync = true, .isLinear = true}},
       {"Memset{2D,3D,D8,D16,D32}", {.isFill = true}},
@@ -262,11 +280,49 @@ Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
   Value pointer = recorder.custody.resolved(argument(call, position));
   if (pointer.is(Kind::Address))
     pointer = pointerTo(*pointer.location);
-  if (!pointer.pointsIntoBuffer())
-    return {};
   const clang::QualType element = writtenPointee(call.arguments[position]);
   const bool isTyped = !element.isNull() && !element->isVoidType();
-  return {pointer.buffer, pointer.number, isTyped ? sizeOf(context, element).value_or(0) : 0};
+  Transfer::End end{.elementBytes = isTyped ? sizeOf(context, element).value_or(0) : 0,
+                    .holdsNumbers = isNumber(element)};
+  if (pointer.pointsIntoBuffer())
+    std::tie(end.buffer, end.offset) = std::pair(pointer.buffer, pointer.number);
+  if (!end.buffer || end.buffer->isCallers())
+    end.bySource = recorder.custody.bufferBySource(*call.arguments[position].expr);
+  return end;
+}
+
+const Transfer *RuntimeCalls::byRows(const Call &call, Transfer transfer) {
+  if (call.arguments.size() < 7)
+    return nullptr;
+  transfer.destination.pitch = quantityOf(argument(call, 1));
+  transfer.source.pitch = quantityOf(argument(call, 3));
+  transfer.bytes = quantityOf(argument(call, 4));
+  transfer.rows = argument(call, 5).asInteger();
+  transfer.direction = directionOf(argument(call, 6));
+  return Arena::keep(transfer);
+}
+
+const Transfer *RuntimeCalls::withSymbol(const Call &call, unsigned position) {
+  const auto *name =
+      call.arguments.size() < 3
+          ? nullptr
+          : llvm::dyn_cast<clang::DeclRefExpr>(call.arguments[position].expr->IgnoreParenCasts());
+  const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  const bool isOnDevice = variable && (variable->hasAttr<clang::CUDAConstantAttr>() ||
+                                       variable->hasAttr<clang::CUDADeviceAttr>());
+  const std::optional<int64_t> bytes =
+      isOnDevice && !variable->isInvalidDecl() && !variable->getType()->isDependentType()
+          ? sizeOf(context, variable->getType())
+          : std::nullopt;
+  if (!bytes)
+    return nullptr;
+  const Transfer::End symbol{
+      Arena::keep(Buffer{Buffer::Kind::DeviceVariable, nameOf(*variable).str(), *bytes, 0,
+                         Arena::keep(Site{index.placeOf(variable->getLocation())})}),
+      call.arguments.size() > 3 ? argument(call, 3).asInteger() : Expr(0)};
+  const Transfer::End other = transferEnd(call, 1 - position);
+  return Arena::keep(Transfer{position == 0 ? symbol : other, position == 0 ? other : symbol,
+                              quantityOf(argument(call, 2))});
 }
 
 void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
@@ -286,10 +342,8 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
     if (const llvm::StringRef pointer = pointerMeasuredBy(call); !pointer.empty())
       transfer.bytes.derivation = Arena::keep(Derivation{
           .kind = Derivation::Kind::SizeOf, .value = transfer.bytes.value, .name = pointer});
-    const int64_t kind = argument(call, 3).asInteger().constant().value_or(-1);
-    if (!isFill && kind >= 0 && kind < static_cast<int64_t>(Direction::Default))
-      transfer.direction = static_cast<Direction>(kind);
-    transfer.direction = form.direction.value_or(transfer.direction);
+    if (!isFill)
+      transfer.direction = form.direction.value_or(directionOf(argument(call, 3)));
   }
   if (!isLinear)
     for (const Call::Operand &operand : call.arguments)
@@ -310,16 +364,19 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
     transfer.destination = transferEnd(call, 0);
     transfer.source = isFill ? Transfer::End{} : transferEnd(call, form.source);
   }
+  const Transfer *stated = form.hasRows  ? byRows(call, transfer)
+                           : form.symbol ? withSymbol(call, *form.symbol)
+                                         : nullptr;
   HostEvent &event = recorder.addEvent(isFill ? kindOfFill(transfer.destination, form.isAsync)
                                               : kindOfCopy(transfer, form.isAsync),
                                        call.expr);
   event.stream = stream;
   if (form.isAsync && event.kind == Event::BlockingCopy)
     event.callee = call.name;
-  if (isLinear) {
-    event.transfer = Arena::keep(transfer);
+  event.transfer = isLinear ? Arena::keep(transfer) : nullptr;
+  event.stated = isLinear ? event.transfer : stated;
+  if (event.stated)
     event.condition = recorder.conditionHere();
-  }
 }
 
 Value RuntimeCalls::property(llvm::StringRef name) {

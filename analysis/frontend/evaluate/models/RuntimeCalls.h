@@ -42,6 +42,9 @@ private:
   void order(const Call &call, HostEvent::Kind kind);
   void transfer(const Call &call, const TransferForm &form);
   Transfer::End transferEnd(const Call &call, size_t position);
+  /// These are null if the call does not tell.
+  const Transfer *byRows(const Call &call, Transfer transfer);
+  const Transfer *withSymbol(const Call &call, unsigned position);
   void getProperties(const Call &call);
   void getAttribute(const Call &call);
   void getBlockSize(const Call &call);

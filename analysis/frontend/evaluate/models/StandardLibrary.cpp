@@ -274,6 +274,9 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
   const Value &a = operands.front();
   const Value &b = operands.back();
   if (math <= Math::Nearest && isExact(a)) {
+    if (math == Math::Up && a.is(Kind::Integer) && a.derivation &&
+        a.derivation->kind == Step::Divide)
+      const_cast<Derivation *>(a.derivation)->isMeantUp = true;
     const Step direction = math == Math::Up ? Step::DivideUp : Step::Divide;
     return typed(
         arithmetic.roundReal(a, math == Math::Nearest ? Step::DivideToNearest : direction));

@@ -28,6 +28,7 @@ Value answerOf(Supply &shape, const std::string &key, const std::string &questio
     answer = Value::integer(makeSymbol({.kind = Symbol::Kind::Input,
                                         .name = shape.name.empty() ? "" : shape.name + question,
                                         .range = {0, 2 * LargestWideInput - 1},
+                                        .axis = question == ".size(0)" || key == Count ? 0U : 1U,
                                         .isExtent = true,
                                         .usualRange = Interval{0, LargestWideInput}}));
   return answer;

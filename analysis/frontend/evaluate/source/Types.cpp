@@ -68,6 +68,17 @@ bool isInteger(clang::QualType type) {
   return !type.isNull() && !type->isDependentType() && type->isIntegralOrEnumerationType();
 }
 
+bool isNumber(clang::QualType type) {
+  return !type.isNull() && !type->isDependentType() && type->isRealType() && !type->isCharType() &&
+         !type->isEnumeralType();
+}
+
+bool isUndeclared(clang::QualType type) {
+  const clang::CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  return record && record->isImplicit() && record->getLocation().isInvalid() &&
+         record->hasDefinition() && record->isEmpty();
+}
+
 static Interval valuesInBits(unsigned bits, clang::QualType type) {
   constexpr unsigned WidestReasoned = 40;
   bits = std::clamp(bits, 1U, WidestReasoned);

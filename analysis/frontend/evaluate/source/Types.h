@@ -27,6 +27,10 @@ clang::QualType typeOf(const clang::Expr &expr);
 /// Whether it is an array with a length that a template's parameter decides.
 bool hasOpenLength(clang::QualType type);
 bool isInteger(clang::QualType type);
+/// An arithmetic type, but for those that stand for raw bytes.
+bool isNumber(clang::QualType type);
+/// It stands for a type that nothing declares: see `recoverFromUnknownNames`.
+bool isUndeclared(clang::QualType type);
 
 /// The values of an integer type. Wide types are cut to what sums of them can be reasoned about.
 Interval valuesOf(const clang::ASTContext &context, clang::QualType type);

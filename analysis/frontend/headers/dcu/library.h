@@ -44,3 +44,4 @@ enum cudaDataType {
   CUDA_R_8F_E5M2
 };
 typedef cudaDataType cudaDataType_t;
+typedef cudaDataType cublasDataType_t;
