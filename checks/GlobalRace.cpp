@@ -15,6 +15,7 @@
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "checks/support/RacingAccesses.h"
 #include <set>
 
 namespace dcu {
@@ -140,14 +141,8 @@ private:
 
   /// Whether `write` is computed from its own element, as in `x[0] += y`.
   bool isUpdate(const Access &write) const {
-    const Symbol *before = write.value.exists() && write.value.constantPart() != 0
-                               ? (write.value - write.value.constantPart()).symbol()
-                               : nullptr;
-    const bool counts = before && before->kind == Symbol::Kind::Loaded &&
-                        before->origin->detail == write.buffer->name &&
-                        llvm::is_contained(before->sources, write.offset);
     return hasReadBefore(write, [&](const Access &read) {
-      return counts ||
+      return countsInPlace(write) ||
              (read.site->place->line == write.site->place->line &&
               (!write.guard.has(trait::Unreadable) || *read.site->place == *write.site->place));
     });

@@ -18,6 +18,9 @@ const char *adviceFor(const Launch &launch, const Shortfall &shortfall) {
   const Expr position = shortfall.test->position;
   if (shortfall.isPartialRun)
     return "process the remaining elements one by one, or check that there are none";
+  if (hasAxesSwapped(launch, *shortfall.test))
+    return "put the count of blocks for this bound on the axis that the kernel takes its index "
+           "from";
   if (position.has(trait::DeviceCounter))
     return "make the loop's step the number of threads that share it";
   const bool hasBlocks =

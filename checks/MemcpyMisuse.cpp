@@ -1,10 +1,11 @@
-// `memcpy-misuse`: a copy's direction or size does not fit its buffers.
+// `memcpy-misuse`: a copy's direction or size, or a fill's value, does not fit its buffers.
 
 #include "analysis/timeline/BufferStates.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 
 #include "analysis/solver/Polynomial.h"
+#include "llvm/ADT/APInt.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -57,6 +58,37 @@ std::optional<Finding> fillOfHostMemory(const HostEvent &event, const End &end,
   finding.message = formatv("the fill is given the host address of {0}", quotedName(*end.buffer));
   finding.explanation = "the runtime does not fill pageable host memory, so the call fails";
   finding.advice = "pass the device pointer itself, or use 'memset' for host memory";
+  return finding;
+}
+
+/// Whether setting each byte of an element to the lowest of `value` gives `value`.
+bool isOneByteRepeated(int64_t value, int64_t elementBytes) {
+  const unsigned bits = elementBytes == 2 ? 16 : 32;
+  return llvm::isInt<8>(value) || llvm::isUInt<8>(value) ||
+         llvm::APInt(64, value).trunc(bits).isSplat(8);
+}
+
+std::optional<Finding> wrongFillValue(const HostEvent &event) {
+  const Transfer &transfer = *event.stated;
+  const Expr value = transfer.fill;
+  if (!value.exists() || value.is(0))
+    return std::nullopt;
+  const bool isSwapped = transfer.bytes.value.is(0) && !transfer.bytes.derivation;
+  if (!isSwapped && !transfer.isFillReal &&
+      isOneByteRepeated(value.constant().value_or(0), transfer.destination.elementBytes))
+    return std::nullopt;
+  Finding finding = errorAbout(event, transfer.destination);
+  finding.severity = Severity::Warning;
+  if (isSwapped) {
+    finding.message = "the fill has a size of 0, and sets nothing";
+    finding.explanation = "the value comes before the size";
+    finding.advice = "swap the two arguments";
+  } else {
+    finding.message = "the fill's value is not a byte";
+    finding.explanation =
+        "the call sets every byte to the value's lowest, so the elements get another value";
+    finding.advice = "fill the elements in a kernel, or copy them from the host";
+  }
   return finding;
 }
 
@@ -273,6 +305,8 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
   }
   if (transfer.rows.exists())
     return finding ? finding : rowsInElements(event);
+  if (!finding)
+    finding = wrongFillValue(event);
   if (!finding)
     finding = sizeOfOtherType(event);
   // A count is right if the other side holds just that many bytes.

@@ -2,16 +2,17 @@
 // barrier between.
 
 #include "checks/Checks.h"
-#include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
-#include "checks/support/MadeUpBlock.h"
+#include "checks/support/Lanes.h"
+#include "checks/support/RaceScenarios.h"
+#include "checks/support/RacingAccesses.h"
 #include "checks/support/Staging.h"
 #include "checks/support/ThreadPair.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "checks/support/Lanes.h"
+#include "checks/support/DataTests.h"
 #include <numeric>
 #include <set>
 
@@ -23,130 +24,12 @@ using llvm::formatv;
 /// Pairs of accesses that one launch is asked about.
 constexpr unsigned MaxQuestions = 300;
 
-/// Whether the data alone says which element it is, so that it can be any thread's.
-bool isChosenByData(const Access &access) {
-  const ExprSet symbols = symbolsIn(access.offset, trait::Varying | trait::Unreadable);
-  return isOfData(access.offset) &&
-         llvm::all_of(symbols, [](Expr symbol) { return symbol.has(trait::Unreadable); });
-}
-
-/// Whether the threads fill the array together and then only look things up in it, by an index that
-/// has nothing of their own position in it.
-bool readsTable(const KernelRun &run, const Access &read) {
-  const auto isFound = [](Expr part) {
-    return !part.has(trait::Thread) ||
-           (part.has(trait::Unreadable) &&
-            (isOfData(part) || part.symbol()->origin->reason == Reason::LoopCarried));
-  };
-  const auto writes = llvm::make_filter_range(run.accesses, [&](const Access &other) {
-    return other.isWrite && other.buffer == read.buffer;
-  });
-  const auto fillsArray = [&](const Access &write) {
-    return write.offset == run.threadIndex[0] * write.bytes &&
-           read.buffer->bytes.is(write.offset.range().high + write.bytes);
-  };
-  if (read.isWrite || !read.buffer->hasReadableSize())
-    return false;
-  if (!read.offset.has(trait::Thread) && llvm::any_of(writes, fillsArray))
-    return true;
-  return read.buffer->kind == Buffer::Kind::Shared &&
-         llvm::all_of(symbolsIn(read.offset, trait::Thread), isFound) &&
-         llvm::all_of(writes, [&](const Access &write) {
-           return write.order < read.order && write.offset.has(trait::Thread) &&
-                  !write.offset.has(trait::Unreadable);
-         });
-}
-
-/// The guard of `access`, with the tests that cannot be read taken to pass where it matters little
-/// which threads do. It is false if there is another.
-Expr guardForRace(const KernelRun &run, const Access &access) {
-  const Expr strict = guardForSomeData(access.guard);
-  if (!strict.is(0))
-    return strict;
-  // What a barrier is under is alike for the block. Any thread reads a table alike.
-  const bool isAnyReader = !access.isWrite && readsTable(run, access);
-  llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
-  llvm::erase_if(tests, [&](Expr test) {
-    return test.has(trait::Unreadable) &&
-           (isAnyReader || (!access.isWrite && isOfData(test) && !test.has(trait::Loaded)) ||
-            llvm::any_of(run.barriers, [&](const Barrier &barrier) {
-              return llvm::is_contained(conjunctsOf(barrier.guard), test);
-            }));
-  });
-  return guardForSomeData(allOf(tests));
-}
-
-/// Whether the data may let each thread through on its own.
-bool isUnderOwnData(const Access &access) {
-  return llvm::any_of(symbolsIn(access.guard, trait::Unreadable),
-                      [](Expr value) { return value.has(trait::Thread); });
-}
-
-/// Whether the two are in different arrays that were carved out of one buffer, and meet only if a
-/// count in memory is larger than those were made for.
-bool mayBeInOwnArrays(const Access &a, const Access &b) {
-  constexpr int64_t FewestElements = 16;
-  const auto isCountedByData = [](const Access &access) {
-    return llvm::any_of(conjunctsOf(access.guard), [](Expr test) {
-      return test.has(trait::Thread) &&
-             llvm::any_of(symbolsIn(test, trait::Loaded),
-                          [](Expr count) { return !count.has(trait::Varying); });
-    });
-  };
-  return std::abs((a.offset - b.offset).constantPart()) >= FewestElements * a.bytes &&
-         (isCountedByData(a) || isCountedByData(b));
-}
-
-/// Whether the data chooses an element of one array that was carved out of a buffer, and `other` is
-/// in another, which only data out of range would reach.
-bool isOutOfDatasReach(const Access &chosen, const Access &other) {
-  if (chosen.buffer->kind != Buffer::Kind::DynamicShared || !chosen.offset.has(trait::Unreadable) ||
-      other.offset.has(trait::Varying))
-    return false;
-  const auto startOf = [](const Access &access) {
-    llvm::SmallVector<Term, 8> terms = monomialsOf(access.offset);
-    llvm::erase_if(terms,
-                   [](Term term) { return term.atom.has(trait::Varying | trait::Unreadable); });
-    return sumOf(terms);
-  };
-  return (startOf(other) - startOf(chosen)).constant().value_or(-1) < 0;
-}
-
-/// Whether every thread stores one value to one place, and so reads back what it stored itself.
-bool readsWhatAllWrite(const Access &write, const Access &read) {
-  return write.isWrite && !write.isAtomic && !read.isWrite && write.offset == read.offset &&
-         write.value.exists() &&
-         !write.value.has(trait::Thread | trait::DeviceCounter | trait::Unknown) &&
-         !write.offset.has(trait::Thread) && !write.guard.has(trait::Thread | trait::Unreadable);
-}
-
-/// The threads past the end of the data take its last element, and all store that.
-bool isClamped(const Access &write) {
-  return write.value.exists() && write.value.has(trait::Loaded) &&
-         !findIn(write.offset, trait::Thread, [](Expr part) {
-            return part.op() == Op::Min;
-          }).empty();
-}
-
 /// What tells the values that two threads write apart; does not exist if nothing does.
 Expr identityOf(Expr value) {
   const Symbol *loaded = value.exists() ? value.symbol() : nullptr;
   if (loaded && loaded->kind == Symbol::Kind::Loaded && loaded->sources.size() == 1)
     return loaded->sources.front();
   return value;
-}
-
-/// Whether `test` compares one input with one value.
-bool testsOption(Expr test) {
-  return (test.op() == Op::IsZero || test.op() == Op::IsNonZero) && test.traits() == trait::Input &&
-         (test.operand(0) - test.operand(0).constantPart()).symbol();
-}
-
-/// Whether the kernel shows that its blocks may have more than one wavefront.
-bool isForSeveralWaves(const KernelRun &run, const Target &target) {
-  return !run.barriers.empty() || run.launchBound > target.wavefront ||
-         (run.readsBlockSize && run.waveOperations.empty() &&
-          llvm::none_of(run.accesses, std::mem_fn(&Access::isVolatile)));
 }
 
 /// The axes on which two threads must differ to write different values with one `access`.
@@ -157,53 +40,6 @@ Traits axesOfValue(const Access &access, Expr value) {
     return origin.reason == Reason::Dependency && !origin.detail.empty();
   });
   return isGuess && access.offset.has(trait::Thread) ? access.offset.traits() : value.traits();
-}
-
-/// The first scenario, then that with more data if a loop with a barrier may need it for a second
-/// round, that with two wavefronts if the block is the user's to choose, and then the first with
-/// each option set so as to skip a barrier.
-std::vector<Scenario> scenariosFor(CheckContext &context, const LaunchView &view,
-                                   bool isBlockMadeUp) {
-  // A loop over the grid has a second round only past the grid's cap.
-  const int64_t moreData = view.launch.grid[0].value.op() == Op::Min ? 1 << 17 : 32;
-  const std::optional<Scenario> first =
-      isBlockMadeUp ? withMadeUpBlock(context, view) : view.scenarios().front();
-  if (!first)
-    return {};
-  std::vector<Scenario> scenarios{*first};
-  ExprSet lengths;
-  for (const Barrier &barrier : view.launch.run->barriers)
-    for (const Expr test : conjunctsOf(barrier.guard))
-      if (test.has(trait::DeviceCounter) || test.traits() == trait::Input)
-        lengths.set_union(inputsIn(test));
-  lengths.set_subtract(inputsIn(view.launch.threadsPerBlock()));
-  for (const Barrier &barrier : view.launch.run->barriers)
-    lengths.set_subtract(divisorsIn(barrier.guard));
-  if (const std::optional<Scenario> longer = view.raising(*first, lengths, moreData))
-    scenarios.push_back(*longer);
-  Assignment wider = first->inputs;
-  if (const Expr side = view.launch.block[0].value;
-      side.symbol() && wider.contains(side) &&
-      first->valueOf(view.launch.threadsPerBlock()) <= context.program.target.wavefront) {
-    wider[side] = int64_t{2} * context.program.target.wavefront;
-    if (const Scenario twoWaves(wider); context.solver.solve(twoWaves(view.happens())))
-      scenarios.push_back(twoWaves);
-  }
-  ExprSet tests;
-  for (const Barrier &barrier : view.launch.run->barriers)
-    for (const Expr test : conjunctsOf(barrier.guard))
-      if (testsOption(test))
-        tests.insert(test);
-  for (const Expr test : tests) {
-    const int64_t tested = -test.operand(0).constantPart();
-    Assignment inputs = scenarios.front().inputs;
-    inputs[test.operand(0) + tested] =
-        test.op() == Op::IsZero && tested == 0 ? 1 : (test.op() == Op::IsZero ? 0 : tested);
-    if (const Scenario other(inputs);
-        !view.doubts(test) && !scenarios.front()(test).is(0) && other(view.happens()).is(1))
-      scenarios.push_back(other);
-  }
-  return scenarios;
 }
 
 /// Where an access can be, in a form that rules out most pairs without any algebra: within `range`,
@@ -243,8 +79,7 @@ public:
     llvm::append_range(fences, run.hiddenBarrierOrders);
     llvm::sort(fences);
     for (const Access &access : run.accesses)
-      if (access.buffer->isShared() && (!access.offset.has(trait::Unreadable) ||
-                                        isChosenByData(access) || readsTable(run, access))) {
+      if (access.buffer->isShared()) {
         const Expr guard = guardForRace(run, access);
         guards[&access] = guard;
         if (!guard.is(0))
@@ -400,17 +235,11 @@ private:
   bool tryPair(const Access &first, const Access &second, const Loop *wrapped) {
     const bool isNew = first.buffer == second.buffer && (first.isWrite || second.isWrite) &&
                        !(first.isAtomic && second.isAtomic) &&
-                       (wrapped || !readsWhatAllWrite(first, second)) &&
-                       !(&first == &second && isClamped(first)) && asked.size() < MaxQuestions;
-    // The data may be such that two of its own choices never meet, or that just one thread passes.
-    const bool isUpToData =
-        mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
-        isOutOfDatasReach(second, first) ||
-        (first.offset.has(trait::Unreadable) && second.offset.has(trait::Unreadable)) ||
-        (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
+                       !isMeetingHarmless(first, second, !wrapped) && asked.size() < MaxQuestions;
     Substitution iteration;
-    const Expr isAligned =
-        isNew && !isUpToData ? alignIterations(first, second, wrapped, iteration) : Expr(0);
+    const Expr isAligned = isNew && !isMeetingUpToData(first, second)
+                               ? alignIterations(first, second, wrapped, iteration)
+                               : Expr(0);
     if (isAligned.is(0))
       return false;
     const auto inSecond = [&](Expr expr) { return pair.second(iteration(expr)); };
@@ -580,7 +409,7 @@ void checkSharedRace(CheckContext &context) {
     const auto isAcrossWaves = [](llvm::ArrayRef<Finding> races) {
       return !races.empty() && races.front().severity != Severity::Note;
     };
-    for (const Scenario &scenario : scenariosFor(context, *view, isBlockMadeUp)) {
+    for (const Scenario &scenario : raceScenariosFor(context, *view, isBlockMadeUp)) {
       if (std::vector<Finding> races = racesIn(context, *view, scenario);
           worst.empty() || isAcrossWaves(races))
         worst = std::move(races);

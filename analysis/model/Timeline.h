@@ -39,6 +39,10 @@ struct Transfer {
   Direction direction = Direction::Default;
   /// In a 2D copy, how many rows there are of `bytes` each; else it does not exist.
   Expr rows;
+  /// What a `hipMemset` fills with; else it does not exist.
+  Expr fill;
+  /// That is written as a real constant.
+  bool isFillReal = false;
 };
 
 /// Something that the host does.

@@ -30,6 +30,12 @@ ExprSet variablesOf(Expr sum) {
   return variables;
 }
 
+Expr withoutTermsOf(Expr sum, Traits traits) {
+  llvm::SmallVector<Term, 8> terms = monomialsOf(sum);
+  llvm::erase_if(terms, [&](Term term) { return term.atom.has(traits); });
+  return sumOf(terms);
+}
+
 Expr polynomialQuotient(Expr dividend, Expr divisor) {
   constexpr unsigned MaxRounds = 32;
   if (dividend == divisor)

@@ -9,6 +9,10 @@ namespace dcu {
 /// The factors of the terms of `sum`.
 ExprSet variablesOf(Expr sum);
 
+/// What is left of `sum`, multiplied out, without its constant and the terms that have one of
+/// `traits`.
+Expr withoutTermsOf(Expr sum, Traits traits);
+
 /// The quotient of long division. What does not divide is left out.
 Expr polynomialQuotient(Expr dividend, Expr divisor);
 

@@ -149,7 +149,7 @@ private:
     });
     for (const int64_t growth : Growths)
       if (const std::optional<Scenario> large =
-              isCapped && !scenarios.empty()
+              (isCapped || hasAxesSwapped(launch, test)) && !scenarios.empty()
                   ? view.raising(scenarios.front(), sizesAmong(launch, inputsIn(test.end)), growth)
                   : std::nullopt;
           large && large->valueOf(test.end) < INT32_MAX)
@@ -377,12 +377,7 @@ private:
     });
     return isMoved ||
            (other.run && llvm::any_of(other.run->accesses, [&](const Access &access) {
-              const auto startOf = [](Expr offset) {
-                llvm::SmallVector<Term, 8> terms = monomialsOf(offset);
-                llvm::erase_if(terms, [](Term term) { return term.atom.has(trait::Varying); });
-                return sumOf(terms);
-              };
-              const Expr further = startOf(access.offset) - startOf(like.offset);
+              const Expr further = withoutTermsOf(access.offset - like.offset, trait::Varying);
               return access.buffer == like.buffer && access.isWrite == like.isWrite &&
                      further.range().high >= like.bytes * context.program.target.wavefront / 2;
             }));
@@ -397,6 +392,32 @@ private:
 };
 
 } // namespace
+
+bool hasAxesSwapped(const Launch &launch, const BoundTest &test) {
+  const auto counts = [&](unsigned axis) {
+    return llvm::any_of(roundingsIn(launch.grid[axis].derivation),
+                        [&](const Rounding &rounding) { return rounding.extent == test.end; });
+  };
+  const auto isTestedOn = [&](unsigned axis) {
+    return llvm::any_of(launch.run->boundTests, [&](const BoundTest &other) {
+      return other.end == test.end && other.position.has(trait::block(axis));
+    });
+  };
+  // Where the rows agree with the grid, it is the guards that are swapped.
+  const bool fitsRows = llvm::any_of(launch.run->accesses, [&](const Access &access) {
+    return llvm::any_of(inputsIn(launch.grid[0].value),
+                        [&](Expr size) { return mentions(access.offset, size); });
+  });
+  return !fitsRows && test.end.has(trait::Input) && test.position.has(trait::Block) &&
+         llvm::none_of(llvm::seq(3U),
+                       [&](unsigned axis) {
+                         return test.position.has(trait::block(axis)) &&
+                                llvm::set_is_subset(inputsIn(test.end),
+                                                    inputsIn(launch.grid[axis].value));
+                       }) &&
+         llvm::any_of(llvm::seq(3U),
+                      [&](unsigned axis) { return counts(axis) && !isTestedOn(axis); });
+}
 
 std::optional<Shortfall> shortfallOf(CheckContext &context, const LaunchView &view) {
   const Launch &launch = view.launch;

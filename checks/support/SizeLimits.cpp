@@ -118,6 +118,22 @@ private:
            isAllOfData || isCappedElsewhere;
   }
 
+  /// The block counts pieces of the data, and the grid has the shape of one piece.
+  bool isSwappedWithGrid() const {
+    Expr piece = 1;
+    for (const auto [blocks, threads] : llvm::zip(launch.grid, launch.block)) {
+      const auto dividesByGrid = [&](const Rounding &rounding) {
+        return rounding.piece == blocks.value &&
+               (rounding.division->value - threads.value).isConstant();
+      };
+      if (llvm::any_of(roundingsIn(threads.derivation), dividesByGrid))
+        piece = piece * blocks.value;
+      else if (!threads.value.is(1))
+        return false;
+    }
+    return piece.constant().value_or(0) > FewItemsPerRow;
+  }
+
   std::optional<Finding> inBlock() {
     const Expr threads = launch.threadsPerBlock();
     if (threads.range().high <= target.maxThreadsPerBlock || !isReadable(threads))
@@ -145,12 +161,7 @@ private:
                                return sizes.contains(size) && size.range().high > UINT32_MAX;
                              });
                            }) > 1;
-    const bool isSwappedWithGrid =
-        llvm::any_of(roundingsIn(launch.block[0].derivation), [&](const Rounding &rounding) {
-          return rounding.piece == launch.grid[0].value && rounding.division->value == threads &&
-                 rounding.piece.constant().value_or(0) > FewItemsPerRow;
-        });
-    if (isProduct || isSwappedWithGrid || llvm::any_of(sizes, isMeantToBeLarge))
+    if (isProduct || isSwappedWithGrid() || llvm::any_of(sizes, isMeantToBeLarge))
       finding->severity = Severity::Warning;
     return finding;
   }

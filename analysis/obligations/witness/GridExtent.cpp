@@ -28,7 +28,7 @@ public:
 
   std::optional<Overrun> find() {
     if (!access.offset.has(trait::Block) || withAnyStrides(access.offset).has(trait::Unknown) ||
-        view.doubtsGrid())
+        view.doubtsGrid() || isGridSwapped())
       return std::nullopt;
     if (view.isStandIn() && (access.guard.has(trait::Varying) || !isGlobalIndex()))
       return std::nullopt;
@@ -66,12 +66,26 @@ private:
            });
   }
 
-  /// Whether the guard on `axis` compares with the extent of another axis instead.
-  bool guardsWithOtherExtent(const Scenario &scenario, unsigned axis, const Extent &extent) const {
+  ExprSet limitsOn(unsigned axis) const {
     ExprSet limits;
     for (const Expr part : conjunctsOf(access.guard))
       if (limitsFromAbove(part, trait::block(axis)))
         limits.set_union(inputsIn(part));
+    return limits;
+  }
+
+  /// The rows are as long as the guard on x says, and the grid counts that length on y. Its extents
+  /// are then not those of the data's axes.
+  bool isGridSwapped() const {
+    const ExprSet row = limitsOn(0);
+    return row.size() == 1 && mentions(access.offset, row.front()) &&
+           !mentions(launch.grid[0].value, row.front()) &&
+           mentions(launch.grid[1].value, row.front());
+  }
+
+  /// Whether the guard on `axis` compares with the extent of another axis instead.
+  bool guardsWithOtherExtent(const Scenario &scenario, unsigned axis, const Extent &extent) const {
+    const ExprSet limits = limitsOn(axis);
     for (unsigned other = 0; other < 3; ++other)
       if (const std::optional<Extent> theirs = extentOf(view, scenario, other);
           theirs && limits.size() == 1 && theirs->symbolic == limits.front() &&
@@ -108,6 +122,30 @@ private:
                            coefficientOf(offset, run.blockIndex[axis]) * perThread);
              });
     });
+  }
+
+  /// If each thread takes several elements of the extent and the guard tests only its first, how
+  /// far
+  /// past that one the access is. Else 0.
+  int64_t stepsPastTest(const Scenario &scenario, unsigned axis, const Extent &extent,
+                        Expr position, Expr offset) const {
+    const std::optional<Layout> layout = layoutOf(offset, position);
+    const int64_t bytes = layout ? layout->bytes.constant().value_or(0) : 0;
+    if (bytes <= 0 || access.buffer->bytes.exists() || !layout->rest.isConstant())
+      return 0;
+    const int64_t ahead = layout->rest.constantPart() / bytes;
+    const int64_t step = coefficientOf(position, run.threadIndex[axis]).constant().value_or(0);
+    const int64_t round = step * scenario.valueOf(launch.block[axis].value).value_or(0);
+    const auto testsFirst = [&](Expr part) {
+      return llvm::any_of(run.boundTests, [&](const BoundTest &test) {
+        return part == (test.position < test.end) && test.end == extent.symbolic &&
+               scenario(test.position) == position;
+      });
+    };
+    const llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
+    const bool isOwn =
+        ahead > 0 && ahead < extent.piece && round > 0 && (ahead < step || ahead % round == 0);
+    return isOwn && parts.size() == 1 && testsFirst(parts.front()) ? ahead : 0;
   }
 
   /// The offset from the first element of an extent such as `last - first`.
@@ -180,7 +218,8 @@ private:
     // An index by the block alone counts blocks, whatever the grid was divided by.
     if (!coordinate || !coordinate->position.has(within))
       return std::nullopt;
-    const Expr position = coordinate->position;
+    const int64_t ahead = stepsPastTest(scenario, axis, *extent, coordinate->position, offset);
+    const Expr position = coordinate->position + ahead;
     const Expr limit = scenario(extent->symbolic);
     const Expr runs = scenario(view.isThread() && guard);
     const Solution solution =
@@ -201,7 +240,7 @@ private:
       const bool isWrong =
           coordinate->isUnshifted &&
           ((isOffByOne && !mayHaveOneMore(axis)) || guardsWithOtherExtent(scenario, axis, *extent));
-      if (!isWrong && !testsAnotherIndex(scenario, axis, *extent) &&
+      if (!isWrong && !testsAnotherIndex(scenario, axis, *extent) && ahead == 0 &&
           !passesItsOwnBound(scenario, runs, position < limit))
         return std::nullopt;
     }

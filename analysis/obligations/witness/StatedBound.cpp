@@ -180,16 +180,36 @@ private:
     });
   }
 
-  /// A read that is made at positions for which the kernel then writes nothing.
+  /// The kernel has no result for the positions that fail `test`, so no array is padded for them.
+  bool isForResults(const BoundTest &test) const {
+    const auto storesAtPosition = [&](const Access &other) {
+      return other.isWrite && !other.isAtomic && !other.buffer->isDeclaredArray() &&
+             !other.buffer->isShared() && other.offset.has(trait::Thread | trait::Unreadable);
+    };
+    const auto isTested = [&](const Access &other) { return isUnder(other, test); };
+    const auto stores = llvm::make_filter_range(run.accesses, storesAtPosition);
+    if (!stores.empty())
+      return llvm::all_of(stores, isTested);
+    // A reduction shows by what it reads which elements there are.
+    return llvm::none_of(view.sizeTests(),
+                         [&](const BoundTest *other) {
+                           return other->position == test.position && other->end != test.end;
+                         }) &&
+           llvm::any_of(run.accesses, [&](const Access &other) {
+             return isTested(other) && !other.buffer->isDeclaredArray() &&
+                    !other.buffer->isShared();
+           });
+  }
+
+  /// A read or an atomic update at positions for which the kernel has no result.
   std::optional<Overrun> beforeTest(const BoundTest &test) {
-    const auto results = llvm::make_filter_range(run.accesses, [](const Access &other) {
-      return other.isWrite && !other.buffer->isDeclaredArray();
-    });
-    if (access.isWrite || test.order < access.order || test.isInclusive ||
+    const Traits told = test.position.has(trait::Block) && !access.guard.has(trait::Unreadable)
+                            ? trait::Block
+                            : trait::Position;
+    if ((access.isWrite && !access.isAtomic) || test.isInclusive ||
         !test.position.has(trait::Thread) || !isPlainSize(test.end) ||
-        anyLimits(access.guard, test.position.traits() & trait::Position) ||
-        !run.opaqueCallOrders.empty() || !run.unresolvedAccesses.empty() || results.empty() ||
-        !llvm::all_of(results, [&](const Access &write) { return isUnder(write, test); }))
+        anyLimits(access.guard, test.position.traits() & told) || !run.unresolvedAccesses.empty() ||
+        !isForResults(test))
       return std::nullopt;
     std::optional<Overrun> overrun = pastTest(test);
     if (overrun)

@@ -60,3 +60,20 @@ void fetch(const Spectra *spectra, float *result) {
   cudaMemcpy(result, spectra->onDevice, spectra->bytes, cudaMemcpyDeviceToHost);
   cudaMemcpy(spectra->onDevice, result, spectra->bytes, cudaMemcpyDeviceToHost); // expect: memcpy-misuse warning
 }
+void fetchFrom(const Spectra *spectra, float *result, int first) {
+  cudaMemcpy(result, spectra->onDevice + first, spectra->bytes, cudaMemcpyHostToDevice); // expect: memcpy-misuse warning
+  cudaMemcpy(result, &spectra->onDevice[first], spectra->bytes, cudaMemcpyDeviceToHost);
+}
+
+void fillValues(float *reals, int *numbers, short *halves, int n) {
+  const size_t none = 0;
+  cudaMemset(reals, n * sizeof(float), 0); // expect: memcpy-misuse warning
+  cudaMemset(reals, 1.0f, n * sizeof(float)); // expect: memcpy-misuse warning
+  cudaMemset(numbers, 0x7fffffff, n * sizeof(int)); // expect: memcpy-misuse warning
+  cudaMemset(reals, 0.0f, n * sizeof(float));
+  cudaMemset(numbers, -1, n * sizeof(int));
+  cudaMemset(numbers, 0xffffffff, n * sizeof(int));
+  cudaMemset(numbers, 0x3f3f3f3f, n * sizeof(int));
+  cudaMemset(halves, 0xffff, n * sizeof(short));
+  cudaMemset(numbers, 0xff, none);
+}

@@ -309,6 +309,22 @@ Value Custody::resolved(const Value &value) const {
   return value;
 }
 
+/// The `p` of `p + i` and of `&p[i]`.
+static const clang::Expr &baseOf(const clang::Expr &pointer) {
+  const clang::Expr *bare = pointer.IgnoreParenCasts();
+  if (const auto *sum = llvm::dyn_cast<clang::BinaryOperator>(bare);
+      sum && sum->isAdditiveOp() && sum->getLHS()->getType()->isPointerType())
+    return baseOf(*sum->getLHS());
+  const auto *address = llvm::dyn_cast<clang::UnaryOperator>(bare);
+  const auto *element =
+      address && address->getOpcode() == clang::UO_AddrOf
+          ? llvm::dyn_cast<clang::ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens())
+          : nullptr;
+  return element && element->getBase()->IgnoreParenImpCasts()->getType()->isPointerType()
+             ? baseOf(*element->getBase())
+             : pointer;
+}
+
 const Buffer *Custody::bufferBySource(const clang::Expr &pointer) {
   static const NameTable<Buffer::Kind> Allocators{
       {"{hip,cuda}Malloc{,Pitch}", Buffer::Kind::Device},
@@ -316,7 +332,7 @@ const Buffer *Custody::bufferBySource(const clang::Expr &pointer) {
       {"{hip,cuda}{MallocHost,HostAlloc} hipHostMalloc cuMem{AllocHost,HostAlloc}",
        Buffer::Kind::Pinned},
       {"malloc calloc new new[]", Buffer::Kind::Pageable}};
-  const Releases::Keeper keeper = keeperNamedBy(pointer);
+  const Releases::Keeper keeper = keeperNamedBy(baseOf(pointer));
   const clang::Expr *source = keeper ? releases.soleSourceOf(keeper) : nullptr;
   if (!source)
     return nullptr;

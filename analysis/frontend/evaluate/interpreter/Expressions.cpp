@@ -94,6 +94,9 @@ Value Interpreter::evaluate(const clang::Expr *expr) {
     return evaluateRValue(*expr);
   if (const auto *choice = dyn_cast<clang::ConditionalOperator>(expr))
     return evaluateChoice(*choice, /*wantAddress=*/false);
+  if (const auto *assignment = dyn_cast<clang::BinaryOperator>(expr);
+      assignment && assignment->isAssignmentOp() && machine.onDevice && isNumber(expr->getType()))
+    return evaluateRValue(*assignment);
   const Value address = evaluateLValue(*expr);
   const clang::QualType type = typeOf(*expr);
   if (type->isFunctionType())
@@ -155,8 +158,8 @@ Value Interpreter::evaluateLValue(const clang::Expr &expr) {
       return evaluate(unary->getSubExpr());
   }
   if (const auto *binary = dyn_cast<clang::BinaryOperator>(&expr)) {
-    if (binary->isAssignmentOp())
-      return assign(binary->getOpcode(), binary->getLHS(), binary->getRHS(), expr);
+    if (Value stored; binary->isAssignmentOp())
+      return assign(binary->getOpcode(), binary->getLHS(), binary->getRHS(), expr, stored);
     if (binary->isPtrMemOp() && !expr.isTypeDependent()) {
       const Value object = binary->getOpcode() == clang::BO_PtrMemI ? evaluate(binary->getLHS())
                                                                     : addressOf(binary->getLHS());
@@ -424,7 +427,12 @@ Value Interpreter::evaluateUnary(clang::UnaryOperatorKind op, const clang::Expr 
 Value Interpreter::evaluateBinary(clang::BinaryOperatorKind op, const clang::Expr *left,
                                   const clang::Expr *right, const clang::Expr &at) {
   if (clang::BinaryOperator::isAssignmentOp(op)) {
-    const Value address = assign(op, left, right, at);
+    Value stored;
+    const Value address = assign(op, left, right, at, stored);
+    // The value of `a[i] = x` is not read back from memory.
+    if (machine.onDevice && address.pointsIntoBuffer() && isNumber(typeOf(*left)) &&
+        !at.isTypeDependent())
+      return stored;
     return address.is(Kind::Address) ? memory.load(address, typeOf(*left), at)
                                      : machine.unknownOf(at.getType(), originOfUnread(at));
   }
@@ -486,7 +494,7 @@ Value Interpreter::evaluateChoice(const clang::ConditionalOperator &choice, bool
 }
 
 Value Interpreter::assign(clang::BinaryOperatorKind op, const clang::Expr *left,
-                          const clang::Expr *right, const clang::Expr &at) {
+                          const clang::Expr *right, const clang::Expr &at, Value &stored) {
   Value value = evaluate(right);
   const Value address = addressOf(left);
   const clang::QualType type = typeOf(*left);
@@ -503,9 +511,8 @@ Value Interpreter::assign(clang::BinaryOperatorKind op, const clang::Expr *left,
                                              before, value, computation, at),
                            computation, type, at);
   }
-  memory.store(address,
-               address.location && !address.location->parent ? arithmetic.held(value, type) : value,
-               type, *left);
+  stored = address.location && !address.location->parent ? arithmetic.held(value, type) : value;
+  memory.store(address, stored, type, *left);
   return address;
 }
 

@@ -65,9 +65,9 @@ private:
   Value evaluateLogical(bool isAnd, const clang::Expr *left, const clang::Expr *right);
   Value evaluateChoice(const clang::ConditionalOperator &choice, bool wantAddress);
   Value evaluateUnread(const clang::Expr &expr);
-  /// These return the address of what they changed, and put its earlier value in `before`.
+  /// These return the address of what they changed, and also give its new or its earlier value.
   Value assign(clang::BinaryOperatorKind op, const clang::Expr *left, const clang::Expr *right,
-               const clang::Expr &at);
+               const clang::Expr &at, Value &stored);
   Value increment(const clang::Expr *operand, int amount, const clang::Expr &at, Value &before);
   Value elementAddress(const clang::Expr *base, const clang::Expr *subscript);
   Value memberAddress(const clang::MemberExpr &member);

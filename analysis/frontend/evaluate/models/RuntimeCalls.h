@@ -20,7 +20,21 @@ public:
   bool asksForWaveSize() const { return hasAskedForWaveSize; }
 
   /// How a copy or a fill is spelled.
-  struct TransferForm;
+  struct TransferForm {
+    bool isFill = false;
+    bool isAsync = false;
+    /// Its first arguments are where to, where from or what, and how many bytes.
+    bool isLinear = false;
+    /// The direction that its name gives.
+    std::optional<Transfer::Direction> direction;
+    /// Where the source is among the arguments of a copy that is not linear; 0 if it has no
+    /// pointer.
+    unsigned source = 0;
+    /// It has a pitch after each pointer, and a width and a height.
+    bool hasRows = false;
+    /// Which of its first two arguments is a variable on the device.
+    std::optional<unsigned> symbol;
+  };
 
 private:
   template <Buffer::Kind Kind> void allocateMemory(const Call &call);

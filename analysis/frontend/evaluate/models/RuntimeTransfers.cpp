@@ -1,0 +1,181 @@
+// The runtime's copies and fills.
+
+#include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/evaluate/models/RuntimeCalls.h"
+
+#include "clang/AST/Attr.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+using Direction = Transfer::Direction;
+using Event = HostEvent::Kind;
+
+bool isIn(const Transfer::End &end, Buffer::Kind kind) {
+  return end.buffer && end.buffer->kind == kind;
+}
+
+bool isMapped(const Transfer::End &end) {
+  return isIn(end, Buffer::Kind::Pinned) || isIn(end, Buffer::Kind::Managed);
+}
+
+Event kindOfFill(const Transfer::End &end, bool isAsync) {
+  return isAsync || (isIn(end, Buffer::Kind::Device) && end.offset.is(0)) ? Event::Fill
+                                                                          : Event::BlockingFill;
+}
+
+/// The pointers decide, and the stated direction only where they are not known.
+Event kindOfCopy(const Transfer &transfer, bool isAsync) {
+  if (isMapped(transfer.source) || isMapped(transfer.destination))
+    return isAsync && !isIn(transfer.source, Buffer::Kind::Pageable) &&
+                   !isIn(transfer.destination, Buffer::Kind::Pageable)
+               ? Event::AsyncCopy
+               : Event::BlockingCopy;
+  const auto isOnDevice = [&](const Transfer::End &end) {
+    return isIn(end, Buffer::Kind::Device) ||
+           (transfer.direction == Direction::DeviceToDevice && !isIn(end, Buffer::Kind::Pageable));
+  };
+  return isOnDevice(transfer.source) && isOnDevice(transfer.destination) ? Event::AsyncCopy
+                                                                         : Event::BlockingCopy;
+}
+
+Direction directionOf(const Value &kind) {
+  const int64_t number = kind.asInteger().constant().value_or(-1);
+  return number >= 0 && number < static_cast<int64_t>(Direction::Default)
+             ? static_cast<Direction>(number)
+             : Direction::Default;
+}
+
+/// The name of the call's own pointer, if its size is `sizeof` that; else empty.
+llvm::StringRef pointerMeasuredBy(const Call &call) {
+  const auto *size =
+      llvm::dyn_cast<clang::UnaryExprOrTypeTraitExpr>(call.arguments[2].expr->IgnoreParenCasts());
+  if (!size || size->isArgumentType() || !size->getTypeOfArgument()->isPointerType())
+    return {};
+  const auto variableOf = [](const clang::Expr *expr) -> const clang::ValueDecl * {
+    if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(expr->IgnoreParenCasts()))
+      return name->getDecl();
+    const auto *member = llvm::dyn_cast<clang::MemberExpr>(expr->IgnoreParenCasts());
+    return member ? member->getMemberDecl() : nullptr;
+  };
+  const clang::ValueDecl *measured = variableOf(size->getArgumentExpr());
+  return measured && (measured == variableOf(call.arguments[0].expr) ||
+                      measured == variableOf(call.arguments[1].expr))
+             ? nameOf(*measured)
+             : "";
+}
+
+} // namespace
+
+Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
+  Value pointer = recorder.custody.resolved(argument(call, position));
+  if (pointer.is(Kind::Address))
+    pointer = pointerTo(*pointer.location);
+  const clang::QualType element = writtenPointee(call.arguments[position]);
+  const bool isTyped = !element.isNull() && !element->isVoidType();
+  Transfer::End end{.elementBytes = isTyped ? sizeOf(context, element).value_or(0) : 0,
+                    .holdsNumbers = isNumber(element)};
+  if (pointer.pointsIntoBuffer())
+    std::tie(end.buffer, end.offset) = std::pair(pointer.buffer, pointer.number);
+  if (!end.buffer || end.buffer->isCallers())
+    end.bySource = recorder.custody.bufferBySource(*call.arguments[position].expr);
+  return end;
+}
+
+const Transfer *RuntimeCalls::byRows(const Call &call, Transfer transfer) {
+  if (call.arguments.size() < 7)
+    return nullptr;
+  transfer.destination.pitch = quantityOf(argument(call, 1));
+  transfer.source.pitch = quantityOf(argument(call, 3));
+  transfer.bytes = quantityOf(argument(call, 4));
+  transfer.rows = argument(call, 5).asInteger();
+  transfer.direction = directionOf(argument(call, 6));
+  return Arena::keep(transfer);
+}
+
+const Transfer *RuntimeCalls::withSymbol(const Call &call, unsigned position) {
+  const auto *name =
+      call.arguments.size() < 3
+          ? nullptr
+          : llvm::dyn_cast<clang::DeclRefExpr>(call.arguments[position].expr->IgnoreParenCasts());
+  const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  const bool isOnDevice = variable && (variable->hasAttr<clang::CUDAConstantAttr>() ||
+                                       variable->hasAttr<clang::CUDADeviceAttr>());
+  const std::optional<int64_t> bytes =
+      isOnDevice && !variable->isInvalidDecl() && !variable->getType()->isDependentType()
+          ? sizeOf(context, variable->getType())
+          : std::nullopt;
+  if (!bytes)
+    return nullptr;
+  const Transfer::End symbol{
+      Arena::keep(Buffer{Buffer::Kind::DeviceVariable, nameOf(*variable).str(), *bytes, 0,
+                         Arena::keep(Site{index.placeOf(variable->getLocation())})}),
+      call.arguments.size() > 3 ? argument(call, 3).asInteger() : Expr(0)};
+  const Transfer::End other = transferEnd(call, 1 - position);
+  return Arena::keep(Transfer{position == 0 ? symbol : other, position == 0 ? other : symbol,
+                              quantityOf(argument(call, 2))});
+}
+
+void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
+  const bool isFill = form.isFill;
+  const bool streamIsLast =
+      (form.isAsync || form.isLinear) &&
+      call.arguments.size() > (form.isLinear && !isFill && !form.direction ? 4U : 3U);
+  const Handle stream = streamIsLast ? handleOf(memory.valueOf(call.arguments.back())) : Handle{};
+
+  Transfer transfer;
+  const bool isLinear = form.isLinear && call.arguments.size() >= 3;
+  if (isLinear) {
+    transfer.destination = transferEnd(call, 0);
+    transfer.source = isFill ? Transfer::End{} : transferEnd(call, 1);
+    const Value bytes = argument(call, 2);
+    transfer.bytes = {bytes.asInteger(), bytes.derivation};
+    if (const llvm::StringRef pointer = pointerMeasuredBy(call); !pointer.empty())
+      transfer.bytes.derivation = Arena::keep(Derivation{
+          .kind = Derivation::Kind::SizeOf, .value = transfer.bytes.value, .name = pointer});
+    if (isFill) {
+      const clang::Expr *written = call.arguments[1].expr->IgnoreParenImpCasts();
+      transfer.fill = argument(call, 1).asInteger();
+      transfer.isFillReal = !written->isValueDependent() &&
+                            written->getType()->isRealFloatingType() &&
+                            written->isEvaluatable(context);
+    } else {
+      transfer.direction = form.direction.value_or(directionOf(argument(call, 3)));
+    }
+  }
+  if (!isLinear)
+    for (const Call::Operand &operand : call.arguments)
+      recorder.addUse(HostUse::Kind::Lend, operand.value, call.expr);
+  else if (!isFill)
+    recorder.custody.noteCopied(argument(call, 1));
+  const Value destination = recorder.custody.resolved(argument(call, 0));
+  memory.forget(destination, originOf(call));
+  if (call.arguments.empty())
+    return;
+  // A count that a kernel worked out is as free as the data that it was counted in.
+  if (const clang::QualType type = writtenPointee(call.arguments.front());
+      !isFill && destination.is(Kind::Address) && !destination.location->isElement() &&
+      isInteger(type))
+    output(call, 0, memory.fromData(type, originOf(call)));
+
+  if (!isLinear && (isFill || form.source > 0)) {
+    transfer.destination = transferEnd(call, 0);
+    transfer.source = isFill ? Transfer::End{} : transferEnd(call, form.source);
+  }
+  const Transfer *stated = form.hasRows  ? byRows(call, transfer)
+                           : form.symbol ? withSymbol(call, *form.symbol)
+                                         : nullptr;
+  HostEvent &event = recorder.addEvent(isFill ? kindOfFill(transfer.destination, form.isAsync)
+                                              : kindOfCopy(transfer, form.isAsync),
+                                       call.expr);
+  event.stream = stream;
+  if (form.isAsync && event.kind == Event::BlockingCopy)
+    event.callee = call.name;
+  event.transfer = isLinear ? Arena::keep(transfer) : nullptr;
+  event.stated = isLinear ? event.transfer : stated;
+  if (event.stated)
+    event.condition = recorder.conditionHere();
+}
+
+} // namespace dcu

@@ -1,0 +1,134 @@
+#include "checks/support/RacingAccesses.h"
+
+#include "analysis/obligations/witness/LaunchView.h"
+#include "analysis/solver/Polynomial.h"
+
+namespace dcu {
+namespace {
+
+/// Whether the data alone says which element it is, so that it can be any thread's.
+bool isChosenByData(const Access &access) {
+  const ExprSet symbols = symbolsIn(access.offset, trait::Varying | trait::Unreadable);
+  return isOfData(access.offset) &&
+         llvm::all_of(symbols, [](Expr symbol) { return symbol.has(trait::Unreadable); });
+}
+
+/// Whether the threads fill the array together and then only look things up in it, by an index that
+/// has nothing of their own position in it.
+bool readsTable(const KernelRun &run, const Access &read) {
+  const auto isFound = [](Expr part) {
+    return !part.has(trait::Thread) ||
+           (part.has(trait::Unreadable) &&
+            (isOfData(part) || part.symbol()->origin->reason == Reason::LoopCarried));
+  };
+  const auto writes = llvm::make_filter_range(run.accesses, [&](const Access &other) {
+    return other.isWrite && other.buffer == read.buffer;
+  });
+  const auto fillsArray = [&](const Access &write) {
+    return write.offset == run.threadIndex[0] * write.bytes &&
+           read.buffer->bytes.is(write.offset.range().high + write.bytes);
+  };
+  if (read.isWrite || !read.buffer->hasReadableSize())
+    return false;
+  if (!read.offset.has(trait::Thread) && llvm::any_of(writes, fillsArray))
+    return true;
+  return read.buffer->kind == Buffer::Kind::Shared &&
+         llvm::all_of(symbolsIn(read.offset, trait::Thread), isFound) &&
+         llvm::all_of(writes, [&](const Access &write) {
+           return write.order < read.order && write.offset.has(trait::Thread) &&
+                  !write.offset.has(trait::Unreadable);
+         });
+}
+
+/// Whether the data may let each thread through on its own.
+bool isUnderOwnData(const Access &access) {
+  return llvm::any_of(symbolsIn(access.guard, trait::Unreadable),
+                      [](Expr value) { return value.has(trait::Thread); });
+}
+
+/// Whether the two are in different arrays that were carved out of one buffer, and meet only if a
+/// count in memory is larger than those were made for.
+bool mayBeInOwnArrays(const Access &a, const Access &b) {
+  constexpr int64_t FewestElements = 16;
+  const auto isCountedByData = [](const Access &access) {
+    return llvm::any_of(conjunctsOf(access.guard), [](Expr test) {
+      return test.has(trait::Thread) &&
+             llvm::any_of(symbolsIn(test, trait::Loaded),
+                          [](Expr count) { return !count.has(trait::Varying); });
+    });
+  };
+  return std::abs((a.offset - b.offset).constantPart()) >= FewestElements * a.bytes &&
+         (isCountedByData(a) || isCountedByData(b));
+}
+
+/// Whether the data chooses an element of one array that was carved out of a buffer, and `other` is
+/// in another, which only data out of range would reach.
+bool isOutOfDatasReach(const Access &chosen, const Access &other) {
+  if (chosen.buffer->kind != Buffer::Kind::DynamicShared || !chosen.offset.has(trait::Unreadable) ||
+      other.offset.has(trait::Varying))
+    return false;
+  return withoutTermsOf(other.offset - chosen.offset, trait::Varying | trait::Unreadable)
+             .constant()
+             .value_or(-1) < 0;
+}
+
+/// Whether every thread stores one value to one place, and so reads back what it stored itself.
+bool readsWhatAllWrite(const Access &write, const Access &read) {
+  return write.isWrite && !write.isAtomic && !read.isWrite && write.offset == read.offset &&
+         write.value.exists() &&
+         !write.value.has(trait::Thread | trait::DeviceCounter | trait::Unknown) &&
+         !write.offset.has(trait::Thread) && !write.guard.has(trait::Thread | trait::Unreadable);
+}
+
+/// The threads past the end of the data take its last element, and all store that.
+bool isClamped(const Access &write) {
+  return write.value.exists() && write.value.has(trait::Unreadable) &&
+         !findIn(write.offset, trait::Thread, [](Expr part) {
+            return part.op() == Op::Min;
+          }).empty();
+}
+
+} // namespace
+
+bool countsInPlace(const Access &write) {
+  const Symbol *before = write.value.exists() && write.value.constantPart() != 0
+                             ? (write.value - write.value.constantPart()).symbol()
+                             : nullptr;
+  return before && before->kind == Symbol::Kind::Loaded &&
+         before->origin->detail == write.buffer->name &&
+         llvm::is_contained(before->sources, write.offset);
+}
+
+Expr guardForRace(const KernelRun &run, const Access &access) {
+  if (access.offset.has(trait::Unreadable) && !isChosenByData(access) && !readsTable(run, access))
+    return 0;
+  const Expr strict = guardForSomeData(access.guard);
+  if (!strict.is(0))
+    return strict;
+  // What a barrier is under is alike for the block. Any thread reads a table alike.
+  const bool isAnyReader = !access.isWrite && readsTable(run, access);
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
+  llvm::erase_if(tests, [&](Expr test) {
+    return test.has(trait::Unreadable) &&
+           (isAnyReader || (isOfData(test) && !test.has(trait::Loaded)) ||
+            llvm::any_of(run.barriers, [&](const Barrier &barrier) {
+              return llvm::is_contained(conjunctsOf(barrier.guard), test);
+            }));
+  });
+  return guardForSomeData(allOf(tests));
+}
+
+bool isMeetingUpToData(const Access &first, const Access &second) {
+  return mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
+         isOutOfDatasReach(second, first) ||
+         (first.offset.has(trait::Unreadable) && second.offset.has(trait::Unreadable) &&
+          !(&first == &second && countsInPlace(first))) ||
+         (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
+}
+
+bool isMeetingHarmless(const Access &first, const Access &second, bool isInOneIteration) {
+  return (isInOneIteration && readsWhatAllWrite(first, second)) ||
+         (&first == &second && isClamped(first));
+}
+
+} // namespace dcu
