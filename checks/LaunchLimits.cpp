@@ -13,9 +13,6 @@ namespace {
 
 using llvm::formatv;
 
-/// What the newest NVIDIA devices give a block that asks for more than the static limit.
-constexpr int64_t NvidiaOptInSharedBytes = int64_t{227} * 1024;
-
 struct Excess {
   std::string message;
   std::string advice;
@@ -56,10 +53,7 @@ std::optional<Excess> checkGrid(const Launch &launch, const Target &target, unsi
 
 std::optional<Excess> checkShared(const Launch &launch, const Target &target) {
   const int64_t total = sharedBytesOf(launch);
-  const int64_t declared = total - launch.sharedBytes.constant().value_or(0);
-  const bool mayOptIn =
-      target.vendor == Target::Vendor::Nvidia && declared <= target.sharedBytesPerBlock;
-  const int64_t limit = mayOptIn ? NvidiaOptInSharedBytes : target.sharedBytesPerBlock;
+  const int64_t limit = sharedLimitFor(launch, target);
   if (total <= limit)
     return std::nullopt;
   return Excess{formatv("a block needs {0} bytes of shared memory, and {1} has {2}", total,

@@ -108,6 +108,38 @@ std::optional<Finding> sizeOfPointer(const HostEvent &event, const End &end) {
   return finding;
 }
 
+/// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
+const Derivation *unitOf(const Quantity &bytes) {
+  using Step = Derivation::Kind;
+  llvm::SmallVector<const Derivation *, 2> units;
+  bool isDivided = false;
+  walkDerivation(bytes.derivation, [&](const Derivation &step) {
+    if (step.kind == Step::SizeOf)
+      units.push_back(&step);
+    isDivided |= step.isDivision();
+    return step.kind == Step::Multiply || step.kind == Step::Variable;
+  });
+  return units.size() == 1 && !isDivided ? units.front() : nullptr;
+}
+
+/// Numbers are copied to or from a pointer or a container itself, as in `&pointer`, by a count.
+std::optional<Finding> addressOfHolder(const HostEvent &event, const End &end) {
+  const Transfer &transfer = *event.stated;
+  const End &other = &end == &transfer.source ? transfer.destination : transfer.source;
+  const Derivation *unit = unitOf(transfer.bytes);
+  if (!end.isOfHolder || end.buffer->kind != Buffer::Kind::Pageable || !other.holdsNumbers ||
+      !unit || !unit->isOfNumber || transfer.bytes.value.isConstant())
+    return std::nullopt;
+  Finding finding = errorAbout(event, end);
+  finding.severity = Severity::Warning;
+  finding.confidence = Confidence::Likely;
+  finding.message = formatv("the copy is given the address of '{0}' itself, not of its elements",
+                            end.buffer->name);
+  finding.explanation = formatv("only {0} bytes are there", end.elementBytes);
+  finding.advice = "pass the pointer without '&', or the container's data()";
+  return finding;
+}
+
 std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const End &end) {
   const Transfer &transfer = *event.stated;
   const Expr size = end.buffer->bytes;
@@ -188,20 +220,6 @@ std::optional<Finding> countForBytes(const Timeline &timeline, const HostEvent &
   finding.advice = "multiply the count by the size of an element";
   finding.witness = {{"element_bytes", end.elementBytes}};
   return finding;
-}
-
-/// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
-const Derivation *unitOf(const Quantity &bytes) {
-  using Step = Derivation::Kind;
-  llvm::SmallVector<const Derivation *, 2> units;
-  bool isDivided = false;
-  walkDerivation(bytes.derivation, [&](const Derivation &step) {
-    if (step.kind == Step::SizeOf)
-      units.push_back(&step);
-    isDivided |= step.isDivision();
-    return step.kind == Step::Multiply || step.kind == Step::Variable;
-  });
-  return units.size() == 1 && !isDivided ? units.front() : nullptr;
 }
 
 std::optional<Finding> sizeOfOtherType(const HostEvent &event) {
@@ -302,6 +320,8 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
       finding = pastTheEnd(solver, event, *end);
     if (!finding)
       finding = sizeOfPointer(event, *end);
+    if (!finding)
+      finding = addressOfHolder(event, *end);
   }
   if (transfer.rows.exists())
     return finding ? finding : rowsInElements(event);

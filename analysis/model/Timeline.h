@@ -26,6 +26,8 @@ struct Transfer {
     int64_t elementBytes = 0;
     /// That pointer is to an arithmetic type.
     bool holdsNumbers = false;
+    /// It is the address of a pointer to numbers, or of a vector.
+    bool isOfHolder = false;
     /// What the one allocation in the file gives the field or the global that the call names.
     const Buffer *bySource = nullptr;
     /// From one row to the next, in a 2D copy.

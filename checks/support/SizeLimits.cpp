@@ -3,6 +3,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/Threshold.h"
 
+#include "checks/support/Lanes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -35,6 +36,13 @@ Expr cappedIn(Expr side) {
   return side.operand(side.operand(0).isConstant() ? 1 : 0);
 }
 
+/// What the newest NVIDIA devices give a block that asks for more than the static limit.
+constexpr int64_t NvidiaOptInSharedBytes = int64_t{227} * 1024;
+
+int64_t declaredSharedBytesOf(const Launch &launch) {
+  return sharedBytesOf(launch) - launch.sharedBytes.constant().value_or(0);
+}
+
 class SizeLimits {
 public:
   SizeLimits(CheckContext &context, const LaunchView &view)
@@ -42,7 +50,8 @@ public:
 
   std::vector<Finding> find() {
     std::vector<Finding> found;
-    for (const std::optional<Finding> &one : {inBlock(), inGrid(1), inGrid(2), emptyGrid()})
+    for (const std::optional<Finding> &one :
+         {inBlock(), inGrid(1), inGrid(2), inSharedMemory(), emptyGrid()})
       if (one && (one->severity != Severity::Note || !launch.hasGuessedSizes))
         found.push_back(*one);
     return found;
@@ -166,6 +175,27 @@ private:
     return finding;
   }
 
+  std::optional<Finding> inSharedMemory() {
+    const Expr bytes = launch.sharedBytes;
+    const int64_t limit = sharedLimitFor(launch, target) - declaredSharedBytesOf(launch);
+    if (!bytes.exists() || bytes.range().high <= limit || !isReadable(bytes))
+      return std::nullopt;
+    // A size of the block meets the block's own limit first.
+    ExprSet sizes = sizesAmong(launch, inputsIn(bytes));
+    sizes.remove_if([&](Expr size) {
+      return !view.passedInputs().contains(size) || mentions(launch.threadsPerBlock(), size);
+    });
+    std::optional<Finding> finding = pastLimit(bytes, sizes, limit, "shared_bytes");
+    if (!finding)
+      return finding;
+    finding->message = formatv(
+        "the dynamic shared memory grows with the data, and can be more than {0} bytes", limit);
+    finding->advice = "take the data in tiles of a fixed size, or check the size first";
+    if (llvm::any_of(sizes, [&](Expr size) { return isSpreadOverBlocks(launch, size); }))
+      finding->severity = Severity::Warning;
+    return finding;
+  }
+
   /// A helper that divides for many launches is not at fault, but the call of it is.
   const Place &placeOf(const Rounding &count) const {
     const Site *call = count.extentDerivation ? count.extentDerivation->call : nullptr;
@@ -268,6 +298,12 @@ private:
 };
 
 } // namespace
+
+int64_t sharedLimitFor(const Launch &launch, const Target &target) {
+  const bool mayOptIn = target.vendor == Target::Vendor::Nvidia &&
+                        declaredSharedBytesOf(launch) <= target.sharedBytesPerBlock;
+  return mayOptIn ? NvidiaOptInSharedBytes : target.sharedBytesPerBlock;
+}
 
 std::vector<Finding> limitsOnSizes(CheckContext &context, const LaunchView &view) {
   return SizeLimits(context, view).find();

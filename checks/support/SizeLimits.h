@@ -9,4 +9,7 @@ namespace dcu {
 /// kernel requires.
 std::vector<Finding> limitsOnSizes(CheckContext &context, const LaunchView &view);
 
+/// The most shared memory that a block of `launch` can be given.
+int64_t sharedLimitFor(const Launch &launch, const Target &target);
+
 } // namespace dcu

@@ -77,3 +77,9 @@ void fillValues(float *reals, int *numbers, short *halves, int n) {
   cudaMemset(halves, 0xffff, n * sizeof(short));
   cudaMemset(numbers, 0xff, none);
 }
+
+void addresses(float *device, float *host, float one, int n) {
+  cudaMemcpy(device, &host, n * sizeof(float), cudaMemcpyHostToDevice); // expect: memcpy-misuse warning
+  cudaMemcpy(device, &host[1], n * sizeof(float), cudaMemcpyHostToDevice);
+  cudaMemcpy(device, &one, n * sizeof(float), cudaMemcpyHostToDevice);
+}

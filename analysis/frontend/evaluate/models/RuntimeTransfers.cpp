@@ -40,6 +40,17 @@ Event kindOfCopy(const Transfer &transfer, bool isAsync) {
                                                                          : Event::BlockingCopy;
 }
 
+bool isAddressOfHolder(const clang::Expr &pointer) {
+  const auto *address = llvm::dyn_cast<clang::UnaryOperator>(pointer.IgnoreParenCasts());
+  if (!address || address->getOpcode() != clang::UO_AddrOf)
+    return false;
+  const clang::QualType type = address->getSubExpr()->getType();
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return type->isPointerType()
+             ? isNumber(type->getPointeeType())
+             : record && record->isInStdNamespace() && nameOf(*record) == "vector";
+}
+
 Direction directionOf(const Value &kind) {
   const int64_t number = kind.asInteger().constant().value_or(-1);
   return number >= 0 && number < static_cast<int64_t>(Direction::Default)
@@ -75,7 +86,8 @@ Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
   const clang::QualType element = writtenPointee(call.arguments[position]);
   const bool isTyped = !element.isNull() && !element->isVoidType();
   Transfer::End end{.elementBytes = isTyped ? sizeOf(context, element).value_or(0) : 0,
-                    .holdsNumbers = isNumber(element)};
+                    .holdsNumbers = isNumber(element),
+                    .isOfHolder = isAddressOfHolder(*call.arguments[position].expr)};
   if (pointer.pointsIntoBuffer())
     std::tie(end.buffer, end.offset) = std::pair(pointer.buffer, pointer.number);
   if (!end.buffer || end.buffer->isCallers())
