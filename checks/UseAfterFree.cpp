@@ -31,6 +31,15 @@ ExprSet valuesTestedBy(Expr condition) {
   return values;
 }
 
+/// A kernel that is given one of two buffers uses each only on the host's path that chose it.
+Expr conditionOf(const BufferUse &use) {
+  Expr condition = use.guard;
+  for (const Expr test : conjunctsOf(use.access ? use.access->guard : Expr(1)))
+    if (test.traits() == trait::Input && test.op() != Op::IsNegative)
+      condition = condition && test;
+  return condition;
+}
+
 class LifetimeCheck {
 public:
   LifetimeCheck(CheckContext &context, const Timeline &timeline)
@@ -41,7 +50,7 @@ public:
     const auto uses = usesIn(timeline);
     for (const auto &[buffer, all] : uses)
       for (const BufferUse &use : all)
-        if (checkUse(*buffer, use.position, use.guard, *use.site, /*isRelease=*/false))
+        if (checkUse(*buffer, use.position, conditionOf(use), *use.site, /*isRelease=*/false))
           break;
     // Other code that is lent it may only print the address, or look it up.
     llvm::DenseSet<const Buffer *> reported;
@@ -54,7 +63,10 @@ public:
         if (handle.object && handle.isKnown && event.site && !event.frees() &&
             !endsStream(position))
           checkUse(*handle.object, position, event.guard, *event.site, /*isRelease=*/false);
-      if (!event.frees() || !event.buffer ||
+      // A destructor's own test may tell a view of device memory from an owner of host memory.
+      const bool mayBeView = event.kind == Kind::FreeOnHost && event.buffer &&
+                             event.buffer->kind == Buffer::Kind::Unseen && !event.guard.is(1);
+      if (!event.frees() || !event.buffer || mayBeView ||
           checkUse(*event.buffer, position, event.condition, *event.site, /*isRelease=*/true))
         continue;
       checkRelease(event, position);

@@ -275,8 +275,14 @@ private:
       Assignment inputs = view.scenarios().front().inputs;
       inputs[size] = 0;
       const Scenario empty(inputs);
+      // A test of `last - first` keeps out no data, which is `last == first`.
+      const bool isBackwards =
+          mentions(view.happens(), size) &&
+          llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
+            return empty.valueOf(rounding.extent).value_or(0) < 0;
+          });
       if (!(launch.hasUnseenCallers || size.symbol()->isCounted) || size.symbol()->name.empty() ||
-          !empty(blocks).is(0) || !context.solver.solve(empty(view.happens())))
+          isBackwards || !empty(blocks).is(0) || !context.solver.solve(empty(view.happens())))
         continue;
       context.require(launch, size.symbol()->name + " >= 1");
       Finding finding = findingAt(*launch.site, launch);

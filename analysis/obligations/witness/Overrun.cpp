@@ -143,10 +143,16 @@ private:
                    .mayBreakContract = true};
   }
 
-  /// A test of a loaded index that is far from the buffer's length is about something else.
+  /// A test of a loaded index that is far from the buffer's length is about something else. So is a
+  /// mask of many times that length, which takes a field out of a word.
   bool isLooseDataGuard(const Scenario &scenario, Expr question, const ExprSet &loads) {
-    return !loads.empty() && !coefficientOf(access.offset, loads.front()).is(0) &&
-           solver.solve(scenario(question && access.offset > access.buffer->bytes + access.bytes));
+    constexpr int64_t FarTimes = 16;
+    if (loads.empty())
+      return false;
+    const Expr bytes = access.buffer->bytes;
+    const Expr far =
+        coefficientOf(access.offset, loads.front()).is(0) ? bytes * FarTimes : bytes + access.bytes;
+    return static_cast<bool>(solver.solve(scenario(question && access.offset > far)));
   }
 
   /// The guard is missing if the first thread too many on some axis has nothing to stop it.
