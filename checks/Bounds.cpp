@@ -6,12 +6,12 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/RoundSizes.h"
 #include "checks/support/Staging.h"
+#include "checks/support/UnseenGrid.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
-#include "checks/support/UnseenGrid.h"
 #include <map>
 #include <set>
 

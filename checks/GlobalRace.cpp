@@ -10,12 +10,12 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/GridPair.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/RacingAccesses.h"
 #include "checks/support/Staging.h"
 
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "checks/support/RacingAccesses.h"
 #include <set>
 
 namespace dcu {
@@ -141,8 +141,9 @@ private:
 
   /// Whether `write` is computed from its own element, as in `x[0] += y`.
   bool isUpdate(const Access &write) const {
+    const bool counts = countsInPlace(write);
     return hasReadBefore(write, [&](const Access &read) {
-      return countsInPlace(write) ||
+      return counts ||
              (read.site->place->line == write.site->place->line &&
               (!write.guard.has(trait::Unreadable) || *read.site->place == *write.site->place));
     });

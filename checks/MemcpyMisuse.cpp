@@ -312,7 +312,7 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
       continue;
     const BufferState state = buffers.stateAt(*end->buffer, position);
     const Buffer::Kind memory = state.kind;
-    if (!finding && (state.allocation || !testsMode(event.guard)))
+    if (state.allocation || !testsMode(event.guard))
       finding = wrongDirection(event, *end, memory);
     if (!finding)
       finding = fillOfHostMemory(event, *end, memory);

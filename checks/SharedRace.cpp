@@ -2,6 +2,7 @@
 // barrier between.
 
 #include "checks/Checks.h"
+#include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
 #include "checks/support/RaceScenarios.h"
@@ -12,7 +13,6 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "checks/support/DataTests.h"
 #include <numeric>
 #include <set>
 

@@ -147,11 +147,11 @@ private:
                 return part.op() == Op::Min || part.op() == Op::Select;
               }).empty();
     });
+    if (scenarios.empty() || !(isCapped || hasAxesSwapped(launch, test)))
+      return scenarios;
+    const ExprSet sizes = sizesAmong(launch, inputsIn(test.end));
     for (const int64_t growth : Growths)
-      if (const std::optional<Scenario> large =
-              (isCapped || hasAxesSwapped(launch, test)) && !scenarios.empty()
-                  ? view.raising(scenarios.front(), sizesAmong(launch, inputsIn(test.end)), growth)
-                  : std::nullopt;
+      if (const std::optional<Scenario> large = view.raising(scenarios.front(), sizes, growth);
           large && large->valueOf(test.end) < INT32_MAX)
         scenarios.push_back(*large);
     return scenarios;

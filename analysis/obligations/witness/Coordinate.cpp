@@ -82,8 +82,9 @@ std::optional<Layout> layoutOf(Expr offset, Expr position) {
   for (const Expr part : variablesOf(position))
     if (part.op() == Op::Divide || part.op() == Op::Remainder)
       apart.bind(rebuild(part.op() == Op::Divide ? Op::Remainder : Op::Divide, part.operands()), 0);
+  const Expr others = apart(rest);
   const bool isApart = llvm::none_of(symbolsIn(position, trait::Varying),
-                                     [&](Expr symbol) { return mentions(apart(rest), symbol); });
+                                     [&](Expr symbol) { return mentions(others, symbol); });
   const bool grows =
       !bytes.is(0) && !bytes.has(trait::Varying) &&
       llvm::all_of(monomialsOf(bytes), [](Term term) { return term.coefficient >= 0; });

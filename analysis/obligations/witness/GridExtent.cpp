@@ -125,8 +125,7 @@ private:
   }
 
   /// If each thread takes several elements of the extent and the guard tests only its first, how
-  /// far
-  /// past that one the access is. Else 0.
+  /// far past that one the access is. Else 0.
   int64_t stepsPastTest(const Scenario &scenario, unsigned axis, const Extent &extent,
                         Expr position, Expr offset) const {
     const std::optional<Layout> layout = layoutOf(offset, position);

@@ -182,9 +182,12 @@ private:
 
   /// The kernel has no result for the positions that fail `test`, so no array is padded for them.
   bool isForResults(const BoundTest &test) const {
+    const auto isInGlobalMemory = [](const Access &other) {
+      return !other.buffer->isDeclaredArray() && !other.buffer->isShared();
+    };
     const auto storesAtPosition = [&](const Access &other) {
-      return other.isWrite && !other.isAtomic && !other.buffer->isDeclaredArray() &&
-             !other.buffer->isShared() && other.offset.has(trait::Thread | trait::Unreadable);
+      return other.isWrite && !other.isAtomic && isInGlobalMemory(other) &&
+             other.offset.has(trait::Thread | trait::Unreadable);
     };
     const auto isTested = [&](const Access &other) { return isUnder(other, test); };
     const auto stores = llvm::make_filter_range(run.accesses, storesAtPosition);
@@ -196,8 +199,7 @@ private:
                            return other->position == test.position && other->end != test.end;
                          }) &&
            llvm::any_of(run.accesses, [&](const Access &other) {
-             return isTested(other) && !other.buffer->isDeclaredArray() &&
-                    !other.buffer->isShared();
+             return isTested(other) && isInGlobalMemory(other);
            });
   }
 

@@ -141,8 +141,7 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
   if (isLinear) {
     transfer.destination = transferEnd(call, 0);
     transfer.source = isFill ? Transfer::End{} : transferEnd(call, 1);
-    const Value bytes = argument(call, 2);
-    transfer.bytes = {bytes.asInteger(), bytes.derivation};
+    transfer.bytes = quantityOf(argument(call, 2));
     if (const llvm::StringRef pointer = pointerMeasuredBy(call); !pointer.empty())
       transfer.bytes.derivation = Arena::keep(Derivation{
           .kind = Derivation::Kind::SizeOf, .value = transfer.bytes.value, .name = pointer});
