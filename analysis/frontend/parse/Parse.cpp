@@ -106,8 +106,8 @@ ParsedFile summarise(const Compilation &compilation, const SyntaxTree &host,
   file.reasons = {unread.begin(), unread.end()};
   llvm::append_range(file.reasons, reasonsFor(compilation, worse));
   // A warning has room for the first two.
-  if (std::string hint = switchHint(worse); !hint.empty())
-    file.reasons.insert(std::next(file.reasons.begin()), std::move(hint));
+  if (const SwitchHint hint = switchHint(worse); !hint.macros.empty())
+    file.reasons.insert(std::next(file.reasons.begin()), hint.text());
   return file;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/frontend/parse/SetupScript.h"
 #include "support/Files.h"
 
+#include "analysis/frontend/parse/SwitchHint.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -29,7 +30,8 @@ constexpr llvm::StringLiteral Cpp20Names[] = {"'span'",
                                               "'source_location'",
                                               "'auto' not allowed in function prototype"};
 
-constexpr llvm::StringLiteral GpuSwitchWords[] = {"gpu", "hip", "cuda", "rocm", "dcu"};
+constexpr llvm::StringLiteral GpuSwitchWords[] = {"gpu", "hip",  "cuda",  "rocm",
+                                                  "dcu", "nvcc", "cublas"};
 constexpr llvm::StringLiteral PlatformSwitches[] = {"USE_ROCM", "USE_HIP", "USE_DCU", "WITH_ROCM",
                                                     "WITH_HIP"};
 
@@ -49,6 +51,10 @@ struct Settings {
     std::swap(unread, compilation.unread);
   }
 };
+
+bool isGpuSwitch(llvm::StringRef name) {
+  return llvm::any_of(GpuSwitchWords, [&](auto word) { return name.contains_insensitive(word); });
+}
 
 /// Returns whether it has something to try.
 using Repair = bool (*)(const ErrorLog &, Compilation &, Settings &);
@@ -134,11 +140,11 @@ bool addBuildFileSwitches(const SyntaxTree &tree, Compilation &compilation, Sett
   if (!text.contains("#if"))
     return false;
   std::vector<std::string> added;
-  const auto isGpuSwitch = [&](const Flags::Macro &macro) {
-    const auto isInName = [&](auto word) { return nameOf(macro).contains_insensitive(word); };
-    return llvm::any_of(GpuSwitchWords, isInName) && isTestedIn(text, nameOf(macro));
+  const auto isTestedSwitch = [&](const Flags::Macro &macro) {
+    return isGpuSwitch(nameOf(macro)) && isTestedIn(text, nameOf(macro));
   };
-  takeMacros(compilation, compilation.headerFinder.projectFolders(), isGpuSwitch, settings, added);
+  takeMacros(compilation, compilation.headerFinder.projectFolders(), isTestedSwitch, settings,
+             added);
   return noteTaken(added, settings);
 }
 
@@ -183,7 +189,8 @@ bool leaveOutStandardLibrary(const ErrorLog &log, Compilation &compilation, Sett
 }
 
 /// A missing header often takes the project's type for sizes with it, and so every index.
-bool guessIntegerTypes(const ErrorLog &log, Settings &settings) {
+bool guessIntegerTypes(const SyntaxTree &tree, Settings &settings) {
+  const ErrorLog &log = tree.log;
   const size_t before = settings.unread.size();
   for (const std::string &name : log.integerTypes) {
     if (log.otherTypes.contains(name))
@@ -192,6 +199,17 @@ bool guessIntegerTypes(const ErrorLog &log, Settings &settings) {
     settings.unread.insert("the undeclared type '" + name + "' is taken for an int");
   }
   return settings.unread.size() > before;
+}
+
+/// A file with kernels is built only where the project's switch for the GPU is on.
+bool guessGpuSwitches(const SyntaxTree &tree, Settings &settings) {
+  const SwitchHint hint = switchHint(tree);
+  if (hint.macros.empty() || !llvm::all_of(hint.macros, isGpuSwitch))
+    return false;
+  for (const std::string &macro : hint.macros)
+    settings.flags.macros.push_back({macro});
+  settings.unread.insert(hint.text() + " (it is read with that)");
+  return true;
 }
 
 size_t problemsOf(const SyntaxTree &tree) {
@@ -252,11 +270,12 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
     if (repair(best->log, compilation, other))
       reparse(other, [&](const SyntaxTree &tree) { return problemsOf(tree) < problemsOf(*best); });
   }
-  // The guess costs every proof in the file, so it has to win some GPU code back.
-  if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
-      guessIntegerTypes(best->log, other) && gpuProblemsOf(*best) > 0)
-    reparse(other,
-            [&](const SyntaxTree &tree) { return gpuProblemsOf(tree) < gpuProblemsOf(*best); });
+  // A guess costs every proof in the file, so it has to win some GPU code back.
+  for (const auto guess : {guessGpuSwitches, guessIntegerTypes})
+    if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
+        guess(*best, other) && gpuProblemsOf(*best) > 0)
+      reparse(other,
+              [&](const SyntaxTree &tree) { return gpuProblemsOf(tree) < gpuProblemsOf(*best); });
   return best;
 }
 

@@ -11,7 +11,8 @@ namespace dcu {
 ///  - no standard headers but the file's own. The common ones are read ahead of the file, as
 ///    precompiled they cost next to nothing, but their names may clash with the file's
 ///    (`using namespace std; int count;`);
-///  - `int` for the undeclared types that are used as one. No proof rests on that guess.
+///  - a switch for the GPU that an undeclared name is defined under, and `int` for the undeclared
+///    types that are used as one. No proof rests on those guesses.
 llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compilation,
                                                              CompileJob &job);
 

@@ -41,6 +41,16 @@ size_t findClosingChevron(llvm::StringRef text, size_t from) {
   return NotFound;
 }
 
+/// nvcc takes `{16, 16}` for a `dim3` in a launch. The blank before it becomes `$`, which is that
+/// type in the bundled headers.
+void nameBracedShapes(std::string &text, size_t start, size_t end) {
+  for (size_t at = text.find(" {", start); at < end; at = text.find(" {", at + 1))
+    if (const llvm::StringRef before = llvm::StringRef(text).take_front(at).rtrim();
+        (before.ends_with(",") || before.ends_with("<<<")) &&
+        llvm::count(before.substr(start), '(') == llvm::count(before.substr(start), ')'))
+      text[at] = '$';
+}
+
 /// Visual Studio's formatter splits the chevrons, and nvcc accepts that.
 void joinChevrons(std::string &text) {
   for (size_t open = text.find('<'); open != NotFound; open = text.find('<', open + 1)) {
@@ -52,6 +62,7 @@ void joinChevrons(std::string &text) {
       continue;
     closeUp(text, open, openEnd);
     closeUp(text, close, endOfChevron(text, close, '>'));
+    nameBracedShapes(text, openEnd, close);
   }
 }
 

@@ -75,9 +75,14 @@ std::vector<Branch> openBranches(StringRef text) {
 
 } // namespace
 
-std::string switchHint(const SyntaxTree &tree) {
+std::string SwitchHint::text() const {
+  return "'" + name + "' is defined under a condition that is false: try -D" +
+         llvm::join(macros, " -D");
+}
+
+SwitchHint switchHint(const SyntaxTree &tree) {
   if (tree.log.undeclaredNames.empty())
-    return "";
+    return {};
   clang::ASTContext &context = *tree.pass.context;
   const clang::SourceManager &sources = context.getSourceManager();
   for (const clang::SourceRange range : tree.pass.skipped) {
@@ -88,17 +93,17 @@ std::string switchHint(const SyntaxTree &tree) {
       const StringRef name = nameDefinedBy(line);
       if (!tree.log.undeclaredNames.contains(name.str()))
         continue;
-      std::string flags;
+      SwitchHint hint{name.str()};
       for (const Branch &branch : openBranches(text.take_front(line.begin() - text.begin())))
         for (const std::string &macro : branch.macros())
           if (macro.find('=') != std::string::npos ||
               !context.Idents.get(macro).hasMacroDefinition())
-            flags += " -D" + macro;
-      if (!flags.empty())
-        return ("'" + name + "' is defined under a condition that is false: try" + flags).str();
+            hint.macros.push_back(macro);
+      if (!hint.macros.empty())
+        return hint;
     }
   }
-  return "";
+  return {};
 }
 
 } // namespace dcu

@@ -4,8 +4,16 @@
 
 namespace dcu {
 
-/// For a name that is undeclared because `#ifdef GPU` left its definition out, a line that ends in
-/// "try -DGPU". Empty if there is no such name.
-std::string switchHint(const SyntaxTree &tree);
+/// A name that is undeclared because `#ifdef GPU` left its definition out.
+struct SwitchHint {
+  std::string name;
+  /// Those that would declare it. Empty if there is no such name.
+  std::vector<std::string> macros;
+
+  /// A line that ends in "try -DGPU".
+  std::string text() const;
+};
+
+SwitchHint switchHint(const SyntaxTree &tree);
 
 } // namespace dcu

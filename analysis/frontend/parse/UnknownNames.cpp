@@ -1,6 +1,7 @@
 #include "analysis/frontend/parse/UnknownNames.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/ExternalSemaSource.h"
 #include "clang/Sema/Lookup.h"
@@ -44,6 +45,12 @@ public:
                                     clang::DeclContext *memberContext, bool,
                                     const clang::ObjCObjectPointerType *) override {
     clang::IdentifierInfo *name = typo.getName().getAsIdentifierInfo();
+    // Without a template to find, `x.data<float>()` is a syntax error and costs its whole
+    // statement.
+    if (name && memberContext && !sema.inTemplateInstantiation() &&
+        endsInCall(textAfter(typo.getLoc(), name->getLength())) &&
+        lookupKind == clang::Sema::LookupOrdinaryName)
+      return anyTemplateFor(typo);
     if (!name || memberContext || lookupKind != clang::Sema::LookupOrdinaryName ||
         sema.inTemplateInstantiation())
       return {};
@@ -90,6 +97,24 @@ public:
   }
 
 private:
+  /// As in `<float>()`.
+  static bool endsInCall(llvm::StringRef text) {
+    const llvm::StringRef arguments = text.take_until([](char c) { return c == '(' || c == ';'; });
+    return text.starts_with("<") && arguments.rtrim().ends_with(">") &&
+           text.substr(arguments.size()).starts_with("(");
+  }
+
+  clang::TypoCorrection anyTemplateFor(const clang::DeclarationNameInfo &typo) {
+    auto *generic = context.getTranslationUnitDecl()
+                        ->lookup(&context.Idents.get("__dcuVendorBuiltin"))
+                        .find_first<clang::FunctionTemplateDecl>();
+    if (!generic)
+      return {};
+    clang::TypoCorrection correction(typo.getName(), generic);
+    correction.setCorrectionRange(nullptr, typo);
+    return correction;
+  }
+
   static bool startsDeclarator(llvm::StringRef text) {
     return text.starts_with("*") || text.starts_with("&");
   }

@@ -101,3 +101,5 @@ struct dim3 {
   __DCU_HD constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
   __DCU_HD constexpr operator uint3() const { return {x, y, z}; }
 };
+// For a braced shape in a launch, which has room for a name of one character.
+using $ = dim3;
