@@ -31,13 +31,10 @@ ExprSet valuesTestedBy(Expr condition) {
   return values;
 }
 
-/// A kernel that is given one of two buffers uses each only on the host's path that chose it.
-Expr conditionOf(const BufferUse &use) {
-  Expr condition = use.guard;
-  for (const Expr test : conjunctsOf(use.access ? use.access->guard : Expr(1)))
-    if (test.traits() == trait::Input && test.op() != Op::IsNegative)
-      condition = condition && test;
-  return condition;
+bool isInDestructor(const Site &site) {
+  return llvm::any_of(chainOf(&site), [](const Site *call) {
+    return call->callee && call->callee->starts_with("~");
+  });
 }
 
 class LifetimeCheck {
@@ -50,7 +47,7 @@ public:
     const auto uses = usesIn(timeline);
     for (const auto &[buffer, all] : uses)
       for (const BufferUse &use : all)
-        if (checkUse(*buffer, use.position, conditionOf(use), *use.site, /*isRelease=*/false))
+        if (checkUse(*buffer, use.position, use.guard, *use.site, /*isRelease=*/false))
           break;
     // Other code that is lent it may only print the address, or look it up.
     llvm::DenseSet<const Buffer *> reported;
@@ -65,7 +62,8 @@ public:
           checkUse(*handle.object, position, event.guard, *event.site, /*isRelease=*/false);
       // A destructor's own test may tell a view of device memory from an owner of host memory.
       const bool mayBeView = event.kind == Kind::FreeOnHost && event.buffer &&
-                             event.buffer->kind == Buffer::Kind::Unseen && !event.guard.is(1);
+                             event.buffer->kind == Buffer::Kind::Unseen && !event.guard.is(1) &&
+                             isInDestructor(*event.site);
       if (!event.frees() || !event.buffer || mayBeView ||
           checkUse(*event.buffer, position, event.condition, *event.site, /*isRelease=*/true))
         continue;

@@ -91,7 +91,7 @@ std::vector<Rounding> roundingsIn(const Derivation *count) {
   std::vector<Rounding> roundings;
   walkDerivation(count, [&](const Derivation &step) {
     if (!step.isDivision())
-      return step.kind != Kind::Remainder;
+      return step.kind != Kind::Remainder && step.kind != Kind::Unread;
     if (step.right->computation().kind == Kind::SizeOf)
       return false;
     Rounding rounding = roundingOf(step);

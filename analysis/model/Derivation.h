@@ -25,6 +25,9 @@ struct Derivation {
     Remainder,
     Clamp, ///< `min` or `max`.
     Choice,
+    /// What code that cannot be read gives, for the numbers `left` and `right` if it takes just
+    /// those.
+    Unread,
     Other,
   };
 

@@ -147,7 +147,7 @@ struct Symbol {
     HostCounter,
     Loaded,  ///< Read from memory whose contents are not tracked.
     Unknown, ///< Not modelled. No finding may rest on it.
-    Lost,    ///< An unknown that is a field of a host object whose contents were not followed.
+    Lost,    ///< An unknown that is a field, or an answer, of an object that was not followed.
   };
 
   Kind kind = Kind::Input;

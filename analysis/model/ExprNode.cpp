@@ -202,8 +202,7 @@ Expr makeUnknown(const Origin *origin, llvm::ArrayRef<Expr> sources, Interval ra
   for (const Expr source : sources)
     if (source.exists() && !source.isConstant())
       symbol.sources.push_back(source);
-  if (origin && origin->mayTellSize && symbol.sources.empty())
-    symbol.kind = Symbol::Kind::Lost;
+
   return makeSymbol(std::move(symbol));
 }
 

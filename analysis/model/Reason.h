@@ -42,9 +42,6 @@ struct Origin {
   const Site *site = nullptr;
   /// The function, variable, construct or limit concerned; may be empty.
   std::string detail;
-  /// A call that could not be read, and was given no size to round: it may tell one, as a field
-  /// does.
-  bool mayTellSize = false;
 };
 
 /// Whether all the code that was `skipped` only failed to compile. That counts as a call out of

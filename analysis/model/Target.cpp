@@ -41,6 +41,13 @@ bool isNvidia(llvm::StringRef name) {
 
 } // namespace
 
+bool runsInLockstep(const Target &target) {
+  constexpr unsigned Volta = 70;
+  llvm::StringRef name = target.name;
+  unsigned version = 0;
+  return !name.consume_front("sm_") || name.consumeInteger(10, version) || version < Volta;
+}
+
 std::optional<Target> findTarget(llvm::StringRef name) {
   Target target{.name = name.split(':').first.lower(), .chosenByUser = true};
   std::string product = target.name;

@@ -25,6 +25,9 @@ struct Target {
   bool chosenByUser = false;
 };
 
+/// False from `sm_70` on, where each thread of a warp may go at its own pace.
+bool runsInLockstep(const Target &target);
+
 /// What one compute unit can hold at a time.
 struct ComputeUnit {
   unsigned waves = 32;

@@ -41,7 +41,8 @@ const Derivation *Rewriter::operator()(const Derivation *step) {
     return step;
   if (const Derivation *known = steps.lookup(step))
     return known;
-  const Derivation *history = step->left ? nullptr : histories.lookup(step->value);
+  const bool isLeaf = !step->left || step->kind == Derivation::Kind::Unread;
+  const Derivation *history = isLeaf ? histories.lookup(step->value) : nullptr;
   if (history)
     return history;
   Derivation copy = *step;

@@ -29,6 +29,10 @@ void addUsesBy(const HostEvent &event, size_t position, BufferUses &uses) {
       continue;
     BufferUse &use = uses[access.buffer].emplace_back(common);
     use.access = &access;
+    // A kernel that is given one of two buffers uses each only on the host's path that chose it.
+    for (const Expr test : conjunctsOf(access.guard))
+      if (test.traits() == trait::Input && test.op() != Op::IsNegative)
+        use.guard = use.guard && test;
     use.isWrite = access.isWrite;
     use.offset = access.offset;
     use.bytes = access.bytes;

@@ -16,15 +16,6 @@ bool hasUnseenGrid(const LaunchView &view) {
                                        : view.isShapeOpen() && blocks.symbol();
 }
 
-bool isGlobalIndex(const Launch &launch, Expr index) {
-  const KernelRun &run = *launch.run;
-  if (!run.threadIndex[0].symbol() || !run.blockIndex[0].symbol())
-    return false;
-  const Expr perThread = coefficientOf(index, run.threadIndex[0]);
-  return !perThread.is(0) &&
-         coefficientOf(index, run.blockIndex[0]) == perThread * launch.block[0].value;
-}
-
 bool testsPosition(const Launch &launch) {
   const auto isTested = [](const Operation &operation) {
     return operation.guard.has(trait::block(0)) ||

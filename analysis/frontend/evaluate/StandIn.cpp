@@ -5,6 +5,7 @@
 #include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/model/Arena.h"
 
+#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "clang/AST/Decl.h"
 
 namespace dcu {
@@ -32,7 +33,7 @@ Launch *standInFor(const clang::FunctionDecl &kernel) {
   const clang::ASTContext &context = kernel.getASTContext();
   for (const clang::ParmVarDecl *parameter : kernel.parameters()) {
     const std::string name = nameOf(*parameter).str();
-    const clang::QualType type = parameter->getType();
+    const clang::QualType type = evaluatedTypeOf(*parameter);
     launch.arguments.push_back(toArgument(context, freshValue(context, type, Supply::input(name)),
                                           type, name, [](const Location &) { return Value{}; }));
   }

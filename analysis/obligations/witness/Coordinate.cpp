@@ -74,6 +74,14 @@ std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsig
   return Coordinate{block * piece + thread};
 }
 
+bool isGlobalIndex(const Launch &launch, Expr index, unsigned axis) {
+  const Expr thread = launch.run->threadIndex[axis], block = launch.run->blockIndex[axis];
+  if (!thread.symbol() || !block.symbol())
+    return false;
+  const Expr perThread = coefficientOf(index, thread);
+  return !perThread.is(0) && coefficientOf(index, block) == perThread * launch.block[axis].value;
+}
+
 std::optional<Layout> layoutOf(Expr offset, Expr position) {
   const Expr bytes = polynomialQuotient(offset, position - position.constantPart());
   const Expr rest = offset - position * bytes;

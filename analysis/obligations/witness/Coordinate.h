@@ -25,6 +25,9 @@ std::optional<Coordinate> coordinateIn(Expr offset, const KernelRun &run, unsign
 std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsigned axis,
                                         int64_t piece, int64_t extent);
 
+/// Whether `index` grows with `blockIdx * blockDim + threadIdx` on `axis`.
+bool isGlobalIndex(const Launch &launch, Expr index, unsigned axis = 0);
+
 /// How an offset follows a position: `position * bytes + rest`.
 struct Layout {
   Expr bytes;

@@ -30,7 +30,7 @@ public:
     if (!access.offset.has(trait::Block) || withAnyStrides(access.offset).has(trait::Unknown) ||
         view.doubtsGrid() || isGridSwapped())
       return std::nullopt;
-    if (view.isStandIn() && (access.guard.has(trait::Varying) || !isGlobalIndex()))
+    if (view.isStandIn() && (!isUnguardedAlongX() || !hasSpareThreads()))
       return std::nullopt;
     for (unsigned axis = 0; axis < 3; ++axis) {
       const Expr guard =
@@ -51,18 +51,26 @@ public:
   }
 
 private:
-  bool isAtGlobalIndex(const Access &any) const {
-    const Expr perThread = coefficientOf(any.offset, run.threadIndex[0]);
-    return !perThread.is(0) &&
-           coefficientOf(any.offset, run.blockIndex[0]) == perThread * launch.block[0].value;
+  /// Nothing holds a thread back, or only the tests of its rows do.
+  bool isUnguardedAlongX() const {
+    const auto testsRow = [&](const BoundTest *test) {
+      return test->isOfArgument && isGlobalIndex(launch, test->position, 1) &&
+             llvm::is_contained(conjunctsOf(access.guard), test->position < test->end);
+    };
+    return !access.guard.has(trait::Varying) ||
+           (!access.guard.has(trait::axis(0) | trait::DeviceCounter) &&
+            llvm::any_of(view.sizeTests(), testsRow) &&
+            llvm::none_of(run.boundTests,
+                          [](const BoundTest &test) { return test.position.has(trait::axis(0)); }));
   }
 
   /// A kernel that also takes the block for a row and the thread for its column has no spare ones.
-  bool isGlobalIndex() const {
-    return isAtGlobalIndex(access) && llvm::none_of(run.accesses, [&](const Access &other) {
+  bool hasSpareThreads() const {
+    return isGlobalIndex(launch, access.offset) &&
+           llvm::none_of(run.accesses, [&](const Access &other) {
              return !coefficientOf(other.offset, run.threadIndex[0]).is(0) &&
                     !coefficientOf(other.offset, run.blockIndex[0]).is(0) &&
-                    !isAtGlobalIndex(other);
+                    !isGlobalIndex(launch, other.offset);
            });
   }
 

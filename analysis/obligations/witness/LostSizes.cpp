@@ -2,6 +2,8 @@
 
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
+#include "analysis/obligations/witness/GuessedLaunch.h"
+#include "analysis/obligations/witness/LaunchView.h"
 #include "analysis/summary/Rewriter.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringMap.h"
@@ -15,11 +17,6 @@ ExprSet lostIn(Expr expr) {
   return findIn(expr, trait::Lost, [](Expr part) {
     return part.symbol() && part.symbol()->kind == Symbol::Kind::Lost;
   });
-}
-
-bool isTemplateParameter(const Symbol &symbol) {
-  return symbol.origin->reason == Reason::NotInstantiated && !symbol.name.empty() &&
-         symbol.name == symbol.origin->detail;
 }
 
 /// Whether `unknown` comes of a call, or of code that did not compile, that is given only
@@ -82,14 +79,6 @@ llvm::StringRef fieldOf(Expr lost) {
   return name.substr(name.find_last_of(".>") + 1).split('[').first;
 }
 
-/// Whether `fact` is a test of divisibility, or a check by code that is not in view.
-bool mayDemandRoundness(Expr fact) {
-  return testsDivisibility(fact, trait::Unreadable) ||
-         llvm::any_of(symbolsIn(fact, trait::Unreadable), [](Expr symbol) {
-           return symbol.usualRange().high == 1 && symbol.symbol()->kind != Symbol::Kind::Lost;
-         });
-}
-
 bool mentionsField(Expr expr, llvm::StringRef field) {
   return llvm::any_of(symbolsIn(expr, trait::Lost), [&](Expr symbol) {
     return fieldOf(symbol) == field || llvm::any_of(symbol.symbol()->sources, [&](Expr source) {
@@ -98,89 +87,93 @@ bool mentionsField(Expr expr, llvm::StringRef field) {
   });
 }
 
-class Copier {
-public:
-  Copier(const ExprSet &lost, const ExprSet &blockSides) {
-    constexpr int64_t LongestSide = 1024;
-    for (const Expr side : blockSides)
-      asInput.bind(side, {makeInput(side.symbol() ? side.symbol()->name : "", {1, LongestSide})});
-    // Reads that are written alike give the same. A bare field name may be that of any object.
-    llvm::StringMap<Expr> inputs;
-    for (const Expr symbol : lost) {
-      const int64_t least = std::clamp<int64_t>(symbol.range().low, 0, LargestInput);
-      Expr &input = inputs[symbol.symbol()->name];
-      if (!input.exists() || fieldOf(symbol) == symbol.symbol()->name)
-        input = makeSymbol(
-            {.kind = Symbol::Kind::Input,
-             .name = symbol.symbol()->name,
-             .range = {least, std::clamp(symbol.range().high, least, LargestWideInput)},
-             .usualRange = Interval{least, std::clamp(symbol.range().high, least, LargestInput)}});
-      asInput.bind(symbol, {input});
-    }
-  }
+/// Reads that are written alike give the same. A bare field name may be that of any object.
+bool isToldByName(Expr unknown) {
+  const Symbol &symbol = *unknown.symbol();
+  return fieldOf(unknown) != symbol.name ||
+         (!symbol.name.empty() && symbol.kind == Symbol::Kind::Lost &&
+          symbol.origin->reason == Reason::DidNotCompile);
+}
 
-  Launch copyOf(Launch launch) {
-    launch.sharedBytes = asInput(launch.sharedBytes);
-    for (Quantity &side : llvm::concat<Quantity>(launch.grid, launch.block))
-      asInput.update(side);
-    for (Argument &argument : llvm::concat<Argument>(launch.arguments, launch.constants))
-      asInput.update(argument);
-    llvm::SmallVector<Expr, 8> facts = conjunctsOf(asInput(launch.condition));
-    llvm::erase_if(
-        facts, [](Expr fact) { return fact.has(trait::Unreadable) && !mayDemandRoundness(fact); });
-    launch.condition = allOf(facts);
-    if (launch.tailUses) {
-      std::vector<const Derivation *> uses;
-      for (const Derivation *use : *launch.tailUses)
-        uses.push_back(asInput(use));
-      launch.tailUses = Arena::keep(std::move(uses));
-    }
-    launch.run = Arena::keep(copyOf(*launch.run));
-    launch.hasGuessedSizes = true;
-    return launch;
-  }
+/// The unknowns in the arguments, and the kernel's own undeclared names, that are written as one of
+/// `sizes` is.
+ExprSet namesakesOf(const ExprSet &sizes, const Launch &launch) {
+  ExprSet unknowns;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.kind == Argument::Kind::Integer)
+      unknowns.set_union(symbolsIn(argument.number.value, trait::Unknown));
+  });
+  if (!launch.run->skipped.empty())
+    for (const Access &access : launch.run->accesses)
+      unknowns.set_union(lostIn(access.offset + access.guard));
+  unknowns.remove_if([&](Expr unknown) {
+    return !unknown.symbol()->origin || !isToldByName(unknown) ||
+           llvm::none_of(sizes,
+                         [&](Expr size) { return size.symbol()->name == unknown.symbol()->name; });
+  });
+  return unknowns;
+}
 
-private:
-  template <typename Kind, typename... Fields>
-  void rewrite(std::vector<Kind> &operations, Fields... fields) {
-    for (Kind &operation : operations) {
-      operation.guard = asInput(operation.guard);
-      ((operation.*fields = asInput(operation.*fields)), ...);
-    }
-  }
+/// The sides of the grid that cannot be read, and that the kernel takes no notice of.
+ExprSet idleSidesOf(const Launch &launch) {
+  ExprSet sides;
+  for (unsigned axis = 1; axis < 3; ++axis)
+    if (const Expr side = launch.grid[axis].value;
+        side.symbol() && side.has(trait::Unknown) && !launch.grid[axis].derivation &&
+        ((axesUsedBy(*launch.run) | launch.run->readsGridSize) & trait::block(axis)) == 0)
+      sides.insert(side);
+  return sides;
+}
 
-  KernelRun copyOf(KernelRun run) {
-    run.branches.clear();
-    run.quietAccesses.clear();
-    rewrite(run.accesses, &Access::buffer, &Access::offset, &Access::value);
-    rewrite(run.barriers);
-    rewrite(run.boundTests, &BoundTest::position, &BoundTest::end);
-    rewrite(run.narrowIndices, &NarrowIndex::value);
-    for (auto &[dividend, divisor] : run.remainders)
-      std::tie(dividend, divisor) = std::pair(asInput(dividend), asInput(divisor));
-    for (Expr &product : run.wideProducts)
-      product = asInput(product);
-    for (const Buffer *&array : run.sharedArrays)
-      array = asInput(array);
-    return run;
+/// Null if there is nothing to guess.
+const Launch *withInputsFor(const Launch &launch, ExprSet sizes, const ExprSet &blockSides) {
+  constexpr int64_t LongestSide = 1024;
+  Rewriter guesses;
+  for (const Expr side : blockSides)
+    guesses.bind(side, {makeInput(side.symbol() ? side.symbol()->name : "", {1, LongestSide})});
+  for (const Expr side : idleSidesOf(launch)) {
+    sizes.remove(side);
+    guesses.bind(side, {1});
   }
-
-  Rewriter asInput;
-};
+  sizes.set_union(namesakesOf(sizes, launch));
+  llvm::StringMap<Expr> inputs;
+  for (const Expr symbol : sizes) {
+    const int64_t least = std::clamp<int64_t>(symbol.range().low, 0, LargestInput);
+    Expr &input = inputs[symbol.symbol()->name];
+    if (!input.exists() || !isToldByName(symbol))
+      input = makeSymbol(
+          {.kind = Symbol::Kind::Input,
+           .name = symbol.symbol()->name,
+           .range = {least, std::clamp(symbol.range().high, least, LargestWideInput)},
+           .usualRange = Interval{least, std::clamp(symbol.range().high, least, LargestInput)}});
+    guesses.bind(symbol, {input});
+  }
+  const Expr length = Rewriter(guesses)(launch.block[0].value);
+  const bool hasTemplateNumbers = guessTemplateNumbers(launch, length, guesses);
+  if (sizes.empty() && blockSides.empty() && !hasTemplateNumbers && !launch.hasGuessedSizes)
+    return nullptr;
+  Launch copy = guessedCopyOf(launch, guesses);
+  llvm::SmallVector<Expr, 8> facts = conjunctsOf(copy.condition);
+  llvm::erase_if(
+      facts, [](Expr fact) { return fact.has(trait::Unreadable) && !mayDemandRoundness(fact); });
+  copy.condition = allOf(facts);
+  return Arena::keep(std::move(copy));
+}
 
 } // namespace
 
-const Launch *withLostSizesAsInputs(const Launch &launch) {
-  if (!launch.run)
+const Launch *withLostSizesAsInputs(const Launch &given) {
+  if (!given.run || !given.site)
     return nullptr;
+  const Launch &launch = withCountsRoundedUp(given);
   ExprSet lost;
   for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
     lost.set_union(lostIn(side.value));
   for (const Quantity &side : launch.grid)
     lost.set_union(freeSizesIn(launch, side));
   const ExprSet blockSides = unreadSidesOf(launch, lost);
-  if (lost.empty() && blockSides.empty())
-    return nullptr;
+  if (lost.empty() && blockSides.empty() && !launch.hasGuessedSizes)
+    return withInputsFor(launch, {}, {});
   for (const Expr fact : conjunctsOf(launch.condition)) {
     // Each call gives a symbol of its own, so there is no telling which one a check is of.
     const auto mayBeChecked = [&](Expr size) {
@@ -198,10 +191,13 @@ const Launch *withLostSizesAsInputs(const Launch &launch) {
   if (launch.tailUses)
     for (const Derivation *use : *launch.tailUses)
       lost.set_union(lostIn(use ? use->value : Expr()));
-  return Arena::keep(Copier(lost, blockSides).copyOf(launch));
+  return withInputsFor(launch, lost, blockSides);
 }
 
-const Launch *withUnknownsAsInputs(const Launch &launch) {
+const Launch *withUnknownsAsInputs(const Launch &given) {
+  if (!given.run)
+    return nullptr;
+  const Launch &launch = withCountsRoundedUp(given);
   ExprSet unknowns;
   for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
     unknowns.set_union(symbolsIn(side.value, trait::Unreadable));
@@ -210,15 +206,14 @@ const Launch *withUnknownsAsInputs(const Launch &launch) {
     if (argument.kind == Argument::Kind::Integer && argument.number.value.range().high > 1)
       unknowns.set_union(symbolsIn(argument.number.value, trait::Unreadable));
   });
-  if (unknowns.empty() || !launch.run)
-    return nullptr;
+
   // A block that is as long as the data, up to a cap, keeps that tie.
   ExprSet blockSides = unreadSidesOf(launch, {});
   blockSides.remove_if([](Expr side) {
     return side.symbol() ||
            (side.op() == Op::Min && llvm::any_of(side.operands(), std::mem_fn(&Expr::isConstant)));
   });
-  return Arena::keep(Copier(unknowns, blockSides).copyOf(launch));
+  return withInputsFor(launch, unknowns, blockSides);
 }
 
 } // namespace dcu

@@ -41,6 +41,11 @@ Expr roundedUpFrom(Expr count, Expr &piece) {
   return isPlainSize(size) && size.traits() == trait::Input ? size : Expr();
 }
 
+/// Nothing is known of how the host comes by it.
+bool isUnreadSide(const Quantity &side) {
+  return side.value.symbol() && side.value.has(trait::Unknown);
+}
+
 bool isUnder(const Access &access, const BoundTest &test) {
   return llvm::is_contained(conjunctsOf(access.guard), test.position < test.end);
 }
@@ -103,7 +108,8 @@ private:
   /// Whether the launch or the kernel shows that `size + 1` positions are meant.
   bool isLastPosition(const BoundTest &test, Expr size) const {
     for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block)) {
-      if (llvm::none_of(inputsIn(size), [&](Expr input) { return mentions(side.value, input); }))
+      if (isUnreadSide(side) ||
+          llvm::none_of(inputsIn(size), [&](Expr input) { return mentions(side.value, input); }))
         continue;
       const auto roundsSizeUp = [&](const Rounding &rounding) {
         return rounding.extent == size &&
@@ -346,6 +352,8 @@ private:
         Assignment inputs = natural.inputs;
         for (const auto [rank, size] : llvm::enumerate(sizes))
           inputs[size] = AnySize + step * static_cast<int64_t>(rank);
+        if (isUnreadSide(launch.grid[0]))
+          inputs.try_emplace(launch.grid[0].value, AnySize);
         scenarios.emplace_back(std::move(inputs));
         if (sizes.size() < 2)
           break;

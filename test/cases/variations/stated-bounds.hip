@@ -52,9 +52,9 @@ __global__ void keepsAHead(float *head, float *all, const float *in, int n) {
   all[i] = value;
   if (i < n) head[i] = value;
 }
-void copy(float *a, float *b, float *c, int n) {
+void copy(float *a, float *b, float *c, int n, int blocks) {
   loadsFirst<<<blocksFor(n), 256>>>(a, b, n);
-  keepsAHead<<<blocksFor(n), 256>>>(a, b, c, n);
+  keepsAHead<<<blocks, 256>>>(a, b, c, n);
 }
 
 __global__ void eitherTest(float *x, int width, int height) {

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/host/HostRecorder.h"
 
 #include "analysis/frontend/evaluate/memory/Paths.h"
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "analysis/timeline/Uses.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -227,6 +228,8 @@ Value HostRecorder::named(Value value, llvm::StringRef name, const Place *defini
     value.aggregate->supply->name = name;
   if (value.is(Kind::Real))
     nameIfAnonymous(value.number, name);
+  if (mayBeNumber(value))
+    nameIfAnonymous(value.asInteger(), name);
   if (!value.is(Kind::Integer))
     return value;
   nameInputs(value.number, name);
@@ -242,7 +245,7 @@ Value HostRecorder::named(Value value, llvm::StringRef name, const Place *defini
 }
 
 void HostRecorder::noteIndex(const Value &pointer, Value &value, const clang::Expr &at) {
-  if (value.derivation && !value.number.has(trait::Unreadable))
+  if (value.derivation && !value.derivation->value.has(trait::Unreadable))
     tailUses->push_back(value.derivation);
   const bool mayBeOnDevice =
       pointer.is(Kind::Opaque) ||

@@ -5,6 +5,7 @@
 
 #include "analysis/frontend/evaluate/interpreter/Idioms.h"
 #include "analysis/frontend/evaluate/interpreter/Rounding.h"
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dcu {
@@ -185,7 +186,32 @@ Value Arithmetic::derived(Step kind, Expr number, const Value &left, const Value
 }
 
 Value Arithmetic::held(const Value &value, clang::QualType type) const {
-  return machine.roundsReals && type->isRealFloatingType() ? withNeighbours(value) : value;
+  if (machine.roundsReals && type->isRealFloatingType())
+    return withNeighbours(value);
+  if (!value.is(Kind::Opaque) || type->isPointerType())
+    return value;
+  if (type->isDependentType())
+    return machine.onDevice ? value : asPossibleNumber(value, {});
+  if (isInteger(type) && context.getIntWidth(type) >= 32)
+    return asNumber(value);
+  Value other = value;
+  other.derivation = nullptr;
+  return other;
+}
+
+bool Arithmetic::takeForNumbers(llvm::MutableArrayRef<Value> operands) {
+  const auto *untyped = llvm::find_if(operands, mayBeNumber);
+  if (untyped == operands.end() ||
+      !llvm::all_of(operands, [](const Value &one) { return isExact(one) || mayBeNumber(one); }))
+    return false;
+  // It may be a real after all. A kernel with code that did not compile has no proof anyway.
+  if (!machine.onDevice)
+    effects.noteGuess(untyped->origin);
+  else if (machine.skipped.empty())
+    return false;
+  for (Value &operand : operands)
+    operand = asNumber(operand);
+  return true;
 }
 
 Expr Arithmetic::truth(const Value &value) {
@@ -213,6 +239,9 @@ Expr Arithmetic::truth(const Value &value) {
 
 Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const Value &right,
                          clang::QualType type, const clang::Expr &at) {
+  if ((mayBeNumber(left) || mayBeNumber(right)) && elementTypeOf(type).isNull())
+    if (Value operands[] = {left, right}; takeForNumbers(operands))
+      return binary(op, operands[0], operands[1], type, at);
   const bool isComparison = clang::BinaryOperator::isComparisonOp(op);
   Value result;
   if (!elementTypeOf(type).isNull() || (!type.isNull() && type->isNullPtrType())) {
@@ -424,6 +453,12 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
   if (to.isNull() || to->isDependentType())
     return value;
   const Marks marks = value.marks;
+  if (mayBeNumber(value)) {
+    if (isInteger(to) && context.getIntWidth(to) >= 32)
+      return asNumber(value);
+    if (machine.onDevice || !to->isRealFloatingType() || !takeForNumbers(value))
+      value.derivation = nullptr;
+  }
   if (to->isBooleanType()) {
     value = Value::integer(from->isPointerType() ? isNonNullPointer(value) : truth(value));
     value.marks.fromArgument = marks.fromArgument;

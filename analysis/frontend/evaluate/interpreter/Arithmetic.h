@@ -19,6 +19,8 @@ public:
   Expr truth(const Value &value);
   /// `value` as a variable of `type` keeps it: the tests and the uses of a real then agree.
   Value held(const Value &value, clang::QualType type) const;
+  /// Makes integers of the operands that have no type, if the others are numbers too.
+  bool takeForNumbers(llvm::MutableArrayRef<Value> operands);
   Value roundReal(const Value &real, Derivation::Kind direction) const;
   /// `number`, remembered on the host as a step from `left` and `right`.
   Value derived(Derivation::Kind kind, Expr number, const Value &left, const Value &right) const;

@@ -9,6 +9,8 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 #include "analysis/frontend/evaluate/interpreter/Rounding.h"
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
+#include "clang/Basic/CharInfo.h"
 #include <cmath>
 #include <cstring>
 
@@ -64,6 +66,29 @@ llvm::SmallVector<const clang::Expr *, 4> operandsOf(const clang::Expr &expr) {
   return operands;
 }
 
+bool picksOneOfTwoCompared(const clang::ASTContext &context,
+                           const clang::ConditionalOperator &choice) {
+  const auto *test = dyn_cast<clang::BinaryOperator>(choice.getCond()->IgnoreParenImpCasts());
+  const auto profileOf = [&](const clang::Expr *expr) {
+    llvm::FoldingSetNodeID profile;
+    expr->IgnoreParenImpCasts()->Profile(profile, context, /*Canonical=*/true);
+    return profile;
+  };
+  return test && test->isRelationalOp() &&
+         llvm::any_of(std::array{choice.getTrueExpr(), choice.getFalseExpr()},
+                      [&](const clang::Expr *arm) {
+                        return llvm::is_contained(
+                            {profileOf(test->getLHS()), profileOf(test->getRHS())}, profileOf(arm));
+                      });
+}
+
+/// It has no type, and the form of a question to an object or of a name that was not declared.
+bool mayTellSize(const clang::Expr &expr) {
+  return expr.isTypeDependent() && !expr.getType()->isPointerType() &&
+         llvm::isa<clang::CallExpr, clang::ArraySubscriptExpr, clang::CXXDependentScopeMemberExpr,
+                   clang::MemberExpr, clang::RecoveryExpr>(expr);
+}
+
 /// Why an expression that has no rule of its own is unknown.
 const Origin *originOfUnread(const clang::Expr &expr) {
   return expr.isInstantiationDependent() ? originHere(Reason::NotInstantiated)
@@ -90,18 +115,23 @@ Value Interpreter::evaluate(const clang::Expr *expr) {
   machine.reach(expr);
   if (const std::optional<Value> builtin = models.builtinValue(*expr))
     return *builtin;
-  if (!isLValue(*expr))
-    return evaluateRValue(*expr);
-  if (const auto *choice = dyn_cast<clang::ConditionalOperator>(expr))
+  const Value value = isLValue(*expr) ? valueOfLValue(*expr) : evaluateRValue(*expr);
+  if (machine.onDevice || !value.is(Kind::Opaque) || !mayTellSize(*expr))
+    return value;
+  return asPossibleNumber(value, index.textOf(expr->getSourceRange()));
+}
+
+Value Interpreter::valueOfLValue(const clang::Expr &expr) {
+  if (const auto *choice = dyn_cast<clang::ConditionalOperator>(&expr))
     return evaluateChoice(*choice, /*wantAddress=*/false);
-  if (const auto *assignment = dyn_cast<clang::BinaryOperator>(expr);
-      assignment && assignment->isAssignmentOp() && machine.onDevice && isNumber(expr->getType()))
+  if (const auto *assignment = dyn_cast<clang::BinaryOperator>(&expr);
+      assignment && assignment->isAssignmentOp() && machine.onDevice && isNumber(expr.getType()))
     return evaluateRValue(*assignment);
-  const Value address = evaluateLValue(*expr);
-  const clang::QualType type = typeOf(*expr);
+  const Value address = evaluateLValue(expr);
+  const clang::QualType type = typeOf(expr);
   if (type->isFunctionType())
     return address;
-  return type->isArrayType() ? memory.decay(address, type) : memory.load(address, type, *expr);
+  return type->isArrayType() ? memory.decay(address, type) : memory.load(address, type, expr);
 }
 
 Value Interpreter::addressOf(const clang::Expr *expr) {
@@ -317,6 +347,12 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
       call.name = callee->getName().getAsIdentifierInfo()->getName();
       call.qualifiedName = index.qualifiedNameOf(*callee);
     }
+    // A name by itself is most often a constant of a missing header.
+    if (const llvm::StringRef text = index.textOf(expr.getSourceRange());
+        &expr != frame->statement && call.arguments.empty() && clang::isValidAsciiIdentifier(text))
+      return undeclaredNames
+          .try_emplace(text, asPossibleNumber(Value::opaque(call.notFollowed), text))
+          .first->second;
     // The header of a clock, such as MPI's, may be missing.
     if (const auto reading = isClockFunction(call.qualifiedName) ? models.call(call) : std::nullopt)
       return *reading;
@@ -470,27 +506,27 @@ Value Interpreter::evaluateLogical(bool isAnd, const clang::Expr *left, const cl
 }
 
 Value Interpreter::evaluateChoice(const clang::ConditionalOperator &choice, bool wantAddress) {
+  const bool isClamp = !machine.onDevice && picksOneOfTwoCompared(context, choice);
   const auto arm = [&](const clang::Expr *expr) {
-    return [=, this] { return wantAddress ? addressOf(expr) : evaluate(expr); };
+    return [=, this] {
+      Value value = wantAddress ? addressOf(expr) : evaluate(expr);
+      if (isClamp)
+        arithmetic.takeForNumbers(value);
+      return value;
+    };
   };
-  const Expr condition = conditionOf(choice.getCond());
+
+  // A clamp keeps its test even if that cannot be read, as it is then a minimum or a maximum.
+  const Expr condition =
+      isClamp ? arithmetic.truth(evaluate(choice.getCond())) : conditionOf(choice.getCond());
   const clang::QualType type = choice.getType();
   if (wantAddress && !condition.isConstant() && type.isConstQualified() && !type->isArrayType())
     return memory.newVariable(evaluateChoice(choice, /*wantAddress=*/false));
   const Value result = fork(condition, arm(choice.getTrueExpr()), arm(choice.getFalseExpr()));
   // `n < 256 ? n : 256` is a clamp even when `n` is a constant.
-  const auto *test = dyn_cast<clang::BinaryOperator>(choice.getCond()->IgnoreParenImpCasts());
-  const auto isTested = [&](const clang::Expr *expr) {
-    llvm::FoldingSetNodeID profiles[3];
-    const clang::Expr *parts[] = {expr, test->getLHS(), test->getRHS()};
-    for (size_t part = 0; part < 3; ++part)
-      parts[part]->IgnoreParenImpCasts()->Profile(profiles[part], context, /*Canonical=*/true);
-    return profiles[0] == profiles[1] || profiles[0] == profiles[2];
-  };
-  if (!machine.onDevice && result.is(Kind::Integer) && test && test->isRelationalOp() &&
-      (isTested(choice.getTrueExpr()) || isTested(choice.getFalseExpr())))
-    return arithmetic.derived(Derivation::Kind::Clamp, result.number, result, {});
-  return result;
+  return isClamp && result.is(Kind::Integer)
+             ? arithmetic.derived(Derivation::Kind::Clamp, result.number, result, {})
+             : result;
 }
 
 Value Interpreter::assign(clang::BinaryOperatorKind op, const clang::Expr *left,

@@ -53,6 +53,7 @@ private:
   /// Null if there is budget left for the expression that has just been entered.
   const Origin *overBudget();
   Value evaluateRValue(const clang::Expr &expr);
+  Value valueOfLValue(const clang::Expr &expr);
   Value evaluateLValue(const clang::Expr &expr);
   Value evaluateLiteral(const clang::Expr &expr);
   Value evaluateCast(const clang::CastExpr &cast);
@@ -73,6 +74,7 @@ private:
   Value memberAddress(const clang::MemberExpr &member);
 
   // Variables.cpp
+  Value templateOrBrokenValue(const clang::ValueDecl &declaration);
   std::optional<Value> constantValue(const clang::VarDecl &variable);
   void declare(const clang::VarDecl &variable);
   /// Runs the destructors of all but the first `count` variables in scope.
@@ -149,6 +151,7 @@ private:
   llvm::DenseMap<const clang::Decl *, Value> statics;
   /// By the values that they stand for, which several functions may work out.
   llvm::DenseMap<Expr, Value> templateConstants;
+  llvm::StringMap<Value> undeclaredNames;
   llvm::DenseMap<const clang::Stmt *, const LoopShape *> loopShapes;
 };
 

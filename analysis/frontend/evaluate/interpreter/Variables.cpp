@@ -3,6 +3,7 @@
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -20,6 +21,18 @@ bool isWrittenAt(llvm::ArrayRef<clang::Token> tokens, size_t position) {
           tokens[position + 1].isOneOf(clang::tok::equal, plusequal, minusequal, starequal,
                                        slashequal, percentequal, ampequal, pipeequal, lesslessequal,
                                        greatergreaterequal, plusplus, minusminus, period));
+}
+
+/// What is neither an assignment nor a declaration may be a macro that returns.
+bool mayJump(llvm::ArrayRef<clang::Token> tokens) {
+  const auto isJump = [](const clang::Token &token) {
+    return token.is(clang::tok::raw_identifier) &&
+           isOneOf(token.getRawIdentifier(),
+                   {"return", "break", "continue", "goto", "if", "for", "while"});
+  };
+  return llvm::any_of(tokens, isJump) || llvm::none_of(tokens, [](const clang::Token &token) {
+           return token.is(clang::tok::equal);
+         });
 }
 
 } // namespace
@@ -60,14 +73,24 @@ Value Interpreter::declarationAddress(const clang::ValueDecl &declaration) {
   else if (variable && variable->hasGlobalStorage() && !variable->isInvalidDecl())
     address = side.staticAddress(*variable);
   else
-    address = memory.newStatic(
-        freshValue(context, declaration.getType(),
-                   Supply::unknown(originHere(declaration.isInvalidDecl() ? Reason::DidNotCompile
-                                                                          : Reason::NotInstantiated,
-                                              name),
-                                   {}, name.str())),
-        name);
+    address = memory.newStatic(templateOrBrokenValue(declaration), name);
   return statics[canonical] = address;
+}
+
+Value Interpreter::templateOrBrokenValue(const clang::ValueDecl &declaration) {
+  const llvm::StringRef name = nameOf(declaration);
+  const Reason reason =
+      declaration.isInvalidDecl() ? Reason::DidNotCompile : Reason::NotInstantiated;
+  Value value = freshValue(context, declaration.getType(),
+                           Supply::unknown(originHere(reason, name), {}, name.str()));
+  const auto *parameter = llvm::dyn_cast<clang::NonTypeTemplateParmDecl>(&declaration);
+  if (parameter && parameter->hasDefaultArgument() && value.is(Kind::Integer)) {
+    Symbol withDefault = *value.number.symbol();
+    withDefault.typical =
+        evaluate(parameter->getDefaultArgument().getSourceExpression()).asInteger().constant();
+    value.number = makeSymbol(std::move(withDefault));
+  }
+  return value;
 }
 
 std::optional<Value> Interpreter::constantValue(const clang::VarDecl &variable) {
@@ -194,7 +217,8 @@ void Interpreter::skipUnreadText(llvm::StringRef text, clang::SourceLocation at)
       memory.forget(*address, unread);
   }
   models.noteOpaque({.notFollowed = unread});
-  effects.mayHaveStopped(unread, touched);
+  if (!machine.onDevice || mayJump(tokens))
+    effects.mayHaveStopped(unread, touched);
 }
 
 } // namespace dcu

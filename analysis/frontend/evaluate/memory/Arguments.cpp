@@ -3,6 +3,8 @@
 #include "analysis/frontend/evaluate/source/Types.h"
 #include "analysis/model/Arena.h"
 
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
+#include "analysis/model/ExprWalk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/LambdaCapture.h"
@@ -60,6 +62,12 @@ std::vector<Member> membersOf(const clang::ASTContext &context, clang::QualType 
 
 Argument toArgument(const clang::ASTContext &context, const Value &value, clang::QualType type,
                     std::string name, llvm::function_ref<Value(const Location &)> pointerTo) {
+  if (mayBeNumber(value) && isInteger(type) && context.getIntWidth(type) >= 32)
+    return toArgument(context, asNumber(value), type, std::move(name), pointerTo);
+  if (value.is(Value::Kind::Integer) && type->isPointerType() && value.number.has(trait::Unknown))
+    return toArgument(
+        context, Value::opaque(symbolsIn(value.number, trait::Unknown).front().symbol()->origin),
+        type, std::move(name), pointerTo);
   Argument argument{.name = std::move(name), .number = {value.number, value.derivation}};
   switch (value.kind) {
   case Value::Kind::Integer:
@@ -118,6 +126,8 @@ std::array<Quantity, 3> dimensionsOf(clang::ASTContext &context, const Value &di
   std::array<Quantity, 3> dimensions;
   for (const auto [side, field] : llvm::zip(dimensions, record->fields()))
     side = quantityOf(memberOf(context, dim3, {field}, field->getType()));
+  if (mayBeNumber(dim3))
+    dimensions[0] = quantityOf(dim3);
   return dimensions;
 }
 

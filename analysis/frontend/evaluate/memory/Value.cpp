@@ -5,6 +5,7 @@
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
 
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -263,6 +264,8 @@ Value Value::function(std::vector<Callee> callees) {
 }
 
 Expr Value::asInteger() const {
+  if (mayBeNumber(*this))
+    return derivation->value;
   return is(Kind::Integer) ? number : makeUnknown(originOr(Reason::NotModelled), {number});
 }
 
@@ -429,7 +432,9 @@ bool isSame(const Value &a, const Value &b) {
   return a.kind == b.kind && a.number == b.number && a.denominator == b.denominator &&
          a.buffer == b.buffer && a.aggregate == b.aggregate && a.callees == b.callees &&
          a.nullIf == b.nullIf && a.targets == b.targets && a.rounded == b.rounded &&
-         a.marks.clockRead == b.marks.clockRead && isSameLocation(a.location, b.location);
+         a.marks.clockRead == b.marks.clockRead &&
+         ((!mayBeNumber(a) && !mayBeNumber(b)) || a.derivation == b.derivation) &&
+         isSameLocation(a.location, b.location);
 }
 
 Value merge(Expr condition, const Value &whenTrue, const Value &whenFalse) {

@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/models/Launches.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/model/ExprWalk.h"
 
@@ -117,7 +118,7 @@ bool Launches::launchWithConfiguration(const Call &call) {
 }
 
 Argument Launches::argumentFor(const clang::ParmVarDecl &parameter, const Value &value) {
-  return toArgument(context, value, parameter.getType().getNonReferenceType(),
+  return toArgument(context, value, evaluatedTypeOf(parameter).getNonReferenceType(),
                     nameOf(parameter).str(), pointerTo);
 }
 

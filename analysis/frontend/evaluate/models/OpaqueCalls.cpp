@@ -1,4 +1,5 @@
 #include "analysis/frontend/evaluate/models/OpaqueCalls.h"
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 
 namespace dcu {
 namespace {
@@ -64,6 +65,7 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   Expr dependency;
   Marks marks;
   llvm::SmallVector<Expr, 4> integers;
+  llvm::SmallVector<Value, 4> given;
   bool isGivenSizes = call.self.has_value();
   bool isGivenData = false;
   const Origin *ofReal = nullptr;
@@ -75,6 +77,8 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
     marks = jointMarks(marks, value.marks);
     if (value.is(Kind::Integer))
       integers.push_back(value.number);
+    if (!machine.onDevice && !llvm::isa_and_present<clang::OverloadExpr>(operand.expr))
+      given.push_back(value);
     if (!ofReal && value.is(Kind::Opaque) && operand.expr->getType()->isRealFloatingType())
       ofReal = value.originOr(Reason::RealNumber);
     isGivenSizes |= mayHoldSize(operand, value);
@@ -113,10 +117,6 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   // No header would tell more of what the device's own library makes of a real.
   if (isLibrary && machine.onDevice && ofReal && type->isArithmeticType())
     origin = ofReal;
-  if (!machine.onDevice && !call.callee && type->isDependentType() && !marks.holdsClock() &&
-      (!call.name.empty() || llvm::isa<clang::CallExpr>(call.expr)) &&
-      llvm::all_of(integers, [](Expr integer) { return integer.isConstant(); }))
-    return Value::opaque(Arena::keep(Origin{origin->reason, origin->site, origin->detail, true}));
   Value result = machine.unknownOf(type, origin, dependency);
   if (readsInput || (isLibrary && (type->isRecordType() || type->isPointerType() ||
                                    countsElements(call, isGivenData))))
@@ -129,7 +129,22 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   if (isLibrary && machine.onDevice && dependency.exists() && !call.self)
     result = freshValue(context, type, Supply::unknown(origin, dependency));
   result.marks = {.clockRead = marks.clockRead, .fromArgument = marks.fromArgument};
+  if (readsInput && call.arguments.empty() && call.expr->isGLValue() && type->isRecordType())
+    result = soleObjectOf(call, result);
+  if (!machine.onDevice && !isLibrary) {
+    if (result.is(Kind::Integer) && call.self &&
+        (!dependency.exists() || dependency.isConstant()) && !result.number.has(trait::Input))
+      nameIfAnonymous(result.number, index.textOf(call.expr->getSourceRange()));
+    result = asResultFor(result, given);
+  }
   return memory.resultOf(call, result);
+}
+
+Value OpaqueCalls::soleObjectOf(const Call &call, const Value &fresh) {
+  const auto [known, isFirst] = soleObjects.try_emplace(call.callee->getCanonicalDecl(), fresh);
+  if (!isFirst)
+    effects.noteGuess(originOf(call));
+  return known->second;
 }
 
 bool OpaqueCalls::onlyComputes(const Call &call) {

@@ -14,6 +14,9 @@ public:
   Value call(const Call &call, bool mayStop = true);
 
 private:
+  /// A function of nothing that gives a reference, as `settings()` does, is taken to give the same
+  /// object each time.
+  Value soleObjectOf(const Call &call, const Value &fresh);
   /// Whether the host call uses the memory that it is given at once, and keeps none of it.
   bool onlyComputes(const Call &call);
   /// Of a struct that a skipped function is given, only the fields that it writes become unknown.
@@ -29,6 +32,7 @@ private:
 
   Effects &effects;
   CallModels &models;
+  llvm::DenseMap<const clang::FunctionDecl *, Value> soleObjects;
 };
 
 } // namespace dcu

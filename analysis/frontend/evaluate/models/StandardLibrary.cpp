@@ -262,6 +262,8 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
     dependency = jointDependency(dependency, operand.number);
     operands.push_back(operand);
   }
+  if (math == Math::Min || math == Math::Max)
+    arithmetic.takeForNumbers(operands);
   if (const std::optional<Expr> least =
           math == Math::Min && machine.onDevice ? smallerInteger(call, operands) : std::nullopt) {
     Value real = Value::real(*least, 1);

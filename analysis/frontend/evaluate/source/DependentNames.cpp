@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/source/Types.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -38,7 +39,33 @@ Meanings membersOf(clang::QualType type, clang::DeclarationName name) {
   return members;
 }
 
+bool isInIndex(const clang::Stmt *code, clang::QualType type, bool isIndex = false) {
+  if (const auto *name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(code))
+    return isIndex && name->getType().getCanonicalType().getUnqualifiedType() == type;
+  if (const auto *subscript = llvm::dyn_cast_or_null<clang::ArraySubscriptExpr>(code))
+    return isInIndex(subscript->getLHS(), type) ||
+           isInIndex(subscript->getRHS(), type, subscript->getLHS()->getType()->isPointerType());
+  const auto *binary = llvm::dyn_cast_or_null<clang::BinaryOperator>(code);
+  const auto *call = llvm::dyn_cast_or_null<clang::CXXOperatorCallExpr>(code);
+  const bool passesOn =
+      llvm::isa_and_present<clang::ParenExpr>(code) ||
+      (binary && (binary->isAdditiveOp() || binary->isMultiplicativeOp())) ||
+      (call && call->getOperator() >= clang::OO_Plus && call->getOperator() <= clang::OO_Percent);
+  return code && llvm::any_of(code->children(), [&](const clang::Stmt *part) {
+           return isInIndex(part, type, isIndex && passesOn);
+         });
+}
+
 } // namespace
+
+clang::QualType evaluatedTypeOf(const clang::ParmVarDecl &parameter) {
+  const clang::QualType type = parameter.getType();
+  const auto *function = llvm::dyn_cast<clang::FunctionDecl>(parameter.getDeclContext());
+  return function && type->getAs<clang::TemplateTypeParmType>() &&
+                 isInIndex(function->getBody(), type.getCanonicalType().getUnqualifiedType())
+             ? parameter.getASTContext().IntTy
+             : type;
+}
 
 Meanings meaningsOf(const clang::Expr &name) {
   const clang::Expr *bare = name.IgnoreParenImpCasts();

@@ -6,6 +6,8 @@ namespace clang {
 class Expr;
 class FunctionDecl;
 class NamedDecl;
+class ParmVarDecl;
+class QualType;
 } // namespace clang
 
 namespace dcu {
@@ -20,5 +22,9 @@ llvm::SmallVector<const clang::FunctionDecl *, 4> functionsNamedBy(const clang::
 
 /// Whether it is a constant integer in whatever it may mean.
 bool namesIntegerConstant(const clang::Expr &name);
+
+/// The type of `parameter`, or `int` if that is a template's and the function has a variable of it
+/// in the arithmetic of a subscript.
+clang::QualType evaluatedTypeOf(const clang::ParmVarDecl &parameter);
 
 } // namespace dcu
