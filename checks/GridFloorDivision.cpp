@@ -83,12 +83,25 @@ bool loopsOverData(const Launch &launch, unsigned axis) {
           }));
 }
 
+/// A quotient that the kernel is held to counts elements, and one that only caps the count is a
+/// share of the device.
+bool countsBlocks(const Launch &launch, unsigned axis, const Rounding &rounding) {
+  return llvm::none_of(
+             launch.run->boundTests,
+             [&](const BoundTest &test) { return test.end == rounding.division->value; }) &&
+         llvm::none_of(roundingsIn(launch.grid[axis].derivation), [&](const Rounding &other) {
+           return other.direction == Rounding::Direction::Up &&
+                  launch.grid[axis].value.op() == Op::Min;
+         });
+}
+
 void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
                    const Rounding &rounding) {
   const Expr blocks = view.launch.grid[axis].value;
   if (rounding.direction != Rounding::Direction::Down || !rounding.division->place ||
       !loopsOverData(view.launch, axis) || view.doubts(blocks) ||
-      blocks.has(trait::Unreadable | trait::DeviceProperty))
+      blocks.has(trait::Unreadable | trait::DeviceProperty) ||
+      !countsBlocks(view.launch, axis, rounding))
     return;
   // A grid for no data at all is `launch-limits`' to report.
   Expr hasData = 1;

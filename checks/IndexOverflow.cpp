@@ -71,7 +71,7 @@ public:
         failing ? witnessIn(*failing, runs && value > limit && value * access.bytes < bytes &&
                                           bytes <= MaxBytes)
                 : std::nullopt;
-    if (!values)
+    if (!values || (sign && needsOneHugeSide(*most, *values)))
       return std::nullopt;
     if (std::string text = launch.hasGuessedSizes || index.value.has(trait::Loaded)
                                ? ""
@@ -93,6 +93,19 @@ private:
       start[input] = std::min(Usual, input.range().high);
     }
     return chosen;
+  }
+
+  /// Whether the index is one side of data with several, or no thread's position at all, and fails
+  /// only where that side alone has billions.
+  bool needsOneHugeSide(Expr most, const Assignment &values) const {
+    const ExprSet sizes = sizesAmong(launch, inputsIn(most));
+    if (sizes.size() != 1 || values.lookup(sizes.front()) < LargestInput)
+      return false;
+    return !index.value.has(trait::Position) ||
+           llvm::any_of(launch.grid, [&](const Quantity &side) {
+             return !mentions(side.value, sizes.front()) && !roundingsIn(side.derivation).empty() &&
+                    !sizesAmong(launch, inputsIn(side.value)).empty();
+           });
   }
 
   /// The sides of a grid that can be as long as the data needs.

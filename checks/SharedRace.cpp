@@ -13,6 +13,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "checks/support/MadeUpBlock.h"
 #include <numeric>
 #include <set>
 
@@ -70,7 +71,8 @@ class RaceFinder {
 public:
   RaceFinder(CheckContext &context, const LaunchView &view, const Scenario &scenario)
       : solver(context.solver), launch(view.launch), run(*view.launch.run), view(view),
-        scenario(scenario), pair(view, scenario), lanes(int64_t{context.program.target.wavefront}) {
+        scenario(scenario), pair(view, scenario), lanes(int64_t{context.program.target.wavefront}),
+        isInLockstep(runsInLockstep(context.program.target)) {
     for (const Barrier &barrier : run.barriers)
       if (llvm::none_of(conjunctsOf(barrier.guard), [&](Expr test) {
             return test.traits() == trait::Input && scenario(test).is(0);
@@ -237,7 +239,7 @@ private:
                        !(first.isAtomic && second.isAtomic) &&
                        !isMeetingHarmless(first, second, !wrapped) && asked.size() < MaxQuestions;
     Substitution iteration;
-    const Expr isAligned = isNew && !isMeetingUpToData(first, second)
+    const Expr isAligned = isNew && !isMeetingUpToData(run, first, second, !wrapped)
                                ? alignIterations(first, second, wrapped, iteration)
                                : Expr(0);
     if (isAligned.is(0))
@@ -297,7 +299,7 @@ private:
     const char *verb = other.isWrite ? "writes" : "reads";
 
     Finding finding = findingAt(*write.site, launch);
-    finding.severity = inOneWave ? Severity::Note : Severity::Warning;
+    finding.severity = inOneWave && isInLockstep ? Severity::Note : Severity::Warning;
     const bool needsData =
         (first.offset + second.offset + first.guard + second.guard).has(trait::Unreadable);
     finding.confidence = needsData || view.isStandIn() || launch.hasGuessedSizes
@@ -308,9 +310,12 @@ private:
     finding.explanation =
         formatv("{0}{1} writes element {2} and {3} {4} it, with no barrier between{5}",
                 withClause(finding.witness), writer, element, partner, verb,
-                inOneWave ? "; both are in one wavefront, which runs in lockstep" : "");
+                !inOneWave     ? ""
+                : isInLockstep ? "; both are in one wavefront, which runs in lockstep"
+                               : "; both are in one warp, whose threads need not run in lockstep");
     finding.advice = &first == &second ? "let one thread write, or use an atomic operation"
-                                       : "put __syncthreads() between the two accesses";
+                     : inOneWave && !isInLockstep ? "put __syncwarp() between the two accesses"
+                                                  : "put __syncthreads() between the two accesses";
     if (&other != &write)
       finding.notes.insert(finding.notes.begin(),
                            {*other.site->place, formatv("{0} {1} it here", partner, verb)});
@@ -333,6 +338,7 @@ private:
   const Scenario &scenario;
   ThreadPair pair;
   const Expr lanes;
+  const bool isInLockstep;
   /// The orders of barriers, and of calls that may hold one.
   std::vector<unsigned> fences;
   std::vector<const Access *> accesses;
@@ -410,8 +416,13 @@ void checkSharedRace(CheckContext &context) {
       return !races.empty() && races.front().severity != Severity::Note;
     };
     for (const Scenario &scenario : raceScenariosFor(context, *view, isBlockMadeUp)) {
-      if (std::vector<Finding> races = racesIn(context, *view, scenario);
-          worst.empty() || isAcrossWaves(races))
+      std::vector<Finding> races = racesIn(context, *view, scenario);
+      if (const std::optional<Scenario> wider = races.empty() || isAcrossWaves(races)
+                                                    ? std::nullopt
+                                                    : withWiderBlock(context, *view, scenario))
+        if (std::vector<Finding> more = racesIn(context, *view, *wider); isAcrossWaves(more))
+          races = std::move(more);
+      if (worst.empty() || isAcrossWaves(races))
         worst = std::move(races);
       if (isAcrossWaves(worst)) {
         racyKernels.insert(*launch.run->place);

@@ -132,7 +132,8 @@ bool LargeData::hasWideCount(const Launch &launch, const Access &access, bool co
     const Expr count = argument.number.value;
     found |= argument.kind == Argument::Kind::Integer && argument.elementBytes == sizeof(int64_t) &&
              count.symbol() && (countsRows || count.range().high > UINT32_MAX) &&
-             count.traits() == trait::Input && mentions(access.guard, count) && !limitOnHost(count);
+             count.traits() == trait::Input && mentions(access.guard, count) &&
+             (countsRows || !limitOnHost(count));
   });
   return found;
 }

@@ -46,12 +46,12 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
 
 std::optional<Scenario> findBlock(CheckContext &context, const LaunchView &view) {
   const KernelRun &run = *view.launch.run;
-  const Traits used = axesUsedBy(run);
-  const bool hasRows = (used & trait::thread(1)) != 0;
-  if ((used & trait::thread(2)) != 0 && !view.launch.block[2].value.isConstant())
-    return std::nullopt;
-  const Shape row{run.launchBound.value_or(2 * context.program.target.wavefront), 1, 1};
-  for (const Shape &shape : hasRows ? llvm::ArrayRef(ShapesWithRows) : llvm::ArrayRef<Shape>(row)) {
+  const bool hasRows = (axesUsedBy(run) & trait::thread(1)) != 0;
+
+  const int64_t wave = context.program.target.wavefront;
+  const Shape rows[] = {{run.launchBound.value_or(4 * wave), 1, 1}, {2 * wave, 1, 1}};
+  for (const Shape &shape : hasRows ? llvm::ArrayRef(ShapesWithRows)
+                                    : llvm::ArrayRef(rows).take_front(run.launchBound ? 1 : 2)) {
     Assignment inputs = view.scenarios().front().inputs;
     for (const auto [side, length] : llvm::zip(view.launch.block, shape))
       if (side.value.symbol())
@@ -73,6 +73,28 @@ std::optional<Scenario> withMadeUpBlock(CheckContext &context, const LaunchView 
   return known != context.madeUpBlocks.end()
              ? known->second
              : context.madeUpBlocks.emplace(&view, findBlock(context, view)).first->second;
+}
+
+std::optional<Scenario> withWiderBlock(CheckContext &context, const LaunchView &view,
+                                       const Scenario &scenario) {
+  const Launch &launch = view.launch;
+  const Target &target = context.program.target;
+  const int64_t wanted = int64_t{4} * target.wavefront;
+  if (scenario.valueOf(launch.threadsPerBlock()).value_or(wanted) >= wanted)
+    return std::nullopt;
+  for (const Expr input : inputsIn(launch.block[0].value)) {
+    Assignment inputs = scenario.inputs;
+    inputs[input] += wanted - inputs.lookup(input) % wanted;
+    Scenario wider(inputs);
+    const int64_t threads = wider.valueOf(launch.threadsPerBlock()).value_or(0);
+    if (threads >= wanted / 2 && threads > scenario.valueOf(launch.threadsPerBlock()) &&
+        threads <= launch.run->launchBound.value_or(target.maxThreadsPerBlock) &&
+        context.solver.solve(wider(view.happens())) &&
+        !isForOtherBlocks(context.solver, view, wider,
+                          (axesUsedBy(*launch.run) & trait::thread(1)) != 0))
+      return wider;
+  }
+  return std::nullopt;
 }
 
 } // namespace dcu

@@ -6,9 +6,14 @@
 
 namespace dcu {
 
-/// The first scenario of `view` with a block of two wavefronts, or of the kernel's launch bound. It
-/// has rows if the kernel uses them. Empty if the kernel's shared arrays are made for no such
-/// block.
+/// The first scenario of `view` with a block of four or two wavefronts, or of the kernel's launch
+/// bound. It has rows if the kernel uses them. Empty if the kernel's shared arrays are made for no
+/// such block.
 std::optional<Scenario> withMadeUpBlock(CheckContext &context, const LaunchView &view);
+
+/// `scenario` with a block of four wavefronts or more. Empty unless an input sets the block, and
+/// the host and the kernel's shared arrays allow that.
+std::optional<Scenario> withWiderBlock(CheckContext &context, const LaunchView &view,
+                                       const Scenario &scenario);
 
 } // namespace dcu

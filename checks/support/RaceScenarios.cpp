@@ -11,11 +11,52 @@ bool testsOption(Expr test) {
          (test.operand(0) - test.operand(0).constantPart()).symbol();
 }
 
+/// The tests of inputs alone by which `scenario` keeps all threads from some access.
+ExprSet testsFailedIn(const KernelRun &run, const Scenario &scenario) {
+  ExprSet guards;
+  for (const Access &access : run.accesses)
+    if (access.buffer->isShared() && access.guard.has(trait::Input))
+      guards.insert(access.guard);
+  ExprSet failed;
+  for (const Expr guard : guards)
+    for (const Expr test : conjunctsOf(guard))
+      if (test.traits() == trait::Input && !failed.contains(test) && scenario(test).is(0))
+        failed.insert(test);
+  return failed;
+}
+
+/// `first` with the options and the multiples that the kernel asks for before it uses shared
+/// memory.
+std::optional<Scenario> withKernelsWishes(const LaunchView &view, const Scenario &first) {
+  Assignment inputs = first.inputs;
+  for (const Expr test : testsFailedIn(*view.launch.run, first)) {
+    const Expr tested =
+        test.op() == Op::IsZero || test.op() == Op::IsNonZero ? test.operand(0) : Expr(0);
+    const bool isMultiple =
+        tested.op() == Op::Remainder && tested.operand(1).isConstant() && test.op() == Op::IsZero;
+    const Expr input = isMultiple ? tested.operand(0) : tested - tested.constantPart();
+    if (!input.symbol() || view.doubts(test) || mentions(view.launch.threadsPerBlock(), input))
+      continue;
+    const int64_t before = inputs.lookup(input);
+    inputs[input] = isMultiple ? llvm::alignTo(before, tested.operand(1).constantPart())
+                               : -tested.constantPart() + (test.op() == Op::IsNonZero);
+    if (Scenario(inputs)(view.happens()).is(0))
+      inputs[input] = before;
+  }
+  return llvm::equal(inputs, first.inputs) ? std::nullopt : std::optional(Scenario(inputs));
+}
+
 } // namespace
 
 bool isForSeveralWaves(const KernelRun &run, const Target &target) {
+  const auto hasElementForMany = [&](const Access &access) {
+    return access.buffer->kind == Buffer::Kind::Shared && access.buffer->hasReadableSize() &&
+           access.offset == run.threadIndex[0] * access.bytes &&
+           access.buffer->bytes.range().high >= 2 * access.bytes * target.wavefront;
+  };
   return !run.barriers.empty() || run.launchBound > target.wavefront ||
-         (run.readsBlockSize && run.waveOperations.empty() &&
+         ((run.readsBlockSize || llvm::any_of(run.accesses, hasElementForMany)) &&
+          run.waveOperations.empty() &&
           llvm::none_of(run.accesses, std::mem_fn(&Access::isVolatile)));
 }
 
@@ -28,6 +69,8 @@ std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &
   if (!first)
     return {};
   std::vector<Scenario> scenarios{*first};
+  if (const std::optional<Scenario> wished = withKernelsWishes(view, *first))
+    scenarios.push_back(*wished);
   ExprSet lengths;
   for (const Barrier &barrier : view.launch.run->barriers)
     for (const Expr test : conjunctsOf(barrier.guard))

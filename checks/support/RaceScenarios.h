@@ -9,9 +9,10 @@ namespace dcu {
 /// Whether the kernel shows that its blocks may have more than one wavefront.
 bool isForSeveralWaves(const KernelRun &run, const Target &target);
 
-/// The first scenario, then that with more data if a loop with a barrier may need it for a second
-/// round, that with two wavefronts if the block is the user's to choose, and then the first with
-/// each option set so as to skip a barrier.
+/// The first scenario, then that with the options and multiples that the kernel tests for, that
+/// with more data if a loop with a barrier may need it for a second round, that with two wavefronts
+/// if the block is the user's to choose, and then the first with each option set so as to skip a
+/// barrier.
 std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &view,
                                        bool isBlockMadeUp);
 

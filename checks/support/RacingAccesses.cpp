@@ -40,11 +40,60 @@ bool readsTable(const KernelRun &run, const Access &read) {
          });
 }
 
-/// Whether the data may let each thread through on its own.
-bool isUnderOwnData(const Access &access) {
-  return llvm::any_of(symbolsIn(access.guard, trait::Unreadable),
-                      [](Expr value) { return value.has(trait::Thread); });
+/// What cannot be read of it is the same for all threads of a block.
+bool isReadButForBlock(Expr expr) {
+  return llvm::none_of(symbolsIn(expr, trait::Unreadable),
+                       [](Expr value) { return value.has(trait::Thread); });
 }
+
+/// Whether one chosen thread has set the variable that `access` reads or counts in.
+bool usesWhatOneThreadSet(const KernelRun &run, const Access &access) {
+  const auto picksThread = [](Expr test) {
+    return test.op() == Op::IsZero && test.has(trait::Thread) && !test.has(trait::Unreadable);
+  };
+  return access.offset.isConstant() && (!access.isWrite || access.isAtomic) &&
+         llvm::any_of(run.accesses, [&](const Access &write) {
+           return write.isWrite && !write.isAtomic && write.buffer == access.buffer &&
+                  write.offset == access.offset &&
+                  llvm::any_of(conjunctsOf(write.guard), picksThread);
+         });
+}
+
+/// What a thread has found in the data or been given by an atomic, and so says nothing of its rank.
+bool isOfFindings(Expr test) {
+  return llvm::all_of(symbolsIn(test, trait::Unreadable), [](Expr value) {
+    const Reason reason = value.symbol()->origin->reason;
+    return isOfData(value) || !value.has(trait::Thread) || reason == Reason::LoopCarried ||
+           reason == Reason::OtherThread;
+  });
+}
+
+/// The unknowns that `access` holds its threads' indices against.
+ExprSet unknownLimitsOf(const Access &access) {
+  ExprSet limits;
+  for (const Expr test : conjunctsOf(access.guard))
+    if (test.has(trait::Thread) && test.has(trait::Unknown) && isReadButForBlock(test))
+      limits.set_union(symbolsIn(test, trait::Unknown));
+  return limits;
+}
+
+/// A start that cannot be read, as of one half of a double buffer, has to be that of both. But a
+/// read of a whole array may be shifted by a number in memory.
+bool mayStartApart(const KernelRun &run, const Access &first, const Access &second) {
+  const auto isAnywhere = [&](const Access &access) {
+    return access.offset.has(trait::Unreadable) &&
+           (isChosenByData(access) || readsTable(run, access));
+  };
+  const auto isShiftedRead = [](const Access &read, const Access &write) {
+    return !read.isWrite && read.buffer->kind == Buffer::Kind::Shared &&
+           !read.offset.has(trait::Unknown) && !write.offset.has(trait::Unreadable);
+  };
+  return (first.offset - second.offset).has(trait::Unreadable) && !isAnywhere(first) &&
+         !isAnywhere(second) && !isShiftedRead(first, second) && !isShiftedRead(second, first);
+}
+
+/// Whether the data may let each thread through on its own.
+bool isUnderOwnData(const Access &access) { return !isReadButForBlock(access.guard); }
 
 /// Whether the two are in different arrays that were carved out of one buffer, and meet only if a
 /// count in memory is larger than those were made for.
@@ -100,29 +149,46 @@ bool countsInPlace(const Access &write) {
 }
 
 Expr guardForRace(const KernelRun &run, const Access &access) {
-  if (access.offset.has(trait::Unreadable) && !isChosenByData(access) && !readsTable(run, access))
+  if (access.offset.has(trait::Unreadable) && !isReadButForBlock(access.offset) &&
+      !isChosenByData(access) && !readsTable(run, access))
     return 0;
   const Expr strict = guardForSomeData(access.guard);
   if (!strict.is(0))
     return strict;
   // What a barrier is under is alike for the block. Any thread reads a table alike.
   const bool isAnyReader = !access.isWrite && readsTable(run, access);
+  const bool isAnyUser = usesWhatOneThreadSet(run, access);
   llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
   llvm::erase_if(tests, [&](Expr test) {
     return test.has(trait::Unreadable) &&
-           (isAnyReader || (isOfData(test) && !test.has(trait::Loaded)) ||
+           (isAnyReader || (isAnyUser && isOfFindings(test)) ||
+            (isOfData(test) && !test.has(trait::Loaded)) ||
             llvm::any_of(run.barriers, [&](const Barrier &barrier) {
               return llvm::is_contained(conjunctsOf(barrier.guard), test);
             }));
   });
-  return guardForSomeData(allOf(tests));
+  auto *others = llvm::partition(
+      tests, [](Expr test) { return test.has(trait::Unknown) && isReadButForBlock(test); });
+  return allOf({tests.begin(), others}) && guardForSomeData(allOf({others, tests.end()}));
 }
 
-bool isMeetingUpToData(const Access &first, const Access &second) {
-  return mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
+bool isMeetingUpToData(const KernelRun &run, const Access &first, const Access &second,
+                       bool isInOneIteration) {
+  const bool areBothChosen = first.offset.has(trait::Unreadable) &&
+                             second.offset.has(trait::Unreadable) &&
+                             ((first.offset - second.offset).has(trait::Unreadable) ||
+                              !isReadButForBlock(first.offset) || !first.offset.has(trait::Thread));
+  // Both may be for one wavefront, whose size is not known.
+  const ExprSet limits = unknownLimitsOf(first);
+  const bool shareLimit =
+      !limits.empty() && first.offset.has(trait::Thread) &&
+      llvm::any_of(unknownLimitsOf(second), [&](Expr limit) { return limits.contains(limit); });
+  const bool mayHaveMoved = !isInOneIteration && first.offset.has(trait::Unreadable) &&
+                            second.offset.has(trait::Unreadable);
+  return shareLimit || mayHaveMoved || mayStartApart(run, first, second) ||
+         mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
          isOutOfDatasReach(second, first) ||
-         (first.offset.has(trait::Unreadable) && second.offset.has(trait::Unreadable) &&
-          !(&first == &second && countsInPlace(first))) ||
+         (areBothChosen && !(&first == &second && countsInPlace(first))) ||
          (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
 }
 

@@ -14,7 +14,8 @@ bool countsInPlace(const Access &write);
 Expr guardForRace(const KernelRun &run, const Access &access);
 
 /// Whether the data may be such that two of its own choices never meet, or just one thread passes.
-bool isMeetingUpToData(const Access &first, const Access &second);
+bool isMeetingUpToData(const KernelRun &run, const Access &first, const Access &second,
+                       bool isInOneIteration);
 
 /// Whether the threads that meet in the two accesses store one value, which any order keeps.
 bool isMeetingHarmless(const Access &first, const Access &second, bool isInOneIteration);

@@ -218,18 +218,19 @@ private:
   }
 
   /// A caller passes the block where the position is written for one size of it, or passes what the
-  /// grid is divided by where the block is fixed.
+  /// grid is divided by apart from the block.
   bool countsOnCallersBlock(const BoundTest &test) const {
     return launch.hasUnseenCallers && llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
              const Expr side = launch.block[axis].value;
              const auto isCallersPiece = [&](const Rounding &rounding) {
-               return rounding.piece.symbol() && side.isConstant() &&
+               return rounding.piece.symbol() && rounding.piece != side &&
+                      (side.isConstant() || side.symbol()) &&
                       !view.passedInputs().contains(rounding.piece);
              };
              return test.position.has(trait::thread(axis)) &&
-                    (side.symbol()
-                         ? !mentions(test.position, side) && !mentions(test.end, side)
-                         : llvm::any_of(roundingsIn(launch.grid[axis].derivation), isCallersPiece));
+                    ((side.symbol() && !mentions(test.position, side) &&
+                      !mentions(test.end, side)) ||
+                     llvm::any_of(roundingsIn(launch.grid[axis].derivation), isCallersPiece));
            });
   }
 

@@ -64,7 +64,12 @@ private:
       return test.has(trait::DeviceProperty) &&
              llvm::any_of(sizes, [&](Expr size) { return mentions(test, size); });
     };
-    return value.has(trait::Input) && llvm::none_of(conjunctsOf(launch.condition), holdsToDevice) &&
+    // A cap that the kernel is not told of is a setting, or what the device allows.
+    const bool isCapped = value.op() == Op::Min && llvm::any_of(value.operands(), [&](Expr cap) {
+                            return cap.symbol() && !view.passedInputs().contains(cap);
+                          });
+    return value.has(trait::Input) && !isCapped &&
+           llvm::none_of(conjunctsOf(launch.condition), holdsToDevice) &&
            !value.has(trait::Unreadable | trait::DeviceProperty) && !view.doubts(value) &&
            !view.scenarios().empty();
   }
