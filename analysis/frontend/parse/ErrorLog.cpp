@@ -115,7 +115,8 @@ void ErrorLog::handleError(const clang::Diagnostic &info) {
 void ErrorLog::noteUseOfTypes(const clang::Diagnostic &info) {
   llvm::SmallVector<clang::QualType, 2> types;
   for (const unsigned argument : llvm::seq(info.getNumArgs()))
-    if (info.getArgKind(argument) == clang::DiagnosticsEngine::ak_qualtype)
+    if (info.getArgKind(argument) == clang::DiagnosticsEngine::ak_qualtype &&
+        info.getRawArg(argument) != 0)
       types.push_back(
           clang::QualType::getFromOpaquePtr(std::bit_cast<void *>(info.getRawArg(argument)))
               .getNonReferenceType());

@@ -42,35 +42,45 @@ public:
   clang::TypoCorrection CorrectTypo(const clang::DeclarationNameInfo &typo, int lookupKind,
                                     clang::Scope *, clang::CXXScopeSpec *qualifier,
                                     clang::CorrectionCandidateCallback &wanted,
-                                    clang::DeclContext *memberContext, bool,
+                                    clang::DeclContext *memberContext, bool entersContext,
                                     const clang::ObjCObjectPointerType *) override {
     clang::IdentifierInfo *name = typo.getName().getAsIdentifierInfo();
-    // Without a template to find, `x.data<float>()` is a syntax error and costs its whole
-    // statement.
-    if (name && memberContext && !sema.inTemplateInstantiation() &&
-        endsInCall(textAfter(typo.getLoc(), name->getLength())) &&
-        lookupKind == clang::Sema::LookupOrdinaryName)
-      return anyTemplateFor(typo);
-    if (!name || memberContext || lookupKind != clang::Sema::LookupOrdinaryName ||
-        sema.inTemplateInstantiation())
+    if (!name || sema.inTemplateInstantiation())
       return {};
     // Clang would name the qualifier's scope in its message, and crashes if there is none.
-    if (qualifier && qualifier->isSet() && !sema.computeDeclContext(*qualifier))
+    const bool isQualified = qualifier && qualifier->isSet();
+    clang::DeclContext *scope = isQualified ? sema.computeDeclContext(*qualifier) : nullptr;
+    if (isQualified && !scope)
       return {};
-    clang::TypoCorrection type(typeNamed(name));
-    clang::TypoCorrection value(valueNamed(name));
-    // The error is reported at this range.
-    type.setCorrectionRange(nullptr, typo);
-    value.setCorrectionRange(nullptr, typo);
+    // The method of an unknown class is better read with no scope at all.
+    if (lookupKind == clang::Sema::LookupNestedNameSpecifierName)
+      return entersContext ? clang::TypoCorrection() : correction(typo, scopeNamed(name));
+    if (lookupKind != clang::Sema::LookupOrdinaryName)
+      return {};
+    const llvm::StringRef next = textAfter(typo.getLoc(), name->getLength());
+    // Without a template to find, `x.data<float>()` is a syntax error and costs its whole
+    // statement.
+    const clang::TypoCorrection type = correction(typo, typeNamed(name));
+    const clang::TypoCorrection value = correction(typo, valueNamed(name));
+    if (const std::optional<llvm::StringRef> rest = afterTemplateArguments(next);
+        rest && (memberContext || !wanted.ValidateCandidate(value)))
+      return correction(
+          typo, shownIn(scope, bundledTemplate(rest->starts_with("(") ? "__dcuUnknownFunction"
+                                                                      : "__dcuUnknownClass")));
+    if (memberContext)
+      return {};
+    // An unqualified call is left to Clang, which keeps its name and its arguments.
+    if (scope && next.starts_with("(") && sema.CurContext->isFunctionOrMethod())
+      return value;
     const bool mayBeType = wanted.ValidateCandidate(type);
     // After a cast, Clang would rather hear of a type, though it is parsing an expression.
     const bool mayBeValue =
         wanted.ValidateCandidate(value) || (mayBeType && wanted.WantExpressionKeywords);
-    const llvm::StringRef next = textAfter(typo.getLoc(), name->getLength());
     if (next.starts_with("<") && !next.starts_with("<<") && !next.starts_with("< "))
       return {};
     if ((mayBeType && !mayBeValue) || endsPointerType(next)) {
       lastType = typo.getLoc();
+      shownIn(scope, typeNamed(name));
       return type;
     }
     // When Clang is only trying out a parse, it asks again once it has settled on one.
@@ -97,29 +107,57 @@ public:
   }
 
 private:
-  /// As in `<float>()`.
-  static bool endsInCall(llvm::StringRef text) {
-    const llvm::StringRef arguments = text.take_until([](char c) { return c == '(' || c == ';'; });
-    return text.starts_with("<") && arguments.rtrim().ends_with(">") &&
-           text.substr(arguments.size()).starts_with("(");
+  /// The error is reported at the range of `typo`.
+  static clang::TypoCorrection correction(const clang::DeclarationNameInfo &typo,
+                                          clang::NamedDecl *found) {
+    if (!found)
+      return {};
+    clang::TypoCorrection result(typo.getName(), found);
+    result.setCorrectionRange(nullptr, typo);
+    return result;
   }
 
-  clang::TypoCorrection anyTemplateFor(const clang::DeclarationNameInfo &typo) {
-    auto *generic = context.getTranslationUnitDecl()
-                        ->lookup(&context.Idents.get("__dcuVendorBuiltin"))
-                        .find_first<clang::FunctionTemplateDecl>();
-    if (!generic)
-      return {};
-    clang::TypoCorrection correction(typo.getName(), generic);
-    correction.setCorrectionRange(nullptr, typo);
-    return correction;
+  /// Clang looks a corrected name up again in its scope, if it has one.
+  clang::NamedDecl *shownIn(clang::DeclContext *scope, clang::NamedDecl *found) {
+    if (found && scope && llvm::is_contained(llvm::make_second_range(scopes), scope))
+      scope->makeDeclVisibleInContext(found);
+    return found;
+  }
+
+  /// Empty unless `text` starts as in `<float, Pair<A, B>>`.
+  static std::optional<llvm::StringRef> afterTemplateArguments(llvm::StringRef text) {
+    if (!text.starts_with("<"))
+      return std::nullopt;
+    int depth = 0;
+    for (const auto [at, c] : llvm::enumerate(
+             text.take_until([](char c) { return llvm::StringRef("(){};=|").contains(c); }))) {
+      depth += (c == '<') - (c == '>');
+      if (depth == 0)
+        return text.substr(at + 1).ltrim();
+    }
+    return std::nullopt;
+  }
+
+  clang::NamedDecl *bundledTemplate(llvm::StringRef name) const {
+    return context.getTranslationUnitDecl()
+        ->lookup(&context.Idents.get(name))
+        .find_first<clang::TemplateDecl>();
+  }
+
+  clang::NamespaceDecl *scopeNamed(clang::IdentifierInfo *name) {
+    clang::NamespaceDecl *&scope = scopes[name];
+    if (!scope)
+      scope =
+          clang::NamespaceDecl::Create(context, context.getTranslationUnitDecl(), /*Inline=*/false,
+                                       {}, {}, name, nullptr, /*Nested=*/false);
+    return scope;
   }
 
   static bool startsDeclarator(llvm::StringRef text) {
     return text.starts_with("*") || text.starts_with("&");
   }
 
-  static bool endsValue(llvm::StringRef text) { return text.find_first_of("),;]") == 0; }
+  static bool endsValue(llvm::StringRef text) { return text.find_first_of("),;]?+-/%|^!") == 0; }
 
   /// As in `(Name *)` and `static_cast<Name *>`.
   static bool endsPointerType(llvm::StringRef text) {
@@ -155,6 +193,7 @@ private:
   clang::Sema &sema;
   clang::ASTContext &context;
   llvm::DenseMap<clang::IdentifierInfo *, clang::NamedDecl *> types;
+  llvm::DenseMap<clang::IdentifierInfo *, clang::NamespaceDecl *> scopes;
   clang::SourceLocation lastType;
 };
 

@@ -1,4 +1,5 @@
-// What stands in for a builtin that only a vendor's compiler has, such as `__builtin_hcu_*`.
+// What stands in for a builtin that only a vendor's compiler has, such as `__builtin_hcu_*`, and
+// for a template of a missing header.
 #pragma once
 
 namespace __dcu {
@@ -6,6 +7,10 @@ struct AnyValue {
   template <class T> __host__ __device__ operator T() const;
 };
 } // namespace __dcu
+
+template <class...> struct __dcuUnknownClass {};
+// No call matches it, so each is kept as an error with its arguments.
+template <class..., class Never> auto __dcuUnknownFunction();
 
 template <class... Arguments> __host__ __device__ __dcu::AnyValue __dcuVendorBuiltin(Arguments...);
 template <class... Arguments> __host__ __device__ __dcu::AnyValue __dcuBarrierBuiltin(Arguments...);
