@@ -122,25 +122,46 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
   context.report(Name, std::move(finding));
 }
 
-/// The size is round here, but the code shows that it is meant for others too.
+/// The size is round here or cannot be read, but the code shows that it is meant for others too.
 void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axis,
                      const Rounding &rounding) {
-  const int64_t extent = rounding.extent.constant().value_or(0);
-  const int64_t piece = rounding.piece.constant().value_or(0);
+  const Launch &launch = view.launch;
+  const Expr blocks = launch.grid[axis].value;
+  const Expr count = rounding.division->value;
+  // Any other count that can be read is held against the kernel's accesses.
+  const bool isCount =
+      blocks == count ? count.isConstant() || count.has(trait::Unreadable)
+                      : blocks.op() == Op::Select && llvm::is_contained(blocks.operands(), count) &&
+                            findIn(blocks.operand(0), count.traits(), [&](Expr part) {
+                              return part == count || part == rounding.extent % rounding.piece;
+                            }).empty();
   if (!rounding.division->isMeantUp || rounding.direction != Rounding::Direction::Down ||
-      piece <= 1 || extent <= 0 || extent % piece != 0 ||
-      !view.launch.grid[axis].value.is(extent / piece) || stridesOverGrid(*view.launch.run, axis) ||
-      llvm::none_of(view.launch.run->boundTests, [&](const BoundTest &test) {
-        return test.end.is(extent) && test.position.has(trait::block(axis));
+      rounding.piece.is(1) || !isCount || stridesOverGrid(*launch.run, axis) ||
+      context.hasReported(Name, *rounding.division->place) ||
+      llvm::none_of(launch.run->boundTests, [&](const BoundTest &test) {
+        return test.position.has(trait::block(axis)) &&
+               (rounding.extent.isConstant() ? test.end == rounding.extent
+                                             : !test.end.isConstant());
       }))
+    return;
+  const std::optional<int64_t> extent = rounding.extent.constant(),
+                               piece = rounding.piece.constant();
+  const bool isFixed = extent && piece;
+  if (isFixed ? *piece <= 0 || *extent <= 0 || *extent % *piece != 0
+              : view.doubts(count) || (rounding.extent % rounding.piece).is(0) ||
+                    testsDivisibility(launch.condition, count.traits()))
     return;
   Finding finding{.place = *rounding.division->place};
   noteLaunch(finding, view.launch);
   finding.message = "the block count is rounded down before 'ceil' gets it";
-  finding.explanation = formatv(
-      "the size is {0} here; for {1}, no thread would take the last element", extent, extent + 1);
+  finding.explanation = "both operands are integers, so no block takes what is left over";
   finding.advice = "round up, as in '(n + b - 1) / b'";
-  finding.witness = {{"size", extent}, {"multiple_of", piece}};
+  if (isFixed) {
+    finding.explanation =
+        formatv("the size is {0} here; for {1}, no thread would take the last element", *extent,
+                *extent + 1);
+    finding.witness = {{"size", *extent}, {"multiple_of", *piece}};
+  }
   context.report(Name, std::move(finding));
 }
 
@@ -149,10 +170,8 @@ void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axi
 void checkGridFloorDivision(CheckContext &context) {
   for (const LaunchView *view : context.kernelRunsAndGuesses()) {
     for (unsigned axis = 0; axis < 3; ++axis)
-      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation)) {
+      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation))
         noteEmptyGrid(context, *view, axis, rounding);
-        noteIdleCeiling(context, *view, axis, rounding);
-      }
     for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Down))
       context.report(Name, std::move(note));
     // The sides of one grid that are written on one line are one mistake.
@@ -171,6 +190,10 @@ void checkGridFloorDivision(CheckContext &context) {
       context.report(Name, std::move(finding));
     }
   }
+  for (const LaunchView *view : context.kernelRuns())
+    for (unsigned axis = 0; axis < 3; ++axis)
+      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation))
+        noteIdleCeiling(context, *view, axis, rounding);
 }
 
 } // namespace dcu

@@ -252,6 +252,24 @@ std::optional<Finding> sizeOfOtherType(const HostEvent &event) {
   return finding;
 }
 
+/// Both pitches are counts times one unit, and the width is a bare count.
+bool isWidthWithoutUnit(const Transfer &transfer) {
+  const auto factorsIn = [](const Quantity &length) {
+    const Derivation *product = length.derivation ? &length.derivation->computation() : nullptr;
+    return product && product->kind == Derivation::Kind::Multiply
+               ? llvm::SmallVector<Expr, 2>{product->left->value, product->right->value}
+               : llvm::SmallVector<Expr, 2>();
+  };
+  const Quantity &to = transfer.destination.pitch, &from = transfer.source.pitch;
+  const Derivation *unit = unitOf(to);
+  return transfer.bytes.value.symbol() && transfer.bytes.value.has(trait::Input) &&
+         llvm::any_of(factorsIn(to), [&](Expr factor) {
+           return llvm::is_contained(factorsIn(from), factor) && !factor.is(1) &&
+                  factor != transfer.bytes.value &&
+                  (unit ? unit->value == factor : to.value != from.value);
+         });
+}
+
 /// A 2D copy takes its pitches and its width in bytes.
 std::optional<Finding> rowsInElements(const HostEvent &event) {
   const Transfer &transfer = *event.stated;
@@ -265,8 +283,9 @@ std::optional<Finding> rowsInElements(const HostEvent &event) {
     const Expr pitch = end->pitch.value;
     const bool isPitchShort =
         end->elementBytes > 1 && width == pitch * end->elementBytes && isScaled(transfer.bytes);
-    const bool isWidthShort = end->elementBytes > 1 && pitch == width * end->elementBytes &&
-                              isScaled(end->pitch) && !isScaled(transfer.bytes);
+    const bool isWidthShort = (end->elementBytes > 1 && pitch == width * end->elementBytes &&
+                               isScaled(end->pitch) && !isScaled(transfer.bytes)) ||
+                              isWidthWithoutUnit(transfer);
     if (width.is(0) || !(isPitchShort || isWidthShort))
       continue;
     Finding finding = errorAbout(event, *end);

@@ -35,7 +35,7 @@ struct Buffer {
   const Site *site = nullptr;
   /// The size was computed in 64 bits from a 64-bit count or a widened product.
   bool sizedIn64Bits = false;
-  /// Stands for one of two others, so it may be the same as they are.
+  /// Stands for one of several others, so it may be the same as they are.
   bool isEither = false;
   /// Set if this only stands for whatever a pointer that was not followed points to.
   const Origin *origin = nullptr;
@@ -55,6 +55,7 @@ struct Buffer {
   bool isInterchanged = false;
   /// A PyTorch tensor's, which the library works on in its current stream.
   bool isTensor = false;
+
   /// What the declaration of a shared array asks of its start; 0 if that is not known.
   int64_t alignment = 0;
 

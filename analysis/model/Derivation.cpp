@@ -1,5 +1,6 @@
 #include "analysis/model/Derivation.h"
 
+#include "analysis/model/Arena.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -41,6 +42,11 @@ const Derivation *partWithValue(const Derivation *step, Expr value) {
 }
 
 } // namespace
+
+const Derivation *withFlag(Derivation step, bool Derivation::*flag) {
+  step.*flag = true;
+  return Arena::keep(step);
+}
 
 void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Derivation &)> visit) {
   llvm::SmallPtrSet<const Derivation *, 32> seen;

@@ -54,6 +54,9 @@ struct Derivation {
   }
 };
 
+/// A copy of `step` in which `flag` is set.
+const Derivation *withFlag(Derivation step, bool Derivation::*flag);
+
 /// Visits the steps of `root`, outermost first and each once. `visit` says whether to go into one.
 void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Derivation &)> visit);
 

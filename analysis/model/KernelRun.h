@@ -107,8 +107,9 @@ struct NarrowIndex : Operation {
   bool isKeptWide = false;
 };
 
-/// A comparison of a thread's position with a bound that is the same for all threads. It is here
-/// even if the launch is such that it always goes one way, and so is in no guard.
+/// A comparison of a thread's position with a bound that is the same for all threads, or for all of
+/// one item of a batch. It is here even if the launch is such that it always goes one way, and so
+/// is in no guard.
 struct BoundTest : Operation {
   /// The two sides of `position < end`, whichever way the source puts that.
   Expr position;
@@ -164,6 +165,8 @@ struct KernelRun {
   std::vector<std::pair<Expr, Expr>> remainders;
   std::vector<const Buffer *> sharedArrays;
 
+  /// The positions of the integer parameters that have a name and are never used.
+  std::vector<unsigned> unusedIntegers;
   /// Axes whose `gridDim` the kernel reads, as `trait::block`.
   Traits readsGridSize = 0;
   bool readsBlockSize = false;

@@ -32,7 +32,7 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
                            coefficientOf(access.offset, run.threadIndex[0]).is(access.bytes) &&
                            !access.offset.has(trait::Input) && !run.readsBlockSize;
     if (!(hasRows || fillsRows) || !access.isWrite || access.isAtomic ||
-        !access.offset.has(trait::Thread))
+        !(access.offset + guard).has(trait::Thread))
       return false;
     Substitution otherRound;
     for (const Expr counter : symbolsIn(fillsRows ? access.offset : 0, trait::DeviceCounter))

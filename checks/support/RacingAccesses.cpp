@@ -46,6 +46,22 @@ bool isReadButForBlock(Expr expr) {
                        [](Expr value) { return value.has(trait::Thread); });
 }
 
+/// What cannot be read of `offset` is where the block's part starts, and no stride.
+bool isReadButForStart(Expr offset) {
+  return isReadButForBlock(offset) && llvm::none_of(monomialsOf(offset), [](Term term) {
+           return !term.atom.symbol() && term.atom.has(trait::Unknown) &&
+                  term.atom.has(trait::Thread | trait::DeviceCounter);
+         });
+}
+
+/// The first look at a word that the same function then changes atomically, as by compare-and-swap.
+bool startsAtomicLoop(const KernelRun &run, const Access &read) {
+  return !read.isWrite && read.site->caller && llvm::any_of(run.accesses, [&](const Access &swap) {
+    return swap.isAtomic && swap.order > read.order && swap.buffer == read.buffer &&
+           swap.offset == read.offset && swap.site->caller == read.site->caller;
+  });
+}
+
 /// Whether one chosen thread has set the variable that `access` reads or counts in.
 bool usesWhatOneThreadSet(const KernelRun &run, const Access &access) {
   const auto picksThread = [](Expr test) {
@@ -94,6 +110,14 @@ bool mayStartApart(const KernelRun &run, const Access &first, const Access &seco
 
 /// Whether the data may let each thread through on its own.
 bool isUnderOwnData(const Access &access) { return !isReadButForBlock(access.guard); }
+
+/// The data names a thread that `write` leaves out, and may well choose that one's element to read.
+bool skipsChosenThread(const Access &write, const Access &read) {
+  return read.offset.has(trait::Loaded) && llvm::any_of(conjunctsOf(write.guard), [](Expr test) {
+           return test.op() == Op::IsNonZero && test.has(trait::Thread) &&
+                  test.has(trait::Loaded) && isReadButForBlock(test);
+         });
+}
 
 /// Whether the two are in different arrays that were carved out of one buffer, and meet only if a
 /// count in memory is larger than those were made for.
@@ -149,8 +173,9 @@ bool countsInPlace(const Access &write) {
 }
 
 Expr guardForRace(const KernelRun &run, const Access &access) {
-  if (access.offset.has(trait::Unreadable) && !isReadButForBlock(access.offset) &&
-      !isChosenByData(access) && !readsTable(run, access))
+  if ((access.offset.has(trait::Unreadable) && !isReadButForStart(access.offset) &&
+       !isChosenByData(access) && !readsTable(run, access)) ||
+      startsAtomicLoop(run, access))
     return 0;
   const Expr strict = guardForSomeData(access.guard);
   if (!strict.is(0))
@@ -185,7 +210,8 @@ bool isMeetingUpToData(const KernelRun &run, const Access &first, const Access &
       llvm::any_of(unknownLimitsOf(second), [&](Expr limit) { return limits.contains(limit); });
   const bool mayHaveMoved = !isInOneIteration && first.offset.has(trait::Unreadable) &&
                             second.offset.has(trait::Unreadable);
-  return shareLimit || mayHaveMoved || mayStartApart(run, first, second) ||
+  return shareLimit || mayHaveMoved || skipsChosenThread(first, second) ||
+         skipsChosenThread(second, first) || mayStartApart(run, first, second) ||
          mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
          isOutOfDatasReach(second, first) ||
          (areBothChosen && !(&first == &second && countsInPlace(first))) ||

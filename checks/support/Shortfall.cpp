@@ -39,6 +39,22 @@ bool isForSomeThreads(const Access &access, const BoundTest &test) {
          });
 }
 
+/// Two sides of the grid are counted from one bound, though that of `test` is another.
+bool isCountedFromOtherBound(const Launch &launch, const BoundTest &test) {
+  const auto counts = [&](const BoundTest &one, Expr bound) {
+    return llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+      return isGlobalIndex(launch, one.position, axis) &&
+             llvm::any_of(roundingsIn(launch.grid[axis].derivation),
+                          [&](const Rounding &rounding) { return rounding.extent == bound; });
+    });
+  };
+  return test.end.symbol() && llvm::any_of(launch.run->boundTests, [&](const BoundTest &other) {
+           return other.end.symbol() && other.end != test.end &&
+                  !other.position.has(test.position.traits() & trait::Block) &&
+                  counts(other, other.end) && counts(test, other.end);
+         });
+}
+
 class ShortfallFinder {
 public:
   ShortfallFinder(CheckContext &context, const LaunchView &view)
@@ -92,10 +108,11 @@ private:
   /// block.
   bool isTiedToGrid(const BoundTest &test) const {
     const ExprSet tested = inputsIn(test.end + launch.threadsPerBlock());
-    return !launch.hasGuessedSizes || llvm::all_of(llvm::seq(3U), [&](unsigned axis) {
-      return !test.position.has(trait::axis(axis)) ||
-             llvm::set_is_subset(inputsIn(launch.grid[axis].value), tested);
-    });
+    return !launch.hasGuessedSizes || isCountedFromOtherBound(launch, test) ||
+           llvm::all_of(llvm::seq(3U), [&](unsigned axis) {
+             return !test.position.has(trait::axis(axis)) ||
+                    llvm::set_is_subset(inputsIn(launch.grid[axis].value), tested);
+           });
   }
 
   /// An access at the position, which the test keeps from happening past the end. Writes first.
@@ -147,11 +164,16 @@ private:
                 return part.op() == Op::Min || part.op() == Op::Select;
               }).empty();
     });
-    if (scenarios.empty() || !(isCapped || hasAxesSwapped(launch, test)))
+    const bool hasWrongCount =
+        hasAxesSwapped(launch, test) || isCountedFromOtherBound(launch, test);
+    if (scenarios.empty() || !(isCapped || hasWrongCount))
       return scenarios;
     const ExprSet sizes = sizesAmong(launch, inputsIn(test.end));
+    const Scenario start =
+        hasWrongCount ? view.lowering(scenarios.front(), llvm::set_difference(shaping, sizes))
+                      : scenarios.front();
     for (const int64_t growth : Growths)
-      if (const std::optional<Scenario> large = view.raising(scenarios.front(), sizes, growth);
+      if (const std::optional<Scenario> large = view.raising(start, sizes, growth);
           large && large->valueOf(test.end) < INT32_MAX)
         scenarios.push_back(*large);
     return scenarios;
@@ -206,7 +228,8 @@ private:
                  llvm::set_is_subset(inputsIn(test.end), inputsIn(part));
         });
     const bool isKnownToGrid =
-        (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end)) &&
+        (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end) ||
+         isCountedFromOtherBound(launch, test)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
     return Shortfall{&test,
                      &access,

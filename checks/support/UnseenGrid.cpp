@@ -16,17 +16,17 @@ bool hasUnseenGrid(const LaunchView &view) {
                                        : view.isShapeOpen() && blocks.symbol();
 }
 
-bool testsPosition(const Launch &launch) {
-  const auto isTested = [](const Operation &operation) {
-    return operation.guard.has(trait::block(0)) ||
-           (operation.guard.has(trait::thread(0)) && operation.guard.has(trait::Input));
+bool testsPosition(const Launch &launch, unsigned axis) {
+  const auto isTested = [&](const Operation &operation) {
+    return operation.guard.has(trait::block(axis)) ||
+           (operation.guard.has(trait::thread(axis)) && operation.guard.has(trait::Input));
   };
   return llvm::any_of(launch.run->accesses,
                       [&](const Access &access) {
                         return !access.guard.has(trait::Unreadable) && isTested(access);
                       }) ||
          llvm::any_of(launch.run->boundTests,
-                      [](const BoundTest &test) { return test.position.has(trait::block(0)); });
+                      [&](const BoundTest &test) { return test.position.has(trait::block(axis)); });
 }
 
 bool isSizedByGrid(const Launch &launch, const Buffer &buffer) {
@@ -35,19 +35,28 @@ bool isSizedByGrid(const Launch &launch, const Buffer &buffer) {
                       [&](Expr part) { return mentions(buffer.bytes, part); });
 }
 
+/// Also if it takes that index apart, as into a row and a column.
+bool isAtGlobalIndex(const Launch &launch, const Access &access, unsigned axis) {
+  return isGlobalIndex(launch, access.offset, axis) ||
+         !findIn(access.offset, trait::block(axis), [&](Expr part) {
+            return part.op() == Op::Divide && !part.operand(1).isConstant() &&
+                   isGlobalIndex(launch, part.operand(0), axis);
+          }).empty();
+}
+
 /// Null if the kernel checks its position anywhere, or also takes its block for a row.
-const Access *uncheckedAccessOf(const Launch &launch) {
+const Access *uncheckedAccessOf(const Launch &launch, unsigned axis) {
   const KernelRun &run = *launch.run;
-  if (!run.isReadToEnd() || testsPosition(launch))
+  if (!run.isReadToEnd() || testsPosition(launch, axis))
     return nullptr;
   const Access *first = nullptr;
   for (const Access &access : run.accesses) {
-    if (!access.offset.has(trait::block(0)) || access.buffer->isDeclaredArray() ||
+    if (!access.offset.has(trait::block(axis)) || access.buffer->isDeclaredArray() ||
         withAnyStrides(access.offset).has(trait::Unreadable))
       continue;
-    if (!isGlobalIndex(launch, access.offset) || isSizedByGrid(launch, *access.buffer))
+    if (!isAtGlobalIndex(launch, access, axis) || isSizedByGrid(launch, *access.buffer))
       return nullptr;
-    if (!first && !access.guard.has(trait::axis(0)))
+    if (!first && !access.guard.has(trait::axis(axis)))
       first = &access;
   }
   return first;
@@ -60,7 +69,53 @@ bool isMadeFromGivenSize(const LaunchView &view) {
                       [&](Expr size) { return view.passedInputs().contains(size); });
 }
 
+Finding neverChecked(const Launch &launch, const Access &access) {
+  Finding finding = findingAt(*access.site, launch);
+  finding.message =
+      llvm::formatv("{0} of '{1}' at a global thread index that is never checked",
+                    access.isWrite ? "write" : "read", nameIn(launch, *access.buffer));
+  finding.advice =
+      "compare the index with the element count before the first access, as in 'if (i < n)'";
+  return finding;
+}
+
+/// A size that the kernel is given and never uses, and that no side of the grid is made from.
+const Argument *ignoredSizeOf(const Launch &launch) {
+  for (const unsigned position : launch.run->unusedIntegers) {
+    if (position >= launch.arguments.size())
+      break;
+    const Argument &size = launch.arguments[position];
+    const auto isMadeFromIt = [&](const Quantity &side) {
+      return llvm::any_of(inputsIn(size.number.value),
+                          [&](Expr input) { return mentions(side.value, input); });
+    };
+    if (size.kind == Argument::Kind::Integer && size.number.value.traits() == trait::Input &&
+        llvm::none_of(llvm::concat<const Quantity>(launch.grid, launch.block), isMadeFromIt))
+      return &size;
+  }
+  return nullptr;
+}
+
 } // namespace
+
+std::optional<Finding> uncheckedBesideIgnoredSize(const LaunchView &view) {
+  const Launch &launch = view.launch;
+  const Argument *size = ignoredSizeOf(launch);
+  for (unsigned axis = 0; size && axis < 3; ++axis) {
+    const Access *access = view.isStandIn() || launch.grid[axis].value.isConstant()
+                               ? uncheckedAccessOf(launch, axis)
+                               : nullptr;
+    if (!access || access->buffer->bytes.exists() || access->guard.has(trait::Unknown))
+      continue;
+    Finding finding = neverChecked(launch, *access);
+    finding.explanation = llvm::formatv("the kernel is given '{0}' and never uses it; unless the "
+                                        "grid fits the data exactly, threads go past its end",
+                                        size->name);
+    deferToLaunch(finding, launch);
+    return finding;
+  }
+  return std::nullopt;
+}
 
 std::vector<Finding> uncheckedInUnseenGrids(CheckContext &context) {
   std::set<Place> checking;
@@ -73,21 +128,16 @@ std::vector<Finding> uncheckedInUnseenGrids(CheckContext &context) {
     if (llvm::any_of(launch.run->boundTests,
                      [&](const BoundTest &test) { return isGlobalIndex(launch, test.position); }))
       checking.insert(*launch.run->place);
-    else if (const Access *access = uncheckedAccessOf(launch))
+    else if (const Access *access = uncheckedAccessOf(launch, 0))
       unchecked.insert({*launch.run->place, {view, access}});
   }
   std::vector<Finding> findings;
   for (const auto &[view, access] : llvm::make_second_range(unchecked)) {
     if (checking.size() <= unchecked.size() && !isMadeFromGivenSize(*view))
       continue;
-    Finding &finding = findings.emplace_back(findingAt(*access->site, view->launch));
-    finding.message =
-        llvm::formatv("{0} of '{1}' at a global thread index that is never checked",
-                      access->isWrite ? "write" : "read", nameIn(view->launch, *access->buffer));
+    Finding &finding = findings.emplace_back(neverChecked(view->launch, *access));
     finding.explanation = "the grid is not in view; unless it fits the data exactly, the last "
                           "block's spare threads go past its end";
-    finding.advice =
-        "compare the index with the element count before the first access, as in 'if (i < n)'";
   }
   return findings;
 }

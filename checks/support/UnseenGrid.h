@@ -10,4 +10,8 @@ namespace dcu {
 /// other kernels with such grids check their index.
 std::vector<Finding> uncheckedInUnseenGrids(CheckContext &context);
 
+/// The same where the grid is fixed or no launch is in view, and the sign is a size that the kernel
+/// ignores.
+std::optional<Finding> uncheckedBesideIgnoredSize(const LaunchView &view);
+
 } // namespace dcu

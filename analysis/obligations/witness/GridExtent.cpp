@@ -113,6 +113,16 @@ private:
     return allOf(parts);
   }
 
+  /// Whether the threads that share a `position` have one element each of its row.
+  static bool isShareOf(Expr position, Expr offset) {
+    return llvm::any_of(termsOf(position), [&](Term term) {
+      return term.atom.op() == Op::Divide && term.atom.has(trait::Thread) &&
+             !findIn(offset, trait::Thread, [&](Expr part) {
+                return part == term.atom.operand(0) % term.atom.operand(1);
+              }).empty();
+    });
+  }
+
   /// Whether each guard on `axis` names the extent, but counts blocks in other steps than the grid.
   bool testsAnotherIndex(const Scenario &scenario, unsigned axis, const Extent &extent) const {
     const Expr offset = scenario(access.offset);
@@ -125,9 +135,10 @@ private:
                return part == (test.position < test.end) && test.end == extent.symbolic &&
                       position.has(trait::Thread) && step.isConstant() && step.constantPart() > 0 &&
                       step.constantPart() < extent.piece &&
-                      (perThread.is(0) ||
-                       step * coefficientOf(offset, run.threadIndex[axis]) !=
-                           coefficientOf(offset, run.blockIndex[axis]) * perThread);
+                      (perThread.is(0)
+                           ? !isShareOf(position, offset)
+                           : step * coefficientOf(offset, run.threadIndex[axis]) !=
+                                 coefficientOf(offset, run.blockIndex[axis]) * perThread);
              });
     });
   }
@@ -184,6 +195,7 @@ private:
            llvm::any_of(run.boundTests, [&](const BoundTest &test) {
              const Expr end = scenario(test.end);
              if (!test.isOfArgument || test.end.has(trait::Unreadable) || test.end.isConstant() ||
+                 isShareOf(test.position, access.offset) ||
                  !llvm::is_contained(conjunctsOf(access.guard), test.position < test.end))
                return false;
              return solver.solve(runs && element >= end) &&

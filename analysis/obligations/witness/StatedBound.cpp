@@ -10,6 +10,8 @@ namespace {
 
 /// What a size that cannot be read is taken to be.
 constexpr int64_t AnySize = 1000;
+/// The same for one item of a batch, whose grid is made for the longest.
+constexpr int64_t ItemSize = 10;
 
 /// A size as it was given, or a product of such: nothing is added to it or taken off.
 bool isPlainSize(Expr size) {
@@ -115,7 +117,10 @@ private:
         return rounding.extent == size &&
                rounding.division->value == (size + rounding.piece - 1) / rounding.piece;
       };
-      if (side.value != size && llvm::none_of(roundingsIn(side.derivation), roundsSizeUp))
+      const bool isCapOfSize =
+          side.value.op() == Op::Min && llvm::is_contained(side.value.operands(), size);
+      if (side.value != size && !isCapOfSize &&
+          llvm::none_of(roundingsIn(side.derivation), roundsSizeUp))
         return true;
     }
     const auto tellsLastApart = [&](const BoundTest *other) {
@@ -351,7 +356,8 @@ private:
       for (const int64_t step : {1, -1}) {
         Assignment inputs = natural.inputs;
         for (const auto [rank, size] : llvm::enumerate(sizes))
-          inputs[size] = AnySize + step * static_cast<int64_t>(rank);
+          inputs[size] =
+              (size.has(trait::Block) ? ItemSize : AnySize) + step * static_cast<int64_t>(rank);
         if (isUnreadSide(launch.grid[0]))
           inputs.try_emplace(launch.grid[0].value, AnySize);
         scenarios.emplace_back(std::move(inputs));

@@ -69,13 +69,14 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
         part.is(Kind::Integer) || part.is(Kind::Pointer) || part.is(Kind::Record))
       return part;
   const Origin *origin = originHere(Reason::LoadedIndex, pointer.buffer->name);
-  // A pointer that all threads load from one place, as from a struct of parameters, is one buffer.
+  // A pointer that a block's threads load from one place, as from a batch's table, is one buffer.
   if (!type.isNull() && type->isPointerType() && !type->isFunctionPointerType() &&
-      pointer.number.isConstant() && !pointer.buffer->choice && !pointer.buffer->isShared() &&
-      pointer.buffer->kind != Buffer::Kind::Local)
+      !pointer.number.has(trait::Thread) && !pointer.buffer->choice &&
+      !pointer.buffer->isShared() && pointer.buffer->kind != Buffer::Kind::Local)
     return Value::pointer(
         Arena::keep(Buffer{.name = index.textOf(at.IgnoreParenImpCasts()->getSourceRange()).str(),
                            .elementBytes = sizeOf(context, type->getPointeeType()).value_or(0),
+                           .isEither = pointer.number.has(trait::Varying),
                            .origin = origin}));
   const Supply supply = Supply::loaded(origin, pointer.buffer->name + "[...]", pointer.number);
   if (type.isNull() || !isInteger(type) || pointer.buffer->choice ||

@@ -62,6 +62,11 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
   run.place = index.placeOf(kernel.getLocation());
   machine.roundsReals = index.summaryOf(kernel).roundsReals;
   readLaunchBound(kernel);
+  for (const auto [position, parameter] : llvm::enumerate(kernel.parameters()))
+    if (!parameter->isReferenced() && !nameOf(*parameter).empty() &&
+        isInteger(parameter->getType()) && !parameter->getType()->isEnumeralType() &&
+        context.getIntWidth(parameter->getType()) >= 32)
+      run.unusedIntegers.push_back(position);
   Call call;
   for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments))
     call.arguments.push_back({.value = fromArgument(context, argument, parameter->getType())});

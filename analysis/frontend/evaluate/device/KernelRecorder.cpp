@@ -229,11 +229,17 @@ void KernelRecorder::noteIndex(const Value &, Value &value, const clang::Expr &a
 }
 
 void KernelRecorder::noteComparison(const Value &left, const Value &right, const clang::Expr &at) {
-  const bool isLeft = left.number.has(trait::Position);
+  // The length of one item of a batch is loaded, at a block index that the position does not have.
+  const auto isLengthFor = [](Expr length, Expr position) {
+    return length.symbol() && length.has(trait::Loaded) &&
+           !length.has((trait::Varying & ~trait::Block) | (position.traits() & trait::Block));
+  };
+  const bool isLeft = left.number.has(trait::Position) && !isLengthFor(left.number, right.number);
   const Value &position = isLeft ? left : right;
   const Value &bound = isLeft ? right : left;
-  if (!position.number.has(trait::Position) || bound.number.has(trait::Varying) || state.isDead() ||
-      position.number.has(trait::Loaded) ||
+  if (!position.number.has(trait::Position) ||
+      (bound.number.has(trait::Varying) && !isLengthFor(bound.number, position.number)) ||
+      state.isDead() || position.number.has(trait::Loaded) ||
       llvm::any_of(symbolsIn(position.number, trait::Unknown),
                    [](Expr unknown) { return unknown.has(trait::Varying); }))
     return;

@@ -332,7 +332,10 @@ const Buffer *Custody::bufferBySource(const clang::Expr &pointer) {
       {"{hip,cuda}{MallocHost,HostAlloc} hipHostMalloc cuMem{AllocHost,HostAlloc}",
        Buffer::Kind::Pinned},
       {"malloc calloc new new[]", Buffer::Kind::Pageable}};
-  const Releases::Keeper keeper = keeperNamedBy(baseOf(pointer));
+  const clang::Expr &base = baseOf(pointer);
+  // A table as a whole is not the memory that its entries point to.
+  const Releases::Keeper keeper =
+      base.IgnoreParenCasts()->getType()->isArrayType() ? nullptr : keeperOrTableOf(base);
   const clang::Expr *source = keeper ? releases.soleSourceOf(keeper) : nullptr;
   if (!source)
     return nullptr;

@@ -84,9 +84,9 @@ bool picksOneOfTwoCompared(const clang::ASTContext &context,
 
 /// It has no type, and the form of a question to an object or of a name that was not declared.
 bool mayTellSize(const clang::Expr &expr) {
-  return expr.isTypeDependent() && !expr.getType()->isPointerType() &&
-         llvm::isa<clang::CallExpr, clang::ArraySubscriptExpr, clang::CXXDependentScopeMemberExpr,
-                   clang::MemberExpr, clang::RecoveryExpr>(expr);
+  return llvm::isa<clang::CallExpr, clang::ArraySubscriptExpr, clang::CXXDependentScopeMemberExpr,
+                   clang::MemberExpr, clang::RecoveryExpr>(expr) &&
+         expr.isTypeDependent() && !expr.getType()->isPointerType();
 }
 
 /// Why an expression that has no rule of its own is unknown.
@@ -295,9 +295,9 @@ Value Interpreter::evaluateLiteral(const clang::Expr &expr) {
         sizeOf(context, trait->getTypeOfArgument().getNonReferenceType());
     if (!bytes || trait->isValueDependent())
       return machine.unknownOf(expr.getType(), originOfUnread(expr));
-    const Value size = arithmetic.derived(Derivation::Kind::SizeOf, *bytes, {}, {});
-    if (size.derivation)
-      const_cast<Derivation *>(size.derivation)->isOfNumber = isNumber(trait->getTypeOfArgument());
+    Value size = arithmetic.derived(Derivation::Kind::SizeOf, *bytes, {}, {});
+    if (size.derivation && isNumber(trait->getTypeOfArgument()))
+      size.derivation = withFlag(*size.derivation, &Derivation::isOfNumber);
     return size;
   }
   clang::Expr::EvalResult result;

@@ -208,6 +208,7 @@ HostModels::Result HostModels::callElsewhere(const Call &call) {
 }
 
 void HostModels::noteKernelsGivenTo(const Call &call) {
+  launches.guessFromWrapper(call);
   llvm::SmallVector<Value, 8> given;
   for (const Call::Operand &operand : call.arguments)
     given.push_back(operand.value.is(Value::Kind::Address)

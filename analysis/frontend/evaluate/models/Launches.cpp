@@ -85,15 +85,50 @@ bool Launches::launchFromModule(const Call &call) {
   return true;
 }
 
+Value Launches::listEntry(const Value &list, unsigned position, clang::QualType type,
+                          const clang::Expr &at) {
+  const clang::QualType slot = context.VoidPtrTy;
+  const Value entry = memory.advance(list, Value::integer(int64_t{position}), slot);
+  return memory.load(memory.load(entry, slot, at), type, at);
+}
+
+void Launches::guessFromWrapper(const Call &call) {
+  const auto *given = llvm::find_if(call.arguments, [](const Call::Operand &operand) {
+    return operand.value.is(Kind::Function) &&
+           llvm::all_of(*operand.value.callees,
+                        [](const Callee &one) { return one.function && isKernel(*one.function); });
+  });
+  const size_t at = given - call.arguments.begin();
+  if (!call.expr || state.isDead() || at + 3 >= call.arguments.size())
+    return;
+  const auto isShape = [&](size_t position) {
+    const clang::QualType type = call.arguments[position].expr->getType();
+    return !type.isNull() && (className(type) == "dim3" || (!call.callee && isInteger(type)));
+  };
+  const size_t count = given->value.callees->front().function->getNumParams();
+  const Value last = argument(call, call.arguments.size() - 1);
+  const clang::QualType lastType = call.arguments.back().expr->getType();
+  const bool hasList = !lastType.isNull() && lastType->isPointerType() &&
+                       lastType->getPointeeType()->isVoidPointerType();
+  if (!isShape(at + 1) || !isShape(at + 2) || (!hasList && at + 3 + count > call.arguments.size()))
+    return;
+  Launch start = recorder.launchHere(*call.expr);
+  start.guess = originOf(call);
+  const Value bytes = machine.unknownOf(context.getSizeType(), start.guess);
+  addLaunches(start, {given->value, argument(call, at + 1), argument(call, at + 2), bytes},
+              [&](unsigned position, clang::QualType type) {
+                return hasList ? listEntry(last, position, type, *call.expr)
+                               : argument(call, call.arguments.size() - count + position);
+              });
+}
+
 bool Launches::launchWithList(const Call &call) {
   const Value list = argument(call, 3);
   recordLaunch(*call.expr,
                {argument(call, 0), argument(call, 1), argument(call, 2), argument(call, 4),
                 argument(call, 5)},
                [&](unsigned position, clang::QualType type) {
-                 const clang::QualType slot = context.VoidPtrTy;
-                 const Value entry = memory.advance(list, Value::integer(int64_t{position}), slot);
-                 return memory.load(memory.load(entry, slot, *call.expr), type, *call.expr);
+                 return listEntry(list, position, type, *call.expr);
                });
   return true;
 }
@@ -123,10 +158,14 @@ Argument Launches::argumentFor(const clang::ParmVarDecl &parameter, const Value 
 }
 
 void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
-                            llvm::function_ref<Value(unsigned, clang::QualType)> argumentAt) {
-  if (state.isDead())
-    return;
-  Launch common = recorder.launchHere(at);
+                            ArgumentAt argumentAt) {
+  if (!state.isDead())
+    noteLaunch(addLaunches(recorder.launchHere(at), shape, argumentAt), at, shape.stream);
+}
+
+const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shape,
+                                    ArgumentAt argumentAt) {
+  Launch common = start;
   common.grid = dimensionsOf(context, shape.grid);
   common.block = dimensionsOf(context, shape.block);
   Substitution pinned;
@@ -156,7 +195,7 @@ void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
     recorder.found.push_back({launch, callee.function});
     first = first ? first : launch;
   }
-  noteLaunch(*first, at, shape.stream);
+  return *first;
 }
 
 void Launches::noteLaunch(const Launch &launch, const clang::Expr &at, const Value &stream) {

@@ -278,7 +278,7 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
   if (math <= Math::Nearest && isExact(a)) {
     if (math == Math::Up && a.is(Kind::Integer) && a.derivation &&
         a.derivation->kind == Step::Divide)
-      const_cast<Derivation *>(a.derivation)->isMeantUp = true;
+      operands.front().derivation = withFlag(*a.derivation, &Derivation::isMeantUp);
     const Step direction = math == Math::Up ? Step::DivideUp : Step::Divide;
     return typed(
         arithmetic.roundReal(a, math == Math::Nearest ? Step::DivideToNearest : direction));

@@ -38,6 +38,14 @@ Releases::Keeper keeperNamedBy(const clang::Expr &expr) {
   return variable && variable->hasGlobalStorage() ? variable->getCanonicalDecl() : nullptr;
 }
 
+Releases::Keeper keeperOrTableOf(const clang::Expr &expr) {
+  const auto *entry = dyn_cast<clang::ArraySubscriptExpr>(expr.IgnoreParenCasts());
+  return entry && entry->getType()->isPointerType() &&
+                 entry->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
+             ? keeperOrTableOf(*entry->getBase())
+             : keeperNamedBy(expr);
+}
+
 const clang::Decl *ownerOf(Releases::Keeper keeper) {
   const auto *field = dyn_cast<clang::FieldDecl>(keeper);
   return field ? field->getParent()->getCanonicalDecl() : nullptr;
@@ -84,7 +92,7 @@ void Releases::scan(const clang::Stmt &node, Role role, Body &body, Pending &pen
   Role ofNext = passesOn(node) ? role : Role::Any;
   if (assignment && assignment->isAssignmentOp()) {
     ofNext = Role::Borrowed;
-    noteSource(keeperNamedBy(*assignment->getLHS()), *assignment->getRHS());
+    noteSource(keeperOrTableOf(*assignment->getLHS()), *assignment->getRHS());
   }
   if (isa<clang::CXXDeleteExpr>(node)) {
     body.releases = true;
@@ -136,9 +144,9 @@ void Releases::scanCall(const clang::Expr &call, Body &body, Pending &pending) {
     pending.emplace_back(operand, role);
     const auto *address = dyn_cast<clang::UnaryOperator>(operand->IgnoreParenCasts());
     if (!releases && address && address->getOpcode() == clang::UO_AddrOf)
-      noteSource(keeperNamedBy(*address->getSubExpr()), call);
+      noteSource(keeperOrTableOf(*address->getSubExpr()), call);
     else if (!releases && operand->isGLValue())
-      noteSource(keeperNamedBy(*operand), call);
+      noteSource(keeperOrTableOf(*operand), call);
     if (leavesView && !operand->getType().isNull())
       body.handedOn.insert(classBehind(operand->IgnoreParenCasts()->getType()));
   }

@@ -70,6 +70,8 @@ private:
 
 /// Null unless `expr` is a field or a global, apart from casts.
 Releases::Keeper keeperNamedBy(const clang::Expr &expr);
+/// The same, or the array of pointers that `expr` is an entry of.
+Releases::Keeper keeperOrTableOf(const clang::Expr &expr);
 /// The class of a field; null for a global.
 const clang::Decl *ownerOf(Releases::Keeper keeper);
 

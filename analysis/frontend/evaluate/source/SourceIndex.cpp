@@ -28,6 +28,20 @@ const clang::Expr *objectRead(const clang::Stmt &node) {
   return object;
 }
 
+/// A partial specialisation of a class template, one of whose methods is instantiated.
+bool isInstantiatedForm(const clang::Decl &declaration) {
+  const auto *form = llvm::dyn_cast<clang::ClassTemplatePartialSpecializationDecl>(&declaration);
+  return form && llvm::any_of(form->getSpecializedTemplate()->specializations(),
+                              [&](const clang::CXXRecordDecl *instance) {
+                                return instance->getTemplateInstantiationPattern() == form &&
+                                       llvm::any_of(instance->methods(),
+                                                    [](const clang::CXXMethodDecl *method) {
+                                                      return !method->isImplicit() &&
+                                                             method->hasBody();
+                                                    });
+                              });
+}
+
 } // namespace
 
 bool isKernel(const clang::FunctionDecl &function) {
@@ -85,7 +99,8 @@ void SourceIndex::collect(const clang::Decl &declaration) {
       if (const clang::Stmt *node = pending.pop_back_val())
         scan(*node, bodyStorage.front(), pending);
   } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(
-                 declaration)) {
+                 declaration) &&
+             !isInstantiatedForm(declaration)) {
     for (const clang::Decl *member : llvm::cast<clang::DeclContext>(declaration).decls())
       if (!member->isImplicit())
         collect(*member);
