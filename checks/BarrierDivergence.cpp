@@ -170,11 +170,36 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   return finding;
 }
 
+/// Whether `test` may be what a thread passes by not failing an assertion on the data. A loop has a
+/// copy of that test for its last round, whose values are only loaded at the same place.
+bool isLeftByAbort(const KernelRun &run, Expr test) {
+  const auto placeOfLoad = [](Expr value) {
+    const Site *site = value.symbol()->origin->site;
+    return site ? site->place : nullptr;
+  };
+  return llvm::any_of(run.aborts, [&](const Operation &abort) {
+    return (test.op() == Op::Or || !llvm::is_contained(conjunctsOf(abort.guard), test)) &&
+           llvm::any_of(symbolsIn(abort.guard, trait::Loaded), [&](Expr checked) {
+             return llvm::any_of(symbolsIn(test, trait::Loaded), [&](Expr value) {
+               return placeOfLoad(value) == placeOfLoad(checked);
+             });
+           });
+  });
+}
+
+/// The tests that a thread may fail and still run on, or return.
+Expr withoutAssertions(const KernelRun &run, Expr guard) {
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(guard);
+  llvm::erase_if(tests, [&](Expr test) { return isLeftByAbort(run, test); });
+  return allOf(tests);
+}
+
 std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
                                     const Barrier &barrier) {
   const Launch &launch = view.launch;
-  const Expr guard = guardForSomeData(barrier.guard);
-  const Expr ownData = testOfOwnData(*launch.run, barrier.guard);
+  const Expr tests = withoutAssertions(*launch.run, barrier.guard);
+  const Expr guard = guardForSomeData(tests);
+  const Expr ownData = testOfOwnData(*launch.run, tests);
   if ((!guard.has(trait::Thread) && !ownData.exists()) || view.doubts(guard) ||
       launch.threadsPerBlock().has(trait::Unreadable))
     return std::nullopt;

@@ -4,6 +4,7 @@
 #include "analysis/obligations/witness/Overrun.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/LateTests.h"
 #include "checks/support/RoundSizes.h"
 #include "checks/support/Staging.h"
 #include "checks/support/UnseenGrid.h"
@@ -256,9 +257,12 @@ void checkBounds(CheckContext &context) {
             overruns.empty() ? uncheckedBesideIgnoredSize(view) : std::nullopt;
         finding && !context.hasReported("missing-bounds-check", finding->place))
       context.report("missing-bounds-check", std::move(*finding));
-  for (const LaunchView *view : context.kernelRuns())
+  for (const LaunchView *view : context.kernelRuns()) {
     for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Up))
       context.report("missing-bounds-check", std::move(note));
+    if (std::optional<Finding> finding = accessBeforeSignTest(*view))
+      context.report("out-of-bounds", std::move(*finding));
+  }
 }
 
 } // namespace dcu

@@ -1,6 +1,7 @@
 // `grid-floor-division`: a block count or a vector count is rounded down, and nothing else sees
 // to the elements that are left over.
 
+#include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/GridExtent.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
@@ -8,10 +9,12 @@
 #include "checks/support/RoundSizes.h"
 #include "checks/support/Staging.h"
 #include "checks/support/Tail.h"
+#include "checks/support/Threshold.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
+#include <numeric>
 
 namespace dcu {
 namespace {
@@ -165,6 +168,45 @@ void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axi
   context.report(Name, std::move(finding));
 }
 
+/// A `float` has 24 bits, so one element more than a multiple of 4 past those is lost.
+void noteCountInFloat(CheckContext &context, const LaunchView &view, unsigned axis,
+                      const Rounding &rounding) {
+  constexpr int64_t ExactInFloat = 1 << 24;
+  const Launch &launch = view.launch;
+  const Expr size = rounding.extent;
+  const int64_t piece = rounding.piece.constant().value_or(0);
+  if (rounding.division->kind != Derivation::Kind::DivideUp ||
+      !rounding.division->left->isMadeFloat || !rounding.division->place || !size.symbol() ||
+      size.traits() != trait::Input || piece < 2 ||
+      launch.grid[axis].value != rounding.division->value || axis != 0 ||
+      launch.grid[1].value.has(trait::Input) || stridesOverGrid(*launch.run, axis) ||
+      view.doubts(size) ||
+      llvm::none_of(
+          launch.run->boundTests,
+          [&](const BoundTest &test) {
+            return test.end == size && isGlobalIndex(launch, test.position, axis) &&
+                   !test.position.has(trait::DeviceCounter);
+          }))
+    return;
+  const int64_t failing = llvm::alignTo(ExactInFloat, std::lcm(piece, 4)) + 1;
+  const Solution witness = context.solver.solve(view.happens() && equal(size, failing));
+  if (!witness)
+    return;
+  if (std::string text = atMostText(launch, size, ExactInFloat); !text.empty())
+    context.require(launch, std::move(text));
+  Finding finding{.severity = Severity::Note, .place = *rounding.division->place};
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.number.value == size && argument.elementBytes == sizeof(int64_t))
+      finding.severity = Severity::Warning;
+  });
+  noteLaunch(finding, launch);
+  addInputs(finding.witness, size, witness.values);
+  finding.message = "the block count is computed in 'float', which rounds large sizes down";
+  finding.explanation = withClause(finding.witness) + "no thread takes the last element";
+  finding.advice = "round up, as in '(n + b - 1) / b'";
+  context.report(Name, std::move(finding));
+}
+
 } // namespace
 
 void checkGridFloorDivision(CheckContext &context) {
@@ -192,8 +234,10 @@ void checkGridFloorDivision(CheckContext &context) {
   }
   for (const LaunchView *view : context.kernelRuns())
     for (unsigned axis = 0; axis < 3; ++axis)
-      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation))
+      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation)) {
         noteIdleCeiling(context, *view, axis, rounding);
+        noteCountInFloat(context, *view, axis, rounding);
+      }
 }
 
 } // namespace dcu

@@ -226,9 +226,11 @@ std::optional<Finding> sizeOfOtherType(const HostEvent &event) {
   const Transfer &transfer = *event.stated;
   const Derivation *unit = unitOf(transfer.bytes);
   const End &end = transfer.destination;
-  if (!unit || !unit->isOfNumber || !end.holdsNumbers || unit->value.is(end.elementBytes) ||
-      (!event.fills() &&
-       (!transfer.source.holdsNumbers || transfer.source.elementBytes != end.elementBytes)))
+  const auto isOfOtherType = [&](const End &one) {
+    return (unit->isOfPointer ? one.elementBytes > 1 : unit->isOfNumber && one.holdsNumbers) &&
+           one.elementBytes == end.elementBytes && !unit->value.is(one.elementBytes);
+  };
+  if (!unit || !isOfOtherType(end) || !(event.fills() || isOfOtherType(transfer.source)))
     return std::nullopt;
   // A count of halves or of words may be meant, unless it is that of a buffer's elements.
   const Expr count = transfer.bytes.value / unit->value;
@@ -238,7 +240,7 @@ std::optional<Finding> sizeOfOtherType(const HostEvent &event) {
   const bool isUnsized =
       llvm::none_of(std::array{end.buffer, transfer.source.buffer},
                     [](const Buffer *buffer) { return buffer && buffer->bytes.exists(); });
-  if (!isCounted(end) && !isCounted(transfer.source) &&
+  if (!unit->isOfPointer && !isCounted(end) && !isCounted(transfer.source) &&
       !(isUnsized && contentOf(count) == 1 && !count.isConstant()))
     return std::nullopt;
   Finding finding = errorAbout(event, end);

@@ -46,6 +46,10 @@ struct Derivation {
   bool isMeantUp = false;
   /// A `SizeOf` of an arithmetic type.
   bool isOfNumber = false;
+  /// A `SizeOf` of a variable that is a pointer.
+  bool isOfPointer = false;
+  /// An integer that is then converted to a `float`.
+  bool isMadeFloat = false;
 
   bool isDivision() const { return kind >= Kind::Divide && kind <= Kind::DivideToNearest; }
   /// The computation behind any variables.

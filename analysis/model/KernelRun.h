@@ -123,6 +123,11 @@ struct BoundTest : Operation {
   bool isAsserted = false;
 };
 
+/// A test of whether a value from the data is negative, or is -1.
+struct SignTest : Operation {
+  Expr value;
+};
+
 /// A loop that was not unrolled: its body stands once, for iteration `counter`.
 struct Loop {
   Expr counter;
@@ -155,6 +160,9 @@ struct KernelRun {
   std::vector<Barrier> barriers;
   std::vector<WaveOperation> waveOperations;
   std::vector<BoundTest> boundTests;
+  std::vector<SignTest> signTests;
+  /// Failed assertions and traps, which end the whole launch. They have no site.
+  std::vector<Operation> aborts;
   std::vector<NarrowIndex> narrowIndices;
   /// Products of sizes and positions that the source takes care to compute in 64 bits.
   std::vector<Expr> wideProducts;

@@ -106,7 +106,8 @@ DCU_ROW(Symbol, kind, name, range, axis, sources, typical, isCounted, isExtent, 
 DCU_ROW(Buffer::Choice, condition, first, second)
 DCU_ROW(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin, askedBytes,
         choice, isInterchanged, isTensor, alignment)
-DCU_ROW(Derivation, kind, value, left, right, name, place, isWide, call, isMeantUp, isOfNumber)
+DCU_ROW(Derivation, kind, value, left, right, name, place, isWide, call, isMeantUp, isOfNumber,
+        isOfPointer, isMadeFloat)
 DCU_ROW(Quantity, value, derivation)
 DCU_ROW(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)
 DCU_ROW(Launch, site, kernelName, kernelKey, grid, block, sharedBytes, arguments, constants,

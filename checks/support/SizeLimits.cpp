@@ -124,8 +124,9 @@ private:
         sizesAmong(launch, inputsIn(launch.grid[0].value * launch.grid[3 - axis].value)).empty() &&
         !launch.grid[0].value.has(trait::Unreadable);
     const bool isCappedElsewhere = llvm::any_of(context.program.launches, [&](const Launch *other) {
-      return cappedIn(other->grid[axis].value).exists() &&
-             other->grid[axis].value.range().high >= INT16_MAX;
+      return llvm::any_of(llvm::drop_begin(other->grid), [](const Quantity &side) {
+        return cappedIn(side.value).exists() && side.value.range().high >= INT16_MAX;
+      });
     });
     return countsItems(count.extent) ||
            count.piece.constant().value_or(INT32_MAX) <= FewItemsPerRow || foldsSides ||

@@ -33,6 +33,8 @@ public:
   /// `left < right`, or its negation.
   virtual void noteComparison(const Value & /*left*/, const Value & /*right*/,
                               const clang::Expr &) {}
+  /// The value is compared with 0 or -1, so as to tell whether it is negative.
+  virtual void noteSignTest(Expr, const clang::Expr &) {}
   /// A multiplication that is done in 64 bits.
   virtual void noteWideProduct(const Value &) {}
   virtual void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) = 0;

@@ -22,6 +22,7 @@ KernelRun guessedCopyOf(KernelRun run, Rewriter &guesses) {
   run.quietAccesses.clear();
   rewrite(guesses, run.accesses, &Access::buffer, &Access::offset, &Access::value);
   rewrite(guesses, run.barriers);
+  rewrite(guesses, run.aborts);
   rewrite(guesses, run.boundTests, &BoundTest::position, &BoundTest::end);
   rewrite(guesses, run.narrowIndices, &NarrowIndex::value);
   for (auto &[dividend, divisor] : run.remainders)

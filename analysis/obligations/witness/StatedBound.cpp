@@ -143,12 +143,25 @@ private:
            });
   }
 
+  /// A block copies that many integers to shared memory, as it does with a table of offsets.
+  bool stagesIntegers(Expr count) const {
+    return llvm::any_of(view.sizeTests(), [&](const BoundTest *test) {
+      return test->end == count && !test->position.has(trait::Block) &&
+             llvm::any_of(run.accesses, [&](const Access &copy) {
+               const Symbol *value = copy.value.exists() ? copy.value.symbol() : nullptr;
+               return value && value->kind == Symbol::Kind::Loaded && !value->name.empty() &&
+                      copy.buffer->isShared() && isUnder(copy, *test);
+             });
+    });
+  }
+
   std::optional<Overrun> atCount(const BoundTest &test) {
     const Expr size = test.end - 1;
     // A table of offsets has an entry for the end too.
     const bool writesOffsets = access.value.exists() && access.value.has(trait::Position) &&
                                !access.value.has(trait::Unreadable);
-    if (writesOffsets || (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
+    if (writesOffsets || stagesIntegers(test.end) ||
+        (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
         !(isPlainSize(size) || isSpan(size)) ||
         !test.position.has(trait::Block | trait::DeviceCounter) || !follows(test.position) ||
         isLastPosition(test, size))

@@ -20,3 +20,8 @@ void copyMatrix(void *to, int toRow, const void *from, int fromRow, int columns,
   cudaMemcpy2D(to, toRow * item, from, fromRow * item, item, rows, cudaMemcpyDefault);
   cudaMemcpy2D(to, toRow * item, from, fromRow * item, columns, rows, cudaMemcpyDefault); // expect: memcpy-misuse warning
 }
+void upload(float3 *to, const float3 *from, float **table, float **rows, int n) {
+  cudaMemcpy(to, from, n * sizeof(from), cudaMemcpyHostToDevice); // expect: memcpy-misuse warning
+  cudaMemcpy(to, from, n * sizeof(*from), cudaMemcpyHostToDevice);
+  cudaMemcpy(table, rows, n * sizeof(from), cudaMemcpyHostToDevice);
+}

@@ -16,6 +16,8 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.barriers);
   visit(run.waveOperations);
   visit(run.boundTests);
+  visit(run.signTests);
+  visit(run.aborts);
   visit(run.narrowIndices);
   visit(run.loops);
   visit(run.opaqueCallOrders);
@@ -32,6 +34,12 @@ bool namesVariable(const clang::Expr &expr) {
          !llvm::isa<clang::BindingDecl>(name->getDecl()) &&
          !name->getDecl()->getType()->isReferenceType() &&
          !name->getDecl()->getType()->isPointerType() && !name->getDecl()->getType()->isArrayType();
+}
+
+bool isAsserted(const clang::ASTContext &context, const clang::Expr &test) {
+  return test.getExprLoc().isMacroID() &&
+         clang::Lexer::getImmediateMacroName(test.getExprLoc(), context.getSourceManager(),
+                                             context.getLangOpts()) == "assert";
 }
 
 /// Whether `statement` declares or assigns an integer of 64 bits.
@@ -120,12 +128,13 @@ void KernelRecorder::noteUnresolved(const Value &pointer, const clang::Stmt &at)
                                         : pointer.originOr(Reason::UnknownPointer)});
 }
 
-void KernelRecorder::recordOpaqueCall(bool mayWait) {
+void KernelRecorder::recordOpaqueCall(Wait wait) {
   // What only some threads of every block call has no barrier for all.
   const auto picksThreads = [](Expr test) {
     return test.has(trait::Thread) && (test.traits() & ~trait::Thread) == 0;
   };
-  if (mayWait && llvm::none_of(conjunctsOf(state.path), picksThreads))
+  if (wait == Wait::ForSomeThreads ||
+      (wait == Wait::Possible && llvm::none_of(conjunctsOf(state.path), picksThreads)))
     run.hiddenBarrierOrders.push_back(nextOrder);
   run.opaqueCallOrders.push_back(nextOrder++);
 }
@@ -207,7 +216,10 @@ void KernelRecorder::requireFit(Value &value, clang::QualType type) {
     value.marks.fits = jointFit(value.marks.fits, value.number <= values.high);
 }
 
-void KernelRecorder::abortPath() { machine.leave(/*forGood=*/true); }
+void KernelRecorder::abortPath() {
+  run.aborts.push_back({.guard = state.path});
+  machine.leave(/*forGood=*/true);
+}
 
 void KernelRecorder::mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) {
   state.path = state.path && makeUnknown(origin, touched, {0, 1});
@@ -244,16 +256,19 @@ void KernelRecorder::noteComparison(const Value &left, const Value &right, const
                    [](Expr unknown) { return unknown.has(trait::Varying); }))
     return;
   const clang::Expr *product = bound.marks.narrowedAt;
-  const bool isAsserted =
-      at.getExprLoc().isMacroID() &&
-      clang::Lexer::getImmediateMacroName(at.getExprLoc(), context.getSourceManager(),
-                                          context.getLangOpts()) == "assert";
+
   run.boundTests.push_back({operationAt(at), position.number, bound.number + (isLeft ? 0 : 1),
                             bound.marks.fromArgument, !isLeft,
                             product && product->getType()->isSignedIntegerType()
                                 ? machine.siteOf(product->getSourceRange())
                                 : nullptr,
-                            isAsserted});
+                            isAsserted(context, at)});
+}
+
+void KernelRecorder::noteSignTest(Expr value, const clang::Expr &at) {
+  if (value.symbol() && value.has(trait::Unreadable) && value.range().low < 0 &&
+      frame->isUserCode && !state.isDead() && !isAsserted(context, at))
+    run.signTests.push_back({operationAt(at), value});
 }
 
 void KernelRecorder::noteWideProduct(const Value &value) {

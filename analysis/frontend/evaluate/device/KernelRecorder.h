@@ -22,8 +22,10 @@ public:
   void recordUse(const Value &pointer, clang::QualType type, const clang::Expr &at,
                  Access access = {});
   void recordBarrier(const clang::Expr &at);
+  /// A named barrier in assembly may be `ForSomeThreads` of a block.
+  enum class Wait { Unlikely, Possible, ForSomeThreads };
   /// Code that is not in view, and that may hold barriers and accesses.
-  void recordOpaqueCall(bool mayWait = true);
+  void recordOpaqueCall(Wait wait = Wait::Possible);
 
   void abortPath() override;
   void mayHaveStopped(const Origin *origin, llvm::ArrayRef<Expr> touched) override;
@@ -34,6 +36,7 @@ public:
   void noteLoopHead() override { ++epoch; }
   void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) override;
   void noteComparison(const Value &left, const Value &right, const clang::Expr &at) override;
+  void noteSignTest(Expr value, const clang::Expr &at) override;
   void noteWideProduct(const Value &value) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,

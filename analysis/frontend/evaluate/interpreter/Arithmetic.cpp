@@ -311,6 +311,9 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
     for (const Expr side : {a, b})
       if (!side.has(trait::Varying) && !side.isConstant() && side.range().low < 0)
         effects.noteUnsignedSize(side);
+  if (!isUnsigned && clang::BinaryOperator::isComparisonOp(op) &&
+      b.is(op == clang::BO_LT || op == clang::BO_GE ? 0 : -1))
+    effects.noteSignTest(a, at);
   if (op == clang::BO_LT || op == clang::BO_GE)
     effects.noteComparison(left, right, at);
   else if (op == clang::BO_GT || op == clang::BO_LE)
@@ -474,7 +477,11 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
     if (machine.onDevice || !isExact(value))
       value = Value::opaque(value.originOr(Reason::RealNumber), value.number);
     else if (value.is(Kind::Integer))
-      value = {Kind::Real, value.number, 1, value.derivation};
+      value = {Kind::Real, value.number, 1,
+               value.derivation && !value.number.isConstant() &&
+                       to->isSpecificBuiltinType(clang::BuiltinType::Float)
+                   ? withFlag(*value.derivation, &Derivation::isMadeFloat)
+                   : value.derivation};
     value.rounded =
         context.getTypeSize(to) >= context.getTypeSize(context.FloatTy) ? rounded : nullptr;
   } else if (isInteger(to)) {

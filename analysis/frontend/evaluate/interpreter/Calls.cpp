@@ -120,8 +120,19 @@ void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
   };
   const LaunchShape shape{kernels, configured(0), configured(1), configured(2), configured(3)};
   llvm::SmallVector<Value, 8> arguments;
-  for (const clang::Expr *written : expr.arguments())
-    arguments.push_back(evaluate(written));
+  for (const clang::Expr *written : expr.arguments()) {
+    const bool isBound =
+        expr.getDirectCallee() && written->isLValue() && !written->getType()->isFunctionType();
+    if (!isBound) {
+      arguments.push_back(evaluate(written));
+    } else if (const Value address = addressOf(written); address.pointsIntoBuffer()) {
+      // A reference to memory is not read by the host.
+      effects.noteLent(address, /*staysOnHost=*/false, expr);
+      arguments.push_back(machine.unknownOf(written->getType(), originHere(Reason::LoadedIndex)));
+    } else {
+      arguments.push_back(memory.load(address, written->getType(), *written));
+    }
+  }
   models.launch(expr, shape, arguments);
 }
 

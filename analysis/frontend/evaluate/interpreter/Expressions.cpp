@@ -298,6 +298,10 @@ Value Interpreter::evaluateLiteral(const clang::Expr &expr) {
     Value size = arithmetic.derived(Derivation::Kind::SizeOf, *bytes, {}, {});
     if (size.derivation && isNumber(trait->getTypeOfArgument()))
       size.derivation = withFlag(*size.derivation, &Derivation::isOfNumber);
+    else if (size.derivation && !trait->isArgumentType() &&
+             trait->getTypeOfArgument()->isPointerType() &&
+             isa<clang::DeclRefExpr, clang::MemberExpr>(trait->getArgumentExpr()->IgnoreParens()))
+      size.derivation = withFlag(*size.derivation, &Derivation::isOfPointer);
     return size;
   }
   clang::Expr::EvalResult result;

@@ -252,8 +252,12 @@ bool DeviceBuiltins::hasFormOfWait(const Call &call) {
 void DeviceBuiltins::noteOpaque(const Call &call) {
   noteCollective(call);
   noteMatrixLoad(call);
+  using Wait = KernelRecorder::Wait;
+  const bool isAssembly = !call.expr && llvm::isa_and_present<clang::GCCAsmStmt>(frame->node);
   if (!noteBlockCollective(call) && mayHoldBarrier(call))
-    recorder.recordOpaqueCall(hasFormOfWait(call));
+    recorder.recordOpaqueCall(!hasFormOfWait(call) ? Wait::Unlikely
+                              : isAssembly         ? Wait::ForSomeThreads
+                                                   : Wait::Possible);
   if (call.expr)
     recordAccessesOfUnfollowed(call, originOf(call), machine, recorder);
 }

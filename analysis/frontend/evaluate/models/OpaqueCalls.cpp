@@ -44,6 +44,12 @@ Expr bytesAskedBy(const Call &call) {
   return bytes;
 }
 
+/// The call is the statement, or is a missing macro that a message is streamed to.
+bool isMadeForEffect(const Call &call, const clang::Stmt *statement) {
+  return call.expr == statement || (statement && !call.callee && call.expr->containsErrors() &&
+                                    call.expr->getBeginLoc() == statement->getBeginLoc());
+}
+
 /// It is run once here, but may really run any number of times, which matters if it changes a size.
 void runClosure(const Value &closure, const Call &call, Machine &machine) {
   const State before = machine.state;
@@ -86,7 +92,8 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
                    value.aggregate->supply->kind == Supply::Kind::Input;
     if (machine.onDevice || (!isLibrary && !value.is(Kind::Pointer)))
       dependency = jointDependency(dependency, value.number);
-    if (value.is(Kind::Record) && value.aggregate->closure && !machine.onDevice)
+    if (value.is(Kind::Record) && value.aggregate->closure && !machine.onDevice &&
+        runsOnHost(*value.aggregate->closure->getLambdaCallOperator()))
       runClosure(value, call, machine);
     if (!isLibrary && !machine.onDevice)
       forgetWhatIsReached(
@@ -103,7 +110,7 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   models.noteOpaque(call);
   if (call.callee && call.callee->isNoReturn())
     effects.abortPath();
-  else if (mayStop && !isLibrary && call.expr == frame->statement)
+  else if (mayStop && !isLibrary && isMadeForEffect(call, frame->statement))
     doubtArguments(call, integers, origin);
 
   // A function of another file that is given a file, or no size that it could round, reads input.
