@@ -2,6 +2,7 @@
 
 #include "analysis/model/ExprWalk.h"
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Regex.h"
 
 #include <set>
@@ -89,8 +90,14 @@ bool isLentToLibrary(const HostUse &use) {
   static const llvm::Regex Names("^((hip|cu|roc)(blas|fft|rand|sparse|solver|dnn)|miopen|nccl|MPI_|"
                                  "(cub|hipcub|rocprim|thrust)::|(hip|cuda|cu)Mem(cpy|set)|"
                                  "(hip|cuda)(Stream|Graph))");
-  return use.kind == HostUse::Kind::Lend && use.site && use.site->callee &&
-         Names.match(*use.site->callee);
+  // A long program asks about the same few callees for each of its buffers.
+  thread_local llvm::StringMap<bool> answers;
+  if (use.kind != HostUse::Kind::Lend || !use.site || !use.site->callee)
+    return false;
+  const auto [answer, isNew] = answers.try_emplace(*use.site->callee);
+  if (isNew)
+    answer->second = Names.match(answer->first());
+  return answer->second;
 }
 
 size_t firstUnseenUse(const Timeline &timeline, const Buffer &buffer) {

@@ -28,7 +28,10 @@ bool isIndexIn(Expr offset, Expr value) {
 /// Each thread that gets to the test has made the access, whatever the value.
 bool comesFirst(const Access &access, const SignTest &test) {
   const llvm::SmallVector<Expr, 8> later = conjunctsOf(test.guard);
-  return access.order < test.order && !mentions(access.guard, test.value) &&
+  // A function that is called later may test its argument for its other callers.
+  const bool isInCallee =
+      test.site->caller && !llvm::is_contained(chainOf(access.site), test.site->caller);
+  return access.order < test.order && !isInCallee && !mentions(access.guard, test.value) &&
          llvm::all_of(
              conjunctsOf(access.guard),
              [&](Expr part) { return part.is(1) || llvm::is_contained(later, part); });

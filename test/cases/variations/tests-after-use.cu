@@ -32,3 +32,9 @@ __global__ void shifts(float *y, const float *x, const int *distances, int n) {
   const float value = x[GID + distance];
   y[GID] = distance < 0 ? -value : value;
 }
+__device__ float weightOf(int other) { return other < 0 ? 0 : 1; }
+__global__ void callsHelper(float *y, const float *x, const int *next) {
+  const int other = next[threadIdx.x];
+  const float value = x[other];
+  y[threadIdx.x] = value * weightOf(other);
+}

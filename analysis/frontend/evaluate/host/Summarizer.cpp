@@ -25,6 +25,24 @@ bool isWorthSending(const Launch &call) {
   });
 }
 
+/// Each call takes all of these with it, and a function that is called often makes the same again.
+std::vector<const Derivation *> withoutRepeats(llvm::ArrayRef<const Derivation *> uses) {
+  std::set<llvm::FoldingSetNodeID> seen;
+  std::vector<const Derivation *> distinct;
+  for (const Derivation *use : uses) {
+    llvm::FoldingSetNodeID steps;
+    walkDerivation(use, [&](const Derivation &step) {
+      steps.AddInteger(static_cast<int>(step.kind));
+      steps.AddPointer(step.value.get());
+      steps.AddPointer(step.place);
+      return true;
+    });
+    if (seen.insert(steps).second)
+      distinct.push_back(use);
+  }
+  return distinct;
+}
+
 bool isRecursive(const Site &call) {
   return llvm::any_of(chainOf(call.caller),
                       [&](const Site *outer) { return *outer->place == *call.place; });
@@ -107,6 +125,7 @@ void Summarizer::noteCalls(const HostRecorder &recorded) {
     if (hasOpenValues(*call.launch))
       lastOpen = std::max(lastOpen, call.position);
 
+  const std::vector<const Derivation *> tailUses = withoutRepeats(*recorded.tailUses);
   for (const OutgoingCall &call : recorded.calls) {
     Use &use = summary.uses[call.launch->kernelKey];
     // One that gives nothing back may still check a size, for any launch that follows.
@@ -123,7 +142,9 @@ void Summarizer::noteCalls(const HostRecorder &recorded) {
       use.calls.hasOthers = true;
       continue;
     }
-    use.calls.encoded.push_back(encode(*call.launch));
+    Launch sentCall = *call.launch;
+    sentCall.tailUses = &tailUses;
+    use.calls.encoded.push_back(encode(sentCall));
     use.isFromMain |= !call.launch->hasUnseenCallers;
     // A guess, or a test that cannot be read, leaves open which arguments get there.
     use.losesArguments |=
