@@ -2,6 +2,7 @@
 
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/LaneGroups.h"
 #include "checks/support/MadeUpBlock.h"
 #include "checks/support/Staging.h"
 #include "checks/support/ThreadPair.h"
@@ -9,7 +10,6 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "checks/support/LaneGroups.h"
 #include <set>
 
 namespace dcu {

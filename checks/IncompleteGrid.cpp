@@ -3,10 +3,10 @@
 #include "analysis/obligations/witness/Coordinate.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/LaneGroups.h"
 #include "checks/support/Shortfall.h"
 #include "checks/support/Staging.h"
 
-#include "checks/support/LaneGroups.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {

@@ -1,9 +1,9 @@
 // `launch-bounds`: a block is larger than its kernel was compiled for.
 
 #include "checks/Checks.h"
+#include "checks/support/BlockSize.h"
 #include "checks/support/Evidence.h"
 
-#include "checks/support/BlockSize.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>

@@ -1,10 +1,10 @@
 // `memcpy-misuse`: a copy's direction or size, or a fill's value, does not fit its buffers.
 
+#include "analysis/solver/Polynomial.h"
 #include "analysis/timeline/BufferStates.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 
-#include "analysis/solver/Polynomial.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -5,6 +5,7 @@
 #include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/MadeUpBlock.h"
 #include "checks/support/RaceScenarios.h"
 #include "checks/support/RacingAccesses.h"
 #include "checks/support/Staging.h"
@@ -13,7 +14,6 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include "checks/support/MadeUpBlock.h"
 #include <numeric>
 #include <set>
 

@@ -3,6 +3,7 @@
 #include "analysis/frontend/parse/GpuSource.h"
 #include "support/Files.h"
 #include "tool/Information.h"
+#include "tool/Init.h"
 #include "tool/fix/OtherUsers.h"
 #include "tool/fix/Review.h"
 #include "tool/lint/Git.h"
@@ -10,12 +11,11 @@
 #include "tool/lint/Paths.h"
 #include "tool/lint/Text.h"
 #include "tool/options/CommandLine.h"
-#include "tool/report/Report.h"
-
-#include "tool/Init.h"
 #include "tool/report/Language.h"
 #include "tool/report/Port.h"
+#include "tool/report/Report.h"
 #include "tool/server/Server.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"

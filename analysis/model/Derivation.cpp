@@ -1,6 +1,7 @@
 #include "analysis/model/Derivation.h"
 
 #include "analysis/model/Arena.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 

@@ -1,4 +1,5 @@
 #include "analysis/model/Launch.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace dcu {

@@ -1,6 +1,7 @@
 #include "analysis/model/Reason.h"
 
 #include "analysis/model/Arena.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace dcu {

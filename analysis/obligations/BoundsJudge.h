@@ -12,6 +12,7 @@
 #include "analysis/obligations/LaunchFacts.h"
 #include "analysis/obligations/Requirements.h"
 #include "analysis/obligations/witness/Overrun.h"
+
 #include <map>
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "checks/support/CheckContext.h"
 
 #include "analysis/obligations/witness/LostSizes.h"
+
 #include "llvm/ADT/DenseSet.h"
 
 namespace dcu {

@@ -1,10 +1,10 @@
 #include "checks/support/LateTests.h"
 
 #include "analysis/obligations/Naming.h"
+#include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/solver/Polynomial.h"
 #include "checks/support/Evidence.h"
 
-#include "analysis/obligations/witness/Coordinate.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {

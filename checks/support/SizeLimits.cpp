@@ -1,9 +1,9 @@
 #include "checks/support/SizeLimits.h"
 
 #include "checks/support/Evidence.h"
+#include "checks/support/Lanes.h"
 #include "checks/support/Threshold.h"
 
-#include "checks/support/Lanes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {

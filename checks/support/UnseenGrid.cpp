@@ -3,6 +3,7 @@
 #include "analysis/obligations/Naming.h"
 #include "analysis/obligations/witness/Coordinate.h"
 #include "checks/support/Evidence.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {

@@ -1,6 +1,7 @@
 #include "checks/support/UnusedResults.h"
 
 #include "analysis/model/Launch.h"
+
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace dcu {

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/parse/BuildFiles.h"
 #include "analysis/frontend/parse/GpuSource.h"
+#include "analysis/frontend/parse/SetupScript.h"
 #include "support/Files.h"
 #include "tool/lint/LinkGraph.h"
 #include "tool/lint/Paths.h"
@@ -9,7 +10,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-#include "analysis/frontend/parse/SetupScript.h"
 #include <set>
 
 namespace dcu {

@@ -2,8 +2,8 @@
 
 #include "tool/lint/Paths.h"
 #include "tool/lint/Text.h"
-
 #include "tool/report/Language.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace dcu {

@@ -1,11 +1,11 @@
 #include "analysis/frontend/evaluate/StandIn.h"
 
 #include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "analysis/frontend/evaluate/source/Types.h"
 #include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/model/Arena.h"
 
-#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "clang/AST/Decl.h"
 
 namespace dcu {

@@ -1,9 +1,9 @@
 #include "analysis/frontend/parse/BuildFiles.h"
 
+#include "analysis/frontend/parse/SetupScript.h"
 #include "analysis/frontend/parse/SourceText.h"
 #include "support/Files.h"
 
-#include "analysis/frontend/parse/SetupScript.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -4,11 +4,11 @@
 #include "analysis/frontend/parse/CompileDatabase.h"
 #include "analysis/frontend/parse/Macros.h"
 #include "analysis/frontend/parse/PrecompiledHeader.h"
+#include "analysis/frontend/parse/SetupScript.h"
 #include "analysis/frontend/parse/SourceFileSystem.h"
 #include "analysis/frontend/parse/SystemHeaders.h"
 #include "support/Files.h"
 
-#include "analysis/frontend/parse/SetupScript.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"

@@ -2,9 +2,9 @@
 
 #include "analysis/frontend/parse/Macros.h"
 #include "analysis/frontend/parse/SetupScript.h"
+#include "analysis/frontend/parse/SwitchHint.h"
 #include "support/Files.h"
 
-#include "analysis/frontend/parse/SwitchHint.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"

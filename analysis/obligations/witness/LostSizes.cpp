@@ -5,6 +5,7 @@
 #include "analysis/obligations/witness/GuessedLaunch.h"
 #include "analysis/obligations/witness/LaunchView.h"
 #include "analysis/summary/Rewriter.h"
+
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringMap.h"
 

@@ -6,6 +6,7 @@
 // makes what is left to solve linear.
 
 #include "analysis/solver/Solver.h"
+
 #include "llvm/ADT/DenseMap.h"
 
 namespace dcu {

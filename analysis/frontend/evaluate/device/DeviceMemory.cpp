@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/device/DeviceMemory.h"
 
 #include "analysis/frontend/evaluate/memory/Arguments.h"
+
 #include "clang/AST/RecordLayout.h"
 
 namespace dcu {

@@ -5,6 +5,7 @@
 #include "analysis/frontend/evaluate/device/AccessCensus.h"
 #include "analysis/frontend/evaluate/interpreter/AnyCall.h"
 #include "analysis/model/Launch.h"
+
 #include <map>
 
 namespace dcu {

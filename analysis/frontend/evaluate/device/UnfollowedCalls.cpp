@@ -1,8 +1,8 @@
 #include "analysis/frontend/evaluate/device/UnfollowedCalls.h"
 
+#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "analysis/frontend/evaluate/source/NameTable.h"
 
-#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/SaveAndRestore.h"
 

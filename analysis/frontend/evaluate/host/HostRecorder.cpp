@@ -3,6 +3,7 @@
 #include "analysis/frontend/evaluate/memory/Paths.h"
 #include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "analysis/timeline/Uses.h"
+
 #include "llvm/ADT/SetOperations.h"
 
 namespace dcu {

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/host/HostEvaluator.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
+
 #include "llvm/Support/Regex.h"
 
 namespace dcu {

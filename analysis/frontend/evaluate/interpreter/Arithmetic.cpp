@@ -6,6 +6,7 @@
 #include "analysis/frontend/evaluate/interpreter/Idioms.h"
 #include "analysis/frontend/evaluate/interpreter/Rounding.h"
 #include "analysis/frontend/evaluate/memory/UntypedValues.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace dcu {

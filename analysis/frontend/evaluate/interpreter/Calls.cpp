@@ -1,8 +1,8 @@
 // Calls: modelled if the callee is known by name, else inlined, else opaque.
 
 #include "analysis/frontend/evaluate/interpreter/Lending.h"
-
 #include "analysis/frontend/evaluate/source/DependentNames.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace dcu {

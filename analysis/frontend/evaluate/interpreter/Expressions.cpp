@@ -1,16 +1,15 @@
 // Evaluation of expressions, by their syntax.
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
-
+#include "analysis/frontend/evaluate/interpreter/Rounding.h"
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include "analysis/frontend/evaluate/interpreter/Rounding.h"
-#include "analysis/frontend/evaluate/memory/UntypedValues.h"
-#include "clang/Basic/CharInfo.h"
 #include <cmath>
 #include <cstring>
 

@@ -3,8 +3,8 @@
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
 #include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "analysis/frontend/evaluate/source/Types.h"
-
 #include "analysis/model/ExprWalk.h"
+
 #include "clang/AST/DeclTemplate.h"
 
 namespace dcu {

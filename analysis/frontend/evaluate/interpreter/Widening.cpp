@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/memory/Targets.h"
 #include "analysis/model/ExprWalk.h"
+
 #include "clang/AST/Decl.h"
 
 namespace dcu {

@@ -1,10 +1,10 @@
 #include "analysis/frontend/evaluate/memory/Arguments.h"
 
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "analysis/frontend/evaluate/source/Types.h"
 #include "analysis/model/Arena.h"
-
-#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "analysis/model/ExprWalk.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/LambdaCapture.h"

@@ -1,11 +1,11 @@
 #include "analysis/frontend/evaluate/memory/Value.h"
 
 #include "analysis/frontend/evaluate/memory/Targets.h"
+#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "analysis/frontend/evaluate/source/Types.h"
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
 
-#include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/SetVector.h"
 

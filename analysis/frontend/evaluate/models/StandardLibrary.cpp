@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/models/StandardLibrary.h"
 
 #include "analysis/frontend/evaluate/interpreter/Rounding.h"
+
 #include <cmath>
 
 namespace dcu {

@@ -1,9 +1,9 @@
 #include "analysis/frontend/evaluate/source/SourceIndex.h"
 
+#include "analysis/frontend/evaluate/source/LibraryNames.h"
 #include "analysis/frontend/evaluate/source/Types.h"
 #include "analysis/model/Arena.h"
 
-#include "analysis/frontend/evaluate/source/LibraryNames.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
