@@ -3,8 +3,6 @@
 #include "analysis/frontend/evaluate/host/HostEvaluator.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
 
-#include "llvm/Support/Regex.h"
-
 namespace dcu {
 namespace {
 
@@ -68,20 +66,6 @@ Value HostEvaluator::run(const clang::FunctionDecl &function, llvm::ArrayRef<Val
   return result;
 }
 
-/// Only code that the preprocessor leaves out names it, so this build is meant to do without.
-static bool isForOtherBuilds(const SourceIndex &index, const clang::FunctionDecl &function,
-                             size_t position) {
-  const size_t implicit = parametersOf(function).size() - function.getNumParams();
-  const clang::ParmVarDecl *parameter =
-      position >= implicit ? function.getParamDecl(position - implicit) : nullptr;
-  if (!parameter || parameter->isReferenced() || !function.getBody())
-    return false;
-  const llvm::StringRef body = index.textOf(function.getBody()->getSourceRange());
-  return body.contains("#if") &&
-         llvm::Regex("[^[:alnum:]_]" + llvm::Regex::escape(nameOf(*parameter)) + "[^[:alnum:]_]")
-             .match(body);
-}
-
 void HostEvaluator::noteHandedOver(const clang::FunctionDecl &function,
                                    llvm::ArrayRef<Value> arguments, const Launch *caller) {
   for (const auto [position, parameter] : llvm::enumerate(parametersOf(function))) {
@@ -89,7 +73,7 @@ void HostEvaluator::noteHandedOver(const clang::FunctionDecl &function,
         parameter.isReference ? parameter.type->getPointeeType() : parameter.type;
     if (caller ? position >= caller->arguments.size() ||
                      !isMarkedUnwritten(caller->arguments[position])
-               : !isStream(type) || isForOtherBuilds(index, function, position))
+               : !isStream(type) || hasStreamForOtherBuilds(index, function))
       continue;
     const Value given =
         parameter.isReference ? memory.peek(arguments[position], type) : arguments[position];

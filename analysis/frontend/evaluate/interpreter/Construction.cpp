@@ -58,16 +58,14 @@ Value Interpreter::evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang
   const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
   const bool isCopy = items.size() == 1 && items.front() &&
                       context.hasSameUnqualifiedType(items.front()->getType(), type);
-  if (!record || isCopy) {
-    if (items.empty())
-      return freshValue(context, type, Supply::zero());
-    return items.size() == 1
-               ? evaluate(items.front())
-               : machine.unknownOf(type, originHere(Reason::NotModelled, "an initializer list"));
-  }
-  if (!record->hasDefinition() || !record->isAggregate() || record->isUnion()) {
+  if (!record && items.empty())
+    return freshValue(context, type, Supply::zero());
+  if ((!record && items.size() == 1) || isCopy)
+    return evaluate(items.front());
+  if (!record || !record->hasDefinition() || !record->isAggregate() || record->isUnion()) {
+    // The object may own what it is made from.
     for (const clang::Expr *item : items)
-      evaluate(item);
+      effects.noteKept(evaluate(item));
     return machine.unknownOf(type, originHere(Reason::NotModelled, "an initializer list"));
   }
 

@@ -46,6 +46,17 @@ bool isStream(clang::QualType type) {
   return type->isPointerType() && className(type->getPointeeType()) == "ihipStream_t";
 }
 
+bool hasStreamForOtherBuilds(const SourceIndex &index, const clang::FunctionDecl &function) {
+  return function.getBody() &&
+         llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl *stream) {
+           if (stream->isReferenced() || nameOf(*stream).empty() ||
+               !isStream(stream->getType().getNonReferenceType()))
+             return false;
+           const llvm::StringRef body = index.textOf(function.getBody()->getSourceRange());
+           return body.contains("#if") && body.contains(nameOf(*stream));
+         });
+}
+
 Handle handleOf(const Value &value) {
   if (value.is(Kind::Undefined) || (value.is(Kind::Integer) && value.number.is(0)))
     return {};

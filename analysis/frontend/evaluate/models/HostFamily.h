@@ -24,6 +24,9 @@ protected:
 /// The type that a pointer argument points to as the user wrote it, before casts to `void`.
 clang::QualType writtenPointee(const Call::Operand &operand);
 bool isStream(clang::QualType type);
+/// Only code that the preprocessor leaves out names its stream, so this build is meant to do
+/// without.
+bool hasStreamForOtherBuilds(const SourceIndex &index, const clang::FunctionDecl &function);
 Handle handleOf(const Value &value);
 
 } // namespace dcu

@@ -209,6 +209,8 @@ void Launches::noteLaunch(const Launch &launch, const clang::Expr &at, const Val
   HostEvent &event = recorder.addEvent(HostEvent::Kind::Launch, &at);
   event.launch = &launch;
   event.stream = handleOf(stream);
+  if (frame->function && hasStreamForOtherBuilds(index, *frame->function))
+    event.stream.isKnown = false;
 }
 
 } // namespace dcu
