@@ -44,12 +44,12 @@ TEST_F(Recovery, ADependentTypeWithoutTypenameLosesNothing) {
 }
 
 TEST_F(Recovery, ReportsWhatIsLost) {
-  const Outcome outcome = parse("a.hip", R"(__global__ void declared(lib::View v);
-    __global__ void defined(lib::View v) {}
+  const Outcome outcome = parse("a.hip", R"(__global__ void declared(lib::View<2> v);
+    __global__ void defined(lib::View<2> v) {}
     __global__ void fine(int n) {}
     void run() {
       fine<<<1, 64>>>(1);
-      fine<<<1, 64>>>(lib::count);
+      fine<<<1, 64>>>(1 +);
       elsewhere<<<1, 64>>>();
     })");
   EXPECT_EQ(outcome.file.launches, 1U);

@@ -76,8 +76,8 @@ std::vector<Branch> openBranches(StringRef text) {
 } // namespace
 
 std::string SwitchHint::text() const {
-  return "'" + name + "' is defined under a condition that is false: try -D" +
-         llvm::join(macros, " -D");
+  const std::string flags = " -D" + llvm::join(macros, " -D");
+  return "'" + name + "' is defined under a condition that is false: try" + flags;
 }
 
 SwitchHint switchHint(const SyntaxTree &tree) {

@@ -60,8 +60,8 @@ public:
     const llvm::StringRef next = textAfter(typo.getLoc(), name->getLength());
     // Without a template to find, `x.data<float>()` is a syntax error and costs its whole
     // statement.
-    const clang::TypoCorrection type = correction(typo, typeNamed(name));
-    const clang::TypoCorrection value = correction(typo, valueNamed(name));
+    clang::TypoCorrection type = correction(typo, typeNamed(name));
+    clang::TypoCorrection value = correction(typo, valueNamed(name));
     if (const std::optional<llvm::StringRef> rest = afterTemplateArguments(next);
         rest && (memberContext || !wanted.ValidateCandidate(value)))
       return correction(
