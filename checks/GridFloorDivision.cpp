@@ -128,6 +128,8 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
 /// The size is round here or cannot be read, but the code shows that it is meant for others too.
 void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axis,
                      const Rounding &rounding) {
+  if (!rounding.division->isMeantUp || rounding.direction != Rounding::Direction::Down)
+    return;
   const Launch &launch = view.launch;
   const Expr blocks = launch.grid[axis].value;
   const Expr count = rounding.division->value;
@@ -138,8 +140,7 @@ void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axi
                             findIn(blocks.operand(0), count.traits(), [&](Expr part) {
                               return part == count || part == rounding.extent % rounding.piece;
                             }).empty();
-  if (!rounding.division->isMeantUp || rounding.direction != Rounding::Direction::Down ||
-      rounding.piece.is(1) || !isCount || stridesOverGrid(*launch.run, axis) ||
+  if (rounding.piece.is(1) || !isCount || stridesOverGrid(*launch.run, axis) ||
       context.hasReported(Name, *rounding.division->place) ||
       llvm::none_of(launch.run->boundTests, [&](const BoundTest &test) {
         return test.position.has(trait::block(axis)) &&

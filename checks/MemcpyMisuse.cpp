@@ -281,13 +281,14 @@ std::optional<Finding> rowsInElements(const HostEvent &event) {
       return step.kind == Derivation::Kind::SizeOf && !step.value.is(1);
     });
   };
+  const bool lacksUnit = isWidthWithoutUnit(transfer);
   for (const End *end : {&transfer.destination, &transfer.source}) {
     const Expr pitch = end->pitch.value;
     const bool isPitchShort =
         end->elementBytes > 1 && width == pitch * end->elementBytes && isScaled(transfer.bytes);
     const bool isWidthShort = (end->elementBytes > 1 && pitch == width * end->elementBytes &&
                                isScaled(end->pitch) && !isScaled(transfer.bytes)) ||
-                              isWidthWithoutUnit(transfer);
+                              lacksUnit;
     if (width.is(0) || !(isPitchShort || isWidthShort))
       continue;
     Finding finding = errorAbout(event, *end);

@@ -46,8 +46,8 @@ std::optional<Finding> accessBeforeSignTest(const LaunchView &view) {
       if (access.order > test.order)
         break;
       if (!mentions(access.offset, test.value) || !comesFirst(access, test) ||
-          !isIndexIn(offsetFromArgument(launch, access), test.value) ||
-          access.offset != offsetFromArgument(launch, access))
+          access.offset != offsetFromArgument(launch, access) ||
+          !isIndexIn(access.offset, test.value))
         continue;
       Finding finding = findingAt(*access.site, launch);
       finding.confidence = Confidence::Likely;

@@ -160,11 +160,10 @@ private:
     // A table of offsets has an entry for the end too.
     const bool writesOffsets = access.value.exists() && access.value.has(trait::Position) &&
                                !access.value.has(trait::Unreadable);
-    if (writesOffsets || stagesIntegers(test.end) ||
-        (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
+    if (writesOffsets || (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
         !(isPlainSize(size) || isSpan(size)) ||
         !test.position.has(trait::Block | trait::DeviceCounter) || !follows(test.position) ||
-        isLastPosition(test, size))
+        isLastPosition(test, size) || stagesIntegers(test.end))
       return std::nullopt;
     // Positions that count from 1 end at the count.
     const ExprSet own = symbolsIn(test.position, trait::Varying);

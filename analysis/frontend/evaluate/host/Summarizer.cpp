@@ -111,6 +111,8 @@ Summarizer::Summarizer(HostFile &file) : file(file), index(file.index), summary(
 }
 
 void Summarizer::noteCalls(const HostRecorder &recorded) {
+  if (recorded.calls.empty())
+    return;
   const llvm::ArrayRef<HostEvent> events = recorded.timeline.events;
   size_t lastLaunch = 0;
   size_t lastOpen = 0;
