@@ -1,6 +1,7 @@
 // `barrier-divergence`: one thread of a block reaches a barrier that another does not.
 
 #include "checks/Checks.h"
+#include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/LaneGroups.h"
 #include "checks/support/MadeUpBlock.h"
@@ -59,20 +60,17 @@ Expr testOfSpareThreads(const LaunchView &view, Expr guard) {
 /// `guard` tests. It does not exist if there is none.
 Expr testOfOwnData(const KernelRun &run, Expr guard) {
   for (const Expr part : conjunctsOf(guard)) {
-    ExprSet values =
-        part.has(trait::Thread) && isOfData(part) ? symbolsIn(part, trait::Loaded) : ExprSet();
-    for (size_t next = 0; next < values.size(); ++next) {
-      const Symbol &value = *values[next].symbol();
-      for (const Expr source : value.sources) {
-        values.set_union(symbolsIn(source, trait::Loaded));
-        if (value.kind == Symbol::Kind::Loaded && source.has(trait::Thread) &&
-            !source.has(trait::Unreadable) && llvm::any_of(run.accesses, [&](const Access &access) {
+    if (!part.has(trait::Thread) || !(isOfData(part) || testsOnlyData(part)))
+      continue;
+    // A test of a real, as `isnan` is, keeps only the offset that it was loaded from.
+    for (const Expr value : testsOnlyData(part) ? unknownsBehind(part) : loadsBehind(part))
+      for (const Expr source : value.symbol()->sources)
+        if (source.has(trait::Thread) && !source.has(trait::Unreadable) &&
+            llvm::any_of(run.accesses, [&](const Access &access) {
               return access.offset == source && !access.isWrite &&
                      !access.buffer->isDeclaredArray();
             }))
           return source;
-      }
-    }
   }
   return {};
 }
@@ -179,9 +177,10 @@ bool isLeftByAbort(const KernelRun &run, Expr test) {
   };
   return llvm::any_of(run.aborts, [&](const Operation &abort) {
     return (test.op() == Op::Or || !llvm::is_contained(conjunctsOf(abort.guard), test)) &&
-           llvm::any_of(symbolsIn(abort.guard, trait::Loaded), [&](Expr checked) {
-             return llvm::any_of(symbolsIn(test, trait::Loaded), [&](Expr value) {
-               return placeOfLoad(value) == placeOfLoad(checked);
+           llvm::any_of(unknownsBehind(abort.guard), [&](Expr checked) {
+             return llvm::any_of(unknownsBehind(test), [&](Expr value) {
+               return value.has(trait::Thread | trait::Loaded) &&
+                      placeOfLoad(value) == placeOfLoad(checked);
              });
            });
   });
@@ -198,7 +197,7 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
                                     const Barrier &barrier) {
   const Launch &launch = view.launch;
   const Expr tests = withoutAssertions(*launch.run, barrier.guard);
-  const Expr guard = guardForSomeData(tests);
+  const Expr guard = guardForSomeData(withoutTestsOfData(tests));
   const Expr ownData = testOfOwnData(*launch.run, tests);
   if ((!guard.has(trait::Thread) && !ownData.exists()) || view.doubts(guard) ||
       launch.threadsPerBlock().has(trait::Unreadable))

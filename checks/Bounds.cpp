@@ -6,8 +6,10 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/LateTests.h"
 #include "checks/support/RoundSizes.h"
+#include "checks/support/ShortAllocation.h"
 #include "checks/support/Staging.h"
 #include "checks/support/UnseenGrid.h"
+#include "checks/support/WrappedIndex.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -260,9 +262,13 @@ void checkBounds(CheckContext &context) {
   for (const LaunchView *view : context.kernelRuns()) {
     for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Up))
       context.report("missing-bounds-check", std::move(note));
-    if (std::optional<Finding> finding = accessBeforeSignTest(*view))
-      context.report("out-of-bounds", std::move(*finding));
+    for (const std::optional<Finding> &finding :
+         {accessBeforeSignTest(*view), unsignedStepBack(context, *view)})
+      if (finding && !context.hasReported("out-of-bounds", finding->place))
+        context.report("out-of-bounds", *finding);
   }
+  for (Finding &finding : shortAllocations(context))
+    context.report("out-of-bounds", std::move(finding));
 }
 
 } // namespace dcu

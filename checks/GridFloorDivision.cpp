@@ -42,9 +42,12 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
   noteLaunch(finding, launch);
   finding.witness = witnessOf(launch, {gap.rounding.extent, gap.rounding.piece}, values);
   const bool isNearest = gap.rounding.direction == Rounding::Direction::Nearest;
-  finding.message = formatv(
-      "the {0} is rounded {1}, so the last elements of '{2}' are not processed",
-      gap.axis ? "block count" : "vector count", isNearest ? "to the nearest" : "down", name);
+  finding.message =
+      formatv("the {0} is rounded {1}, so the last elements of '{2}' are not processed",
+              gap.axis         ? "block count"
+              : gap.isInKernel ? "count of pieces"
+                               : "vector count",
+              isNearest ? "to the nearest" : "down", name);
   finding.explanation = formatv("{0}the launch covers {1} of {2} elements{3}, and leaves {4} out",
                                 withClause(finding.witness), gap.covered, gap.extent,
                                 gap.axis && !gap.isFlattened && !launch.grid[1].value.is(1)
@@ -228,7 +231,7 @@ void checkGridFloorDivision(CheckContext &context) {
         if (const Place &place = *gap.rounding.division->place; place != finding.place)
           finding.notes.push_back(
               {place, formatv("the count along {0} is rounded down too", "xyz"[*gap.axis])});
-      if (!view->launch.hasGuessedSizes)
+      if (!view->launch.hasGuessedSizes && !gaps.front().isInKernel)
         finding.fixes = context.mender.roundUp(context, *view, gaps);
       context.report(Name, std::move(finding));
     }

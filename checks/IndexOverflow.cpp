@@ -1,10 +1,12 @@
 // `index-overflow`: a size that the code accepts makes an index or a count pass its 32 bits.
 
+#include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/solver/Prover.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
 #include "checks/support/LargeData.h"
+#include "checks/support/Tail.h"
 #include "checks/support/Threshold.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -52,7 +54,7 @@ public:
   std::optional<Finding> find(const char *sign) {
     // A check that cannot be read is unlikely to refuse the sizes that the code is made for.
     if ((!sign && (view.doubts(index.value) || view.doubts(access.guard))) ||
-        view.scenarios().empty())
+        view.scenarios().empty() || needsGridToSpare())
       return std::nullopt;
     Assignment start = view.scenarios().front().inputs;
     Substitution chosen = withLoadsChosen(start);
@@ -106,6 +108,14 @@ private:
              return !mentions(side.value, sizes.front()) && !roundingsIn(side.derivation).empty() &&
                     !sizesAmong(launch, inputsIn(side.value)).empty();
            });
+  }
+
+  /// The index is where a loop over the grid starts, so a grid that is not in view need not be
+  /// long.
+  bool needsGridToSpare() const {
+    return !index.value.has(trait::DeviceCounter) && isGlobalIndex(launch, index.value) &&
+           view.isGridUntold(0) && stridesOverGrid(*launch.run, 0) &&
+           !(index.value - launch.run->blockIndex[0] * launch.block[0].value).has(trait::Input);
   }
 
   /// The sides of a grid that can be as long as the data needs.

@@ -50,6 +50,45 @@ std::optional<Finding> wrongDirection(const HostEvent &event, const End &end, Bu
   return finding;
 }
 
+bool isUsedByKernel(const Timeline &timeline, const Buffer *buffer) {
+  return llvm::any_of(timeline.events, [&](const HostEvent &event) {
+    return event.launch && event.launch->run &&
+           llvm::any_of(event.launch->run->accesses,
+                        [&](const Access &access) { return access.buffer == buffer; });
+  });
+}
+
+/// Both pointers are the caller's, and kernels work on just the one that is said to be the host's.
+std::optional<Finding> directionAgainstUse(const Timeline &timeline, const HostEvent &event) {
+  const Transfer &transfer = *event.stated;
+  const bool isToHost = transfer.direction == Direction::DeviceToHost;
+  const End &host = isToHost ? transfer.destination : transfer.source;
+  const End &device = isToHost ? transfer.source : transfer.destination;
+  if ((!isToHost && transfer.direction != Direction::HostToDevice) || !host.buffer ||
+      !device.buffer || !host.buffer->isCallers() || !device.buffer->isCallers() ||
+      host.buffer->origin || device.buffer->origin || !event.guard.is(1) ||
+      !isUsedByKernel(timeline, host.buffer) || isUsedByKernel(timeline, device.buffer))
+    return std::nullopt;
+  std::optional<Finding> finding = wrongDirection(event, host, Buffer::Kind::Device);
+  finding->severity = Severity::Warning;
+  finding->confidence = Confidence::Likely;
+  return finding;
+}
+
+std::optional<Finding> offsetInBytes(const HostEvent &event, const End &end) {
+  if (!end.isMovedByBytes)
+    return std::nullopt;
+  Finding finding = errorAbout(event, end);
+  finding.severity = Severity::Warning;
+  finding.confidence = Confidence::Likely;
+  finding.message = "the pointer is advanced by bytes, where it counts elements";
+  finding.explanation =
+      formatv("an element has {0} bytes, so it goes {0} times too far", end.elementBytes);
+  finding.advice = "add the count of elements, with no 'sizeof'";
+  finding.witness = {{"element_bytes", end.elementBytes}};
+  return finding;
+}
+
 std::optional<Finding> fillOfHostMemory(const HostEvent &event, const End &end,
                                         Buffer::Kind memory) {
   if (!event.fills() || memory != Buffer::Kind::Pageable)
@@ -96,7 +135,9 @@ std::optional<Finding> sizeOfPointer(const HostEvent &event, const End &end) {
   const Quantity &bytes = event.stated->bytes;
   const Expr size = end.buffer->bytes;
   if (!bytes.derivation || bytes.derivation->kind != Derivation::Kind::SizeOf ||
-      bytes.derivation->name.empty() || !size.exists() || (size > bytes.value).is(0) ||
+      bytes.derivation->name.empty() ||
+      (size.exists() ? (size > bytes.value).is(0)
+                     : !end.holdsNumbers || bytes.value.is(end.elementBytes)) ||
       (bytes.value.is(end.elementBytes) && !end.offset.is(0)))
     return std::nullopt;
   Finding finding = errorAbout(event, end);
@@ -108,25 +149,11 @@ std::optional<Finding> sizeOfPointer(const HostEvent &event, const End &end) {
   return finding;
 }
 
-/// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
-const Derivation *unitOf(const Quantity &bytes) {
-  using Step = Derivation::Kind;
-  llvm::SmallVector<const Derivation *, 2> units;
-  bool isDivided = false;
-  walkDerivation(bytes.derivation, [&](const Derivation &step) {
-    if (step.kind == Step::SizeOf)
-      units.push_back(&step);
-    isDivided |= step.isDivision();
-    return step.kind == Step::Multiply || step.kind == Step::Variable;
-  });
-  return units.size() == 1 && !isDivided ? units.front() : nullptr;
-}
-
 /// Numbers are copied to or from a pointer or a container itself, as in `&pointer`, by a count.
 std::optional<Finding> addressOfHolder(const HostEvent &event, const End &end) {
   const Transfer &transfer = *event.stated;
   const End &other = &end == &transfer.source ? transfer.destination : transfer.source;
-  const Derivation *unit = unitOf(transfer.bytes);
+  const Derivation *unit = unitOf(transfer.bytes.derivation);
   if (!end.isOfHolder || end.buffer->kind != Buffer::Kind::Pageable || !other.holdsNumbers ||
       !unit || !unit->isOfNumber || transfer.bytes.value.isConstant())
     return std::nullopt;
@@ -142,15 +169,29 @@ std::optional<Finding> addressOfHolder(const HostEvent &event, const End &end) {
 
 std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const End &end) {
   const Transfer &transfer = *event.stated;
-  const Expr size = end.buffer->bytes;
   const Expr lastRow = transfer.rows.exists() ? (transfer.rows - 1) * end.pitch.value : Expr(0);
-  const Expr reach = end.offset + lastRow + transfer.bytes.value;
-  if (!size.exists() || size.has(trait::Unreadable) || reach.has(trait::Unreadable) ||
-      (reach > size).is(0))
+  Expr reach = end.offset + lastRow + transfer.bytes.value;
+  Expr size = end.buffer->bytes;
+  if (!size.exists() || (reach > size).is(0))
+    return std::nullopt;
+  // A count that cannot be read is as good as an input if both sides have it, and no test does.
+  Substitution asInputs;
+  const ExprSet unread = symbolsIn(size, trait::Unreadable);
+  for (const Expr count : unread)
+    if (count.range().high > UINT16_MAX && !mentions(event.condition, count) &&
+        !coefficientOf(size, count).is(0) && !coefficientOf(reach, count).is(0))
+      asInputs.bind(count, makeInput(count.symbol()->name));
+  size = asInputs(size);
+  reach = asInputs(reach);
+  if (size.has(trait::Unreadable) || reach.has(trait::Unreadable) ||
+      (!unread.empty() && testsDivisibility(size + reach, trait::Input)))
     return std::nullopt;
   // With an input on one side only, it is the caller who keeps the two in step.
   const ExprSet sizing = symbolsIn(size, trait::Input);
-  const ExprSet reaching = symbolsIn(reach, trait::Input);
+  ExprSet reaching = symbolsIn(reach, trait::Input);
+  for (const Expr test : conjunctsOf(event.condition))
+    if (test.has(trait::HostCounter) && reach.has(trait::HostCounter) && !reach.has(trait::Input))
+      reaching.set_union(symbolsIn(test, trait::Input));
   const HostCondition host(event.condition, inputsIn(reach + size * 2));
   // A buffer that is laid out in whole groups is meant for counts that fill them.
   const bool isGrouped =
@@ -172,6 +213,10 @@ std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const 
     const int64_t reached = valueAt(reach, values).value_or(0);
     const int64_t held = valueAt(size, values).value_or(0);
     Finding finding = errorAbout(event, end);
+    if (!unread.empty()) {
+      finding.severity = Severity::Warning;
+      finding.confidence = Confidence::Likely;
+    }
     addInputs(finding.witness, {size, reach}, values);
     finding.message = formatv("the size goes past the end of '{0}'", end.buffer->name);
     finding.explanation = formatv("{0}the call reaches byte {1} of a buffer of {2}",
@@ -183,13 +228,18 @@ std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const 
   return std::nullopt;
 }
 
-/// Whether a kernel takes `count` elements of the buffer, or another transfer their bytes.
+/// Whether `count` is a tensor's, or a kernel takes that many elements of the buffer, or another
+/// transfer the bytes of that many.
 bool countsElements(const Timeline &timeline, const End &end, Expr count) {
+  if (end.buffer->isTensor && llvm::all_of(factorsOf(count), [](Expr factor) {
+        return factor.symbol() && factor.symbol()->isExtent;
+      }))
+    return true;
   return !count.isConstant() && llvm::any_of(timeline.events, [&](const HostEvent &other) {
     if (const Transfer *transfer = other.transfer)
-      return (transfer->destination.buffer == end.buffer ||
-              transfer->source.buffer == end.buffer) &&
-             transfer->bytes.value == count * end.elementBytes;
+      return transfer->bytes.value == count * end.elementBytes &&
+             (transfer->destination.buffer == end.buffer || transfer->source.buffer == end.buffer ||
+              (end.holdsNumbers && unitOf(transfer->bytes.derivation)));
     const KernelRun *run = other.launch ? other.launch->run : nullptr;
     return run && llvm::any_of(run->boundTests, [&](const BoundTest &test) {
              return test.end == count && llvm::any_of(run->accesses, [&](const Access &access) {
@@ -214,7 +264,10 @@ std::optional<Finding> countForBytes(const Timeline &timeline, const HostEvent &
   Finding finding = errorAbout(event, end);
   finding.severity = Severity::Warning;
   finding.message =
-      formatv("the size is the element count of '{0}', not its bytes", end.buffer->name);
+      end.buffer->name.empty()
+          ? "the size is a count of elements, not of bytes"
+          : formatv("the size is the element count of '{0}', not its bytes", end.buffer->name)
+                .str();
   finding.explanation =
       formatv("an element has {0} bytes, so only 1/{0} of the buffer is covered", end.elementBytes);
   finding.advice = "multiply the count by the size of an element";
@@ -224,7 +277,7 @@ std::optional<Finding> countForBytes(const Timeline &timeline, const HostEvent &
 
 std::optional<Finding> sizeOfOtherType(const HostEvent &event) {
   const Transfer &transfer = *event.stated;
-  const Derivation *unit = unitOf(transfer.bytes);
+  const Derivation *unit = unitOf(transfer.bytes.derivation);
   const End &end = transfer.destination;
   const auto isOfOtherType = [&](const End &one) {
     return (unit->isOfPointer ? one.elementBytes > 1 : unit->isOfNumber && one.holdsNumbers) &&
@@ -263,7 +316,7 @@ bool isWidthWithoutUnit(const Transfer &transfer) {
                : llvm::SmallVector<Expr, 2>();
   };
   const Quantity &to = transfer.destination.pitch, &from = transfer.source.pitch;
-  const Derivation *unit = unitOf(to);
+  const Derivation *unit = unitOf(to.derivation);
   return transfer.bytes.value.symbol() && transfer.bytes.value.has(trait::Input) &&
          llvm::any_of(factorsIn(to), [&](Expr factor) {
            return llvm::is_contained(factorsIn(from), factor) && !factor.is(1) &&
@@ -344,7 +397,11 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
       finding = sizeOfPointer(event, *end);
     if (!finding)
       finding = addressOfHolder(event, *end);
+    if (!finding)
+      finding = offsetInBytes(event, *end);
   }
+  if (!finding)
+    finding = directionAgainstUse(timeline, event);
   if (transfer.rows.exists())
     return finding ? finding : rowsInElements(event);
   if (!finding)

@@ -116,4 +116,17 @@ std::vector<Rounding> roundingsIn(const Derivation *count) {
   return roundings;
 }
 
+const Derivation *unitOf(const Derivation *bytes) {
+  using Step = Derivation::Kind;
+  llvm::SmallVector<const Derivation *, 2> units;
+  bool isDivided = false;
+  walkDerivation(bytes, [&](const Derivation &step) {
+    if (step.kind == Step::SizeOf)
+      units.push_back(&step);
+    isDivided |= step.isDivision();
+    return step.kind == Step::Multiply || step.kind == Step::Variable;
+  });
+  return units.size() == 1 && !isDivided ? units.front() : nullptr;
+}
+
 } // namespace dcu

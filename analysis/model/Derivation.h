@@ -66,6 +66,9 @@ void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Deriva
 
 bool anyStep(const Derivation *root, llvm::function_ref<bool(const Derivation &)> matches);
 
+/// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
+const Derivation *unitOf(const Derivation *bytes);
+
 /// A division read as "so many pieces of `piece` for `extent` elements".
 struct Rounding {
   enum class Direction { Down, Nearest, Up };

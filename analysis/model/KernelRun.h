@@ -128,6 +128,12 @@ struct SignTest : Operation {
   Expr value;
 };
 
+/// A division of a size by what is the same for all threads.
+struct SizeQuotient : Operation {
+  Expr size;
+  Expr piece;
+};
+
 /// A loop that was not unrolled: its body stands once, for iteration `counter`.
 struct Loop {
   Expr counter;
@@ -161,6 +167,7 @@ struct KernelRun {
   std::vector<WaveOperation> waveOperations;
   std::vector<BoundTest> boundTests;
   std::vector<SignTest> signTests;
+  std::vector<SizeQuotient> quotients;
   /// Failed assertions and traps, which end the whole launch. They have no site.
   std::vector<Operation> aborts;
   std::vector<NarrowIndex> narrowIndices;
@@ -178,6 +185,8 @@ struct KernelRun {
   /// Axes whose `gridDim` the kernel reads, as `trait::block`.
   Traits readsGridSize = 0;
   bool readsBlockSize = false;
+  /// It takes a pointer that only code for other builds uses.
+  bool hasUsesForOtherBuilds = false;
   /// Where the kernel reads `warpSize`.
   std::vector<const Site *> warpSizeReads;
   const Site *prints = nullptr;

@@ -28,6 +28,8 @@ struct Transfer {
     bool holdsNumbers = false;
     /// It is the address of a pointer to numbers, or of a vector.
     bool isOfHolder = false;
+    /// It is advanced by a count times the size of its own elements.
+    bool isMovedByBytes = false;
     /// What the one allocation in the file gives the field or the global that the call names.
     const Buffer *bySource = nullptr;
     /// From one row to the next, in a 2D copy.
@@ -92,6 +94,9 @@ struct HostEvent {
   const Transfer *transfer = nullptr;
   /// That, or one by rows or to a symbol.
   const Transfer *stated = nullptr;
+  /// For the runtime's allocation through a pointer to numbers, pointers or structs, its size.
+  const Derivation *request = nullptr;
+  bool isForStructs = false;
   /// The number of the current device. Does not exist until the program chooses one.
   Expr device;
   Handle stream;

@@ -45,6 +45,7 @@ bool reachesAnything(const HostEvent &event) {
   if (const Launch *launch = event.launch)
     return !launch->run || !launch->run->unresolvedAccesses.empty() ||
            !launch->run->skipped.empty() || !launch->run->isComplete ||
+           launch->run->hasUsesForOtherBuilds ||
            llvm::any_of(launch->run->accesses, [](const Access &access) {
              return access.isWrite && access.buffer->kind == Buffer::Kind::Unseen &&
                     !access.buffer->isCallers();

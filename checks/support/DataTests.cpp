@@ -17,14 +17,6 @@ bool isData(Expr value) {
 
 } // namespace
 
-ExprSet unknownsBehind(Expr expr) {
-  ExprSet unknowns = symbolsIn(expr, trait::Unreadable);
-  for (size_t next = 0; next < unknowns.size(); ++next)
-    for (const Expr source : unknowns[next].symbol()->sources)
-      unknowns.set_union(symbolsIn(source, trait::Unreadable));
-  return unknowns;
-}
-
 bool hasLoadFrom(const ExprSet &unknowns, const Buffer &buffer) {
   return llvm::any_of(unknowns, [&](Expr value) {
     const Origin &origin = *value.symbol()->origin;
@@ -44,11 +36,13 @@ bool testsOnlyData(Expr test) {
          llvm::any_of(unknownsBehind(test), isData);
 }
 
-Expr guardOf(const Access &access) {
-  llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
+Expr withoutTestsOfData(Expr guard) {
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(guard);
   llvm::erase_if(parts, testsOnlyData);
-  return guardForSomeData(allOf(parts));
+  return allOf(parts);
 }
+
+Expr guardOf(const Access &access) { return guardForSomeData(withoutTestsOfData(access.guard)); }
 
 ExprSet unreadableTestsOf(const Access &access) {
   ExprSet tests;

@@ -7,12 +7,11 @@
 
 namespace dcu {
 
-/// The values in `expr` that cannot be read, and those that they were computed from.
-ExprSet unknownsBehind(Expr expr);
 bool hasLoadFrom(const ExprSet &unknowns, const Buffer &buffer);
 
 /// Whether `test` looks at data, and at no index.
 bool testsOnlyData(Expr test);
+Expr withoutTestsOfData(Expr guard);
 /// Who makes `access`, if its tests of data pass.
 Expr guardOf(const Access &access);
 ExprSet unreadableTestsOf(const Access &access);

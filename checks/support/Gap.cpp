@@ -1,6 +1,8 @@
 #include "checks/support/Gap.h"
 
+#include "analysis/model/Arena.h"
 #include "analysis/obligations/witness/Coordinate.h"
+#include "checks/support/Evidence.h"
 #include "checks/support/Tail.h"
 
 namespace dcu {
@@ -18,6 +20,10 @@ Expr withoutLoadedLimits(Expr guard) {
            coefficientOf(part.operand(0), loads.front()).is(-1);
   });
   return allOf(parts);
+}
+
+bool hasPart(Expr whole, Expr part) {
+  return !findIn(whole, part.traits(), [&](Expr one) { return one == part; }).empty();
 }
 
 class GapFinder {
@@ -68,22 +74,73 @@ public:
       const Expr bytes = access->buffer->bytes;
       if (!isVector || (bytes.exists() && bytes != rounding.extent * element))
         continue;
-      for (const Scenario &scenario : view.scenarios()) {
-        const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);
-        const Expr base = scenario(access->offset - offsetFromArgument(launch, *access));
-        const int64_t covered = extent / lanes * lanes;
-        if (covered == extent || covered == 0 ||
-            !isReached(scenario, *access, base + (covered - 1) * element))
-          continue;
-        if (isReached(scenario, *access, base + covered * element))
-          return std::nullopt;
-        return Gap{rounding, &scenario, extent, covered, access, std::nullopt};
-      }
+      if (std::optional<Gap> gap = afterLastPiece(rounding, *access, element))
+        return gap->access ? gap : std::nullopt;
+    }
+    return std::nullopt;
+  }
+
+  /// The kernel works through `size / piece` pieces of a row, or of all the data.
+  std::optional<Gap> inKernel(const SizeQuotient &quotient) {
+    const Expr count = quotient.size / quotient.piece;
+    for (const Access *access :
+         count.op() == Op::Divide ? subjects() : std::vector<const Access *>()) {
+      const int64_t element = elementBytesOf(launch, *access->buffer, access->bytes);
+      if (!hasPart(access->guard, count) || !expectsRemainder(quotient, *access, element))
+        continue;
+      const Rounding rounding{Arena::keep(Derivation{.kind = Derivation::Kind::Divide,
+                                                     .value = count,
+                                                     .place = quotient.site->place}),
+                              quotient.size, quotient.piece};
+      std::optional<Gap> gap =
+          isCandidate(rounding) ? afterLastPiece(rounding, *access, element) : std::nullopt;
+      if (!gap)
+        continue;
+      gap->isInKernel = true;
+      return gap->access ? gap : std::nullopt;
     }
     return std::nullopt;
   }
 
 private:
+  /// A row is often known to hold whole vectors. It is not known to hold a share for each thread,
+  /// nor whole tiles where the grid rounds it up to them; and flat data may have any length.
+  bool expectsRemainder(const SizeQuotient &quotient, const Access &access, int64_t element) const {
+    const Expr count = quotient.size / quotient.piece;
+    const auto isShare = [&](Expr thread) {
+      return thread.symbol() && coefficientOf(access.offset, thread) == count * element;
+    };
+    const auto roundsUp = [&](const Quantity &side) {
+      return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &up) {
+        return up.direction == Rounding::Direction::Up && up.extent == quotient.size &&
+               up.piece == quotient.piece;
+      });
+    };
+    const bool isFlat =
+        !view.testsRoundness() && llvm::any_of(run.boundTests, [&](const BoundTest &test) {
+          return test.end == count && isGlobalIndex(launch, test.position) &&
+                 offsetFromArgument(launch, access) == test.position * access.bytes;
+        });
+    return isFlat || llvm::any_of(run.threadIndex, isShare) || llvm::any_of(launch.grid, roundsUp);
+  }
+
+  /// Empty unless `access` gets to the end of the last whole piece. The gap has no `access` if the
+  /// element after that is reached too.
+  std::optional<Gap> afterLastPiece(const Rounding &rounding, const Access &access,
+                                    int64_t element) {
+    for (const Scenario &scenario : view.scenarios()) {
+      const int64_t extent = scenario.valueOf(rounding.extent).value_or(0);
+      const int64_t piece = scenario.valueOf(rounding.piece).value_or(0);
+      const Expr base = scenario(access.offset - offsetFromArgument(launch, access));
+      const int64_t covered = piece > 0 ? extent / piece * piece : 0;
+      if (covered != extent && covered != 0 &&
+          isReached(scenario, access, base + (covered - 1) * element))
+        return Gap{rounding, &scenario, extent, covered,
+                   isReached(scenario, access, base + covered * element) ? nullptr : &access};
+    }
+    return std::nullopt;
+  }
+
   bool isCandidate(const Rounding &rounding) const {
     const Expr division = rounding.extent + rounding.piece;
     return rounding.direction != Rounding::Direction::Up && rounding.division->place &&
@@ -275,14 +332,22 @@ std::vector<Gap> gapsIn(CheckContext &context, const LaunchView &view) {
       llvm::append_range(counts, roundingsIn(rounding.division->left));
     }
   }
-  if (!gaps.empty() || view.launch.hasGuessedSizes)
+  if (!gaps.empty())
     return gaps;
   view.launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)
       llvm::append_range(counts, roundingsIn(argument.number.derivation));
   });
   for (const Rounding &count : counts)
-    if (const std::optional<Gap> gap = finder.inVectorCount(count))
+    if (const std::optional<Gap> gap =
+            view.launch.hasGuessedSizes ? std::nullopt : finder.inVectorCount(count))
+      return {*gap};
+  ExprSet tried;
+  for (const SizeQuotient &quotient : view.launch.run->quotients)
+    if (const std::optional<Gap> gap =
+            !view.isStandIn() && tried.insert(quotient.size / quotient.piece)
+                ? finder.inKernel(quotient)
+                : std::nullopt)
       return {*gap};
   return {};
 }

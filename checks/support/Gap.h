@@ -15,10 +15,12 @@ struct Gap {
   std::optional<unsigned> axis;
   /// The count is one factor of the grid's side, as in `tilesX * tilesY`.
   bool isFlattened = false;
+  /// It is the kernel that divides.
+  bool isInKernel = false;
 };
 
 /// What the launch's divisions leave out: at most one gap for each division of its grid, or else
-/// one for a count of vectors.
+/// one for a count of vectors or a division in the kernel.
 std::vector<Gap> gapsIn(CheckContext &context, const LaunchView &view);
 
 } // namespace dcu

@@ -177,7 +177,11 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
         return hasTermsOf(access.offset, product) && !hasTermsOf(index.value, product);
       }))
     return nullptr;
-  const bool isProduct = hasStart(index.value);
+  Substitution inFixedBlock;
+  for (const Quantity &side : view.launch.block)
+    if (side.value.symbol() && !view.passedInputs().contains(side.value))
+      inFixedBlock.bind(side.value, 1);
+  const bool isProduct = hasStart(inFixedBlock(index.value));
   if (index.isKeptWide && !index.isConversion && isProduct)
     return "it is then kept in 64";
   if (llvm::any_of(wide, [&](Expr product) {

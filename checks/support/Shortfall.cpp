@@ -104,13 +104,17 @@ private:
            });
   }
 
+  bool hasWrongCount(const BoundTest &test) const {
+    return hasAxesSwapped(launch, test) || isCountedFromOtherBound(launch, test);
+  }
+
   /// Two sizes that were lost may be one, so the grid must have no others than the bound and the
   /// block.
   bool isTiedToGrid(const BoundTest &test) const {
     const ExprSet tested = inputsIn(test.end + launch.threadsPerBlock());
-    return !launch.hasGuessedSizes || isCountedFromOtherBound(launch, test) ||
+    return !launch.hasGuessedSizes || hasWrongCount(test) ||
            llvm::all_of(llvm::seq(3U), [&](unsigned axis) {
-             return !test.position.has(trait::axis(axis)) ||
+             return !test.position.has(trait::block(axis)) ||
                     llvm::set_is_subset(inputsIn(launch.grid[axis].value), tested);
            });
   }
@@ -165,14 +169,13 @@ private:
                 return part.op() == Op::Min || part.op() == Op::Select;
               }).empty();
     });
-    const bool hasWrongCount =
-        hasAxesSwapped(launch, test) || isCountedFromOtherBound(launch, test);
-    if (scenarios.empty() || !(isCapped || hasWrongCount))
+    const bool isMiscounted = hasWrongCount(test);
+    if (scenarios.empty() || !(isCapped || isMiscounted))
       return scenarios;
     const ExprSet sizes = sizesAmong(launch, inputsIn(test.end));
     const Scenario start =
-        hasWrongCount ? view.lowering(scenarios.front(), llvm::set_difference(shaping, sizes))
-                      : scenarios.front();
+        isMiscounted ? view.lowering(scenarios.front(), llvm::set_difference(shaping, sizes))
+                     : scenarios.front();
     for (const int64_t growth : Growths)
       if (const std::optional<Scenario> large = view.raising(start, sizes, growth);
           large && large->valueOf(test.end) < INT32_MAX)
@@ -230,7 +233,8 @@ private:
         });
     const bool isKnownToGrid =
         (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end) ||
-         isCountedFromOtherBound(launch, test)) &&
+         isCountedFromOtherBound(launch, test) || isCountedFromFactor(test) ||
+         fillsLongerArray(test, scenario)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
     return Shortfall{&test,
                      &access,
@@ -239,6 +243,26 @@ private:
                      end,
                      false,
                      (!loopsToEnd && !isKnownToGrid) || countsOnCallersBlock(test)};
+  }
+
+  /// The bound is a product, and the grid is rounded up from only some of its factors.
+  bool isCountedFromFactor(const BoundTest &test) const {
+    return test.end.op() == Op::Product && isGlobalIndex(launch, test.position) &&
+           llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
+             return rounding.extent.has(trait::Input) && exactQuotient(test.end, rounding.extent);
+           });
+  }
+
+  /// Each thread puts one element into a shared array that is made for more than there are threads.
+  bool fillsLongerArray(const BoundTest &test, const Scenario &scenario) const {
+    return llvm::any_of(run.accesses, [&](const Access &fill) {
+      const Expr bytes = fill.buffer->bytes;
+      return fill.isWrite && fill.buffer->isShared() && fill.buffer->hasReadableSize() &&
+             fill.guard == (test.position < test.end) &&
+             fill.offset == test.position * fill.bytes &&
+             scenario(bytes >= test.end * fill.bytes).is(1) &&
+             (bytes.isConstant() || bytes == test.end * fill.bytes);
+    });
   }
 
   /// A caller passes the block where the position is written for one size of it, or passes what the

@@ -102,6 +102,15 @@ private:
            });
   }
 
+  /// The one block is all of the data, where the kernel is written for a grid with spare threads.
+  bool isForManyBlocks(Expr size) const {
+    return launch.run && launch.run->readsBlockSize && launch.threadsPerBlock() == size &&
+           llvm::all_of(launch.grid, [](const Quantity &side) { return side.value.is(1); }) &&
+           llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
+             return test.end == size && test.position == launch.run->threadIndex[0];
+           });
+  }
+
   /// It is the first side of a tensor, or has a whole grid to itself in another launch.
   bool countsItems(Expr size) const {
     const Symbol *symbol = size.symbol();
@@ -165,7 +174,8 @@ private:
     finding->advice =
         "use a block of a fixed size with more blocks or a loop, or check the size first";
     const auto isMeantToBeLarge = [&](Expr size) {
-      return loopsOver(size) || llvm::any_of(context.program.launches, [&](const Launch *any) {
+      return loopsOver(size) || isForManyBlocks(size) ||
+             llvm::any_of(context.program.launches, [&](const Launch *any) {
                const Expr capped = cappedIn(any->block[0].value);
                return isSpreadOverBlocks(*any, size) || (capped.exists() && isAlike(capped, size));
              });

@@ -93,13 +93,16 @@ KernelVerdict kernelAt(const ParsedPass &pass, const Place &start) {
   return kernel;
 }
 
-bool hasCompiledOutCode(const ParsedPass &pass, clang::SourceRange range) {
+bool hasCompiledOutCode(const ParsedPass &pass, clang::SourceRange range, llvm::StringRef name) {
   const clang::SourceManager &sources = pass.context->getSourceManager();
   return llvm::any_of(pass.skipped, [&](clang::SourceRange skipped) {
-    clang::Token token;
-    return sources.isPointWithin(skipped.getBegin(), range.getBegin(), range.getEnd()) &&
-           CodeTokens(*pass.context, skipped.getBegin()).next(token) &&
-           token.getLocation() < skipped.getEnd();
+    if (!sources.isPointWithin(skipped.getBegin(), range.getBegin(), range.getEnd()))
+      return false;
+    CodeTokens tokens(*pass.context, skipped.getBegin());
+    for (clang::Token token; tokens.next(token) && token.getLocation() < skipped.getEnd();)
+      if (name.empty() || (token.is(tok::raw_identifier) && token.getRawIdentifier() == name))
+        return true;
+    return false;
   });
 }
 

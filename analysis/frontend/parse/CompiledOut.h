@@ -14,7 +14,8 @@ std::vector<KernelVerdict> compiledOutKernels(const ParsedPass &pass);
 /// The kernel whose `__global__` is at `start`. Where a macro hides its name, it has none.
 KernelVerdict kernelAt(const ParsedPass &pass, const Place &start);
 
-/// Whether `#if` removed code from `range`.
-bool hasCompiledOutCode(const ParsedPass &pass, clang::SourceRange range);
+/// Whether `#if` removed code from `range`; with a `name`, code that has it.
+bool hasCompiledOutCode(const ParsedPass &pass, clang::SourceRange range,
+                        llvm::StringRef name = {});
 
 } // namespace dcu

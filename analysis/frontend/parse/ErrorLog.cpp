@@ -71,6 +71,12 @@ ErrorLog::Error placed(const clang::Diagnostic &info, std::string message) {
   return {info.getSourceManager().getFileLoc(info.getLocation()), std::move(message)};
 }
 
+bool isAtComparison(const clang::Diagnostic &info) {
+  return info.hasSourceManager() && info.getLocation().isValid() &&
+         llvm::is_contained({'<', '>'},
+                            *info.getSourceManager().getCharacterData(info.getLocation()));
+}
+
 } // namespace
 
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
@@ -137,7 +143,8 @@ void ErrorLog::noteUseOfTypes(const clang::Diagnostic &info) {
       otherTypes.insert(record->getNameAsString());
     if (id == diag::err_typecheck_illegal_increment_decrement || (converts && isIndex) ||
         (id == diag::err_typecheck_invalid_operands &&
-         (other->isPointerType() || (other->isIntegerType() && position == 0))))
+         (other->isPointerType() ||
+          (other->isIntegerType() && (position == 0 || isAtComparison(info))))))
       integerTypes.insert(record->getNameAsString());
   }
 }

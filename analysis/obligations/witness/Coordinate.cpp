@@ -119,12 +119,16 @@ Expr offsetFromArgument(const Launch &launch, const Access &access) {
   return access.offset - base.value_or(0);
 }
 
+bool isOfEarlierRound(Expr part) {
+  return part.op() == Op::Or && llvm::any_of(part.operands(), [](Expr one) {
+           return one.traits() == trait::DeviceCounter;
+         });
+}
+
 bool limitsFromAbove(Expr part, Traits axes) {
   if (!part.has(axes) || part.op() == Op::IsNonZero)
     return false;
-  // The first iteration of a `do` loop is not held back by its test.
-  if (part.op() == Op::Or &&
-      llvm::any_of(part.operands(), [](Expr one) { return one.traits() == trait::DeviceCounter; }))
+  if (isOfEarlierRound(part))
     return false;
   if (part.op() == Op::And || part.op() == Op::Or)
     return llvm::any_of(part.operands(), [&](Expr one) { return limitsFromAbove(one, axes); });

@@ -44,6 +44,8 @@ Expr withAnyStrides(Expr offset);
 /// The byte offset of `access` from the argument that it goes through.
 Expr offsetFromArgument(const Launch &launch, const Access &access);
 
+/// Whether `part` of a guard says that a loop's round before this one went on, if there was one.
+bool isOfEarlierRound(Expr part);
 /// Whether `part` of a guard can keep out threads that are too far along `axes`.
 bool limitsFromAbove(Expr part, Traits axes);
 /// Whether any conjunct of `guard` does.

@@ -91,12 +91,15 @@ struct Witnessed {
     return !extreme.has(trait::Unknown) && solver.solve(extreme);
   }
 
-  /// A loop fills an array of fixed length, up to one size that nothing limits.
+  /// A thread or a block fills an array of fixed length in a loop, up to one size that nothing
+  /// limits.
   bool outgrowsFixedArray() const {
     const ExprSet counters = symbolsIn(access.offset, trait::DeviceCounter);
     if (!access.buffer->isDeclaredArray() || !access.buffer->bytes.isConstant() ||
         !access.isWrite || view.isStandIn() || counters.size() != 1 ||
-        access.offset != counters.front() * access.bytes)
+        (access.offset != counters.front() * access.bytes &&
+         access.offset != (counters.front() * launch.block[0].value + launch.run->threadIndex[0]) *
+                              access.bytes))
       return false;
     ExprSet sizes;
     for (const Expr test : conjunctsOf(access.guard))

@@ -149,9 +149,12 @@ private:
                         Expr position, Expr offset) const {
     const std::optional<Layout> layout = layoutOf(offset, position);
     const int64_t bytes = layout ? layout->bytes.constant().value_or(0) : 0;
-    if (bytes <= 0 || access.buffer->bytes.exists() || !layout->rest.isConstant())
+    if (bytes <= 0 || (access.buffer->hasReadableSize() && !launch.hasGuessedSizes) ||
+        !layout->rest.isConstant())
       return 0;
-    const int64_t ahead = layout->rest.constantPart() / bytes;
+    const bool countsLanes = !access.buffer->askedBytes.exists() && !view.testsRoundness();
+    const int64_t ahead =
+        (layout->rest.constantPart() + (countsLanes ? access.bytes - 1 : 0)) / bytes;
     const int64_t step = coefficientOf(position, run.threadIndex[axis]).constant().value_or(0);
     const int64_t round = step * scenario.valueOf(launch.block[axis].value).value_or(0);
     const auto testsFirst = [&](Expr part) {
@@ -160,7 +163,11 @@ private:
                scenario(test.position) == position;
       });
     };
-    const llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
+    llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
+    llvm::erase_if(parts, [](Expr part) {
+      return !part.has(trait::Position | trait::Unknown) &&
+             !testsDivisibility(part, trait::Input | trait::Loaded);
+    });
     const bool isOwn =
         ahead > 0 && ahead < extent.piece && round > 0 && (ahead < step || ahead % round == 0);
     return isOwn && parts.size() == 1 && testsFirst(parts.front()) ? ahead : 0;

@@ -19,8 +19,10 @@ void rewrite(Rewriter &guesses, std::vector<Kind> &operations, Fields... fields)
 
 KernelRun guessedCopyOf(KernelRun run, Rewriter &guesses) {
   run.branches.clear();
+  // A size that was lost may well be round, so it stays unknown there.
+  rewrite(guesses, run.quotients, &SizeQuotient::piece);
   run.quietAccesses.clear();
-  rewrite(guesses, run.accesses, &Access::buffer, &Access::offset, &Access::value);
+  rewrite(guesses, run.accesses, &Access::buffer, &Access::offset, &Access::value, &Access::fits);
   rewrite(guesses, run.barriers);
   rewrite(guesses, run.aborts);
   rewrite(guesses, run.boundTests, &BoundTest::position, &BoundTest::end);

@@ -176,6 +176,23 @@ Expr withoutWaysRound(Expr test) {
   return anyOf(ways);
 }
 
+/// If `test` is of data that is the same for a whole block, as a flag or the trips of a loop, what
+/// is left of it for the least such data that passes. Else it does not exist.
+Expr forSomeDataOfBlock(Expr test) {
+  if (!test.has(trait::Varying) || !test.has(trait::Loaded) ||
+      test.has(trait::Thread | trait::Unknown | trait::Input) || test.op() >= Op::And ||
+      symbolsIn(test, trait::Loaded).size() != 1)
+    return {};
+  ExprSet positions = symbolsIn(test, trait::Varying);
+  positions.remove_if([](Expr symbol) { return symbol.has(trait::Loaded); });
+  if (positions.empty())
+    return test.op() == Op::IsNegative ? Expr() : 1;
+  const Expr counter = positions.front();
+  const bool countsTrips = positions.size() == 1 && counter.has(trait::DeviceCounter) &&
+                           test == (counter < symbolsIn(test, trait::Loaded).front());
+  return countsTrips ? equal(counter, 0) : Expr();
+}
+
 /// `condition` with every comparison that cannot be read taken as false.
 Expr readablePart(Expr condition, const ExprSet &free) {
   if (!hasUnreadable(condition, free))
@@ -408,10 +425,31 @@ Expr readableGuard(Expr guard, const ExprSet &free) {
     const bool mayTestSizes = part.has(trait::Unknown) && part.has(trait::Input);
     const bool testsFreeValue =
         llvm::any_of(free, [&](Expr loaded) { return mentions(part, loaded); });
-    if (!part.has(trait::Unreadable) || part.has(trait::Varying) || mayTestSizes || testsFreeValue)
+    const Expr forBlock = testsFreeValue ? Expr() : forSomeDataOfBlock(part);
+    if (forBlock.exists())
+      parts.push_back(forBlock);
+    else if (!part.has(trait::Unreadable) || part.has(trait::Varying) || mayTestSizes ||
+             testsFreeValue)
       parts.push_back(readablePart(part, free));
   }
   return allOf(parts);
+}
+
+ExprSet unknownsBehind(Expr expr) {
+  ExprSet unknowns = symbolsIn(expr, trait::Unreadable);
+  for (size_t next = 0; next < unknowns.size(); ++next)
+    for (const Expr source : unknowns[next].symbol()->sources)
+      unknowns.set_union(symbolsIn(source, trait::Unreadable));
+  return unknowns;
+}
+
+ExprSet loadsBehind(Expr expr) {
+  ExprSet loads = unknownsBehind(expr);
+  loads.remove_if([](Expr value) {
+    const Symbol &symbol = *value.symbol();
+    return symbol.kind != Symbol::Kind::Loaded && symbol.origin->reason != Reason::LoadedIndex;
+  });
+  return loads;
 }
 
 bool isOfData(Expr expr) {
@@ -438,7 +476,8 @@ Expr guardForSomeData(Expr guard) {
   llvm::SmallVector<Expr, 8> parts;
   for (const Expr part : conjunctsOf(guard)) {
     const bool isUniform = !part.has(trait::Thread) && part.has(trait::Varying | trait::Loaded);
-    if (!part.has(trait::Unreadable) || !(isUniform || (part.has(trait::Loaded) && isOfData(part))))
+    if (!part.has(trait::Unreadable) ||
+        !(isUniform || (!loadsBehind(part).empty() && isOfData(part))))
       parts.push_back(readableGuard(part));
     else if (splitsThreadsByData(part))
       return 0;

@@ -73,6 +73,10 @@ public:
   bool doubtsGrid() const {
     return llvm::any_of(launch.grid, [&](const Quantity &side) { return doubts(side.value); });
   }
+  /// The host tests some size for a multiple, which may make a count that has it as a side round.
+  bool testsRoundness() const {
+    return testsDivisibility(launch.condition, trait::Input | trait::Unreadable);
+  }
   /// Nothing ties the grid's side to what the kernel is given, so it may have any length.
   bool isGridUntold(unsigned axis) const;
   /// The kernel's different tests of a position against a size that is no constant.
@@ -104,6 +108,10 @@ int64_t maxBlocks(const Target &target, unsigned axis, int64_t side);
 /// unreadable in it but the loaded values in `free`. It is false if a part that cannot be read
 /// may be what keeps a thread out.
 Expr readableGuard(Expr guard, const ExprSet &free = {});
+/// Those in `expr`, and all that they were computed from.
+ExprSet unknownsBehind(Expr expr);
+/// Those of them that are loaded integers, or stand for what is made of loaded reals.
+ExprSet loadsBehind(Expr expr);
 /// Whether all that cannot be read of `expr` is the program's data, or real arithmetic.
 bool isOfData(Expr expr);
 /// `guard` with its tests of data taken to pass, or left free where they bound an index. It is

@@ -33,6 +33,29 @@ bool isAnswer(Expr unknown) {
          llvm::all_of(symbol->sources, isAnswer);
 }
 
+bool isTested(const Launch &launch, Expr size) {
+  return llvm::any_of(launch.run->boundTests,
+                      [&](const BoundTest &test) { return mentions(test.end, size); });
+}
+
+/// Nothing that is computed in reals has been padded.
+bool isScaledAndTested(const Launch &launch, Expr size) {
+  return size.symbol()->origin->reason == Reason::RealNumber && isTested(launch, size);
+}
+
+/// The size that `side` is, or is the cap of, if code out of view answers it and the kernel takes
+/// it too; else none.
+ExprSet answerIn(const Launch &launch, Expr side) {
+  ExprSet sizes = symbolsIn(side, trait::Unreadable);
+  sizes.remove_if([&](Expr size) {
+    return !isAnswer(size) || size.range().high <= UINT16_MAX || size.symbol()->name.empty() ||
+           !(side == size || (side.op() == Op::Min && llvm::is_contained(side.operands(), size))) ||
+           llvm::none_of(launch.arguments,
+                         [&](const Argument &one) { return one.number.value == size; });
+  });
+  return sizes;
+}
+
 /// The unknown sizes that `side` is rounded from, and that are as free as a field is: what code out
 /// of view answers to a question with no size in it, as `shape.count()`, and what is rounded up and
 /// either comes from data or is tested by the kernel.
@@ -48,19 +71,32 @@ ExprSet freeSizesIn(const Launch &launch, const Quantity &side) {
     // A call may have padded it, and a loop may have made it from round constants.
     const auto mayBeUneven = [&](Expr size) {
       const Reason reason = size.symbol()->origin->reason;
-      const auto isTested = [&](const BoundTest &test) { return mentions(test.end, size); };
+
       return ((reason == Reason::RealNumber || reason == Reason::LoadedIndex) &&
               (launch.hasUnseenCallers || size.has(trait::Input | trait::Lost))) ||
-             (!isTemplateParameter(*size.symbol()) &&
-              llvm::any_of(launch.run->boundTests, isTested));
+             (!isTemplateParameter(*size.symbol()) && isTested(launch, size));
     };
     for (const Expr size : symbolsIn(rounding.extent, trait::Unreadable))
-      if ((isAnswer(size) || (isRoundedUp && mayBeUneven(size))) &&
+      if ((isAnswer(size) ||
+           ((isRoundedUp || isScaledAndTested(launch, size)) && mayBeUneven(size))) &&
           size.range().high > UINT16_MAX &&
-          (rounding.piece.op() == Op::Min || !mentions(rounding.piece, size)))
+          (rounding.piece.op() == Op::Min || !mentions(rounding.piece, size) ||
+           (isRoundedUp && rounding.piece.symbol() && rounding.piece != size)))
         sizes.insert(size);
   }
   return sizes;
+}
+
+/// What an input is capped by, if `side` is the lesser of the two; else `side`.
+Expr unreadCapOf(Expr side) {
+  if (side.op() != Op::Min || side.operands().size() != 2)
+    return side;
+  const bool isFirst = side.operand(0).has(trait::Unreadable);
+  const Expr wish = side.operand(isFirst ? 1 : 0), cap = side.operand(isFirst ? 0 : 1);
+  return wish.symbol() && wish.traits() == trait::Input && cap.op() != Op::Sum &&
+                 cap.op() != Op::Product
+             ? cap
+             : side;
 }
 
 /// The sides of the block that have an unknown in them other than `sizes`. Each is a setting as a
@@ -70,7 +106,7 @@ ExprSet unreadSidesOf(const Launch &launch, const ExprSet &sizes) {
   for (const Quantity &side : launch.block)
     if (side.value.op() != Op::Sum && side.value.op() != Op::Product &&
         !llvm::set_is_subset(symbolsIn(side.value, trait::Unreadable), sizes))
-      sides.insert(side.value);
+      sides.insert(unreadCapOf(side.value));
   return sides;
 }
 
@@ -168,10 +204,11 @@ const Launch *withLostSizesAsInputs(const Launch &given) {
     return nullptr;
   const Launch &launch = withCountsRoundedUp(given);
   ExprSet lost;
-  for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
+  for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block)) {
     lost.set_union(lostIn(side.value));
-  for (const Quantity &side : launch.grid)
     lost.set_union(freeSizesIn(launch, side));
+    lost.set_union(answerIn(launch, side.value));
+  }
   const ExprSet blockSides = unreadSidesOf(launch, lost);
   if (lost.empty() && blockSides.empty() && !launch.hasGuessedSizes)
     return withInputsFor(launch, {}, {});

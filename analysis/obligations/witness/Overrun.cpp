@@ -3,6 +3,7 @@
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/Excuse.h"
 #include "analysis/obligations/witness/GridExtent.h"
+#include "analysis/obligations/witness/Overhang.h"
 #include "analysis/obligations/witness/StatedBound.h"
 
 namespace dcu {
@@ -199,11 +200,10 @@ std::optional<Overrun> overrunPastAskedBytes(Solver &solver, const LaunchView &v
   const auto isPlainlyInside = [&](const BoundTest *test) {
     return test->end * access.bytes == asked && test->position * access.bytes == access.offset;
   };
-  // A test of one side of the data may make its count round.
+
   if (sizes.size() != 1 || !view.passedInputs().contains(sizes.front()) ||
       !mentions(access.guard, sizes.front()) || !llvm::all_of(inputsIn(access.offset), isSize) ||
-      llvm::any_of(view.sizeTests(), isPlainlyInside) ||
-      testsDivisibility(view.launch.condition, trait::Input | trait::Unreadable))
+      llvm::any_of(view.sizeTests(), isPlainlyInside) || view.testsRoundness())
     return std::nullopt;
   Buffer sized = *access.buffer;
   sized.bytes = asked;
@@ -217,28 +217,63 @@ std::optional<Overrun> overrunPastAskedBytes(Solver &solver, const LaunchView &v
   return overrun;
 }
 
+/// The allocation is out of view, or its size cannot be read and is made of nothing that the launch
+/// or the access has.
+bool isSizeUntold(const Launch &launch, const Access &access) {
+  const Buffer &buffer = *access.buffer;
+  if (!buffer.bytes.exists())
+    return buffer.kind == Buffer::Kind::Unseen;
+  if (buffer.hasReadableSize() || buffer.isDeclaredArray() || buffer.bytes.has(trait::Input))
+    return false;
+  return llvm::none_of(symbolsIn(buffer.bytes, trait::Unreadable), [&](Expr size) {
+    return size.has(trait::Lost) || mentions(access.guard, size) || mentions(access.offset, size) ||
+           llvm::any_of(launch.grid,
+                        [&](const Quantity &side) { return mentions(side.value, size); });
+  });
+}
+
+/// By what the grid and the kernel's own tests say of the data, whatever is allocated.
+std::optional<Overrun> overrunPastTests(Solver &solver, const LaunchView &view,
+                                        const Access &access) {
+  const std::optional<Overrun> overrun = overrunPastStatedBound(solver, view, access);
+  return overrun ? overrun : overhangOf(solver, view, access);
+}
+
+/// Only a grid that is rounded up, or a guard, shows that a lost size need not be round.
+bool holdsForGuessedSizes(Solver &solver, const LaunchView &view, const Overrun &overrun) {
+  const Access &access = *overrun.access;
+  if (overrun.bound || (!overrun.isGuarded && overrun.axis))
+    return true;
+  const auto isOfFoldedGrid = [](Expr test) {
+    return test.op() != Op::Or && symbolsIn(test, trait::Block).size() > 1;
+  };
+  const bool isFolded = llvm::any_of(conjunctsOf(access.guard), isOfFoldedGrid);
+  if (overrun.basis != Overrun::Basis::Allocation)
+    return !isFolded;
+  // Two sizes that were lost may be one, so an allocation by itself shows nothing.
+  return !access.buffer->isDeclaredArray() &&
+         ((!isFolded && overrunPastExtent(solver, view, access)) ||
+          overrunPastTests(solver, view, access));
+}
+
 } // namespace
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
+  const Buffer &buffer = *access.buffer;
+  const bool isUntold = isSizeUntold(view.launch, access);
   std::optional<Overrun> overrun;
-  if (access.buffer->bytes.exists())
-    overrun = AllocationCheck(solver, view, access).find();
-  else if (access.buffer->kind == Buffer::Kind::Unseen ||
-           access.buffer->kind == Buffer::Kind::Surface)
+  if (isUntold || buffer.kind == Buffer::Kind::Surface)
     overrun = overrunPastExtent(solver, view, access);
-  if (!overrun && access.buffer->askedBytes.exists())
+  else if (buffer.bytes.exists())
+    overrun = AllocationCheck(solver, view, access).find();
+  if (!overrun && buffer.askedBytes.exists())
     overrun = overrunPastAskedBytes(solver, view, access);
-  if (!overrun && access.buffer->kind == Buffer::Kind::Unseen && !access.buffer->hasReadableSize())
-    overrun = overrunPastStatedBound(solver, view, access);
+  if (!overrun && (isUntold || (buffer.kind == Buffer::Kind::Unseen && !buffer.hasReadableSize())))
+    overrun = overrunPastTests(solver, view, access);
   if (!overrun || !view.launch.hasGuessedSizes)
     return overrun;
-  // Only a grid that is rounded up, or a guard, shows that a lost size need not be round.
   overrun->mayBreakContract = true;
-  const auto isOfFoldedGrid = [](Expr test) { return symbolsIn(test, trait::Block).size() > 1; };
-  const bool isPlainlyWrong = overrun->basis != Overrun::Basis::Allocation &&
-                              llvm::none_of(conjunctsOf(access.guard), isOfFoldedGrid);
-  return isPlainlyWrong || overrun->bound || (!overrun->isGuarded && overrun->axis) ? overrun
-                                                                                    : std::nullopt;
+  return holdsForGuessedSizes(solver, view, *overrun) ? overrun : std::nullopt;
 }
 
 } // namespace dcu

@@ -1,37 +1,18 @@
 #include "analysis/obligations/witness/StatedBound.h"
 
 #include "analysis/model/Arena.h"
-#include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/TestedAccess.h"
 
 #include "llvm/ADT/SetOperations.h"
 
 namespace dcu {
 namespace {
 
-/// What a size that cannot be read is taken to be.
-constexpr int64_t AnySize = 1000;
-/// The same for one item of a batch, whose grid is made for the longest.
-constexpr int64_t ItemSize = 10;
-
-/// A size as it was given, or a product of such: nothing is added to it or taken off.
-bool isPlainSize(Expr size) {
-  return size.symbol() || (size.op() == Op::Product &&
-                           llvm::all_of(size.operands(), [](Expr one) { return one.symbol(); }));
-}
-
 /// `last - first`.
 bool isSpan(Expr size) {
   const llvm::SmallVector<Term, 8> terms = monomialsOf(size);
   return terms.size() == 2 && terms[0].coefficient * terms[1].coefficient == -1 &&
          llvm::all_of(terms, [](Term term) { return term.atom.symbol(); });
-}
-
-/// It counts from 0, across blocks or the rounds of a loop.
-bool isPlainPosition(Expr position) {
-  return position.constantPart() == 0 && llvm::all_of(termsOf(position), [](Term term) {
-           return term.coefficient > 0 && term.atom.has(trait::Varying) &&
-                  term.atom.op() <= Op::Remainder;
-         });
 }
 
 /// The size that `count` is so many pieces of, rounded up; else it does not exist.
@@ -43,19 +24,9 @@ Expr roundedUpFrom(Expr count, Expr &piece) {
   return isPlainSize(size) && size.traits() == trait::Input ? size : Expr();
 }
 
-/// Nothing is known of how the host comes by it.
-bool isUnreadSide(const Quantity &side) {
-  return side.value.symbol() && side.value.has(trait::Unknown);
-}
-
-bool isUnder(const Access &access, const BoundTest &test) {
-  return llvm::is_contained(conjunctsOf(access.guard), test.position < test.end);
-}
-
-class StatedBoundCheck {
+class StatedBoundCheck : public TestedAccess {
 public:
-  StatedBoundCheck(Solver &solver, const LaunchView &view, const Access &access)
-      : solver(solver), view(view), launch(view.launch), run(*launch.run), access(access) {}
+  using TestedAccess::TestedAccess;
 
   std::optional<Overrun> find() {
     for (const BoundTest *test : view.sizeTests()) {
@@ -81,10 +52,6 @@ public:
   }
 
 private:
-  Expr offset() {
-    return fromArgument.exists() ? fromArgument : fromArgument = offsetFromArgument(launch, access);
-  }
-
   /// Empty unless the access is at `position` itself, of its row or its column.
   std::optional<Layout> layoutAt(Expr position) {
     const std::optional<Layout> layout =
@@ -124,7 +91,9 @@ private:
         return true;
     }
     const auto tellsLastApart = [&](const BoundTest *other) {
-      return other != &test && other->position == test.position && (other->end - size).isConstant();
+      return other != &test &&
+             (other->position == test.position ? (other->end - size).isConstant()
+                                               : other->end == test.end && !other->isInclusive);
     };
     const Expr isLast = equal(test.position, size);
     return llvm::any_of(view.sizeTests(), tellsLastApart) ||
@@ -195,7 +164,7 @@ private:
              llvm::all_of(part.operands(), [&](Expr way) {
                return llvm::any_of(view.sizeTests(), [&](const BoundTest *other) {
                  return way == (other->position < other->end) && !other->isInclusive &&
-                        isPlainSize(other->end) && other->position.has(trait::Block) &&
+                        other->end.constantPart() == 0 && other->position.has(trait::Block) &&
                         (other == &test ||
                          !other->position.has(test.position.traits() & trait::Block));
                });
@@ -213,6 +182,11 @@ private:
              other.offset.has(trait::Thread | trait::Unreadable);
     };
     const auto isTested = [&](const Access &other) { return isUnder(other, test); };
+    // An access that was not resolved may be a store too.
+    if (llvm::any_of(run.unresolvedAccesses, [&](const UnresolvedAccess &other) {
+          return !other.guard.has(trait::Thread);
+        }))
+      return false;
     const auto stores = llvm::make_filter_range(run.accesses, storesAtPosition);
     if (!stores.empty())
       return llvm::all_of(stores, isTested);
@@ -233,8 +207,7 @@ private:
                             : trait::Position;
     if ((access.isWrite && !access.isAtomic) || test.isInclusive ||
         !test.position.has(trait::Thread) || !isPlainSize(test.end) ||
-        anyLimits(access.guard, test.position.traits() & told) || !run.unresolvedAccesses.empty() ||
-        !isForResults(test))
+        anyLimits(access.guard, test.position.traits() & told) || !isForResults(test))
       return std::nullopt;
     std::optional<Overrun> overrun = pastTest(test);
     if (overrun)
@@ -343,7 +316,7 @@ private:
     const std::optional<Layout> layout =
         isPlainPosition(test.position) ? layoutOf(offset(), test.position) : std::nullopt;
     if (!layout || !isPlainPosition(layout->rest - layout->rest.constantPart()) ||
-        !layout->bytes.isConstant() || !access.buffer->isCallers() || access.offset != offset())
+        !layout->bytes.isConstant())
       return std::nullopt;
     // A pointer that is only ever used one element back may well point one element in.
     if (llvm::none_of(run.accesses, [&](const Access &other) {
@@ -351,70 +324,8 @@ private:
                  other.offset == offset() - layout->rest.constantPart();
         }))
       return std::nullopt;
-    std::optional<Overrun> overrun = overrunWhere(test, offset() < 0, offset() / access.bytes, 0);
-    if (overrun)
-      overrun->isBeforeStart = true;
-    return overrun;
+    return beforeBuffer(test);
   }
-
-  /// The natural ones, with values for the sizes that cannot be read: each way round, if several.
-  std::vector<Scenario> scenariosFor(const BoundTest &test) const {
-    ExprSet sizes = symbolsIn(test.end, trait::Unreadable);
-    for (const BoundTest *other : view.sizeTests())
-      if (other->end.symbol() && other->end.traits() == trait::Loaded)
-        sizes.insert(other->end);
-    std::vector<Scenario> scenarios;
-    for (const Scenario &natural : view.scenarios()) {
-      for (const int64_t step : {1, -1}) {
-        Assignment inputs = natural.inputs;
-        for (const auto [rank, size] : llvm::enumerate(sizes))
-          inputs[size] =
-              (size.has(trait::Block) ? ItemSize : AnySize) + step * static_cast<int64_t>(rank);
-        if (isUnreadSide(launch.grid[0]))
-          inputs.try_emplace(launch.grid[0].value, AnySize);
-        scenarios.emplace_back(std::move(inputs));
-        if (sizes.size() < 2)
-          break;
-      }
-    }
-    return scenarios;
-  }
-
-  std::optional<Overrun> overrunWhere(const BoundTest &test, Expr isOutside, Expr reach,
-                                      Expr limit) {
-    if (launch.threadsPerBlock().has(trait::Unreadable) || view.doubts(test.end) ||
-        view.doubtsGrid())
-      return std::nullopt;
-    Expr isThread = view.happens();
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      isThread = isThread && run.threadIndex[axis] < launch.block[axis].value;
-      if (!view.isGridUntold(axis))
-        isThread = isThread && run.blockIndex[axis] < launch.grid[axis].value;
-    }
-    for (const Scenario &scenario : scenariosFor(test)) {
-      const Expr runs = scenario(isThread) && readableGuard(scenario(access.guard));
-      const Expr threads = runs && scenario(isOutside);
-      const Solution solution = threads.has(trait::Unreadable) ? Solution{} : solver.solve(threads);
-      if (solution)
-        return Overrun{.access = &access,
-                       .basis =
-                           view.isStandIn() ? Overrun::Basis::NoLaunch : Overrun::Basis::GridExtent,
-                       .threads = threads,
-                       .values = scenario.with(solution.values),
-                       .reach = scenario(reach),
-                       .limit = valueAt(limit, scenario.inputs).value_or(0),
-                       .isGuarded = true,
-                       .bound = &test};
-    }
-    return std::nullopt;
-  }
-
-  Solver &solver;
-  const LaunchView &view;
-  const Launch &launch;
-  const KernelRun &run;
-  const Access &access;
-  Expr fromArgument;
 };
 
 } // namespace

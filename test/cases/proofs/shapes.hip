@@ -26,7 +26,7 @@ __global__ void multiply(const float *a, const float *b, float *c, int m, int n,
 
 __global__ void inFours(float *x, int n) {  // bounds: proved
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i >= n / 4) return;
+  if (i >= n / 4) return;  // expect: grid-floor-division error
   float part[4];
   *reinterpret_cast<float4 *>(part) = reinterpret_cast<float4 *>(x)[i];
   for (float &one : part) one *= 2;

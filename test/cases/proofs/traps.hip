@@ -38,7 +38,7 @@ __global__ void changedInTheLoop(unsigned *at, float *x) {  // bounds: undecided
 }
 
 __global__ void unsignedBeforeStart(float *x) {  // bounds: undecided
-  (x + 1)[threadIdx.x % 32 - 1] = 0;
+  (x + 1)[threadIdx.x % 32 - 1] = 0;  // expect: out-of-bounds warning
 }
 
 __global__ void narrowCounter(float *x) {  // bounds: undecided

@@ -27,3 +27,16 @@ template <class T> Owner<T> allocate(size_t bytes) {
   cudaMalloc(&memory, bytes);
   return Owner<T>(memory, bytes);
 }
+
+__global__ void onOneDevice(float *out) {
+#if defined(WITH_MATRIX_CORES)
+  out[threadIdx.x] = 1;
+#endif
+}
+void readBack(float *host) {
+  float *out;
+  cudaMalloc(&out, 64 * sizeof(float));
+  onOneDevice<<<1, 64>>>(out);
+  cudaMemcpy(host, out, 64 * sizeof(float), cudaMemcpyDeviceToHost);
+  cudaFree(out);
+}

@@ -67,6 +67,9 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
         isInteger(parameter->getType()) && !parameter->getType()->isEnumeralType() &&
         context.getIntWidth(parameter->getType()) >= 32)
       run.unusedIntegers.push_back(position);
+  run.hasUsesForOtherBuilds = llvm::any_of(kernel.parameters(), [&](const clang::ParmVarDecl *one) {
+    return one->getType()->isPointerType() && index.isForOtherBuilds(*one);
+  });
   Call call;
   for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments))
     call.arguments.push_back({.value = fromArgument(context, argument, parameter->getType())});

@@ -17,6 +17,7 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.waveOperations);
   visit(run.boundTests);
   visit(run.signTests);
+  visit(run.quotients);
   visit(run.aborts);
   visit(run.narrowIndices);
   visit(run.loops);
@@ -210,7 +211,8 @@ void KernelRecorder::requireFit(Value &value, clang::QualType type) {
   // That sizes leave room in 32 bits is assumed. Where there are none, nothing has to be.
   constexpr Traits Free = trait::Input | trait::Unreadable | trait::HostCounter;
   const bool checksBothEnds = bits < 32 || !(value.number.has(Free) || state.path.has(Free));
-  if (checksBothEnds || (values.low == 0 && !value.number.has(trait::Unknown)))
+  if (checksBothEnds ||
+      (values.low == 0 && (!value.number.has(trait::Unknown) || (-value.number).symbol())))
     value.marks.fits = jointFit(value.marks.fits, value.number >= values.low);
   if (checksBothEnds)
     value.marks.fits = jointFit(value.marks.fits, value.number <= values.high);
@@ -312,6 +314,12 @@ void KernelRecorder::noteConversion(Value &value, clang::QualType from, clang::Q
 void KernelRecorder::noteRemainder(const Value &dividend, const Value &divisor, const Value &) {
   if (!dividend.number.has(trait::Varying))
     run.remainders.emplace_back(dividend.number, divisor.number);
+}
+
+void KernelRecorder::noteQuotient(Expr dividend, Expr divisor, const clang::Expr &at) {
+  if (frame->isUserCode && !state.isDead() && dividend.op() != Op::Sum &&
+      !dividend.has(trait::Varying) && !divisor.has(trait::Varying))
+    run.quotients.push_back({operationAt(at), dividend, divisor});
 }
 
 void KernelRecorder::noteNarrowShift(Expr distance, const clang::Expr &at) {

@@ -17,6 +17,10 @@ public:
 
   Value fromData(clang::QualType type, const Origin *origin, Expr dependency) override;
   void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
+  Value heldIn(const Buffer &buffer) override { return state.cell(contentsOf(buffer).cell); }
+  void fillBuffer(const Buffer &buffer, const Value &elements) override {
+    newContents(buffer, elements);
+  }
   void forgetManaged(const Origin *origin) override;
 
 private:

@@ -73,7 +73,8 @@ void HostEvaluator::noteHandedOver(const clang::FunctionDecl &function,
         parameter.isReference ? parameter.type->getPointeeType() : parameter.type;
     if (caller ? position >= caller->arguments.size() ||
                      !isMarkedUnwritten(caller->arguments[position])
-               : !isStream(type) || hasStreamForOtherBuilds(index, function))
+               : !isStream(type) || (position < function.getNumParams() &&
+                                     index.isForOtherBuilds(*function.getParamDecl(position))))
       continue;
     const Value given =
         parameter.isReference ? memory.peek(arguments[position], type) : arguments[position];

@@ -357,6 +357,8 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
     effects.noteNarrowShift(b, at);
   if (step == Step::Remainder)
     effects.noteRemainder(left, operand, result);
+  else if (step == Step::Divide)
+    effects.noteQuotient(a, operand.number, at);
   return result;
 }
 

@@ -16,20 +16,6 @@ bool isDefaultedAssignment(const clang::CXXMethodDecl &method, bool isUser) {
          (!isUser || (!method.isUserProvided() && !hasPartWithOwnCopy(*method.getParent())));
 }
 
-/// The one kernel that a name in an uninstantiated template can mean.
-const clang::FunctionDecl *onlyKernel(const clang::OverloadExpr &name, unsigned argumentCount) {
-  const clang::FunctionDecl *only = nullptr;
-  for (const clang::NamedDecl *candidate : name.decls()) {
-    const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction();
-    if (!function || !isKernel(*function) || function->getNumParams() != argumentCount)
-      continue;
-    if (only)
-      return nullptr;
-    only = function;
-  }
-  return only;
-}
-
 /// In a template a closure has no fields yet, but one that copies nothing needs none.
 bool sharesItsScope(const clang::CXXRecordDecl *closure) {
   return closure && closure->isDependentContext() &&
@@ -105,7 +91,7 @@ Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionD
 void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
   Value kernels;
   if (const auto *name = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParens())) {
-    const clang::FunctionDecl *kernel = onlyKernel(*name, expr.getNumArgs());
+    const clang::FunctionDecl *kernel = onlyKernelNamedBy(*name, expr.getNumArgs());
     kernels = kernel ? Value::function({{1, kernel}})
                      : Value::opaque(originHere(Reason::NotInstantiated));
   } else {
@@ -148,7 +134,7 @@ Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
   const Value pointer = callee || unresolved ? Value{} : evaluate(expr.getCallee());
   if (pointer.is(Kind::Function) && pointer.callees->size() == 1)
     callee = pointer.callees->front().function;
-  if (machine.onDevice && pointer.is(Kind::Record) && sharesItsScope(pointer.aggregate->closure))
+  if (pointer.is(Kind::Record) && sharesItsScope(pointer.aggregate->closure))
     callee = pointer.aggregate->closure->getLambdaCallOperator();
   // In a template, a name with one meaning is as good as resolved.
   if (unresolved && unresolved->getNumDecls() == 1 &&
@@ -207,8 +193,13 @@ Value Interpreter::dispatch(Call &call) {
   const bool isUser = call.callee && index.isUser(*call.callee);
   const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
   if (method && call.self && isDefaultedAssignment(*method, isUser)) {
-    memory.store(call.self->value, memory.valueOf(call.arguments.front()),
-                 method->getFunctionObjectParameterType(), *call.self->expr);
+    const clang::QualType type = method->getFunctionObjectParameterType();
+    const Value original = memory.valueOf(call.arguments.front());
+    memory.store(call.self->value,
+                 method->isMoveAssignmentOperator()
+                     ? original
+                     : models.copyOf(original, type, *call.self->expr),
+                 type, *call.self->expr);
     return call.self->value;
   }
   if (!isUser)
@@ -267,7 +258,7 @@ Value Interpreter::callLibrary(Call &call) {
 }
 
 void Interpreter::bindCaptures(const clang::CXXRecordDecl &closure, const clang::Expr &at) {
-  if (machine.onDevice && sharesItsScope(&closure)) {
+  if (sharesItsScope(&closure)) {
     for (const Frame *outer = frame->caller; outer; outer = outer->caller)
       if (outer->function == closure.getDeclContext()) {
         frame->variables.insert(outer->variables.begin(), outer->variables.end());

@@ -99,8 +99,12 @@ Value Interpreter::construct(const clang::CXXConstructExpr &construction) {
   const bool isUser = index.isUser(constructor);
   if (constructor.isCopyOrMoveConstructor() &&
       (!isUser || construction.isElidable() ||
-       (!constructor.isUserProvided() && !hasPartWithOwnCopy(*constructor.getParent()))))
-    return evaluate(construction.getArg(0));
+       (!constructor.isUserProvided() && !hasPartWithOwnCopy(*constructor.getParent())))) {
+    const Value original = evaluate(construction.getArg(0));
+    return constructor.isMoveConstructor() || construction.isElidable()
+               ? original
+               : models.copyOf(original, type, construction);
+  }
   const Value blank = construction.requiresZeroInitialization()
                           ? freshValue(context, type, Supply::zero())
                           : Value::record({});

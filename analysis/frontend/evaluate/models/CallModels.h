@@ -18,6 +18,8 @@ public:
   virtual std::optional<Value> call(const Call &call) = 0;
   /// The object, if this constructor of a library's class is modelled.
   virtual std::optional<Value> construct(const Call &, clang::QualType) { return std::nullopt; }
+  /// What a copy of `value` holds, which the library or the compiler makes.
+  virtual Value copyOf(const Value &value, clang::QualType, const clang::Expr &) { return value; }
   /// A value of this side's own, such as `threadIdx.x`.
   virtual std::optional<Value> builtinValue(const clang::Expr &) { return std::nullopt; }
   virtual void launch(const clang::CUDAKernelCallExpr &, const LaunchShape &,
@@ -38,7 +40,8 @@ struct Tools {
 class ModelFamily : protected Part {
 public:
   explicit ModelFamily(const Tools &tools)
-      : Part(tools.machine), memory(tools.memory), arithmetic(tools.arithmetic) {}
+      : Part(tools.machine), memory(tools.memory), arithmetic(tools.arithmetic),
+        effects(tools.effects) {}
 
 protected:
   using Result = std::optional<Value>;
@@ -62,6 +65,7 @@ protected:
 
   Memory &memory;
   Arithmetic &arithmetic;
+  Effects &effects;
 };
 
 } // namespace dcu

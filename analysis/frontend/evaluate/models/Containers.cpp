@@ -5,22 +5,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-constexpr llvm::StringLiteral Vectors = "std::vector thrust::{device,host}_vector";
-
-// A vector is a record of these two, with elements from 0 up only if it was built from a list.
-Key sizeKey() { return {nullptr, -1}; }
-Key dataKey() { return {nullptr, -2}; }
-
-clang::QualType templateType(clang::QualType type, unsigned position) {
-  const auto *specialization =
-      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (!specialization || specialization->getTemplateArgs().size() <= position)
-    return {};
-  const clang::TemplateArgument &argument = specialization->getTemplateArgs()[position];
-  return argument.getKind() == clang::TemplateArgument::Type ? argument.getAsType()
-                                                             : clang::QualType();
-}
-
 clang::QualType objectType(const Call &call) {
   const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();
   return type->isPointerType() ? type->getPointeeType() : type;
@@ -35,123 +19,40 @@ const clang::CXXConstructorDecl *soleConstructorFor(const clang::CXXRecordDecl &
   return llvm::count_if(record.ctors(), fits) == 1 ? *llvm::find_if(record.ctors(), fits) : nullptr;
 }
 
-bool isRangeOfLoop(const clang::Expr &object) {
-  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(object.IgnoreImpCasts());
-  return name && name->getDecl()->isImplicit();
-}
-
-Value writtenMember(const Value &record, Key key) {
-  const Value *member = record.is(Kind::Record) ? record.aggregate->members.find(key) : nullptr;
-  return member ? *member : Value{};
-}
-
 } // namespace
 
-Value Containers::vectorOf(clang::QualType type, const Value &size, const clang::Expr &at) {
-  Buffer buffer{.elementBytes = sizeOf(context, templateType(type, 0)).value_or(0),
-                .site = machine.siteOf(at.getSourceRange())};
-  // Thrust copies the elements that the host asks for, so both sides can reach them.
-  if (className(type) == "device_vector")
-    buffer.kind = Buffer::Kind::Managed;
-  else if (className(templateType(type, 1)) == "allocator")
-    buffer.kind = Buffer::Kind::Pageable;
-  // An empty vector keeps its buffer as it grows, so that buffer has no size.
-  if (buffer.kind != Buffer::Kind::Unseen && buffer.elementBytes > 0 && !size.asInteger().is(0))
-    buffer.bytes = size.asInteger() * buffer.elementBytes;
-  return Value::record(
-      {.members = {{sizeKey(), size}, {dataKey(), Value::pointer(Arena::keep(buffer))}}});
-}
-
 std::optional<Value> Containers::construct(const Call &call, clang::QualType type) {
-  static const NameSet Names(Vectors);
+
   if (index.qualifiedNameOf(type) == "std::optional" && call.arguments.size() == 1 &&
       isInteger(templateType(type, 0)) && isInteger(call.arguments.front().expr->getType()))
     return argument(call, 0);
-  if (!Names.contains(index.qualifiedNameOf(type)))
-    return std::nullopt;
-  if (call.arguments.empty())
-    return vectorOf(type, Value::integer(0), *call.expr);
-  const Value first = argument(call, 0);
-  if (className(call.arguments.front().expr->getType()) == "initializer_list" &&
-      first.is(Kind::Record)) {
-    const auto length = static_cast<int64_t>(first.aggregate->members.size());
-    const Value vector = vectorOf(type, Value::integer(length), *call.expr);
-    const clang::QualType element = templateType(type, 0);
-    for (const auto &[key, item] : first.aggregate->members)
-      if ((isInteger(element) || element->isRecordType()) && className(type) == "vector")
-        memory.store(
-            memory.advance(writtenMember(vector, dataKey()), Value::integer(key.index), element),
-            item, element, *call.expr);
-    return vector;
-  }
-  const Value size = first.is(Kind::Integer) ? first : writtenMember(first, sizeKey());
-  return vectorOf(type, size.is(Kind::Integer) ? size : Value::integer(makeUnknown(originOf(call))),
-                  *call.expr);
+  return vectors.isVector(type) ? Result(vectors.construct(call, type)) : std::nullopt;
 }
 
-std::optional<Value> Containers::callVector(const Call &call, const Value &vector) {
-  const clang::QualType type = objectType(call);
-  const llvm::StringRef name = call.name;
-  if ((name == "resize" || name == "assign") && !call.arguments.empty()) {
-    const Value size = memory.valueOf(call.arguments.front());
-    memory.store(call.self->value, vectorOf(type, Value::integer(size.asInteger()), *call.expr), {},
-                 *call.expr);
+/// A smart pointer is held as the pointer itself. A caller's gets one when it is first asked for.
+std::optional<Value> Containers::callPointer(const Call &call, const Value &held) {
+  const clang::OverloadedOperatorKind op = call.callee->getOverloadedOperator();
+  clang::QualType element = templateType(objectType(call), 0);
+  element = element.isNull() || !element->isArrayType() ? element : elementTypeOf(element);
+  if (call.name == "reset" && call.arguments.size() == 1 && argument(call, 0).pointsIntoBuffer()) {
+    effects.noteKept(argument(call, 0));
+    memory.store(call.self->value, argument(call, 0), {}, *call.expr);
     return Value{};
   }
-  if (llvm::is_contained<llvm::StringRef>({"push_back", "emplace_back", "insert"}, name)) {
-    const Value size = writtenMember(vector, sizeKey());
-    const bool growsByOne = name != "insert" && size.is(Kind::Integer);
-    Value data = writtenMember(vector, dataKey());
-    const clang::QualType element = templateType(type, 0);
-    if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() &&
-        isInteger(element) && call.arguments.size() == 1)
-      memory.store(memory.advance(data, size, element), memory.valueOf(call.arguments.front()),
-                   element, *call.expr);
-    else
-      data = Value::opaque(originOf(call));
-    memory.store(
-        call.self->value,
-        Value::record(
-            {.members = {{sizeKey(), Value::integer(growsByOne ? size.number + 1
-                                                               : makeUnknown(originOf(call)))},
-                         {dataKey(), data}}}),
-        {}, *call.expr);
-    return memory.resultOf(call, unknownResult(call));
+  Value pointer = held;
+  if (Supply *supply = held.is(Kind::Record) ? held.aggregate->supply : nullptr;
+      supply && supply->kind == Supply::Kind::Input && !supply->isAnyElement && !element.isNull()) {
+    Value &given = supply->methodResults["pointer"];
+    if (given.is(Kind::Undefined))
+      given = freshValue(context, context.getPointerType(element), Supply::input(supply->name));
+    pointer = given;
   }
-  if (name == "reserve" || name == "shrink_to_fit")
-    return Value{};
-
-  Value size = writtenMember(vector, sizeKey());
-  Value data = writtenMember(vector, dataKey());
-  if (Supply *supply = vector.is(Kind::Record) ? vector.aggregate->supply : nullptr;
-      supply && supply->kind == Supply::Kind::Input) {
-    Value &whole = supply->methodResults["vector"];
-    if (whole.is(Kind::Undefined))
-      whole = vectorOf(type, Value::integer(makeInput(supply->name + ".size()")), *call.expr);
-    size = writtenMember(whole, sizeKey());
-    data = writtenMember(whole, dataKey());
-  }
-  if (name == "size" || name == "empty") {
-    const Value count =
-        size.is(Kind::Integer) ? size : machine.unknownOf(context.getSizeType(), originOf(call));
-    return name == "size" ? count : Value::integer(!count.number);
-  }
-  if (name == "data")
-    return data.is(Kind::Pointer) ? data : Value::opaque(originOf(call));
-  const bool isSubscript = call.callee->getOverloadedOperator() == clang::OO_Subscript;
-  if (isSubscript || name == "at" || name == "front")
-    return memory.advance(
-        data, name == "front" ? Value::integer(0) : memory.valueOf(call.arguments.front()),
-        templateType(type, 0));
-  // The iterators of a range `for` go nowhere else, so they can be the pointers that they wrap.
-  if (isRangeOfLoop(*call.self->expr) && (name == "begin" || name == "end") &&
-      data.pointsIntoBuffer() && size.is(Kind::Integer))
-    return name == "begin" ? data : memory.advance(data, size, templateType(type, 0));
-  if (name == "begin" || name == "end" || name == "back") {
-    memory.forget(data, originOf(call));
-    return memory.resultOf(call, unknownResult(call));
-  }
-  return std::nullopt;
+  if (!pointer.is(Kind::Pointer))
+    return callAccessor(call, held);
+  if (call.name == "get" || op == clang::OO_Arrow || op == clang::OO_Star)
+    return pointer;
+  return op == clang::OO_Subscript ? Result(memory.advance(pointer, argument(call, 0), element))
+                                   : std::nullopt;
 }
 
 std::optional<Value> Containers::callAccessor(const Call &call, const Value &object) {
@@ -303,7 +204,7 @@ std::optional<Value> Containers::callWrapper(const Call &call, const Value &) {
 
 std::optional<Value> Containers::callMethod(const Call &call) {
   static const NameTable<Result (Containers::*)(const Call &, const Value &)> Classes{
-      {Vectors, &Containers::callVector},
+      {"std::{unique,shared}_ptr", &Containers::callPointer},
       {"{std,cuda::std}::array", &Containers::callArray},
       {"std::initializer_list", &Containers::callList},
       {"std::function", &Containers::callFunction},
@@ -314,9 +215,11 @@ std::optional<Value> Containers::callMethod(const Call &call) {
     return std::nullopt;
   const clang::QualType type = objectType(call);
   const Value object = memory.load(call.self->value, type, *call.self->expr);
+  if (vectors.isVector(type))
+    return vectors.callMethod(call, object, type);
   if (const auto *model = Classes.find(index.qualifiedNameOf(type)))
     return (this->**model)(call, object);
-  // A smart pointer is held as the pointer itself.
+  // Other wrappers, such as Thrust's `device_ptr`, are held as the pointer too.
   const clang::OverloadedOperatorKind op = call.callee->getOverloadedOperator();
   if (object.is(Kind::Pointer) &&
       (call.name == "get" || op == clang::OO_Arrow || op == clang::OO_Star))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/frontend/evaluate/models/CallModels.h"
+#include "analysis/frontend/evaluate/models/Vectors.h"
 
 namespace dcu {
 
@@ -9,7 +9,7 @@ namespace dcu {
 /// input.
 class Containers : public ModelFamily {
 public:
-  using ModelFamily::ModelFamily;
+  explicit Containers(const Tools &tools) : ModelFamily(tools), vectors(tools) {}
 
   Result construct(const Call &call, clang::QualType type);
   Result callMethod(const Call &call);
@@ -18,9 +18,10 @@ public:
   /// Whether it is a constructor or an assignment that fills a vector from one on the device.
   bool copiesFromDevice(const Call &call) const;
 
+  Vectors vectors;
+
 private:
-  Value vectorOf(clang::QualType type, const Value &size, const clang::Expr &at);
-  Result callVector(const Call &call, const Value &vector);
+  Result callPointer(const Call &call, const Value &held);
   Result callOptional(const Call &call, const Value &content);
   Result callIterator(const Call &call, const Value &pointer);
   Result callArray(const Call &call, const Value &array);

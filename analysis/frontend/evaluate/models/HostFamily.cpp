@@ -47,14 +47,9 @@ bool isStream(clang::QualType type) {
 }
 
 bool hasStreamForOtherBuilds(const SourceIndex &index, const clang::FunctionDecl &function) {
-  return function.getBody() &&
-         llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl *stream) {
-           if (stream->isReferenced() || nameOf(*stream).empty() ||
-               !isStream(stream->getType().getNonReferenceType()))
-             return false;
-           const llvm::StringRef body = index.textOf(function.getBody()->getSourceRange());
-           return body.contains("#if") && body.contains(nameOf(*stream));
-         });
+  return llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl *stream) {
+    return isStream(stream->getType().getNonReferenceType()) && index.isForOtherBuilds(*stream);
+  });
 }
 
 Handle handleOf(const Value &value) {
@@ -99,6 +94,11 @@ const Buffer *HostFamily::allocate(const Call &call, Buffer::Kind kind, const Va
   if (place)
     buffer.name = place->name;
   const Value pointer = allocated(call, std::move(buffer));
+  if (pointer.buffer->elementBytes > 0 && !element->isDependentType() && !state.isDead()) {
+    HostEvent &event = recorder.timeline.events.back();
+    event.request = bytes.derivation;
+    event.isForStructs = !isNumber(element) && !element->isPointerType();
+  }
   output(call, 0,
          place ? recorder.custody.numberFor(*pointer.buffer, written, originOf(call)) : pointer);
   return pointer.buffer;

@@ -19,6 +19,9 @@ public:
 
   std::optional<Value> call(const Call &call) override;
   std::optional<Value> construct(const Call &call, clang::QualType type) override;
+  Value copyOf(const Value &value, clang::QualType type, const clang::Expr &at) override {
+    return containers.vectors.copyOf(value, type, at);
+  }
   std::optional<Value> builtinValue(const clang::Expr &expr) override;
   void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
               llvm::ArrayRef<Value> arguments) override {

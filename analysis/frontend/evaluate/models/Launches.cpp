@@ -93,10 +93,18 @@ Value Launches::listEntry(const Value &list, unsigned position, clang::QualType 
 }
 
 void Launches::guessFromWrapper(const Call &call) {
-  const auto *given = llvm::find_if(call.arguments, [](const Call::Operand &operand) {
-    return operand.value.is(Kind::Function) &&
-           llvm::all_of(*operand.value.callees,
-                        [](const Callee &one) { return one.function && isKernel(*one.function); });
+  Value kernels;
+  const auto *given = llvm::find_if(call.arguments, [&](const Call::Operand &operand) {
+    // No declaration says which form of a template the wrapper takes.
+    const clang::FunctionDecl *generic = llvm::isa_and_present<clang::OverloadExpr>(operand.expr) &&
+                                                 (&operand != call.arguments.begin() ||
+                                                  llvm::isa_and_present<clang::CallExpr>(call.expr))
+                                             ? onlyKernelNamedBy(*operand.expr)
+                                             : nullptr;
+    kernels = generic ? Value::function({{1, generic}}) : operand.value;
+    return kernels.is(Kind::Function) && llvm::all_of(*kernels.callees, [](const Callee &one) {
+             return one.function && isKernel(*one.function);
+           });
   });
   const size_t at = given - call.arguments.begin();
   if (!call.expr || state.isDead() || at + 3 >= call.arguments.size())
@@ -105,7 +113,7 @@ void Launches::guessFromWrapper(const Call &call) {
     const clang::QualType type = call.arguments[position].expr->getType();
     return !type.isNull() && (className(type) == "dim3" || (!call.callee && isInteger(type)));
   };
-  const size_t count = given->value.callees->front().function->getNumParams();
+  const size_t count = kernels.callees->front().function->getNumParams();
   const Value last = argument(call, call.arguments.size() - 1);
   const clang::QualType lastType = call.arguments.back().expr->getType();
   const bool hasList = !lastType.isNull() && lastType->isPointerType() &&
@@ -115,7 +123,7 @@ void Launches::guessFromWrapper(const Call &call) {
   Launch start = recorder.launchHere(*call.expr);
   start.guess = originOf(call);
   const Value bytes = machine.unknownOf(context.getSizeType(), start.guess);
-  addLaunches(start, {given->value, argument(call, at + 1), argument(call, at + 2), bytes},
+  addLaunches(start, {kernels, argument(call, at + 1), argument(call, at + 2), bytes},
               [&](unsigned position, clang::QualType type) {
                 return hasList ? listEntry(last, position, type, *call.expr)
                                : argument(call, call.arguments.size() - count + position);

@@ -50,6 +50,21 @@ bool isMadeForEffect(const Call &call, const clang::Stmt *statement) {
                                     call.expr->getBeginLoc() == statement->getBeginLoc());
 }
 
+bool isPlainCount(Expr number) {
+  return number.range().high > 1 && llvm::all_of(factorsOf(number), std::mem_fn(&Expr::symbol));
+}
+
+/// `n > 0`, `n != 0` and their like.
+bool testsOnlyForEmpty(Expr test) {
+  if (test.op() == Op::And || test.op() == Op::Or)
+    return llvm::all_of(test.operands(), testsOnlyForEmpty);
+  if (!test.isCondition())
+    return false;
+  const Expr difference = test.operand(0);
+  return std::abs(difference.constantPart()) <= (test.op() == Op::IsNegative ? 1 : 0) &&
+         termsOf(difference).size() == 1 && isPlainCount(termsOf(difference).front().atom);
+}
+
 /// It is run once here, but may really run any number of times, which matters if it changes a size.
 void runClosure(const Value &closure, const Call &call, Machine &machine) {
   const State before = machine.state;
@@ -213,6 +228,11 @@ void OpaqueCalls::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &
   // A check of a size needs what it is held to, as a condition or as a second number.
   if (call.callee && (integers.size() != call.arguments.size() || integers.size() == 1))
     llvm::erase_if(integers, [](Expr integer) { return !integer.isCondition(); });
+  // Whichever way it is meant, a test for an empty size lets all the usual ones through.
+  if (integers.size() == 2 && integers.back().is(0) && isPlainCount(integers.front()))
+    integers.assign(1, 0);
+  for (Expr &integer : integers)
+    integer = testsOnlyForEmpty(integer) ? Expr(0) : integer;
   if (!integers.empty() && !(call.callee && call.callee->hasBody()))
     effects.mayHaveStopped(origin, integers);
 }

@@ -7,8 +7,7 @@ namespace dcu {
 /// What is assumed of a call that is neither modelled nor followed.
 class OpaqueCalls : public ModelFamily {
 public:
-  OpaqueCalls(const Tools &tools, CallModels &models)
-      : ModelFamily(tools), effects(tools.effects), models(models) {}
+  OpaqueCalls(const Tools &tools, CallModels &models) : ModelFamily(tools), models(models) {}
 
   /// Without `mayStop`, the checks that the callee makes are known from elsewhere.
   Value call(const Call &call, bool mayStop = true);
@@ -30,7 +29,6 @@ private:
   void fillRealOutputs(const Call &call, const Origin *origin, Expr dependency);
   void fillOutputs(const Call &call, const Origin *origin);
 
-  Effects &effects;
   CallModels &models;
   llvm::DenseMap<const clang::FunctionDecl *, Value> soleObjects;
 };

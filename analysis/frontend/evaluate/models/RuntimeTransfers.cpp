@@ -51,6 +51,21 @@ bool isAddressOfHolder(const clang::Expr &pointer) {
              : record && record->isInStdNamespace() && nameOf(*record) == "vector";
 }
 
+bool isAddressOfVariable(const clang::Expr &pointer) {
+  const auto *address = llvm::dyn_cast<clang::UnaryOperator>(pointer.IgnoreParenCasts());
+  return address && address->getOpcode() == clang::UO_AddrOf &&
+         llvm::isa<clang::DeclRefExpr>(address->getSubExpr()->IgnoreParens());
+}
+
+/// `p + i` or `&p[i]`.
+bool isAdvanced(const clang::Expr &pointer) {
+  const clang::Expr *bare = pointer.IgnoreParenCasts();
+  const auto *sum = llvm::dyn_cast<clang::BinaryOperator>(bare);
+  const auto *address = llvm::dyn_cast<clang::UnaryOperator>(bare);
+  return (sum && sum->getOpcode() == clang::BO_Add) ||
+         (address && llvm::isa<clang::ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens()));
+}
+
 Direction directionOf(const Value &kind) {
   const int64_t number = kind.asInteger().constant().value_or(-1);
   return number >= 0 && number < static_cast<int64_t>(Direction::Default)
@@ -81,13 +96,26 @@ llvm::StringRef pointerMeasuredBy(const Call &call) {
 
 Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
   Value pointer = recorder.custody.resolved(argument(call, position));
-  if (pointer.is(Kind::Address))
-    pointer = pointerTo(*pointer.location);
   const clang::QualType element = writtenPointee(call.arguments[position]);
+  const Derivation *unit = pointer.is(Kind::Pointer) && isAdvanced(*call.arguments[position].expr)
+                               ? unitOf(pointer.derivation)
+                               : nullptr;
+  if (pointer.is(Kind::Address)) {
+    const bool isWholeNumber = !pointer.location->parent && isNumber(element) &&
+                               isAddressOfVariable(*call.arguments[position].expr);
+    pointer = pointerTo(*pointer.location);
+    if (isWholeNumber && pointer.pointsIntoBuffer()) {
+      Buffer number = *pointer.buffer;
+      number.bytes = sizeOf(context, element).value_or(0);
+      pointer.buffer = Arena::keep(std::move(number));
+    }
+  }
   const bool isTyped = !element.isNull() && !element->isVoidType();
   Transfer::End end{.elementBytes = isTyped ? sizeOf(context, element).value_or(0) : 0,
                     .holdsNumbers = isNumber(element),
                     .isOfHolder = isAddressOfHolder(*call.arguments[position].expr)};
+  end.isMovedByBytes = unit && end.elementBytes > 1 && unit->value.is(end.elementBytes) &&
+                       exactQuotient(pointer.number, end.elementBytes * end.elementBytes);
   if (pointer.pointsIntoBuffer())
     std::tie(end.buffer, end.offset) = std::pair(pointer.buffer, pointer.number);
   if (!end.buffer || end.buffer->isCallers())

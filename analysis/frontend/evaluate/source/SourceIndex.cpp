@@ -1,7 +1,9 @@
 #include "analysis/frontend/evaluate/source/SourceIndex.h"
 
+#include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
 #include "analysis/frontend/evaluate/source/Types.h"
+#include "analysis/frontend/parse/CompiledOut.h"
 #include "analysis/model/Arena.h"
 
 #include "clang/AST/ASTContext.h"
@@ -46,6 +48,27 @@ bool isInstantiatedForm(const clang::Decl &declaration) {
 
 bool isKernel(const clang::FunctionDecl &function) {
   return function.hasAttr<clang::CUDAGlobalAttr>();
+}
+
+const clang::FunctionDecl *onlyKernelNamedBy(const clang::Expr &name,
+                                             std::optional<unsigned> parameters) {
+  const clang::Expr *bare = name.IgnoreParenCasts();
+  const auto *resolved = llvm::dyn_cast<clang::DeclRefExpr>(bare);
+  llvm::SmallVector<const clang::NamedDecl *, 4> meanings;
+  if (resolved)
+    meanings.push_back(resolved->getDecl());
+  else if (llvm::isa<clang::OverloadExpr>(bare))
+    meanings = meaningsOf(*bare);
+  const clang::FunctionDecl *only = nullptr;
+  for (const clang::NamedDecl *candidate : meanings) {
+    const clang::FunctionDecl *function = candidate->getUnderlyingDecl()->getAsFunction();
+    if (!function || !isKernel(*function) || (parameters && function->getNumParams() != parameters))
+      continue;
+    if (only)
+      return nullptr;
+    only = function;
+  }
+  return only;
 }
 
 bool runsOnHost(const clang::FunctionDecl &function) {
@@ -172,7 +195,19 @@ bool SourceIndex::isExternal(const clang::FunctionDecl &function) const {
          !function.isInvalidDecl();
 }
 
+bool SourceIndex::isForOtherBuilds(const clang::ParmVarDecl &parameter) const {
+  const auto *function = llvm::dyn_cast<clang::FunctionDecl>(parameter.getDeclContext());
+  return !parameter.isReferenced() && parameter.getIdentifier() && function &&
+         function->getBody() &&
+         hasCompiledOutCode(pass, function->getBody()->getSourceRange(), parameter.getName());
+}
+
 bool SourceIndex::isShared(const clang::Decl &declaration) const {
+  // An instantiation is placed where it is asked for.
+  if (const auto *record = llvm::dyn_cast<clang::CXXRecordDecl>(&declaration))
+    if (const clang::CXXRecordDecl *pattern = record->getTemplateInstantiationPattern();
+        pattern && pattern != record)
+      return isShared(*pattern);
   return llvm::any_of(declaration.redecls(), [&](const clang::Decl *one) {
     const auto *variable = llvm::dyn_cast<clang::VarDecl>(one);
     // A variable that a header defines can be in only one file of a program.
@@ -224,6 +259,23 @@ SourceIndex::Body &SourceIndex::bodyOf(const clang::FunctionDecl &definition) {
   return body;
 }
 
+/// A call of code out of view that is given a kernel, and after it at least a grid, a block and an
+/// argument.
+static bool mayWrapLaunch(const clang::Stmt &node) {
+  const auto *call = llvm::dyn_cast<clang::CallExpr>(&node);
+  if (call ? call->getNumArgs() < 4 || llvm::isa<clang::CUDAKernelCallExpr>(call) ||
+                 (call->getDirectCallee() &&
+                  (call->getDirectCallee()->hasBody() ||
+                   !runtimeName(nameOf(*call->getDirectCallee())).empty()))
+           : !llvm::isa<clang::RecoveryExpr>(node))
+    return false;
+  const llvm::SmallVector<const clang::Stmt *, 8> parts(node.children());
+  return parts.size() > 4 &&
+         llvm::any_of(llvm::ArrayRef(parts).drop_front().drop_back(3), [](const clang::Stmt *part) {
+           return onlyKernelNamedBy(*llvm::cast<clang::Expr>(part));
+         });
+}
+
 void SourceIndex::scan(const clang::Stmt &node, Body &body,
                        llvm::SmallVectorImpl<const clang::Stmt *> &pending) {
   if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(&node))
@@ -243,6 +295,7 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
     body.own.launches = true;
     launchedNames.insert(launch->getCallee()->IgnoreParenImpCasts());
   }
+  body.own.launches |= mayWrapLaunch(node);
   body.own.hasOtherEffects |= llvm::isa<clang::CXXThrowExpr, clang::RecoveryExpr>(node);
   if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(&node)) {
     noteUse(*reference->getDecl(), body);

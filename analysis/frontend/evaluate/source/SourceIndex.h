@@ -89,6 +89,8 @@ public:
   const Place *placeOf(clang::SourceRange range);
   /// The text of `range`; empty if a macro makes part of it.
   llvm::StringRef textOf(clang::SourceRange range) const;
+  /// Whether only code that the preprocessor leaves out names it.
+  bool isForOtherBuilds(const clang::ParmVarDecl &parameter) const;
   const DroppedCode &droppedCode() const { return *pass.dropped; }
   /// Whether a pragma in it has the compiler move some of it to the device.
   bool offloads(const clang::FunctionDecl &function) const;
@@ -140,6 +142,9 @@ private:
 };
 
 bool isKernel(const clang::FunctionDecl &function);
+/// The one kernel that `name` can mean, among those with so many `parameters` if that is given.
+const clang::FunctionDecl *onlyKernelNamedBy(const clang::Expr &name,
+                                             std::optional<unsigned> parameters = {});
 bool runsOnHost(const clang::FunctionDecl &function);
 
 } // namespace dcu

@@ -4,6 +4,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
 
 namespace dcu {
@@ -121,6 +122,16 @@ bool hasPartWithOwnCopy(const clang::CXXRecordDecl &record) {
   };
   return llvm::any_of(record.fields(),
                       [&](const clang::FieldDecl *field) { return hasOwnCopy(field->getType()); });
+}
+
+clang::QualType templateType(clang::QualType type, unsigned position) {
+  const auto *specialization =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!specialization || specialization->getTemplateArgs().size() <= position)
+    return {};
+  const clang::TemplateArgument &argument = specialization->getTemplateArgs()[position];
+  return argument.getKind() == clang::TemplateArgument::Type ? argument.getAsType()
+                                                             : clang::QualType();
 }
 
 llvm::StringRef className(clang::QualType type) {

@@ -24,6 +24,8 @@ clang::QualType elementTypeOf(clang::QualType type);
 /// The type of `expr`, looking through a subscript or `*` on a dependent pointer.
 clang::QualType typeOf(const clang::Expr &expr);
 
+/// The template argument at `position` of a class; null unless that is a type.
+clang::QualType templateType(clang::QualType type, unsigned position);
 /// Whether it is an array with a length that a template's parameter decides.
 bool hasOpenLength(clang::QualType type);
 bool isInteger(clang::QualType type);

@@ -45,7 +45,8 @@ template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits
           class Index = int64_t>
 struct TensorAccessor : __Elements<T, Rank, Index> {
   __DCU_HD TensorAccessor<T, Rank - 1, Traits, Index> operator[](Index index) const {
-    return {{this->__start + index * this->__axes.step, this->__axes.inner}};
+    // A narrow accessor is refused for a tensor that its indices cannot reach.
+    return {{this->__start + int64_t(index) * this->__axes.step, this->__axes.inner}};
   }
 };
 template <class T, template <class> class Traits, class Index>
@@ -92,6 +93,8 @@ constexpr struct {
   template <class... Arguments> Tensor name(IntArrayRef, const Arguments &...)
 
 class Tensor {
+  void *__impl;
+
 public:
   int64_t numel() const;
   int64_t dim() const;

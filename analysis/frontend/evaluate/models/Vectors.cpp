@@ -1,0 +1,189 @@
+#include "analysis/frontend/evaluate/models/Vectors.h"
+
+namespace dcu {
+namespace {
+
+using Kind = Value::Kind;
+
+Key sizeKey() { return {nullptr, -1}; }
+Key dataKey() { return {nullptr, -2}; }
+
+bool isRangeOfLoop(const clang::Expr &object) {
+  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(object.IgnoreImpCasts());
+  return name && name->getDecl()->isImplicit();
+}
+
+Value writtenMember(const Value &record, Key key) {
+  const Value *member = record.is(Kind::Record) ? record.aggregate->members.find(key) : nullptr;
+  return member ? *member : Value{};
+}
+
+} // namespace
+
+bool Vectors::isVector(clang::QualType type) const {
+  static const NameSet Names("std::vector thrust::{device,host}_vector");
+  return Names.contains(index.qualifiedNameOf(type));
+}
+
+Value Vectors::vectorOf(clang::QualType type, const Value &size, const clang::Expr &at) {
+  Buffer buffer{.elementBytes = sizeOf(context, templateType(type, 0)).value_or(0),
+                .site = machine.siteOf(at.getSourceRange())};
+  // Thrust copies the elements that the host asks for, so both sides can reach them.
+  if (className(type) == "device_vector")
+    buffer.kind = Buffer::Kind::Managed;
+  else if (className(templateType(type, 1)) == "allocator")
+    buffer.kind = Buffer::Kind::Pageable;
+  // An empty vector keeps its buffer as it grows, so that buffer has no size.
+  if (buffer.kind != Buffer::Kind::Unseen && buffer.elementBytes > 0 && !size.asInteger().is(0))
+    buffer.bytes = size.asInteger() * buffer.elementBytes;
+  return Value::record(
+      {.members = {{sizeKey(), size}, {dataKey(), Value::pointer(Arena::keep(buffer))}}});
+}
+
+Value Vectors::partsOf(const Value &vector, clang::QualType type, const clang::Expr &at) {
+  Supply *supply = vector.is(Kind::Record) ? vector.aggregate->supply : nullptr;
+  if (!supply || supply->kind != Supply::Kind::Input)
+    return vector;
+  Value &parts = supply->methodResults["vector"];
+  if (!parts.is(Kind::Undefined))
+    return parts;
+  parts = vectorOf(type, Value::integer(makeInput(supply->name + ".size()")), at);
+  const Value data = effects.named(writtenMember(parts, dataKey()), supply->name, nullptr);
+  // One that is at any index of an array may be written to as another.
+  if (!supply->isAnyElement) {
+    Supply elements = Supply::input(supply->name);
+    elements.isArray = true;
+    memory.fillBuffer(*data.buffer, Value::record({.supply = Scratch::keep(std::move(elements))}));
+  }
+  return parts;
+}
+
+bool Vectors::holdsVector(clang::QualType type) {
+  const clang::CXXRecordDecl *record =
+      type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition() || record->isTriviallyCopyable())
+    return false;
+  if (const auto known = holders.find(record); known != holders.end())
+    return known->second;
+  const auto holds = [&](const auto &part) { return holdsVector(part.getType()); };
+  const bool answer = isVector(context.getBaseElementType(type)) ||
+                      llvm::any_of(record->bases(), holds) ||
+                      llvm::any_of(llvm::make_pointee_range(record->fields()), holds);
+  return holders[record] = answer;
+}
+
+Value Vectors::copyOf(const Value &value, clang::QualType type, const clang::Expr &at) {
+  if (!value.is(Kind::Record) || !holdsVector(type))
+    return value;
+  if (isVector(type)) {
+    const Value parts = partsOf(value, type, at);
+    const Value size = writtenMember(parts, sizeKey());
+    const Value data = writtenMember(parts, dataKey());
+    if (!size.is(Kind::Integer) || !data.pointsIntoBuffer())
+      return value;
+    Buffer own = *data.buffer;
+    own.site = machine.siteOf(at.getSourceRange());
+    const Buffer *copy = Arena::keep(std::move(own));
+    memory.fillBuffer(*copy,
+                      holdsVector(templateType(type, 0))
+                          ? Value::opaque(originHere(Reason::NotModelled, "an element of an array"))
+                          : memory.heldIn(*data.buffer));
+    return Value::record({.members = {{sizeKey(), size}, {dataKey(), Value::pointer(copy)}}});
+  }
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record || (!index.isUser(*record) && className(type) != "pair"))
+    return machine.unknownOf(type, originHere(Reason::NotModelled, "an element of an array"));
+  Value copy = value;
+  for (const clang::CXXBaseSpecifier &base : record->bases())
+    if (const clang::CXXRecordDecl *part = base.getType()->getAsCXXRecordDecl();
+        part && (index.isUser(*part) || isVector(base.getType())))
+      copy = copyOf(copy, base.getType(), at);
+  for (const clang::FieldDecl *field : record->fields())
+    if (const clang::QualType part = field->getType(); holdsVector(part))
+      copy = withMember(copy, {field}, copyOf(memberOf(context, copy, {field}, part), part, at));
+  return copy;
+}
+
+Value Vectors::construct(const Call &call, clang::QualType type) {
+  if (call.arguments.empty())
+    return vectorOf(type, Value::integer(0), *call.expr);
+  const Value first = argument(call, 0);
+  if (className(call.arguments.front().expr->getType()) == "initializer_list" &&
+      first.is(Kind::Record)) {
+    const auto length = static_cast<int64_t>(first.aggregate->members.size());
+    const Value vector = vectorOf(type, Value::integer(length), *call.expr);
+    const clang::QualType element = templateType(type, 0);
+    for (const auto &[key, item] : first.aggregate->members)
+      if ((isInteger(element) || element->isRecordType()) && className(type) == "vector")
+        memory.store(
+            memory.advance(writtenMember(vector, dataKey()), Value::integer(key.index), element),
+            item, element, *call.expr);
+    return vector;
+  }
+  const Value size = first.is(Kind::Integer) ? first : writtenMember(first, sizeKey());
+  return vectorOf(type, size.is(Kind::Integer) ? size : Value::integer(makeUnknown(originOf(call))),
+                  *call.expr);
+}
+
+std::optional<Value> Vectors::callMethod(const Call &call, const Value &vector,
+                                         clang::QualType type) {
+  const llvm::StringRef name = call.name;
+  if ((name == "resize" || name == "assign") && !call.arguments.empty()) {
+    const Value size = memory.valueOf(call.arguments.front());
+    memory.store(call.self->value, vectorOf(type, Value::integer(size.asInteger()), *call.expr), {},
+                 *call.expr);
+    return Value{};
+  }
+  if (llvm::is_contained<llvm::StringRef>({"push_back", "emplace_back", "insert"}, name)) {
+    const Value size = writtenMember(vector, sizeKey());
+    const bool growsByOne = name != "insert" && size.is(Kind::Integer);
+    Value data = writtenMember(vector, dataKey());
+    const clang::QualType element = templateType(type, 0);
+    if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() &&
+        isInteger(element) && call.arguments.size() == 1)
+      memory.store(memory.advance(data, size, element), memory.valueOf(call.arguments.front()),
+                   element, *call.expr);
+    else
+      data = Value::opaque(originOf(call));
+    memory.store(
+        call.self->value,
+        Value::record(
+            {.members = {{sizeKey(), Value::integer(growsByOne ? size.number + 1
+                                                               : makeUnknown(originOf(call)))},
+                         {dataKey(), data}}}),
+        {}, *call.expr);
+    return memory.resultOf(call, unknownResult(call));
+  }
+  if (name == "reserve" || name == "shrink_to_fit")
+    return Value{};
+
+  const Value parts = partsOf(vector, type, *call.expr);
+  const Value size = writtenMember(parts, sizeKey());
+  const Value data = writtenMember(parts, dataKey());
+  if (name == "size" || name == "empty") {
+    const Value count =
+        size.is(Kind::Integer) ? size : machine.unknownOf(context.getSizeType(), originOf(call));
+    return name == "size" ? count : Value::integer(!count.number);
+  }
+  if (name == "data")
+    return data.is(Kind::Pointer) ? data : Value::opaque(originOf(call));
+  const bool isSubscript = call.callee->getOverloadedOperator() == clang::OO_Subscript;
+  if (isSubscript || name == "at" || name == "front")
+    return memory.advance(
+        data, name == "front" ? Value::integer(0) : memory.valueOf(call.arguments.front()),
+        templateType(type, 0));
+  if (name == "back" && size.is(Kind::Integer) && data.pointsIntoBuffer())
+    return memory.advance(data, Value::integer(size.number - 1), templateType(type, 0));
+  // The iterators of a range `for` go nowhere else, so they can be the pointers that they wrap.
+  if (isRangeOfLoop(*call.self->expr) && (name == "begin" || name == "end") &&
+      data.pointsIntoBuffer() && size.is(Kind::Integer))
+    return name == "begin" ? data : memory.advance(data, size, templateType(type, 0));
+  if (name == "begin" || name == "end" || name == "back") {
+    if (call.self->isWritable)
+      memory.forget(data, originOf(call));
+    return memory.resultOf(call, unknownResult(call));
+  }
+  return std::nullopt;
+}
+
+} // namespace dcu

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "analysis/frontend/evaluate/models/CallModels.h"
+
+namespace dcu {
+
+/// The host's vectors, of the standard library and of Thrust. One is a record of its size and a
+/// pointer to its elements.
+class Vectors : public ModelFamily {
+public:
+  using ModelFamily::ModelFamily;
+
+  bool isVector(clang::QualType type) const;
+  Value construct(const Call &call, clang::QualType type);
+  Result callMethod(const Call &call, const Value &vector, clang::QualType type);
+  /// `value` with elements of its own for each vector in it.
+  Value copyOf(const Value &value, clang::QualType type, const clang::Expr &at);
+
+private:
+  Value vectorOf(clang::QualType type, const Value &size, const clang::Expr &at);
+  /// A caller's vector gets its size and its elements, as inputs, when they are first asked for.
+  Value partsOf(const Value &vector, clang::QualType type, const clang::Expr &at);
+  bool holdsVector(clang::QualType type);
+
+  llvm::DenseMap<const clang::CXXRecordDecl *, bool> holders;
+};
+
+} // namespace dcu

@@ -1,0 +1,175 @@
+#include "analysis/obligations/witness/Overhang.h"
+
+#include "analysis/model/Arena.h"
+#include "analysis/obligations/witness/TestedAccess.h"
+#include "analysis/solver/Polynomial.h"
+
+namespace dcu {
+namespace {
+
+/// How many positions further the terms of `layout.rest` go that have no traits but `allowed`.
+Expr shiftIn(const Layout &layout, Traits allowed) {
+  Expr shift = 0;
+  for (const Term term : monomialsOf(layout.rest))
+    if (const Expr steps = exactQuotient(term.atom * term.coefficient, layout.bytes).value_or(0);
+        (steps.traits() & ~allowed) == 0)
+      shift = shift + steps;
+  return shift;
+}
+
+/// `test` as `position < end`, where `end` is all that is the same throughout the launch.
+BoundTest asBound(Expr test) {
+  const Expr difference = test.operand(0);
+  const Expr end = -withoutTermsOf(difference, trait::Varying);
+  return {.position = difference + end, .end = end};
+}
+
+class OverhangCheck : public TestedAccess {
+public:
+  using TestedAccess::TestedAccess;
+
+  std::optional<Overrun> find() {
+    std::optional<Overrun> overrun;
+    for (const BoundTest *test : view.sizeTests()) {
+      if (overrun || !test->isOfArgument || !test->position.has(trait::Thread) ||
+          !isPlainPosition(test->position) || !isUnder(access, *test))
+        continue;
+      overrun = pastClamp(*test);
+      if (const std::optional<Layout> layout =
+              overrun ? std::nullopt : layoutOf(offset(), test->position))
+        overrun = test->position.has(trait::DeviceCounter) ? pastFirstOfRound(*test, *layout)
+                                                           : pastOpenBorder(*test, *layout);
+    }
+    for (const Expr part : conjunctsOf(access.guard))
+      if (!overrun && part.op() == Op::IsNegative && part.has(trait::DeviceCounter) &&
+          part.has(trait::Input) && !part.has(trait::Thread | trait::Unreadable) &&
+          access.offset.has(trait::Thread))
+        overrun = pastStartOfTile(part);
+    return overrun;
+  }
+
+private:
+  std::optional<Overrun> past(const BoundTest &test, Expr reach) {
+    return overrunWhere(test, reach >= test.end, reach, test.end);
+  }
+
+  /// Whether the guard of `other` keeps out all threads for which `isOutside` holds.
+  bool keepsOut(const Access &other, Expr isOutside) {
+    return !view.scenarios().empty() &&
+           solver.solve(view.scenarios().front()(other.guard && isOutside)).isImpossible();
+  }
+
+  /// The care at one border shows that the data has no halo at the other.
+  std::optional<Overrun> pastOpenBorder(const BoundTest &test, const Layout &layout) {
+    const int64_t shift = shiftIn(layout, 0).constantPart();
+    const Expr size = test.end - test.end.constantPart();
+    if (shift == 0 || !size.symbol() || test.isInclusive || (shift > 0 && size != test.end))
+      return std::nullopt;
+    const Expr mirror = test.position - shift;
+    const Expr mirrored = access.offset - layout.bytes * (2 * shift);
+    if (llvm::none_of(run.accesses, [&](const Access &other) {
+          return other.buffer == access.buffer && other.offset == mirrored &&
+                 keepsOut(other, shift > 0 ? mirror < 0 : mirror >= size);
+        }))
+      return std::nullopt;
+    return shift > 0 ? past(test, test.position + shift) : beforeBuffer(test);
+  }
+
+  /// A loop over flat data, in each round of which a thread takes a run of elements or one in each
+  /// of several grids' lengths.
+  std::optional<Overrun> pastFirstOfRound(const BoundTest &test, const Layout &layout) {
+    const int64_t bytes = layout.bytes.constant().value_or(0);
+    const ExprSet counters = symbolsIn(test.position, trait::DeviceCounter);
+    const Expr shift = exactQuotient(layout.rest, layout.bytes).value_or(-1);
+    if (bytes <= 0 || view.isStandIn() || counters.size() != 1 || !isPlainSize(test.end) ||
+        test.isInclusive || !test.position.has(trait::Block) || shift.has(trait::Varying) ||
+        view.scenarios().empty() || view.testsRoundness() ||
+        llvm::any_of(conjunctsOf(access.guard), [&](Expr part) {
+          return part.has(trait::Varying) && !isOfEarlierRound(part) &&
+                 part != (test.position < test.end);
+        }))
+      return std::nullopt;
+    const auto valueOf = [&](Expr expr) {
+      return view.scenarios().front().valueOf(expr).value_or(0);
+    };
+    const Expr ahead = shift + (access.bytes - 1) / bytes;
+    const Expr own = coefficientOf(test.position, run.threadIndex[0]);
+    const bool isOwn = valueOf(ahead) < valueOf(own) ||
+                       (!shift.is(0) && exactQuotient(shift, own * launch.block[0].value));
+    return isOwn && valueOf(shift) >= 0 && valueOf(ahead) > 0 &&
+                   valueOf(ahead) < valueOf(coefficientOf(test.position, counters.front()))
+               ? past(test, test.position + ahead)
+               : std::nullopt;
+  }
+
+  /// Whether the code shows that the last tile of `loop` may be short: it tests a position inside
+  /// one, or rounds the same size up to tiles for the grid.
+  bool expectsShortTile(const BoundTest &loop, int64_t tile) const {
+    const auto testsInside = [&](Expr part) {
+      if (part.op() != Op::IsNegative || !part.has(trait::DeviceCounter))
+        return false;
+      const Expr inside = part.operand(0) + loop.end - loop.position;
+      return !inside.isConstant() && isPlainPosition(inside) && inside.range().low == 0 &&
+             !inside.has(trait::Input | trait::Block);
+    };
+    const auto roundsUp = [&](const Quantity &side) {
+      return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &rounding) {
+        return rounding.direction == Rounding::Direction::Up && rounding.extent == loop.end &&
+               rounding.piece.is(tile);
+      });
+    };
+    return llvm::any_of(launch.grid, roundsUp) ||
+           llvm::any_of(run.accesses, [&](const Access &other) {
+             return llvm::any_of(conjunctsOf(other.guard), testsInside);
+           });
+  }
+
+  std::optional<Overrun> pastStartOfTile(Expr test) {
+    const BoundTest loop = asBound(test);
+    const int64_t tile = contentOf(loop.position);
+    const std::optional<Layout> layout =
+        tile > 1 && isPlainSize(loop.end) && isPlainPosition(loop.position)
+            ? layoutOf(offset(), loop.position)
+            : std::nullopt;
+    const Expr inside = layout ? shiftIn(*layout, trait::Thread) : 0;
+    if (inside.isConstant() || !isPlainPosition(inside) || !expectsShortTile(loop, tile) ||
+        anyLimits(access.guard, inside.traits()))
+      return std::nullopt;
+    const Expr reach = loop.position + inside;
+    std::optional<Overrun> overrun =
+        overrunWhere(*Arena::keep(loop), reach >= loop.end && inside < tile, reach, loop.end);
+    if (overrun)
+      overrun->isGuarded = false;
+    return overrun;
+  }
+
+  /// The rows are just as long as a size in the guard, so this is no table with a border.
+  bool hasDenseRows() {
+    return llvm::any_of(view.sizeTests(), [&](const BoundTest *test) {
+      const Expr rows = test->end.symbol() ? coefficientOf(offset(), test->end) : 0;
+      return rows.has(trait::Block) &&
+             !(offset() - rows * test->end).has(rows.traits() & trait::Block);
+    });
+  }
+
+  std::optional<Overrun> pastClamp(const BoundTest &test) {
+    for (const Expr index : variablesOf(offset())) {
+      const ExprSet clamps = findIn(index, trait::Block, [&](Expr part) {
+        return part.op() == Op::Min && llvm::is_contained(part.operands(), test.end);
+      });
+      if ((index.op() == Op::Min || index.op() == Op::Max) && !clamps.empty() &&
+          test.end.symbol() && index.has(test.position.traits() & trait::Block) && hasDenseRows())
+        return overrunWhere(test, equal(index, test.end), index, test.end);
+    }
+    return std::nullopt;
+  }
+};
+
+} // namespace
+
+std::optional<Overrun> overhangOf(Solver &solver, const LaunchView &view, const Access &access) {
+  return access.guard.has(trait::Varying) ? OverhangCheck(solver, view, access).find()
+                                          : std::nullopt;
+}
+
+} // namespace dcu

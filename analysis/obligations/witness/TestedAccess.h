@@ -1,0 +1,44 @@
+#pragma once
+
+#include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/Overrun.h"
+
+namespace dcu {
+
+/// A size as it was given, or a product of such: nothing is added to it or taken off.
+bool isPlainSize(Expr size);
+/// It counts from 0, across blocks or the rounds of a loop.
+bool isPlainPosition(Expr position);
+/// Nothing is known of how the host comes by it.
+bool isUnreadSide(const Quantity &side);
+bool isUnder(const Access &access, const BoundTest &test);
+
+/// An access to a buffer of unknown size, to be held against the kernel's own tests.
+class TestedAccess {
+public:
+  TestedAccess(Solver &solver, const LaunchView &view, const Access &access)
+      : solver(solver), view(view), launch(view.launch), run(*launch.run), access(access) {}
+
+protected:
+  /// From the argument that it goes through.
+  Expr offset();
+  /// A thread that makes the access where `isOutside` holds.
+  std::optional<Overrun> overrunWhere(const BoundTest &test, Expr isOutside, Expr reach,
+                                      Expr limit);
+  /// One that makes it before the start of a buffer that is the caller's or is allocated in view.
+  std::optional<Overrun> beforeBuffer(const BoundTest &test);
+
+  Solver &solver;
+  const LaunchView &view;
+  const Launch &launch;
+  const KernelRun &run;
+  const Access &access;
+
+private:
+  /// The natural ones, with values for the sizes that cannot be read: each way round, if several.
+  std::vector<Scenario> scenariosFor(const BoundTest &test) const;
+
+  Expr fromArgument;
+};
+
+} // namespace dcu
