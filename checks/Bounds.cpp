@@ -255,10 +255,10 @@ void checkBounds(CheckContext &context) {
   for (Finding &finding : uncheckedInUnseenGrids(context))
     context.report("missing-bounds-check", std::move(finding));
   for (const auto &[view, overruns] : context.obligations.launches())
-    if (std::optional<Finding> finding =
-            overruns.empty() ? uncheckedBesideIgnoredSize(view) : std::nullopt;
-        finding && !context.hasReported("missing-bounds-check", finding->place))
-      context.report("missing-bounds-check", std::move(*finding));
+    for (const auto find : {uncheckedBesideIgnoredSize, uncheckedOnOneAxis})
+      if (std::optional<Finding> finding = overruns.empty() ? find(view) : std::nullopt;
+          finding && !context.hasReported("missing-bounds-check", finding->place))
+        context.report("missing-bounds-check", std::move(*finding));
   for (const LaunchView *view : context.kernelRuns()) {
     for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Up))
       context.report("missing-bounds-check", std::move(note));

@@ -19,6 +19,14 @@ bool isStart(Term term) {
 
 bool hasStart(Expr value) { return llvm::any_of(termsOf(value), isStart); }
 
+/// A loop's count of rows times their length.
+bool hasRowOfLoop(Expr value) {
+  return llvm::any_of(termsOf(value), [](Term term) {
+    return term.atom.op() == Op::Product &&
+           term.atom.traits() == (trait::DeviceCounter | trait::Input);
+  });
+}
+
 /// A pitch in bytes has 64 bits because the runtime gives it so, and shows nothing.
 bool hasWideStart(const KernelRun &run) {
   const auto isPitch = [&](Term start) {
@@ -182,7 +190,7 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
     if (side.value.symbol() && !view.passedInputs().contains(side.value))
       inFixedBlock.bind(side.value, 1);
   const bool isProduct = hasStart(inFixedBlock(index.value));
-  if (index.isKeptWide && !index.isConversion && isProduct)
+  if (index.isKeptWide && !index.isConversion && (isProduct || hasRowOfLoop(index.value)))
     return "it is then kept in 64";
   if (llvm::any_of(wide, [&](Expr product) {
         return product.has(trait::Block) && hasTermsOf(index.value, product);

@@ -234,7 +234,7 @@ private:
     const bool isKnownToGrid =
         (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end) ||
          isCountedFromOtherBound(launch, test) || isCountedFromFactor(test) ||
-         fillsLongerArray(test, scenario)) &&
+         isCountedFromStranger(test) || fillsLongerArray(test, scenario)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
     return Shortfall{&test,
                      &access,
@@ -250,6 +250,24 @@ private:
     return test.end.op() == Op::Product && isGlobalIndex(launch, test.position) &&
            llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
              return rounding.extent.has(trait::Input) && exactQuotient(test.end, rounding.extent);
+           });
+  }
+
+  /// The grid has a thread for each element of other data, whose size the kernel is not given.
+  bool isCountedFromStranger(const BoundTest &test) const {
+    return test.end.symbol() && shaping.size() == 1 &&
+           !view.passedInputs().contains(shaping.front()) && !launch.hasGuessedSizes &&
+           !test.position.has(trait::DeviceCounter) && isGlobalIndex(launch, test.position) &&
+           !mentions(view.happens(), test.end) &&
+           llvm::any_of(roundingsIn(launch.grid[0].derivation),
+                        [&](const Rounding &rounding) {
+                          return rounding.extent == shaping.front() &&
+                                 choicesOf(launch.block[0].value).contains(rounding.piece);
+                        }) &&
+           // That size may be a capacity, which the bound is the used part of.
+           llvm::none_of(run.accesses, [&](const Access &access) {
+             return access.buffer->bytes.exists() &&
+                    mentions(access.buffer->bytes, shaping.front());
            });
   }
 
@@ -383,7 +401,13 @@ private:
       return true;
     const Solution some = solver.solve(scenario(view.isThread() && guardForSomeData(like.guard)));
     const Expr byte = layout->bytes * wanted + valueAt(layout->rest, some.values).value_or(0);
-    if (like.buffer->hasReadableSize() && !scenario(byte < like.buffer->bytes).is(1))
+    // A tensor's count of elements is an input apart from its sides.
+    const bool isSizedApart =
+        like.buffer->isTensor && like.buffer->hasReadableSize() && hasWrongCount(test) &&
+        llvm::none_of(inputsIn(test.end),
+                      [&](Expr size) { return mentions(like.buffer->bytes, size); });
+    if (like.buffer->hasReadableSize() && !isSizedApart &&
+        !scenario(byte < like.buffer->bytes).is(1))
       return true;
     return llvm::any_of(run.accesses, [&](const Access &access) {
       if (access.buffer != like.buffer || access.isWrite != like.isWrite)

@@ -148,7 +148,8 @@ private:
     for (const auto [blocks, threads] : llvm::zip(launch.grid, launch.block)) {
       const auto dividesByGrid = [&](const Rounding &rounding) {
         return rounding.piece == blocks.value &&
-               (rounding.division->value - threads.value).isConstant();
+               ((rounding.division->value - threads.value).isConstant() ||
+                cappedIn(threads.value) == rounding.division->value);
       };
       if (llvm::any_of(roundingsIn(threads.derivation), dividesByGrid))
         piece = piece * blocks.value;
@@ -164,7 +165,8 @@ private:
       return std::nullopt;
     // A number that only shapes the block is a setting, whose limit its user knows.
     ExprSet sizes = sizesAmong(launch, inputsIn(threads));
-    sizes.remove_if([&](Expr size) { return !view.passedInputs().contains(size); });
+    const bool isSwapped = isSwappedWithGrid();
+    sizes.remove_if([&](Expr size) { return !isSwapped && !view.passedInputs().contains(size); });
     std::optional<Finding> finding =
         pastLimit(threads, sizes, target.maxThreadsPerBlock, "block_threads");
     if (!finding)
@@ -186,7 +188,7 @@ private:
                                return sizes.contains(size) && size.range().high > UINT32_MAX;
                              });
                            }) > 1;
-    if (isProduct || isSwappedWithGrid() || llvm::any_of(sizes, isMeantToBeLarge))
+    if (isProduct || isSwapped || llvm::any_of(sizes, isMeantToBeLarge))
       finding->severity = Severity::Warning;
     return finding;
   }

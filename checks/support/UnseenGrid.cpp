@@ -2,6 +2,8 @@
 
 #include "analysis/obligations/Naming.h"
 #include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/TestedAccess.h"
+#include "analysis/solver/Polynomial.h"
 #include "checks/support/Evidence.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -80,8 +82,21 @@ Finding neverChecked(const Launch &launch, const Access &access) {
   return finding;
 }
 
-/// A size that the kernel is given and never uses, and that no side of the grid is made from.
-const Argument *ignoredSizeOf(const Launch &launch) {
+/// The grid is rounded up to whole blocks from a count that nothing shows to be round.
+bool hasSpareThreads(const LaunchView &view, unsigned axis) {
+  const Launch &launch = view.launch;
+  return !view.testsRoundness() && !view.doubtsGrid() &&
+         llvm::any_of(roundingsIn(launch.grid[axis].derivation), [&](const Rounding &rounding) {
+           return rounding.direction == Rounding::Direction::Up &&
+                  rounding.piece == launch.block[axis].value && rounding.extent.has(trait::Input) &&
+                  contentOf(rounding.extent) == 1 &&
+                  !testsDivisibility(rounding.extent, trait::Input);
+         });
+}
+
+/// A size that the kernel is given and never uses, and that no side of the grid is made to fit.
+const Argument *ignoredSizeOf(const LaunchView &view) {
+  const Launch &launch = view.launch;
   for (const unsigned position : launch.run->unusedIntegers) {
     if (position >= launch.arguments.size())
       break;
@@ -90,8 +105,10 @@ const Argument *ignoredSizeOf(const Launch &launch) {
       return llvm::any_of(inputsIn(size.number.value),
                           [&](Expr input) { return mentions(side.value, input); });
     };
-    if (size.kind == Argument::Kind::Integer && size.number.value.traits() == trait::Input &&
-        llvm::none_of(llvm::concat<const Quantity>(launch.grid, launch.block), isMadeFromIt))
+    if (size.kind == Argument::Kind::Integer && size.number.value.has(trait::Input) &&
+        (hasSpareThreads(view, 0) ||
+         (size.number.value.traits() == trait::Input &&
+          llvm::none_of(llvm::concat<const Quantity>(launch.grid, launch.block), isMadeFromIt))))
       return &size;
   }
   return nullptr;
@@ -101,17 +118,39 @@ const Argument *ignoredSizeOf(const Launch &launch) {
 
 std::optional<Finding> uncheckedBesideIgnoredSize(const LaunchView &view) {
   const Launch &launch = view.launch;
-  const Argument *size = ignoredSizeOf(launch);
+  const Argument *size = ignoredSizeOf(view);
   for (unsigned axis = 0; size && axis < 3; ++axis) {
-    const Access *access = view.isStandIn() || launch.grid[axis].value.isConstant()
-                               ? uncheckedAccessOf(launch, axis)
-                               : nullptr;
+    const Access *access =
+        view.isStandIn() || launch.grid[axis].value.isConstant() || hasSpareThreads(view, axis)
+            ? uncheckedAccessOf(launch, axis)
+            : nullptr;
     if (!access || access->buffer->bytes.exists() || access->guard.has(trait::Unknown))
       continue;
     Finding finding = neverChecked(launch, *access);
     finding.explanation = llvm::formatv("the kernel is given '{0}' and never uses it; unless the "
                                         "grid fits the data exactly, threads go past its end",
                                         size->name);
+    deferToLaunch(finding, launch);
+    return finding;
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> uncheckedOnOneAxis(const LaunchView &view) {
+  const Launch &launch = view.launch;
+  for (unsigned axis = 0; axis < 2 && (view.isStandIn() || hasUnseenGrid(view)); ++axis) {
+    const auto *test = llvm::find_if(view.sizeTests(), [&](const BoundTest *one) {
+      return isGlobalIndex(launch, one->position, 1 - axis) &&
+             !one->position.has(trait::DeviceCounter);
+    });
+    const Access *access =
+        test == view.sizeTests().end() ? nullptr : uncheckedAccessOf(launch, axis);
+    if (!access || !isUnder(*access, **test) || !access->offset.has(trait::block(1 - axis)))
+      continue;
+    Finding finding = neverChecked(launch, *access);
+    finding.explanation = llvm::formatv(
+        "the kernel tests its position along {0}, and not along {1}", "xy"[1 - axis], "xy"[axis]);
+    finding.notes.insert(finding.notes.begin(), {*(*test)->site->place, "the guard is here"});
     deferToLaunch(finding, launch);
     return finding;
   }

@@ -14,4 +14,7 @@ std::vector<Finding> uncheckedInUnseenGrids(CheckContext &context);
 /// ignores.
 std::optional<Finding> uncheckedBesideIgnoredSize(const LaunchView &view);
 
+/// The same where a kernel over two axes tests its position on just one.
+std::optional<Finding> uncheckedOnOneAxis(const LaunchView &view);
+
 } // namespace dcu

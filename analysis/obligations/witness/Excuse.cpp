@@ -91,15 +91,20 @@ struct Witnessed {
     return !extreme.has(trait::Unknown) && solver.solve(extreme);
   }
 
+  bool isAtTestedPosition() const {
+    return !access.offset.has(trait::Input | trait::Block) &&
+           llvm::any_of(view.sizeTests(), [&](const BoundTest *test) {
+             return access.offset == test->position * access.bytes;
+           });
+  }
+
   /// A thread or a block fills an array of fixed length in a loop, up to one size that nothing
   /// limits.
   bool outgrowsFixedArray() const {
     const ExprSet counters = symbolsIn(access.offset, trait::DeviceCounter);
     if (!access.buffer->isDeclaredArray() || !access.buffer->bytes.isConstant() ||
         !access.isWrite || view.isStandIn() || counters.size() != 1 ||
-        (access.offset != counters.front() * access.bytes &&
-         access.offset != (counters.front() * launch.block[0].value + launch.run->threadIndex[0]) *
-                              access.bytes))
+        (access.offset != counters.front() * access.bytes && !isAtTestedPosition()))
       return false;
     ExprSet sizes;
     for (const Expr test : conjunctsOf(access.guard))

@@ -50,11 +50,12 @@ public:
     const Expr guard = readableGuard(access.guard, *loads);
     const bool isLeftOut = access.buffer->kind == Buffer::Kind::DynamicShared && bytes.is(0);
     bool mayBeTooSmall = false;
+    const std::vector<Scenario> scenarios = withLongerFill();
     for (const bool isBefore : {true, false}) {
       const Expr question = view.isThread() && guard && (isBefore ? beforeStart : pastEnd);
       if (question.is(0) || view.doubts(guard && pastEnd) || view.doubtsGrid())
         continue;
-      for (const Scenario &scenario : view.scenarios()) {
+      for (const Scenario &scenario : isBefore ? view.scenarios() : llvm::ArrayRef(scenarios)) {
         const Expr threads = scenario(question && (isLeftOut || bytes > 0));
         const Solution solution = solver.solve(threads);
         if (!solution || isLooseDataGuard(scenario, question, *loads))
@@ -84,6 +85,23 @@ public:
   }
 
 private:
+  /// The natural ones, and for a shared array that a loop fills, one with much more to put in it.
+  std::vector<Scenario> withLongerFill() const {
+    constexpr int64_t Growth = 16;
+    std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
+    if (scenarios.empty() || view.isStandIn() || access.buffer->kind != Buffer::Kind::Shared ||
+        !access.isWrite || !access.offset.has(trait::DeviceCounter))
+      return scenarios;
+    for (const BoundTest *test : view.sizeTests())
+      if (const std::optional<Scenario> longer =
+              test->end.symbol() && access.offset == test->position * access.bytes &&
+                      !view.shapingInputs().contains(test->end)
+                  ? view.raising(scenarios.front(), inputsIn(test->end), Growth)
+                  : std::nullopt)
+        scenarios.push_back(*longer);
+    return scenarios;
+  }
+
   /// The buffer has a fixed length, and its index grows with a size that nothing checks.
   std::optional<Overrun> inFixedBuffer(Expr guard) {
     const Expr bytes = access.buffer->bytes;

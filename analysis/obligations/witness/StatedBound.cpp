@@ -69,7 +69,9 @@ private:
     return isPlainPosition(position) && position.has(trait::Thread) &&
            offset().constantPart() >= 0 && llvm::any_of(termsOf(offset()), [&](Term term) {
              return term.coefficient > 0 && llvm::any_of(factorsOf(term.atom), [&](Expr factor) {
-                      return factor.op() == Op::Divide && factor.operand(0) == position;
+                      while (factor.op() == Op::Divide && factor.operand(0) != position)
+                        factor = factor.operand(0);
+                      return factor.op() == Op::Divide;
                     });
            });
   }
@@ -80,9 +82,9 @@ private:
       if (isUnreadSide(side) ||
           llvm::none_of(inputsIn(size), [&](Expr input) { return mentions(side.value, input); }))
         continue;
+      // `n / b + 1` is as often written for `n` as for one more.
       const auto roundsSizeUp = [&](const Rounding &rounding) {
-        return rounding.extent == size &&
-               rounding.division->value == (size + rounding.piece - 1) / rounding.piece;
+        return rounding.extent == size || rounding.extent == size - 1;
       };
       const bool isCapOfSize =
           side.value.op() == Op::Min && llvm::is_contained(side.value.operands(), size);
@@ -124,13 +126,25 @@ private:
     });
   }
 
+  /// The grid has no thread for position `size` where that is round, so it is a count.
+  bool isCountOfGrid(Expr size) const {
+    return llvm::any_of(launch.grid, [&](const Quantity &side) {
+      return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &rounding) {
+        return rounding.direction == Rounding::Direction::Down
+                   ? rounding.extent == size - 1
+                   : rounding.extent == size &&
+                         rounding.division->value == (size + rounding.piece - 1) / rounding.piece;
+      });
+    });
+  }
+
   std::optional<Overrun> atCount(const BoundTest &test) {
     const Expr size = test.end - 1;
     // A table of offsets has an entry for the end too.
     const bool writesOffsets = access.value.exists() && access.value.has(trait::Position) &&
                                !access.value.has(trait::Unreadable);
     if (writesOffsets || (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
-        !(isPlainSize(size) || isSpan(size)) ||
+        !(isPlainSize(size) || isSpan(size) || isCountOfGrid(size)) ||
         !test.position.has(trait::Block | trait::DeviceCounter) || !follows(test.position) ||
         isLastPosition(test, size) || stagesIntegers(test.end))
       return std::nullopt;

@@ -8,6 +8,17 @@ constexpr int64_t AnySize = 1000;
 /// The same for one item of a batch, whose grid is made for the longest.
 constexpr int64_t ItemSize = 10;
 
+/// A kernel that has a guard in integers does not keep its spare threads out with reals.
+Expr withoutTestsOfReals(Expr guard) {
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(guard);
+  llvm::erase_if(tests, [](Expr test) {
+    return test.has(trait::Unknown) && isOfData(test) &&
+           llvm::all_of(symbolsIn(test, trait::Varying),
+                        [](Expr part) { return part.has(trait::Unreadable); });
+  });
+  return allOf(tests);
+}
+
 } // namespace
 
 bool isPlainSize(Expr size) {
@@ -76,7 +87,10 @@ std::optional<Overrun> TestedAccess::overrunWhere(const BoundTest &test, Expr is
       isThread = isThread && run.blockIndex[axis] < launch.grid[axis].value;
   }
   for (const Scenario &scenario : scenariosFor(test)) {
-    const Expr runs = scenario(isThread) && readableGuard(scenario(access.guard));
+    const Expr runs =
+        scenario(isThread) &&
+        (test.isInclusive ? guardForSomeData(withoutTestsOfReals(scenario(access.guard)))
+                          : readableGuard(scenario(access.guard)));
     const Expr threads = runs && scenario(isOutside);
     const Solution solution = threads.has(trait::Unreadable) ? Solution{} : solver.solve(threads);
     if (solution)

@@ -42,7 +42,7 @@ const Location &HostMemory::contentsOf(const Buffer &buffer) {
   if (const Location *location = contents.lookup(&buffer))
     return *location;
   return newContents(
-      buffer, buffer.isCallers() ? freshValue(context, {}, Supply::input(buffer.name)) : Value{});
+      buffer, buffer.isCallers() ? freshValue(context, {}, Supply::elementsOf(buffer)) : Value{});
 }
 
 const Location &HostMemory::locationOf(const Value &pointer) {
@@ -139,7 +139,7 @@ void HostMemory::forgetBuffer(const Buffer &buffer, const Origin *origin) {
     forgetBuffer(*buffer.choice->second, origin);
     return;
   }
-  const Value data = freshValue(context, {}, Supply::input(buffer.name));
+  const Value data = freshValue(context, {}, Supply::elementsOf(buffer));
   const Location *location = contents.lookup(&buffer);
   if (!location)
     newContents(buffer, data);

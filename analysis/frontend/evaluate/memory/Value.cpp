@@ -25,7 +25,8 @@ std::string memberName(const Supply &supply, Key key) {
   if (!key.field)
     return key.index.is(0) && !supply.isArray
                ? supply.name
-               : supply.name + "[" + (key.index.isConstant() ? toString(key.index) : "...") + "]";
+               : supply.name + "[" +
+                     (key.index.isConstant() ? toString(key.index / supply.keyStep) : "...") + "]";
   const std::string field = nameOf(*key.field).str();
   return supply.name.empty() || field.empty() ? supply.name + field : supply.name + "." + field;
 }

@@ -185,6 +185,11 @@ struct Supply {
   static Supply input(std::string name = {}) {
     return Supply(Kind::Input, nullptr, std::move(name));
   }
+  static Supply elementsOf(const Buffer &buffer) {
+    Supply elements = input(buffer.name);
+    elements.keyStep = std::max<int64_t>(buffer.elementBytes, 1);
+    return elements;
+  }
   static Supply loaded(const Origin *origin, std::string name, Expr address) {
     return Supply(Kind::Loaded, origin, std::move(name), address);
   }
@@ -205,6 +210,8 @@ struct Supply {
   bool isAnyElement = false;
   /// Its element 0 is called `name[0]`, where that of a pointer goes by the pointer's name.
   bool isArray = false;
+  /// The keys of a buffer's elements are byte offsets, so many apart.
+  int64_t keyStep = 1;
   /// What was supplied before, so that a second read agrees with the first.
   Members supplied;
   llvm::StringMap<Value> methodResults;

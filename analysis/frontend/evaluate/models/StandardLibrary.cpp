@@ -125,6 +125,7 @@ StandardLibrary::Result StandardLibrary::call(const Call &call) {
       {"__builtin_assume __assume", &StandardLibrary::assume},
       {"{std,cuda::std,thrust}::swap", &StandardLibrary::swap},
       {"difftime", &StandardLibrary::subtract},
+      {"{,std::}{div,ldiv,lldiv}", &StandardLibrary::divide},
       {"{std,cuda::std,thrust}::make_{pair,tuple}", &StandardLibrary::makeTuple},
       {"std::get", &StandardLibrary::getFromTuple},
       {"std::type_info::operator{==,!=}", &StandardLibrary::compareTypeIds}};
@@ -152,8 +153,17 @@ StandardLibrary::Result StandardLibrary::construct(const Call &call, clang::Qual
   llvm::SmallVector<Value, 3> values;
   for (const Call::Operand &argument : call.arguments)
     values.push_back(memory.valueOf(argument));
-  if (*shape == Shape::Dim3)
+  if (*shape == Shape::Dim3) {
+    // A `uint3` has the same sides under fields of its own.
+    if (const clang::RecordDecl *other =
+            values.size() == 1 ? typeOf(*call.arguments.front().expr)->getAsRecordDecl() : nullptr;
+        other && other != type->getAsRecordDecl() && !other->field_empty()) {
+      const Value whole = values.pop_back_val();
+      for (const clang::FieldDecl *side : other->fields())
+        values.push_back(memberOf(context, whole, {side}, side->getType()));
+    }
     return dim3Of(type, values);
+  }
   if (*shape == Shape::Wrapper)
     return values.empty() ? Value{} : values.front();
   if (values.size() == 1 && values.front().is(Kind::Record))
@@ -211,6 +221,19 @@ StandardLibrary::Result StandardLibrary::swap(const Call &call) {
 StandardLibrary::Result StandardLibrary::subtract(const Call &call) {
   return arithmetic.binary(clang::BO_Sub, argument(call, 0), argument(call, 1),
                            call.arguments.front().expr->getType(), *call.expr);
+}
+
+StandardLibrary::Result StandardLibrary::divide(const Call &call) {
+  const clang::RecordDecl *record = call.expr->getType()->getAsRecordDecl();
+  if (!record || call.arguments.size() != 2)
+    return std::nullopt;
+  Aggregate parts;
+  for (const clang::FieldDecl *field : record->fields())
+    parts.members.set(Key{field},
+                      arithmetic.binary(nameOf(*field) == "quot" ? clang::BO_Div : clang::BO_Rem,
+                                        argument(call, 0), argument(call, 1), field->getType(),
+                                        *call.expr));
+  return Value::record(parts);
 }
 
 StandardLibrary::Result StandardLibrary::makeTuple(const Call &call) {

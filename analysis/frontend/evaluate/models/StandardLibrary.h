@@ -21,6 +21,7 @@ private:
   Result assume(const Call &call);
   Result swap(const Call &call);
   Result subtract(const Call &call);
+  Result divide(const Call &call);
   Result makeTuple(const Call &call);
   Result getFromTuple(const Call &call);
   Result compareTypeIds(const Call &call);

@@ -51,7 +51,7 @@ Value Vectors::partsOf(const Value &vector, clang::QualType type, const clang::E
   const Value data = effects.named(writtenMember(parts, dataKey()), supply->name, nullptr);
   // One that is at any index of an array may be written to as another.
   if (!supply->isAnyElement) {
-    Supply elements = Supply::input(supply->name);
+    Supply elements = Supply::elementsOf(*data.buffer);
     elements.isArray = true;
     memory.fillBuffer(*data.buffer, Value::record({.supply = Scratch::keep(std::move(elements))}));
   }
