@@ -85,6 +85,9 @@ std::optional<Finding> checkRun(const LaunchView &view, int64_t lanes) {
       // Few lanes to a row, with rows that fill their segments, lose little.
       if (segments < MinScatteredSegments || segments * SegmentBytes <= 2 * lanes * access.bytes)
         continue;
+      // A wavefront that is about a square tile is the same tile with its axes swapped.
+      if (gains && !strides.isFolded && block->longestSide() * block->longestSide() < 2 * lanes)
+        continue;
       Finding finding = findingAt(*access.site, launch);
       finding.severity = gains ? Severity::Warning : Severity::Note;
       finding.confidence = Confidence::Proven;

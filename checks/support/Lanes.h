@@ -18,6 +18,7 @@ public:
   /// The inputs, and this block's index.
   Assignment values() const;
   int64_t threads() const { return shape[0] * shape[1] * shape[2]; }
+  int64_t longestSide() const { return *llvm::max_element(shape); }
   /// Sets the tape's thread index to that of thread number `thread`, and evaluates it.
   void evaluate(Tape &tape, int64_t thread) const;
   /// A tape of `roots` for this block, in iteration `iteration` of the kernel's loops.

@@ -276,7 +276,10 @@ void DeviceBuiltins::noteMatrixLoad(const Call &call) {
 
 void DeviceBuiltins::noteCollective(const Call &call) {
   static const NameSet Classes("{hipcub,cub}::Warp{Reduce,Scan} rocprim::warp_{reduce,scan}");
-  if (!call.self || llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee))
+  // The caller's flags, not the class, say which lanes these combine.
+  static const NameSet Segmented("{Head,Tail}Segmented{Sum,Reduce} {head,tail}_segmented_reduce");
+  if (!call.self || llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee) ||
+      Segmented.contains(call.name))
     return;
   const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();
   if (!Classes.contains(index.qualifiedNameOf(type)))
