@@ -2,6 +2,7 @@
 
 #include "analysis/model/Arena.h"
 #include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/GridExtent.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Tail.h"
 
@@ -83,8 +84,9 @@ public:
   /// The kernel works through `size / piece` pieces of a row, or of all the data.
   std::optional<Gap> inKernel(const SizeQuotient &quotient) {
     const Expr count = quotient.size / quotient.piece;
-    for (const Access *access :
-         count.op() == Op::Divide ? subjects() : std::vector<const Access *>()) {
+    if (count.op() != Op::Divide)
+      return std::nullopt;
+    for (const Access *access : subjects()) {
       const int64_t element = elementBytesOf(launch, *access->buffer, access->bytes);
       if (!hasPart(access->guard, count) || !expectsRemainder(quotient, *access, element))
         continue;
@@ -110,18 +112,13 @@ private:
     const auto isShare = [&](Expr thread) {
       return thread.symbol() && coefficientOf(access.offset, thread) == count * element;
     };
-    const auto roundsUp = [&](const Quantity &side) {
-      return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &up) {
-        return up.direction == Rounding::Direction::Up && up.extent == quotient.size &&
-               up.piece == quotient.piece;
-      });
-    };
     const bool isFlat =
         !view.testsRoundness() && llvm::any_of(run.boundTests, [&](const BoundTest &test) {
           return test.end == count && isGlobalIndex(launch, test.position) &&
                  offsetFromArgument(launch, access) == test.position * access.bytes;
         });
-    return isFlat || llvm::any_of(run.threadIndex, isShare) || llvm::any_of(launch.grid, roundsUp);
+    return isFlat || llvm::any_of(run.threadIndex, isShare) ||
+           isGridRoundedUp(launch, quotient.size, quotient.piece);
   }
 
   /// Empty unless `access` gets to the end of the last whole piece. The gap has no `access` if the

@@ -387,4 +387,13 @@ void inferSubjectSize(Solver &solver, const LaunchView &view, const Assignment &
   buffer.bytes = inferredBytes(solver, view, Scenario(inputs), subject, missingBlocks);
 }
 
+bool isGridRoundedUp(const Launch &launch, Expr extent, Expr piece) {
+  return llvm::any_of(launch.grid, [&](const Quantity &side) {
+    return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &rounding) {
+      return rounding.direction == Rounding::Direction::Up && rounding.extent == extent &&
+             rounding.piece == piece;
+    });
+  });
+}
+
 } // namespace dcu

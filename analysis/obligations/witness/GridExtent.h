@@ -28,4 +28,7 @@ void inferSubjectSize(Solver &solver, const LaunchView &view, const Assignment &
 /// Gives the experiment an obstacle if where `access` goes depends on a stride that has no value.
 void noteUnreadStride(const KernelRun &run, const Access &access, Experiment &experiment);
 
+/// Whether a side of the grid rounds `extent` up to whole pieces of `piece`.
+bool isGridRoundedUp(const Launch &launch, Expr extent, Expr piece);
+
 } // namespace dcu

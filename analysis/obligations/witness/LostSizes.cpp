@@ -71,7 +71,6 @@ ExprSet freeSizesIn(const Launch &launch, const Quantity &side) {
     // A call may have padded it, and a loop may have made it from round constants.
     const auto mayBeUneven = [&](Expr size) {
       const Reason reason = size.symbol()->origin->reason;
-
       return ((reason == Reason::RealNumber || reason == Reason::LoadedIndex) &&
               (launch.hasUnseenCallers || size.has(trait::Input | trait::Lost))) ||
              (!isTemplateParameter(*size.symbol()) && isTested(launch, size));

@@ -1,6 +1,7 @@
 #include "analysis/obligations/witness/Overhang.h"
 
 #include "analysis/model/Arena.h"
+#include "analysis/obligations/witness/GridExtent.h"
 #include "analysis/obligations/witness/TestedAccess.h"
 #include "analysis/solver/Polynomial.h"
 
@@ -112,13 +113,7 @@ private:
       return !inside.isConstant() && isPlainPosition(inside) && inside.range().low == 0 &&
              !inside.has(trait::Input | trait::Block);
     };
-    const auto roundsUp = [&](const Quantity &side) {
-      return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &rounding) {
-        return rounding.direction == Rounding::Direction::Up && rounding.extent == loop.end &&
-               rounding.piece.is(tile);
-      });
-    };
-    return llvm::any_of(launch.grid, roundsUp) ||
+    return isGridRoundedUp(launch, loop.end, tile) ||
            llvm::any_of(run.accesses, [&](const Access &other) {
              return llvm::any_of(conjunctsOf(other.guard), testsInside);
            });

@@ -218,7 +218,6 @@ std::optional<Overrun> overrunPastAskedBytes(Solver &solver, const LaunchView &v
   const auto isPlainlyInside = [&](const BoundTest *test) {
     return test->end * access.bytes == asked && test->position * access.bytes == access.offset;
   };
-
   if (sizes.size() != 1 || !view.passedInputs().contains(sizes.front()) ||
       !mentions(access.guard, sizes.front()) || !llvm::all_of(inputsIn(access.offset), isSize) ||
       llvm::any_of(view.sizeTests(), isPlainlyInside) || view.testsRoundness())

@@ -22,7 +22,6 @@ const clang::CXXConstructorDecl *soleConstructorFor(const clang::CXXRecordDecl &
 } // namespace
 
 std::optional<Value> Containers::construct(const Call &call, clang::QualType type) {
-
   if (index.qualifiedNameOf(type) == "std::optional" && call.arguments.size() == 1 &&
       isInteger(templateType(type, 0)) && isInteger(call.arguments.front().expr->getType()))
     return argument(call, 0);
