@@ -171,17 +171,11 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
 /// Whether `test` may be what a thread passes by not failing an assertion on the data. A loop has a
 /// copy of that test for its last round, whose values are only loaded at the same place.
 bool isLeftByAbort(const KernelRun &run, Expr test) {
-  const auto placeOfLoad = [](Expr value) {
-    const Site *site = value.symbol()->origin->site;
-    return site ? site->place : nullptr;
-  };
   return llvm::any_of(run.aborts, [&](const Operation &abort) {
     return (test.op() == Op::Or || !llvm::is_contained(conjunctsOf(abort.guard), test)) &&
-           llvm::any_of(unknownsBehind(abort.guard), [&](Expr checked) {
-             return llvm::any_of(unknownsBehind(test), [&](Expr value) {
-               return value.has(trait::Thread | trait::Loaded) &&
-                      placeOfLoad(value) == placeOfLoad(checked);
-             });
+           llvm::any_of(unknownsBehind(test), [&](Expr value) {
+             return value.has(trait::Thread | trait::Loaded) &&
+                    isLoadedAtSamePlace(value, unknownsBehind(abort.guard));
            });
   });
 }
@@ -213,6 +207,8 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
       !launch.threadsPerBlock().isConstant() &&
       (view.isStandIn() || (!guard.has(trait::Block) && !isBlockMadeFor(launch, guard)));
   const std::array<Expr, 3> &block = launch.run->blockIndex;
+  const std::array<Expr, 3> &thread = launch.run->threadIndex;
+  const Expr stepsFromFirst = thread[0] + thread[1] + thread[2];
   const Expr isFirstBlock = equal(block[0] + block[1] + block[2], 0);
   for (const Scenario &scenario : view.scenarios()) {
     ThreadPair pair(view, scenario);
@@ -221,7 +217,7 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
       parts = parts && equal(index, pair.second(index));
     // Where the launch's fit is not known, only a split of the very first threads is sure.
     if (fitsAnyBlock || dependsOnUnrelatedInput(view, guard))
-      parts = parts && pair.firstNumber() + pair.secondNumber() <= 1 && isFirstBlock &&
+      parts = parts && stepsFromFirst + pair.second(stepsFromFirst) <= 1 && isFirstBlock &&
               (view.isStandIn() && guard.has(trait::Input) ? 0 : 1);
     Solution solution = solver.solve(parts);
     const bool isByData = !solution && ownData.exists();

@@ -143,9 +143,10 @@ void describeAgainstGuard(Finding &finding, const LaunchView &view, const Overru
     if (view.isStandIn())
       dropMadeUpShape(finding.witness, view.launch);
     finding.message = pastDataMessage(name, overrun);
-    finding.explanation = formatv("{0}the {1} is for {2}, and '{3}' is still {4} at position {5}",
-                                  withClause(finding.witness), test ? "guard" : "rounded count",
-                                  counted(overrun.limit, "element"), name, done, position);
+    finding.explanation =
+        formatv("{0}the {1} is for {2}, and '{3}' is still {4} at position {5}",
+                withClause(finding.witness), test || overrun.isGuarded ? "guard" : "rounded count",
+                counted(overrun.limit, "element"), name, done, position);
   }
   finding.witness.emplace_back("first_position", position);
   if (test)

@@ -16,6 +16,8 @@ using llvm::formatv;
 constexpr llvm::StringLiteral Name = "divergent-branch";
 /// With fewer stretches of lanes in a wavefront, an arm is for leaders or for a prefix of a group.
 constexpr unsigned InterleavedRuns = 4;
+/// The fewest lanes that have one leader.
+constexpr int64_t SmallestGroup = 8;
 constexpr int64_t IterationsTried = 3;
 constexpr int Inactive = -1;
 
@@ -161,7 +163,7 @@ private:
         previous = taken == Inactive ? previous : taken;
       }
       const bool isInterleaved = isPeriodic && runs >= InterleavedRuns;
-      const bool isLeaders = members == runs && !(isInterleaved && members > InterleavedRuns);
+      const bool isLeaders = members == runs && !(isInterleaved && members * SmallestGroup > lanes);
       if (members > 0 && works(arm) && !isLeaders) {
         ++working;
         interleaved += isInterleaved;

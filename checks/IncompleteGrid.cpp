@@ -4,6 +4,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/LaneGroups.h"
+#include "checks/support/Miscount.h"
 #include "checks/support/Shortfall.h"
 #include "checks/support/Staging.h"
 

@@ -4,6 +4,7 @@
 #include "analysis/solver/Prover.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/HostOverflow.h"
 #include "checks/support/Lanes.h"
 #include "checks/support/LargeData.h"
 #include "checks/support/Tail.h"
@@ -20,13 +21,9 @@ namespace {
 using llvm::formatv;
 
 constexpr llvm::StringLiteral Name = "index-overflow";
-/// No device has more memory than this.
-constexpr int64_t MaxBytes = int64_t{1} << 37;
 /// Indices of one kernel that are looked at.
 constexpr unsigned MaxNoteTries = 3;
 constexpr unsigned MaxWarningTries = 8;
-
-int64_t limitOf(bool isSigned) { return isSigned ? INT32_MAX : int64_t{UINT32_MAX}; }
 
 /// The access whose address has `index` in it.
 const Access *accessUsing(const KernelRun &run, const NarrowIndex &index) {
@@ -37,11 +34,15 @@ const Access *accessUsing(const KernelRun &run, const NarrowIndex &index) {
   return nullptr;
 }
 
-void describeOverflow(Finding &finding, int64_t reached, bool isSigned) {
-  finding.explanation =
-      formatv("{0}it should reach {1}, and '{2}' ends at {3}", withClause(finding.witness), reached,
-              isSigned ? "int" : "unsigned", limitOf(isSigned));
-  finding.witness.emplace_back("index", reached);
+/// The size that `position` counts up to, if the next stride in `index` is so many of its own; else
+/// it does not exist.
+Expr sideOf(Expr index, Expr position) {
+  const Expr stride = position.symbol() ? coefficientOf(index, position) : 0;
+  for (const Expr other : symbolsIn(index, stride.is(0) ? 0 : trait::Varying))
+    if (const Expr side = exactQuotient(coefficientOf(index, other), stride).value_or(0);
+        side.symbol() && side.traits() == trait::Input)
+      return side;
+  return {};
 }
 
 class IndexCheck {
@@ -60,7 +61,8 @@ public:
     Substitution chosen = withLoadsChosen(start);
     const Expr value = chosen(index.value);
     const Expr guard = chosen(access.guard && index.guard);
-    const Expr runs = view.isThread() && (sign ? guardForSomeData(guard) : readableGuard(guard));
+    const Expr runs = view.isThread() && isInsideLayout(value) &&
+                      (sign ? guardForSomeData(guard) : readableGuard(guard));
     const std::optional<Expr> most = runs.is(0) ? std::nullopt : greatest(value, runs);
     if (!most)
       return std::nullopt;
@@ -69,9 +71,10 @@ public:
         smallestFailing(context.solver, Scenario(start), sizesAmong(launch, inputsIn(*most)),
                         view.happens(), *most > limit);
     const Expr bytes = access.buffer->hasReadableSize() ? access.buffer->bytes : Expr(MaxBytes);
+    const Expr offset = chosen(access.offset);
+    const Expr reach = offset.has(trait::Unreadable) ? value * access.bytes : offset;
     const std::optional<Assignment> values =
-        failing ? witnessIn(*failing, runs && value > limit && value * access.bytes < bytes &&
-                                          bytes <= MaxBytes)
+        failing ? witnessIn(*failing, runs && value > limit && reach < bytes && bytes <= MaxBytes)
                 : std::nullopt;
     if (!values || (sign && needsOneHugeSide(*most, *values)))
       return std::nullopt;
@@ -89,12 +92,26 @@ private:
     constexpr int64_t Usual = 100;
     Substitution chosen;
     for (const Expr loaded : symbolsIn(index.value, trait::Loaded)) {
+      if (const Expr side = sideOf(index.value, loaded); side.exists()) {
+        chosen.bind(loaded, side - 1);
+        continue;
+      }
       const Expr input = makeInput(loaded.symbol()->name,
                                    {0, std::clamp<int64_t>(loaded.range().high, 1, LargestInput)});
       chosen.bind(loaded, input);
       start[input] = std::min(Usual, input.range().high);
     }
     return chosen;
+  }
+
+  /// A grid that is not in view is no longer than the side of the data that it stands for.
+  Expr isInsideLayout(Expr value) const {
+    Expr isInside = 1;
+    for (const auto [blocks, block] : llvm::zip(launch.grid, launch.run->blockIndex))
+      if (const Expr side = freeSides().contains(blocks.value) ? sideOf(value, block) : Expr();
+          side.exists())
+        isInside = isInside && block < side && equal(blocks.value, side);
+    return isInside;
   }
 
   /// Whether the index is one side of data with several, or no thread's position at all, and fails
@@ -139,7 +156,11 @@ private:
     };
     const ExprSet sides = freeSides();
     const bool isGuarded = !sides.empty() && access.guard.has(trait::Block);
-    return without(isGuarded ? sides : ExprSet());
+    ExprSet bounded = isGuarded ? sides : ExprSet();
+    for (const auto [blocks, block] : llvm::zip(launch.grid, launch.run->blockIndex))
+      if (sides.contains(blocks.value) && sideOf(value, block).exists())
+        bounded.insert(blocks.value);
+    return without(bounded);
   }
 
   std::optional<Assignment> witnessIn(const Scenario &failing, Expr overflows) const {
@@ -262,106 +283,6 @@ std::optional<Finding> checkKernel(CheckContext &context, const LargeData &data,
   return note;
 }
 
-bool boundsPosition(const Launch &launch, Expr size) {
-  return launch.run && llvm::any_of(launch.run->boundTests,
-                                    [&](const BoundTest &test) { return test.end == size; });
-}
-
-/// The first launch that is given `size`, as a count or in a pointer.
-const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, const Argument *&used) {
-  for (const HostEvent &event : timeline.events) {
-    if (!event.launch)
-      continue;
-    event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
-      const bool isCount =
-          argument.kind == Argument::Kind::Integer && argument.number.value == size.value &&
-          size.use != NarrowSize::Use::Offset &&
-          (argument.elementBytes == sizeof(int32_t)) == (size.use == NarrowSize::Use::Count);
-      const bool isUse =
-          isCount || (size.use != NarrowSize::Use::Count && argument.buffer &&
-                      (!size.buffer || size.buffer == argument.buffer) &&
-                      hasTermsOf(argument.number.value, size.value,
-                                 /*allowsFactors=*/size.use == NarrowSize::Use::Offset));
-      // The same product may be computed once in 32 bits and once in 64.
-      const bool isOtherProduct = isUse && size.use == NarrowSize::Use::Widened &&
-                                  !anyStep(argument.number.derivation, [&](const Derivation &step) {
-                                    return step.right && !step.isWide && step.value == size.value;
-                                  });
-      const bool countsNothing = isCount && size.use == NarrowSize::Use::Widened &&
-                                 !boundsPosition(*event.launch, size.value);
-      used = !used && isUse && !isOtherProduct && !countsNothing ? &argument : used;
-    });
-    if (used)
-      return event.launch;
-  }
-  return nullptr;
-}
-
-/// The host counts the blocks for `size` in 64 bits, and caps them as it would for no small one.
-bool isGridMadeForMore(const Launch &launch, Expr size) {
-  return launch.grid[0].value.op() == Op::Min &&
-         llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
-           return rounding.extent == size && rounding.extentDerivation && rounding.division->isWide;
-         });
-}
-
-std::optional<Finding> checkHost(CheckContext &context, const LargeData &data,
-                                 const Timeline &timeline, const NarrowSize &size) {
-  const Argument *argument = nullptr;
-  if (size.value.has(trait::Unreadable))
-    return std::nullopt;
-  const Launch *launch = launchUsing(timeline, size, argument);
-  const bool isSizedWide =
-      size.use == NarrowSize::Use::Offset && data.areMultipliedWide(inputsIn(size.value));
-  // Where the pointer goes may not have been followed.
-  for (const HostEvent &event : llvm::drop_begin(timeline.events, size.position))
-    launch = launch || !isSizedWide || size.buffer ? launch : event.launch;
-  if (!launch)
-    return std::nullopt;
-  const LaunchView &view = context.viewOf(*launch);
-  const Buffer *buffer = argument ? argument->buffer : nullptr;
-  const int64_t limit = limitOf(size.isSigned);
-  const std::optional<Expr> most = Prover().upperBound(
-      view.happens(), size.value, [](Expr part) { return !part.has(trait::HostCounter); });
-  if (!most || (view.doubts(size.value) && !isSizedWide) || view.scenarios().empty() ||
-      (buffer && buffer->bytes.exists() && buffer->kind != Buffer::Kind::Unseen &&
-       !buffer->sizedIn64Bits))
-    return std::nullopt;
-  const Expr fitsBlock = withoutUnreadable(launch->threadsPerBlock() <=
-                                           int64_t{context.program.target.maxThreadsPerBlock});
-  const std::optional<Scenario> failing =
-      smallestFailing(context.solver, view.scenarios().front(),
-                      sizesAmong(*launch, inputsIn(*most)), view.happens(), *most > limit);
-  const Solution solution =
-      failing ? context.solver.solve((*failing)(view.happens() && size.value > limit && fitsBlock))
-              : Solution{};
-  if (!solution || *llvm::max_element(llvm::make_second_range(failing->inputs)) > MaxBytes)
-    return std::nullopt;
-  if (std::string text = atMostText(*launch, *most, limit); !text.empty())
-    context.require(*launch, std::move(text));
-  const Assignment values = failing->with(solution.values);
-  Finding finding = findingAt(*size.site, *launch);
-  const bool isCut = size.use == NarrowSize::Use::Count;
-  const bool expectsMore = isSizedWide || size.use == NarrowSize::Use::Widened ||
-                           (buffer && buffer->sizedIn64Bits) ||
-                           (isCut && isGridMadeForMore(*launch, size.value));
-  finding.severity = expectsMore ? Severity::Warning : Severity::Note;
-  addInputs(finding.witness, *most, values);
-  const std::string name = argument ? "'" + argument->name + "'" : "the data";
-  if (isCut)
-    finding.message = "a count of 64 bits is cut to 32 on its way to " + name;
-  else if (argument && !buffer)
-    finding.message = "the 64-bit count " + name + " is computed in 32 bits";
-  else
-    finding.message = "the offset into " + name + " is computed in 32 bits";
-  describeOverflow(finding, valueAt(size.value, values).value_or(0), size.isSigned);
-  finding.advice = !isCut ? "convert to size_t before the first multiplication"
-                          : "keep the count in 64 bits, or check that it fits first";
-  if (buffer)
-    noteAllocation(finding, *buffer, argument->name, "");
-  return finding;
-}
-
 } // namespace
 
 void checkIndexOverflow(CheckContext &context) {
@@ -387,7 +308,7 @@ void checkIndexOverflow(CheckContext &context) {
     context.report(Name, std::move(finding));
   for (const Timeline &timeline : context.program.timelines)
     for (const NarrowSize &size : timeline.narrowSizes)
-      if (std::optional<Finding> finding = checkHost(context, data, timeline, size))
+      if (std::optional<Finding> finding = overflowOnHost(context, data, timeline, size))
         context.report(Name, std::move(*finding));
 }
 

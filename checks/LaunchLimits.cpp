@@ -51,15 +51,26 @@ std::optional<Excess> checkGrid(const Launch &launch, const Target &target, unsi
       "use fewer blocks, and loop over the rest in the kernel", witness};
 }
 
-std::optional<Excess> checkShared(const Launch &launch, const Target &target) {
+std::optional<Excess> checkShared(const Launch &launch, const Program &program) {
+  const Target &target = program.target;
   const int64_t total = sharedBytesOf(launch);
-  const int64_t limit = sharedLimitFor(launch, target);
+  const int64_t limit = sharedLimitFor(launch, program);
   if (total <= limit)
     return std::nullopt;
   return Excess{formatv("a block needs {0} bytes of shared memory, and {1} has {2}", total,
                         target.name, limit),
                 "use smaller tiles, or fewer of them",
                 {{"shared_bytes", total}}};
+}
+
+/// A side that has a low limit is a count of pieces, of a size that cannot be read.
+bool dividesUnreadSize(const Launch &launch, const Target &target) {
+  const auto isUnreadCount = [](const Quantity &side) {
+    return side.value.has(trait::Unreadable) && !roundingsIn(side.derivation).empty();
+  };
+  return llvm::any_of(launch.block, isUnreadCount) ||
+         (target.vendor == Target::Vendor::Nvidia &&
+          llvm::any_of(llvm::drop_begin(launch.grid), isUnreadCount));
 }
 
 } // namespace
@@ -71,7 +82,7 @@ void checkLaunchLimits(CheckContext &context) {
     std::optional<Excess> excess = checkBlock(launch, target);
     for (unsigned axis = 0; axis < 3 && !excess; ++axis)
       excess = checkGrid(launch, target, axis);
-    excess = excess ? excess : checkShared(launch, target);
+    excess = excess ? excess : checkShared(launch, context.program);
     if (view.isStandIn())
       continue;
     if (!excess)
@@ -89,10 +100,16 @@ void checkLaunchLimits(CheckContext &context) {
     finding.witness = excess->witness;
     context.report("launch-limits", std::move(finding));
   }
-  for (const LaunchView *view : context.kernelRunsAndGuesses())
-    if (view->launch.hasGuessedSizes)
-      for (Finding &finding : limitsOnSizes(context, *view))
+  const auto checkGuess = [&](const LaunchView &view) {
+    if (view.launch.hasGuessedSizes && !view.isStandIn())
+      for (Finding &finding : limitsOnSizes(context, view))
         context.report("launch-limits", std::move(finding));
+  };
+  for (const LaunchView *view : context.kernelRunsAndGuesses()) {
+    checkGuess(*view);
+    if (!view->launch.hasGuessedSizes && dividesUnreadSize(view->launch, target))
+      checkGuess(context.forAnyUnknowns(*view));
+  }
 }
 
 } // namespace dcu

@@ -206,7 +206,8 @@ std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const 
   problem.inputs.remove_if([](Expr input) { return input.has(trait::HostCounter); });
   for (const Assignment &inputs : naturalInputs(problem, solver)) {
     const Scenario scenario(inputs);
-    const Solution solution = solver.solve(scenario(host.readable && reach > size && size > 0));
+    const Solution solution = solver.solve(
+        scenario(host.readable && isInSureRound(reach, host.readable) && reach > size && size > 0));
     if (!solution)
       continue;
     const Assignment values = scenario.with(solution.values);
@@ -375,13 +376,20 @@ bool isContinued(const Timeline &timeline, const Buffer *buffer, Expr bytes) {
   });
 }
 
+/// Both ends name one field, of two objects, and its one allocation is for the other end's.
+bool isOfOtherEnd(const Transfer &transfer, const End &end) {
+  const End &other = &end == &transfer.source ? transfer.destination : transfer.source;
+  const Buffer *buffer = other.bySource ? other.bySource : other.buffer;
+  return buffer && buffer->site && *buffer->site->place == *end.bySource->site->place;
+}
+
 std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
                                      const BufferStates &buffers, size_t position) {
   const HostEvent &event = timeline.events[position];
   const Transfer &transfer = *event.stated;
   std::optional<Finding> finding;
   for (const End *end : {&transfer.destination, &transfer.source}) {
-    if (!finding && end->bySource && !testsMode(event.guard))
+    if (!finding && end->bySource && !testsMode(event.guard) && !isOfOtherEnd(transfer, *end))
       finding = wrongDirection(event, *end, end->bySource->kind);
     if (finding || !end->buffer)
       continue;

@@ -172,15 +172,21 @@ Expr lossOf(const Timeline &timeline, const HostEvent &allocation, const BufferS
   return isLost;
 }
 
+bool hasSlotForEachRound(const HostEvent &allocation) {
+  return allocation.slot.exists() && allocation.slot.has(trait::HostCounter) &&
+         llvm::all_of(symbolsIn(allocation.guard, trait::HostCounter),
+                      [&](Expr round) { return mentions(allocation.slot, round); });
+}
+
 bool repeats(const Timeline &timeline, const HostEvent &allocation) {
   const auto placesOf = [](const Site *site) {
     return llvm::map_to_vector(chainOf(site), [](const Site *one) { return one->place; });
   };
   // A short loop is there once for each round.
-  return timeline.canRepeat || allocation.isInLoop ||
+  return timeline.canRepeat || (allocation.isInLoop && !hasSlotForEachRound(allocation)) ||
          llvm::any_of(timeline.events, [&](const HostEvent &other) {
            return &other != &allocation && other.kind == Kind::Allocate && other.site &&
-                  other.site->place == allocation.site->place &&
+                  other.site->place == allocation.site->place && other.slot == allocation.slot &&
                   placesOf(other.site) == placesOf(allocation.site);
          });
 }

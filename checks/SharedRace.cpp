@@ -69,19 +69,21 @@ struct Footprint {
 
 class RaceFinder {
 public:
-  RaceFinder(CheckContext &context, const LaunchView &view, const Scenario &scenario)
+  /// `failing` is a test of data that the block is taken to fail; it need not exist.
+  RaceFinder(CheckContext &context, const LaunchView &view, const Scenario &scenario, Expr failing)
       : solver(context.solver), launch(view.launch), run(*view.launch.run), view(view),
         scenario(scenario), pair(view, scenario), lanes(int64_t{context.program.target.wavefront}),
         isInLockstep(runsInLockstep(context.program.target)) {
     for (const Barrier &barrier : run.barriers)
       if (llvm::none_of(conjunctsOf(barrier.guard), [&](Expr test) {
-            return test.traits() == trait::Input && scenario(test).is(0);
+            return test == failing || (test.traits() == trait::Input && scenario(test).is(0));
           }))
         fences.push_back(barrier.order);
     llvm::append_range(fences, run.hiddenBarrierOrders);
     llvm::sort(fences);
     for (const Access &access : run.accesses)
-      if (access.buffer->isShared()) {
+      if (access.buffer->isShared() &&
+          (!failing.exists() || happensWithout(run, access, failing))) {
         const Expr guard = guardForRace(run, access);
         guards[&access] = guard;
         if (!guard.is(0))
@@ -369,10 +371,10 @@ std::vector<Finding> racesOf(RaceFinder &finder, Finding first) {
 }
 
 std::vector<Finding> racesIn(CheckContext &context, const LaunchView &view,
-                             const Scenario &scenario) {
+                             const Scenario &scenario, Expr failing = {}) {
   constexpr int64_t Small = 8;
   constexpr int64_t Far = 1 << 14;
-  RaceFinder finder(context, view, scenario);
+  RaceFinder finder(context, view, scenario, failing);
   std::optional<Finding> finding = finder.find();
   if (!finding)
     return {};
@@ -387,7 +389,7 @@ std::vector<Finding> racesIn(CheckContext &context, const LaunchView &view,
   for (const Expr stride : strides)
     inputs[stride] = Far;
   const Scenario modest(inputs);
-  RaceFinder again(context, view, modest);
+  RaceFinder again(context, view, modest, failing);
   finding = again.find();
   return finding ? racesOf(again, std::move(*finding)) : std::vector<Finding>();
 }
@@ -415,7 +417,8 @@ void checkSharedRace(CheckContext &context) {
     const auto isAcrossWaves = [](llvm::ArrayRef<Finding> races) {
       return !races.empty() && races.front().severity != Severity::Note;
     };
-    for (const Scenario &scenario : raceScenariosFor(context, *view, isBlockMadeUp)) {
+    const std::vector<Scenario> scenarios = raceScenariosFor(context, *view, isBlockMadeUp);
+    for (const Scenario &scenario : scenarios) {
       std::vector<Finding> races = racesIn(context, *view, scenario);
       if (const std::optional<Scenario> wider = races.empty() || isAcrossWaves(races)
                                                     ? std::nullopt
@@ -424,11 +427,20 @@ void checkSharedRace(CheckContext &context) {
           races = std::move(more);
       if (worst.empty() || isAcrossWaves(races))
         worst = std::move(races);
-      if (isAcrossWaves(worst)) {
-        racyKernels.insert(*launch.run->place);
+      if (isAcrossWaves(worst))
         break;
-      }
     }
+    for (const Expr test : scenarios.empty() ? ExprSet() : testsThatSkipBarriers(*launch.run))
+      if (!isAcrossWaves(worst))
+        if (std::vector<Finding> races = racesIn(context, *view, scenarios.front(), test);
+            isAcrossWaves(races)) {
+          races.front().confidence = Confidence::Likely;
+          races.front().notes.push_back({*barrierUnder(*launch.run, test).site->place,
+                                         "the data can make the block skip this barrier"});
+          worst = {std::move(races.front())};
+        }
+    if (isAcrossWaves(worst))
+      racyKernels.insert(*launch.run->place);
     for (Finding &race : worst) {
       deferToLaunch(race, launch);
       context.report("shared-race", std::move(race));

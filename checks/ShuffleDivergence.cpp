@@ -29,15 +29,23 @@ int64_t sourceOf(Kind kind, int64_t lane, int64_t operand, int64_t width) {
   return source >= first && source < first + width ? source : lane;
 }
 
-bool reduces(const WaveOperation &operation) {
-  return operation.kind == Kind::ShuffleDown || operation.kind == Kind::ShuffleXor;
+/// How far a step of a reduction reads. Does not exist for any other operation.
+Expr distanceOf(const WaveOperation &step) {
+  if (step.kind == Kind::ShuffleDown || step.kind == Kind::ShuffleXor)
+    return step.lane;
+  const bool addsToOwnLane =
+      step.kind == Kind::Shuffle && step.lane.exists() && step.lane.constantPart() > 0 &&
+      step.lane.traits() == trait::thread(0) && (step.lane - step.lane.constantPart()).symbol();
+  return addsToOwnLane ? Expr(step.lane.constantPart()) : Expr();
 }
+
+bool reduces(const WaveOperation &operation) { return distanceOf(operation).exists(); }
 
 /// Whether `next` can be the step after `step` in one reduction: at half or twice the distance.
 bool follows(const WaveOperation &step, const WaveOperation &next) {
-  return reduces(step) && next.kind == step.kind && next.guard == step.guard &&
-         next.width == step.width && step.lane.exists() && next.lane.exists() &&
-         (step.lane == next.lane * 2 || next.lane == step.lane * 2);
+  const Expr from = distanceOf(step), to = distanceOf(next);
+  return from.exists() && to.exists() && next.kind == step.kind && next.guard == step.guard &&
+         next.width == step.width && (from == to * 2 || to == from * 2);
 }
 
 /// `first`, and the steps that carry its results on. Several values may go side by side.
@@ -199,8 +207,9 @@ private:
 
   /// The lanes that a reduction joins. One that was written for a narrower wave makes several sums.
   int64_t span() const {
-    const Expr farthest = steps.front()->lane;
-    const bool halves = steps.size() > 1 && farthest.isConstant() && steps.back()->lane.is(1);
+    const Expr farthest = distanceOf(*steps.front());
+    const bool halves =
+        steps.size() > 1 && farthest.isConstant() && distanceOf(*steps.back()).is(1);
     return halves ? std::min(lanes, 2 * farthest.constantPart()) : lanes;
   }
 

@@ -116,6 +116,19 @@ std::vector<Rounding> roundingsIn(const Derivation *count) {
   return roundings;
 }
 
+bool isCountedIn64Bits(const Derivation *bytes) {
+  const auto isScale = [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; };
+  bool isWide = false;
+  walkDerivation(bytes, [&](const Derivation &step) {
+    const bool isProduct = step.kind == Derivation::Kind::Multiply;
+    isWide |= step.value.symbol()
+                  ? step.value.has(trait::Input) && step.value.usualRange().high > LargestInput
+                  : isProduct && step.isWide && !anyStep(&step, isScale);
+    return !isWide && (!isProduct || step.isWide);
+  });
+  return isWide;
+}
+
 const Derivation *unitOf(const Derivation *bytes) {
   using Step = Derivation::Kind;
   llvm::SmallVector<const Derivation *, 2> units;

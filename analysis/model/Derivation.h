@@ -69,6 +69,10 @@ bool anyStep(const Derivation *root, llvm::function_ref<bool(const Derivation &)
 /// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
 const Derivation *unitOf(const Derivation *bytes);
 
+/// Whether `bytes` comes of a 64-bit count or a widened product, with no 32-bit arithmetic after
+/// it.
+bool isCountedIn64Bits(const Derivation *bytes);
+
 /// A division read as "so many pieces of `piece` for `extent` elements".
 struct Rounding {
   enum class Direction { Down, Nearest, Up };

@@ -168,6 +168,8 @@ struct Symbol {
   const Origin *origin = nullptr;
   /// The part of an input's `range` that a witness keeps to, if it is not all of it.
   std::optional<Interval> usualRange;
+  /// An input that a class keeps, which may hold it to rules of its own.
+  bool isState = false;
 };
 
 /// Witnesses keep inputs and element counts below this.

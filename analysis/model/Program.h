@@ -30,6 +30,8 @@ struct Program {
   bool compiledByDtk = false;
   /// The file says `cuda` where another would say `hip`.
   bool usesCudaNames = false;
+  /// It calls `cudaFuncSetAttribute`, or has code that was not read.
+  bool maySetKernelAttributes = false;
   /// The value of `--gpu-max-threads-per-block`.
   std::optional<unsigned> maxThreadsPerBlock;
 

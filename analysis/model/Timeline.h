@@ -114,6 +114,10 @@ struct HostEvent {
   /// Where in `buffer` the pointer that is freed points.
   Expr offset;
 
+  /// The index of the element of a local array that an allocation is stored in; else it does not
+  /// exist.
+  Expr slot;
+
   /// The program looks at the status that the call returns.
   bool isStatusUsed = false;
   /// The function that allocates, frees or waits, a library's, or one that another file defines.
@@ -152,6 +156,10 @@ struct NarrowSize {
   const Buffer *buffer = nullptr;
   /// That of the next event.
   size_t position = 0;
+  /// What it is widened for is stored in 64 bits.
+  bool isKeptWide = false;
+  /// A cast or that store widens it, and no other operand.
+  bool isWidenedOnPurpose = false;
 };
 
 /// What the host does with a buffer of the runtime's, other than through the runtime.

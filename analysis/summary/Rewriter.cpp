@@ -23,6 +23,10 @@ const Buffer *Rewriter::operator()(const Buffer *buffer) {
   Buffer copy = *buffer;
   copy.bytes = (*this)(copy.bytes);
   copy.askedBytes = (*this)(copy.askedBytes);
+  // An allocator takes 64 bits, whatever its caller computes in.
+  if (const ExprSet sizes = copy.sizedIn64Bits ? inputsIn(buffer->bytes) : ExprSet();
+      sizes.size() == 1 && histories.contains(sizes.front()))
+    copy.sizedIn64Bits = isCountedIn64Bits(histories.lookup(sizes.front()));
   if (const std::optional<Buffer::Choice> choice = std::exchange(copy.choice, std::nullopt)) {
     // One offset cannot say where two buffers begin.
     const auto isKept = [&](const Buffer *one) {

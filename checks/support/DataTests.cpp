@@ -24,6 +24,14 @@ bool hasLoadFrom(const ExprSet &unknowns, const Buffer &buffer) {
   });
 }
 
+bool isLoadedAtSamePlace(Expr value, const ExprSet &others) {
+  const auto placeOf = [](Expr one) {
+    const Site *site = one.symbol()->origin->site;
+    return site ? site->place : nullptr;
+  };
+  return llvm::any_of(others, [&](Expr other) { return placeOf(other) == placeOf(value); });
+}
+
 bool testsOnlyData(Expr test) {
   const ExprSet symbols = symbolsIn(test, trait::Varying | trait::Unreadable);
   return llvm::all_of(

@@ -9,6 +9,10 @@ namespace dcu {
 
 bool hasLoadFrom(const ExprSet &unknowns, const Buffer &buffer);
 
+/// Whether `value` comes from the same place in the source as one of `others`, as in another round
+/// of a loop.
+bool isLoadedAtSamePlace(Expr value, const ExprSet &others);
+
 /// Whether `test` looks at data, and at no index.
 bool testsOnlyData(Expr test);
 Expr withoutTestsOfData(Expr guard);

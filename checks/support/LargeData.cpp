@@ -1,7 +1,11 @@
 #include "checks/support/LargeData.h"
 
+#include "analysis/solver/Polynomial.h"
+#include "checks/support/Evidence.h"
+
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 
@@ -91,7 +95,19 @@ bool hasCutSizes(const Launch &launch, Expr index) {
   });
 }
 
+bool isMultipleBySize(Expr product, Expr part) {
+  const Expr factor = polynomialQuotient(product, part);
+  return factor.has(trait::Input) && factor * part == product;
+}
+
 } // namespace
+
+void describeOverflow(Finding &finding, int64_t reached, bool isSigned) {
+  finding.explanation =
+      llvm::formatv("{0}it should reach {1}, and '{2}' ends at {3}", withClause(finding.witness),
+                    reached, isSigned ? "int" : "unsigned", limitOf(isSigned));
+  finding.witness.emplace_back("index", reached);
+}
 
 bool hasTermsOf(Expr sum, Expr part, bool allowsFactors) {
   return llvm::all_of(termsOf(part), [&](Term term) {
@@ -182,7 +198,8 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
   // A product inside a wider one is one row or one plane, and is left narrow on purpose.
   const std::vector<Expr> &wide = view.launch.run->wideProducts;
   if (llvm::any_of(wide, [&](Expr product) {
-        return hasTermsOf(access.offset, product) && !hasTermsOf(index.value, product);
+        return (hasTermsOf(access.offset, product) || isMultipleBySize(product, index.value)) &&
+               !hasTermsOf(index.value, product);
       }))
     return nullptr;
   Substitution inFixedBlock;

@@ -7,6 +7,14 @@
 
 namespace dcu {
 
+/// No device has more memory than this.
+constexpr int64_t MaxBytes = int64_t{1} << 37;
+
+inline int64_t limitOf(bool isSigned) { return isSigned ? INT32_MAX : int64_t{UINT32_MAX}; }
+
+/// Explains that a value should be `reached`, after the witness that `finding` has.
+void describeOverflow(Finding &finding, int64_t reached, bool isSigned);
+
 /// Whether `sum` has a multiple of each term of `part`: by a constant, or by other factors too.
 bool hasTermsOf(Expr sum, Expr part, bool allowsFactors = true);
 

@@ -1,5 +1,7 @@
 #include "checks/support/RaceScenarios.h"
 
+#include "analysis/obligations/witness/Coordinate.h"
+#include "checks/support/DataTests.h"
 #include "checks/support/MadeUpBlock.h"
 
 namespace dcu {
@@ -44,6 +46,18 @@ std::optional<Scenario> withKernelsWishes(const LaunchView &view, const Scenario
       inputs[input] = before;
   }
   return llvm::equal(inputs, first.inputs) ? std::nullopt : std::optional(Scenario(inputs));
+}
+
+bool isOfBlocksData(Expr test) { return test.has(trait::Unreadable) && !test.has(trait::Thread); }
+
+/// Whether the block that fails `test` leaves a loop: the next round asks for the same data.
+bool endsLoop(const Barrier &barrier, Expr test) {
+
+  return llvm::any_of(conjunctsOf(barrier.guard), [&](Expr part) {
+    return isOfEarlierRound(part) && llvm::any_of(loadsBehind(part), [&](Expr earlier) {
+             return isLoadedAtSamePlace(earlier, loadsBehind(test));
+           });
+  });
 }
 
 } // namespace
@@ -104,6 +118,31 @@ std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &
       scenarios.push_back(other);
   }
   return scenarios;
+}
+
+ExprSet testsThatSkipBarriers(const KernelRun &run) {
+  constexpr size_t MaxTests = 3;
+  ExprSet tests;
+  for (const Barrier &barrier : run.barriers)
+    for (const Expr test : conjunctsOf(barrier.guard))
+      if (tests.size() < MaxTests && isOfBlocksData(test) && !isOfEarlierRound(test) &&
+          isOfData(test) && !loadsBehind(test).empty() &&
+          llvm::none_of(loadsBehind(test), isNamedConstant) && !endsLoop(barrier, test))
+        tests.insert(test);
+  return tests;
+}
+
+const Barrier &barrierUnder(const KernelRun &run, Expr test) {
+  return *llvm::find_if(run.barriers, [&](const Barrier &barrier) {
+    return llvm::is_contained(conjunctsOf(barrier.guard), test);
+  });
+}
+
+bool happensWithout(const KernelRun &run, const Access &access, Expr test) {
+  const llvm::SmallVector<Expr, 8> shared = conjunctsOf(barrierUnder(run, test).guard);
+  return llvm::none_of(conjunctsOf(access.guard), [&](Expr part) {
+    return part == test || (part.has(trait::Unreadable) && !llvm::is_contained(shared, part));
+  });
 }
 
 } // namespace dcu

@@ -16,4 +16,11 @@ bool isForSeveralWaves(const KernelRun &run, const Target &target);
 std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &view,
                                        bool isBlockMadeUp);
 
+/// The first few tests of data by which a whole block can go round a barrier.
+ExprSet testsThatSkipBarriers(const KernelRun &run);
+const Barrier &barrierUnder(const KernelRun &run, Expr test);
+/// Whether `access` is made where such a test fails. One that is under another test of the block's
+/// data may well be made only with the barrier.
+bool happensWithout(const KernelRun &run, const Access &access, Expr test);
+
 } // namespace dcu

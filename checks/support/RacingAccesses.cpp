@@ -2,6 +2,7 @@
 
 #include "analysis/obligations/witness/LaunchView.h"
 #include "analysis/solver/Polynomial.h"
+#include "checks/support/Lanes.h"
 
 namespace dcu {
 namespace {
@@ -161,6 +162,37 @@ bool isClamped(const Access &write) {
           }).empty();
 }
 
+/// If each group of threads has a slice of the array, and the data says how much of it is used,
+/// that `access` stays inside its group's.
+Expr staysInSlice(const Access &access) {
+  const bool isCountedByData = llvm::any_of(conjunctsOf(access.guard), [](Expr test) {
+    return test.op() == Op::IsNegative && test.has(trait::Loaded) && test.has(trait::DeviceCounter);
+  });
+  if (!isCountedByData || access.offset.has(trait::Unreadable))
+    return 1;
+  for (const Term term : termsOf(access.offset))
+    if (const Expr inside = access.offset - term.atom * term.coefficient;
+        term.coefficient > access.bytes && (term.atom.traits() & ~trait::Thread) == 0 &&
+        (term.atom.op() == Op::Divide || term.atom.has(trait::thread(1))) &&
+        inside.has(trait::DeviceCounter))
+      return inside - inside.constantPart() < term.coefficient;
+  return 1;
+}
+
+/// A loop looks at a counter that it goes on to add to, as to leave early.
+bool pollsCounter(const KernelRun &run, const Access &read, const Access &count) {
+  return !read.isWrite && count.accumulates && read.offset.isConstant() &&
+         read.order < count.order &&
+         llvm::any_of(
+             run.loops,
+             [&](const Loop &loop) {
+               return isInLoop(read, loop) && isInLoop(count, loop) &&
+                      llvm::none_of(run.barriers, [&](const Barrier &barrier) {
+                        return isInLoop(barrier, loop);
+                      });
+             });
+}
+
 } // namespace
 
 bool countsInPlace(const Access &write) {
@@ -179,7 +211,7 @@ Expr guardForRace(const KernelRun &run, const Access &access) {
     return 0;
   const Expr strict = guardForSomeData(access.guard);
   if (!strict.is(0))
-    return strict;
+    return strict && staysInSlice(access);
   // What a barrier is under is alike for the block. Any thread reads a table alike.
   const bool isAnyReader = !access.isWrite && readsTable(run, access);
   const bool isAnyUser = usesWhatOneThreadSet(run, access);
@@ -210,10 +242,10 @@ bool isMeetingUpToData(const KernelRun &run, const Access &first, const Access &
       llvm::any_of(unknownLimitsOf(second), [&](Expr limit) { return limits.contains(limit); });
   const bool mayHaveMoved = !isInOneIteration && first.offset.has(trait::Unreadable) &&
                             second.offset.has(trait::Unreadable);
-  return shareLimit || mayHaveMoved || skipsChosenThread(first, second) ||
-         skipsChosenThread(second, first) || mayStartApart(run, first, second) ||
-         mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
-         isOutOfDatasReach(second, first) ||
+  return shareLimit || mayHaveMoved || pollsCounter(run, first, second) ||
+         skipsChosenThread(first, second) || skipsChosenThread(second, first) ||
+         mayStartApart(run, first, second) || mayBeInOwnArrays(first, second) ||
+         isOutOfDatasReach(first, second) || isOutOfDatasReach(second, first) ||
          (areBothChosen && !(&first == &second && countsInPlace(first))) ||
          (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
 }

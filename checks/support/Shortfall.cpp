@@ -3,6 +3,7 @@
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/solver/Polynomial.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/Miscount.h"
 #include "checks/support/Threshold.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -36,22 +37,6 @@ bool isForSomeThreads(const Access &access, const BoundTest &test) {
            return part.op() == Op::IsNegative && part.has(test.position.traits() & trait::Thread) &&
                   part.has(trait::Input | trait::Unreadable) &&
                   !part.has(trait::Block | trait::DeviceCounter);
-         });
-}
-
-/// Two sides of the grid are counted from one bound, though that of `test` is another.
-bool isCountedFromOtherBound(const Launch &launch, const BoundTest &test) {
-  const auto counts = [&](const BoundTest &one, Expr bound) {
-    return llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
-      return isGlobalIndex(launch, one.position, axis) &&
-             llvm::any_of(roundingsIn(launch.grid[axis].derivation),
-                          [&](const Rounding &rounding) { return rounding.extent == bound; });
-    });
-  };
-  return test.end.symbol() && llvm::any_of(launch.run->boundTests, [&](const BoundTest &other) {
-           return other.end.symbol() && other.end != test.end &&
-                  !other.position.has(test.position.traits() & trait::Block) &&
-                  counts(other, other.end) && counts(test, other.end);
          });
 }
 
@@ -105,7 +90,7 @@ private:
   }
 
   bool hasWrongCount(const BoundTest &test) const {
-    return hasAxesSwapped(launch, test) || isCountedFromOtherBound(launch, test);
+    return hasAxesSwapped(launch, test) || miscountFor(view, test) == Miscount::OtherBound;
   }
 
   /// Two sizes that were lost may be one, so the grid must have no others than the bound and the
@@ -233,8 +218,7 @@ private:
         });
     const bool isKnownToGrid =
         (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end) ||
-         isCountedFromOtherBound(launch, test) || isCountedFromFactor(test) ||
-         isCountedFromStranger(test) || fillsLongerArray(test, scenario)) &&
+         miscountFor(view, test) != Miscount::None || fillsLongerArray(test, scenario)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
     return Shortfall{&test,
                      &access,
@@ -243,32 +227,6 @@ private:
                      end,
                      false,
                      (!loopsToEnd && !isKnownToGrid) || countsOnCallersBlock(test)};
-  }
-
-  /// The bound is a product, and the grid is rounded up from only some of its factors.
-  bool isCountedFromFactor(const BoundTest &test) const {
-    return test.end.op() == Op::Product && isGlobalIndex(launch, test.position) &&
-           llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
-             return rounding.extent.has(trait::Input) && exactQuotient(test.end, rounding.extent);
-           });
-  }
-
-  /// The grid has a thread for each element of other data, whose size the kernel is not given.
-  bool isCountedFromStranger(const BoundTest &test) const {
-    return test.end.symbol() && shaping.size() == 1 &&
-           !view.passedInputs().contains(shaping.front()) && !launch.hasGuessedSizes &&
-           !test.position.has(trait::DeviceCounter) && isGlobalIndex(launch, test.position) &&
-           !mentions(view.happens(), test.end) &&
-           llvm::any_of(roundingsIn(launch.grid[0].derivation),
-                        [&](const Rounding &rounding) {
-                          return rounding.extent == shaping.front() &&
-                                 choicesOf(launch.block[0].value).contains(rounding.piece);
-                        }) &&
-           // That size may be a capacity, which the bound is the used part of.
-           llvm::none_of(run.accesses, [&](const Access &access) {
-             return access.buffer->bytes.exists() &&
-                    mentions(access.buffer->bytes, shaping.front());
-           });
   }
 
   /// Each thread puts one element into a shared array that is made for more than there are threads.
@@ -465,32 +423,6 @@ private:
 };
 
 } // namespace
-
-bool hasAxesSwapped(const Launch &launch, const BoundTest &test) {
-  const auto counts = [&](unsigned axis) {
-    return llvm::any_of(roundingsIn(launch.grid[axis].derivation),
-                        [&](const Rounding &rounding) { return rounding.extent == test.end; });
-  };
-  const auto isTestedOn = [&](unsigned axis) {
-    return llvm::any_of(launch.run->boundTests, [&](const BoundTest &other) {
-      return other.end == test.end && other.position.has(trait::block(axis));
-    });
-  };
-  // Where the rows agree with the grid, it is the guards that are swapped.
-  const bool fitsRows = llvm::any_of(launch.run->accesses, [&](const Access &access) {
-    return llvm::any_of(inputsIn(launch.grid[0].value),
-                        [&](Expr size) { return mentions(access.offset, size); });
-  });
-  return !fitsRows && test.end.has(trait::Input) && test.position.has(trait::Block) &&
-         llvm::none_of(llvm::seq(3U),
-                       [&](unsigned axis) {
-                         return test.position.has(trait::block(axis)) &&
-                                llvm::set_is_subset(inputsIn(test.end),
-                                                    inputsIn(launch.grid[axis].value));
-                       }) &&
-         llvm::any_of(llvm::seq(3U),
-                      [&](unsigned axis) { return counts(axis) && !isTestedOn(axis); });
-}
 
 std::optional<Shortfall> shortfallOf(CheckContext &context, const LaunchView &view) {
   const Launch &launch = view.launch;

@@ -25,7 +25,4 @@ struct Shortfall {
 
 std::optional<Shortfall> shortfallOf(CheckContext &context, const LaunchView &view);
 
-/// Whether the blocks for the bound of `test` are counted on another axis than its position takes.
-bool hasAxesSwapped(const Launch &launch, const BoundTest &test);
-
 } // namespace dcu

@@ -102,6 +102,15 @@ private:
            });
   }
 
+  /// The side of a caller's tensor that nothing checks, and that the block walks over in a loop.
+  bool isAnyRow(Expr size) const {
+    return launch.run && size.symbol()->isExtent && !mentions(launch.condition, size) &&
+           llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
+             return test.end == size && test.position.has(trait::Thread) &&
+                    test.position.has(trait::DeviceCounter);
+           });
+  }
+
   /// The one block is all of the data, where the kernel is written for a grid with spare threads.
   bool isForManyBlocks(Expr size) const {
     return launch.run && launch.run->readsBlockSize && launch.threadsPerBlock() == size &&
@@ -195,7 +204,7 @@ private:
 
   std::optional<Finding> inSharedMemory() {
     const Expr bytes = launch.sharedBytes;
-    const int64_t limit = sharedLimitFor(launch, target) - declaredSharedBytesOf(launch);
+    const int64_t limit = sharedLimitFor(launch, context.program) - declaredSharedBytesOf(launch);
     if (!bytes.exists() || bytes.range().high <= limit || !isReadable(bytes))
       return std::nullopt;
     // A size of the block meets the block's own limit first.
@@ -209,7 +218,8 @@ private:
     finding->message = formatv(
         "the dynamic shared memory grows with the data, and can be more than {0} bytes", limit);
     finding->advice = "take the data in tiles of a fixed size, or check the size first";
-    if (llvm::any_of(sizes, [&](Expr size) { return isSpreadOverBlocks(launch, size); }))
+    if (llvm::any_of(sizes,
+                     [&](Expr size) { return isSpreadOverBlocks(launch, size) || isAnyRow(size); }))
       finding->severity = Severity::Warning;
     return finding;
   }
@@ -277,11 +287,23 @@ private:
         return llvm::any_of(timeline.events, matches);
       });
     };
+    if (size.symbol()->isState)
+      return false;
     const int64_t skipping = launchersWhere(skipsItsLike);
     return llvm::any_of(
                context.program.launches,
                [&](const Launch *other) { return excludesZero(other->condition, size); }) ||
            (skipping > 0 && skipping * OneIn >= launchersWhere(hasItsLike));
+  }
+
+  /// A tensor with a side of 0 has no elements either, and the host has tested those.
+  bool isKeptOutByCount(Expr side) const {
+    const llvm::StringRef tensor = llvm::StringRef(side.symbol()->name).rsplit(".size(").first;
+    return side.symbol()->isExtent &&
+           llvm::any_of(symbolsIn(launch.condition, trait::Input), [&](Expr count) {
+             return count.symbol()->name == tensor.str() + ".numel()" &&
+                    Substitution(count, 0)(launch.condition).is(0);
+           });
   }
 
   std::optional<Finding> emptyGrid() {
@@ -300,7 +322,8 @@ private:
             return empty.valueOf(rounding.extent).value_or(0) < 0;
           });
       if (!(launch.hasUnseenCallers || size.symbol()->isCounted) || size.symbol()->name.empty() ||
-          isBackwards || !empty(blocks).is(0) || !context.solver.solve(empty(view.happens())))
+          isKeptOutByCount(size) || isBackwards || !empty(blocks).is(0) ||
+          !context.solver.solve(empty(view.happens())))
         continue;
       context.require(launch, size.symbol()->name + " >= 1");
       Finding finding = findingAt(*launch.site, launch);
@@ -323,8 +346,9 @@ private:
 
 } // namespace
 
-int64_t sharedLimitFor(const Launch &launch, const Target &target) {
-  const bool mayOptIn = target.vendor == Target::Vendor::Nvidia &&
+int64_t sharedLimitFor(const Launch &launch, const Program &program) {
+  const Target &target = program.target;
+  const bool mayOptIn = target.vendor == Target::Vendor::Nvidia && program.maySetKernelAttributes &&
                         declaredSharedBytesOf(launch) <= target.sharedBytesPerBlock;
   return mayOptIn ? NvidiaOptInSharedBytes : target.sharedBytesPerBlock;
 }

@@ -10,6 +10,6 @@ namespace dcu {
 std::vector<Finding> limitsOnSizes(CheckContext &context, const LaunchView &view);
 
 /// The most shared memory that a block of `launch` can be given.
-int64_t sharedLimitFor(const Launch &launch, const Target &target);
+int64_t sharedLimitFor(const Launch &launch, const Program &program);
 
 } // namespace dcu

@@ -47,6 +47,12 @@ bool isAtGlobalIndex(const Launch &launch, const Access &access, unsigned axis) 
           }).empty();
 }
 
+bool growsWithBlock(Expr offset, unsigned axis) {
+  return llvm::any_of(variablesOf(offset), [&](Expr part) {
+    return part.has(trait::block(axis)) && part.op() != Op::Remainder;
+  });
+}
+
 /// Null if the kernel checks its position anywhere, or also takes its block for a row.
 const Access *uncheckedAccessOf(const Launch &launch, unsigned axis) {
   const KernelRun &run = *launch.run;
@@ -54,7 +60,7 @@ const Access *uncheckedAccessOf(const Launch &launch, unsigned axis) {
     return nullptr;
   const Access *first = nullptr;
   for (const Access &access : run.accesses) {
-    if (!access.offset.has(trait::block(axis)) || access.buffer->isDeclaredArray() ||
+    if (!growsWithBlock(access.offset, axis) || access.buffer->isDeclaredArray() ||
         withAnyStrides(access.offset).has(trait::Unreadable))
       continue;
     if (!isAtGlobalIndex(launch, access, axis) || isSizedByGrid(launch, *access.buffer))

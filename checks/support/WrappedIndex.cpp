@@ -2,6 +2,7 @@
 
 #include "checks/support/Evidence.h"
 #include "checks/support/LargeData.h"
+#include "checks/support/MadeUpBlock.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -44,7 +45,8 @@ std::optional<Finding> unsignedStepBack(CheckContext &context, const LaunchView 
       if (!isStepBack(access, index) || access.offset.has(trait::Unreadable) ||
           view.scenarios().empty() || view.doubts(access.guard))
         continue;
-      const Scenario &scenario = view.scenarios().front();
+      const Scenario scenario = (view.isShapeOpen() ? withMadeUpBlock(context, view) : std::nullopt)
+                                    .value_or(view.scenarios().front());
       const Solution solution = context.solver.solve(scenario(
           view.isThread() && readableGuard(access.guard) && index < 0 && access.offset >= 0));
       if (!solution)

@@ -45,6 +45,7 @@ public:
     program.target = parsed.target;
     program.usesCudaNames = host.usesCudaNames();
     program.compiledByDtk = parsed.compiledByDtk;
+    program.maySetKernelAttributes = host.setsKernelAttributes() || parsed.isPartial();
     program.maxThreadsPerBlock = parsed.maxThreadsPerBlock;
     if (parsed.device)
       device.emplace(*parsed.device);
@@ -94,6 +95,7 @@ private:
     const clang::FunctionDecl *definition;
     SourceIndex *index;
     const Place *place;
+    std::vector<Expr> templateNumbers{};
   };
 
   /// A later pass replaces the kernels of an earlier one.
@@ -117,6 +119,13 @@ private:
       noteUnfollowed(*definition, origin);
     for (const auto &[launch, kernel] : result.launches)
       add(*launch, kernel);
+    std::set<Place> followedSites;
+    for (const Launch *launch : program.launches)
+      if (launch->run || launch->notFollowed)
+        followedSites.insert(*launch->site->place);
+    for (const auto &[launch, kernel] : result.launches)
+      if (kernel && !followedSites.contains(*launch->site->place))
+        followIntoTemplate(*launch, *kernel);
   }
 
   void noteUnfollowed(const clang::FunctionDecl &function, const Origin *origin) {
@@ -174,6 +183,29 @@ private:
       follow(launch, defined->second);
     else if (kernel->isExternallyVisible() && !kernel->isDependentContext())
       sendToDefiner(launch);
+  }
+
+  /// For a launch whose form of a template did not compile, or is not one that was instantiated.
+  void followIntoTemplate(const Launch &launch, const clang::FunctionDecl &form) {
+    const clang::FunctionDecl *generic = form.getTemplateInstantiationPattern();
+    const Place &place = *host.placeOf((generic ? generic : &form)->getLocation());
+    const auto sibling =
+        llvm::find_if(kernels, [&](const auto &kernel) { return *kernel.second.place == place; });
+    if (sibling == kernels.end())
+      return;
+    Kernel kernel = sibling->second;
+    if (const clang::FunctionDecl *pattern = kernel.definition->getTemplateInstantiationPattern())
+      kernel.definition = pattern;
+    if (!kernel.definition->isDependentContext() ||
+        kernel.definition->getNumParams() != launch.arguments.size())
+      return;
+    kernel.templateNumbers = templateNumbersOf(form);
+    Launch *open = launchOfTemplate(launch);
+    open->kernelKey = kernelKey(*kernel.definition);
+    if (hasRoomFor(*open)) {
+      open->run = runOf(*open, kernel);
+      program.launches.push_back(open);
+    }
   }
 
   /// Other files' launches of the kernel that they know as `key`.
@@ -364,7 +396,8 @@ private:
   const KernelRun *runOf(const Launch &launch, const Kernel &kernel) {
     const Scratch scratch;
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
-    const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
+    const KernelRun *run =
+        Arena::keep(evaluator.evaluateKernel(*kernel.definition, kernel.templateNumbers));
     evaluated.insert(kernel.definition);
     for (const Launch &made : evaluator.launchesMade())
       if (!made.notFollowed)

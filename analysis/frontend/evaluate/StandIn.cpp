@@ -6,12 +6,21 @@
 #include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/model/Arena.h"
 
-#include "clang/AST/Decl.h"
+#include "clang/AST/DeclTemplate.h"
 
 namespace dcu {
 namespace {
 
 constexpr int64_t TypicalBlockSize = 256;
+
+void forgetBuffers(Argument &argument) {
+  if (const Buffer *buffer = argument.buffer) {
+    argument.buffer = Arena::keep(Buffer{.name = buffer->name});
+    argument.number = {0};
+    argument.elementBytes = 0;
+  }
+  llvm::for_each(argument.fields, forgetBuffers);
+}
 
 } // namespace
 
@@ -38,6 +47,24 @@ Launch *standInFor(const clang::FunctionDecl &kernel) {
                                           type, name, [](const Location &) { return Value{}; }));
   }
   return Arena::keep(std::move(launch));
+}
+
+Launch *launchOfTemplate(const Launch &launch) {
+  Launch open = launch;
+  open.guess = originAt(launch.site, Reason::NotInstantiated, launch.kernelName);
+  open.sharedBytes = makeUnknown(open.guess);
+  llvm::for_each(open.arguments, forgetBuffers);
+  return Arena::keep(std::move(open));
+}
+
+std::vector<Expr> templateNumbersOf(const clang::FunctionDecl &form) {
+  std::vector<Expr> numbers;
+  if (const clang::TemplateArgumentList *given = form.getTemplateSpecializationArgs())
+    for (const clang::TemplateArgument &argument : given->asArray())
+      numbers.push_back(argument.getKind() == clang::TemplateArgument::Integral
+                            ? Expr(argument.getAsIntegral().getExtValue())
+                            : Expr());
+  return numbers;
 }
 
 } // namespace dcu

@@ -110,7 +110,8 @@ struct Witnessed {
     for (const Expr test : conjunctsOf(access.guard))
       if (mentions(test, counters.front()))
         sizes.set_union(inputsIn(test));
-    return sizes.size() == 1 && !mentions(launch.condition, sizes.front());
+    return sizes.size() == 1 && !sizes.front().symbol()->isState &&
+           !mentions(launch.condition, sizes.front());
   }
 
   /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by.

@@ -102,6 +102,33 @@ private:
     return false;
   }
 
+  /// Whether each guard on `axis` is for another array, of which the kernel takes a part from some
+  /// start on, where the rows of this one are as long as the grid's extent.
+  bool guardsLargerArray(unsigned axis, const Extent &extent) const {
+    const auto spacesRows = [](Expr side, const Access &one) {
+      return side.symbol() && coefficientOf(one.offset, side).has(trait::Position);
+    };
+    const auto isOfLarger = [&](const BoundTest &test) {
+      return !mentions(access.offset, test.end) &&
+             llvm::any_of(run.accesses, [&](const Access &other) {
+               return other.buffer != access.buffer && spacesRows(test.end, other) &&
+                      llvm::any_of(termsOf(offsetFromArgument(launch, other)), [&](Term start) {
+                        return start.atom.traits() == trait::Input &&
+                               coefficientOf(other.offset, run.threadIndex[axis])
+                                   .is(start.coefficient);
+                      });
+             });
+    };
+    return llvm::any_of(inputsIn(extent.symbolic),
+                        [&](Expr side) { return spacesRows(side, access); }) &&
+           llvm::all_of(conjunctsOf(access.guard), [&](Expr part) {
+             return !limitsFromAbove(part, trait::block(axis)) ||
+                    llvm::any_of(run.boundTests, [&](const BoundTest &test) {
+                      return part == (test.position < test.end) && isOfLarger(test);
+                    });
+           });
+  }
+
   /// `guard` without its choices that every thread passes, as `x < w || y < h` may be.
   Expr withoutIdleChoices(const Scenario &scenario, Expr guard) {
     llvm::SmallVector<Expr, 8> parts = conjunctsOf(guard);
@@ -266,7 +293,8 @@ private:
       const bool isWrong =
           coordinate->isUnshifted &&
           ((isOffByOne && !mayHaveOneMore(axis)) || guardsWithOtherExtent(scenario, axis, *extent));
-      if (!isWrong && !testsAnotherIndex(scenario, axis, *extent) && ahead == 0 &&
+      if (!isWrong && !testsAnotherIndex(scenario, axis, *extent) &&
+          !guardsLargerArray(axis, *extent) && ahead == 0 &&
           !passesItsOwnBound(scenario, runs, position < limit))
         return std::nullopt;
     }

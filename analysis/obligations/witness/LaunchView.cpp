@@ -18,20 +18,23 @@ ExprSet inputsOf(const Launch &launch) {
   return inputs;
 }
 
+/// The inputs that `extent`, or a cap on it, takes off a size.
+void addMargins(Expr extent, ExprSet &margins) {
+  if (extent.op() == Op::Min)
+    for (const Expr limit : extent.operands())
+      addMargins(limit, margins);
+  const llvm::SmallVector<Term, 8> terms = termsOf(extent);
+  if (llvm::any_of(terms, [](Term term) { return term.coefficient > 0; }))
+    for (const Term term : terms)
+      if (term.coefficient < 0 && term.atom.symbol() && term.atom.traits() == trait::Input)
+        margins.insert(term.atom);
+}
+
 ExprSet marginsOf(const Launch &launch) {
   ExprSet margins;
-  for (const Quantity &side : launch.grid) {
-    for (const Rounding &rounding : roundingsIn(side.derivation)) {
-      const llvm::SmallVector<Term, 8> terms = termsOf(rounding.extent);
-      const auto isInput = [](Term term) {
-        return term.atom.symbol() && term.atom.traits() == trait::Input;
-      };
-      if (llvm::any_of(terms, [](Term term) { return term.coefficient > 0; }))
-        for (const Term term : terms)
-          if (term.coefficient < 0 && isInput(term))
-            margins.insert(term.atom);
-    }
-  }
+  for (const Quantity &side : launch.grid)
+    for (const Rounding &rounding : roundingsIn(side.derivation))
+      addMargins(rounding.extent, margins);
   return margins;
 }
 
@@ -254,6 +257,17 @@ HostCondition::HostCondition(Expr condition, ExprSet relevant) : inputs(std::mov
 bool HostCondition::doubts(Expr expr) const {
   return !doubted.empty() &&
          llvm::any_of(inputsIn(expr), [&](Expr input) { return doubted.contains(input); });
+}
+
+Expr isInSureRound(Expr reach, Expr happens) {
+  constexpr int64_t SureRounds = 2;
+  Expr isSure = 1;
+  for (const Expr counter : symbolsIn(reach, trait::HostCounter))
+    if (llvm::none_of(conjunctsOf(happens), [&](Expr test) {
+          return test.op() == Op::IsNegative && mentions(test, counter);
+        }))
+      isSure = isSure && counter < SureRounds;
+  return isSure;
 }
 
 LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solver)

@@ -38,6 +38,10 @@ struct HostCondition {
   bool doubts(Expr expr) const;
 };
 
+/// That each loop of the host in `reach` is in one of its first rounds, unless a part of `happens`
+/// counts them. A loop that runs until its work is done may never get further.
+Expr isInSureRound(Expr reach, Expr happens);
+
 /// A launch, ready to be asked what its threads can do.
 class LaunchView {
 public:

@@ -2,6 +2,7 @@
 
 #include "analysis/model/Arena.h"
 #include "analysis/model/ExprWalk.h"
+#include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/GuessedLaunch.h"
 #include "analysis/obligations/witness/LaunchView.h"
 #include "analysis/summary/Rewriter.h"
@@ -38,6 +39,21 @@ bool isTested(const Launch &launch, Expr size) {
                       [&](const BoundTest &test) { return mentions(test.end, size); });
 }
 
+/// The kernel is given `size` itself, as a count.
+bool isPassed(const Launch &launch, Expr size) {
+  return llvm::any_of(launch.arguments, [&](const Argument &one) {
+    return one.kind == Argument::Kind::Integer && one.number.value == size;
+  });
+}
+
+/// The kernel keeps its threads below `size` itself, which so need not fill the last block.
+bool isBoundOfThreads(const Launch &launch, Expr size) {
+  return size.symbol()->origin->reason != Reason::LoopCarried &&
+         llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
+           return test.end == size && isGlobalIndex(launch, test.position);
+         });
+}
+
 /// Nothing that is computed in reals has been padded.
 bool isScaledAndTested(const Launch &launch, Expr size) {
   return size.symbol()->origin->reason == Reason::RealNumber && isTested(launch, size);
@@ -50,8 +66,7 @@ ExprSet answerIn(const Launch &launch, Expr side) {
   sizes.remove_if([&](Expr size) {
     return !isAnswer(size) || size.range().high <= UINT16_MAX || size.symbol()->name.empty() ||
            !(side == size || (side.op() == Op::Min && llvm::is_contained(side.operands(), size))) ||
-           llvm::none_of(launch.arguments,
-                         [&](const Argument &one) { return one.number.value == size; });
+           !isPassed(launch, size);
   });
   return sizes;
 }
@@ -73,11 +88,13 @@ ExprSet freeSizesIn(const Launch &launch, const Quantity &side) {
       const Reason reason = size.symbol()->origin->reason;
       return ((reason == Reason::RealNumber || reason == Reason::LoadedIndex) &&
               (launch.hasUnseenCallers || size.has(trait::Input | trait::Lost))) ||
-             (!isTemplateParameter(*size.symbol()) && isTested(launch, size));
+             (!isTemplateParameter(*size.symbol()) &&
+              (isTested(launch, size) || (size == rounding.extent && isPassed(launch, size))));
     };
     for (const Expr size : symbolsIn(rounding.extent, trait::Unreadable))
       if ((isAnswer(size) ||
-           ((isRoundedUp || isScaledAndTested(launch, size)) && mayBeUneven(size))) &&
+           ((isRoundedUp || isScaledAndTested(launch, size) || isBoundOfThreads(launch, size)) &&
+            mayBeUneven(size))) &&
           size.range().high > UINT16_MAX &&
           (rounding.piece.op() == Op::Min || !mentions(rounding.piece, size) ||
            (isRoundedUp && rounding.piece.symbol() && rounding.piece != size)))
@@ -161,6 +178,23 @@ ExprSet idleSidesOf(const Launch &launch) {
   return sides;
 }
 
+/// `launch` with the numbers in `__constant__` variables that lay out its shared memory, where no
+/// host code in view sets them.
+const Launch &withUnsetConstants(const Launch &launch) {
+  ExprSet sizes;
+  for (const Access &access : launch.run->accesses)
+    if (access.buffer->isShared() && access.offset.has(trait::Loaded))
+      sizes.set_union(symbolsIn(access.offset + access.guard, trait::Loaded));
+  sizes.remove_if([](Expr size) { return !isNamedConstant(size); });
+  if (sizes.empty())
+    return launch;
+  Launch copy = launch;
+  for (const Expr size : sizes)
+    copy.constants.push_back(
+        {.kind = Argument::Kind::Integer, .name = size.symbol()->name, .number = {size}});
+  return *Arena::keep(std::move(copy));
+}
+
 /// Null if there is nothing to guess.
 const Launch *withInputsFor(const Launch &launch, ExprSet sizes, const ExprSet &blockSides) {
   constexpr int64_t LongestSide = 1024;
@@ -234,7 +268,7 @@ const Launch *withLostSizesAsInputs(const Launch &given) {
 const Launch *withUnknownsAsInputs(const Launch &given) {
   if (!given.run)
     return nullptr;
-  const Launch &launch = withCountsRoundedUp(given);
+  const Launch &launch = withUnsetConstants(withCountsRoundedUp(given));
   ExprSet unknowns;
   for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
     unknowns.set_union(symbolsIn(side.value, trait::Unreadable));

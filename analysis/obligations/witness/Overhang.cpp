@@ -18,13 +18,6 @@ Expr shiftIn(const Layout &layout, Traits allowed) {
   return shift;
 }
 
-/// `test` as `position < end`, where `end` is all that is the same throughout the launch.
-BoundTest asBound(Expr test) {
-  const Expr difference = test.operand(0);
-  const Expr end = -withoutTermsOf(difference, trait::Varying);
-  return {.position = difference + end, .end = end};
-}
-
 class OverhangCheck : public TestedAccess {
 public:
   using TestedAccess::TestedAccess;

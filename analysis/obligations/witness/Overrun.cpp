@@ -3,6 +3,7 @@
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/Excuse.h"
 #include "analysis/obligations/witness/GridExtent.h"
+#include "analysis/obligations/witness/Matrix.h"
 #include "analysis/obligations/witness/Overhang.h"
 #include "analysis/obligations/witness/StatedBound.h"
 
@@ -47,13 +48,17 @@ public:
     const Expr beforeStart = loads->empty() ? access.offset < 0 : Expr(0);
     if (pastEnd.is(0) && beforeStart.is(0))
       return std::nullopt;
-    const Expr guard = readableGuard(access.guard, *loads);
+    const Expr guard = readableGuard(access.guard, *loads) &&
+                       isInSureRound(access.offset + access.guard, view.happens());
     const bool isLeftOut = access.buffer->kind == Buffer::Kind::DynamicShared && bytes.is(0);
+    const bool isAlikeInAllBlocks =
+        launch.threadsPerBlock().isConstant() && !(guard && pastEnd).has(trait::Block);
     bool mayBeTooSmall = false;
     const std::vector<Scenario> scenarios = withLongerFill();
     for (const bool isBefore : {true, false}) {
       const Expr question = view.isThread() && guard && (isBefore ? beforeStart : pastEnd);
-      if (question.is(0) || view.doubts(guard && pastEnd) || view.doubtsGrid())
+      if (question.is(0) || view.doubts(guard && pastEnd) ||
+          (view.doubtsGrid() && !isAlikeInAllBlocks))
         continue;
       for (const Scenario &scenario : isBefore ? view.scenarios() : llvm::ArrayRef(scenarios)) {
         const Expr threads = scenario(question && (isLeftOut || bytes > 0));
@@ -252,8 +257,10 @@ bool isSizeUntold(const Launch &launch, const Access &access) {
 /// By what the grid and the kernel's own tests say of the data, whatever is allocated.
 std::optional<Overrun> overrunPastTests(Solver &solver, const LaunchView &view,
                                         const Access &access) {
-  const std::optional<Overrun> overrun = overrunPastStatedBound(solver, view, access);
-  return overrun ? overrun : overhangOf(solver, view, access);
+  for (const auto find : {overrunPastStatedBound, overhangOf, overrunPastMatrix})
+    if (std::optional<Overrun> overrun = find(solver, view, access))
+      return overrun;
+  return std::nullopt;
 }
 
 /// Only a grid that is rounded up, or a guard, shows that a lost size need not be round.

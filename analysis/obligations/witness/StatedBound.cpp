@@ -39,8 +39,8 @@ public:
         overrun = isUnderEither(*test) ? pastTest(*test) : beforeTest(*test);
       else if (test->isInclusive)
         overrun = atCount(*test);
-      else
-        overrun = offset().constantPart() < 0 ? beforeStart(*test) : inRowOfOtherSide(*test);
+      else if (offset().constantPart() < 0)
+        overrun = beforeStart(*test);
       if (overrun)
         return overrun;
     }
@@ -308,20 +308,6 @@ private:
         if (std::optional<Overrun> overrun =
                 thread.symbol() ? pastRounded(counter * piece + thread, size) : std::nullopt)
           return overrun;
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Overrun> inRowOfOtherSide(const BoundTest &rows) {
-    if (!rows.end.symbol() || !rows.position.has(trait::Block) || !mentions(offset(), rows.end))
-      return std::nullopt;
-    for (const BoundTest *columns : view.sizeTests()) {
-      const Expr element = rows.position * rows.end + columns->position;
-      if (columns->end.symbol() && columns->end != rows.end &&
-          columns->position.has(trait::Block) && offset() == element * access.bytes &&
-          isUnder(access, *columns))
-        return overrunWhere(*columns, element >= rows.end * columns->end, element,
-                            rows.end * columns->end);
     }
     return std::nullopt;
   }

@@ -1,5 +1,7 @@
 #include "analysis/obligations/witness/TestedAccess.h"
 
+#include "analysis/solver/Polynomial.h"
+
 namespace dcu {
 namespace {
 
@@ -39,6 +41,12 @@ bool isUnreadSide(const Quantity &side) {
 
 bool isUnder(const Access &access, const BoundTest &test) {
   return llvm::is_contained(conjunctsOf(access.guard), test.position < test.end);
+}
+
+BoundTest asBound(Expr test) {
+  const Expr difference = test.operand(0);
+  const Expr end = -withoutTermsOf(difference, trait::Varying);
+  return {.position = difference + end, .end = end};
 }
 
 Expr TestedAccess::offset() {

@@ -12,6 +12,8 @@ bool isPlainPosition(Expr position);
 /// Nothing is known of how the host comes by it.
 bool isUnreadSide(const Quantity &side);
 bool isUnder(const Access &access, const BoundTest &test);
+/// `test` as `position < end`, where `end` is all that is the same throughout the launch.
+BoundTest asBound(Expr test);
 
 /// An access to a buffer of unknown size, to be held against the kernel's own tests.
 class TestedAccess {

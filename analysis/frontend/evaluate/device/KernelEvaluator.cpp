@@ -53,7 +53,8 @@ KernelEvaluator::KernelEvaluator(SourceIndex &index, const Target &target, const
   machine.anyBlock = makeUnknown(anywhere, positions);
 }
 
-KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
+KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel,
+                                          llvm::ArrayRef<Expr> templateNumbers) {
   const Site *start = machine.siteOf(kernel.getLocation());
   const OriginScope scope(
       [&] { return machine.frame == &machine.outermost ? start : machine.here(); });
@@ -73,6 +74,8 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
   Call call;
   for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments))
     call.arguments.push_back({.value = fromArgument(context, argument, parameter->getType())});
+  for (const Expr number : templateNumbers)
+    call.templateArguments.push_back(number.exists() ? Value::integer(number) : Value{});
   interpreter.inlineCall(call, kernel);
   run.skipped = machine.skipped;
   firstSkipped = run.skipped.empty() ? nullptr : run.skipped.front();

@@ -44,17 +44,6 @@ bool isAsserted(const clang::ASTContext &context, const clang::Expr &test) {
 }
 
 /// Whether `statement` declares or assigns an integer of 64 bits.
-bool storesIn64Bits(const clang::ASTContext &context, const clang::Stmt *statement) {
-  const auto *declaration = llvm::dyn_cast_or_null<clang::DeclStmt>(statement);
-  const auto *assignment = llvm::dyn_cast_or_null<clang::BinaryOperator>(statement);
-  clang::QualType type =
-      assignment && assignment->isAssignmentOp() ? assignment->getType() : clang::QualType();
-  if (const auto *variable =
-          declaration ? llvm::dyn_cast<clang::VarDecl>(*declaration->decl_begin()) : nullptr)
-    type = variable->getType();
-  return isInteger(type) && context.getIntWidth(type) == 64;
-}
-
 } // namespace
 
 Operation KernelRecorder::operationAt(const clang::Expr &at) {
@@ -300,7 +289,8 @@ void KernelRecorder::noteConversion(Value &value, clang::QualType from, clang::Q
     requireFit(value, from);
   if (fromBits == 32 && toBits == 64) {
     if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(&at))
-      noteWidening(value, *conversion->getSubExpr(), storesIn64Bits(context, frame->statement));
+      noteWidening(value, *conversion->getSubExpr(),
+                   storedIn64Bits(context, frame->statement) != nullptr);
     value.marks.narrowedAt = nullptr;
   }
   if (fromBits != 64 || toBits > 32)

@@ -269,11 +269,16 @@ void HostRecorder::noteConversion(Value &value, clang::QualType from, clang::Qua
     noteNarrowSize({.value = value.number, .isSigned = to->isSignedIntegerType()}, at);
   if (fromBits != 32 || toBits != 64)
     return;
+  const clang::Expr *stored = storedIn64Bits(context, frame->statement);
+  const auto *implicit = llvm::dyn_cast<clang::ImplicitCastExpr>(&at);
   if (const clang::Expr *product = std::exchange(value.marks.narrowedAt, nullptr))
-    noteNarrowSize({.value = value.number,
-                    .isSigned = from->isSignedIntegerType(),
-                    .use = NarrowSize::Use::Widened},
-                   *product);
+    noteNarrowSize(
+        {.value = value.number,
+         .isSigned = from->isSignedIntegerType(),
+         .use = NarrowSize::Use::Widened,
+         .isKeptWide = stored != nullptr,
+         .isWidenedOnPurpose = stored == &at || !implicit || implicit->isPartOfExplicitCast()},
+        *product);
 }
 
 void HostRecorder::noteWideProduct(const Value &product) {

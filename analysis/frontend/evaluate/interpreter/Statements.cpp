@@ -374,6 +374,8 @@ void Interpreter::executeSwitch(const clang::SwitchStmt &statement) {
 void Interpreter::executeAssembly(const clang::GCCAsmStmt &statement) {
   if (statement.getNumOutputs() == 0 && onlySchedules(statement.getAsmString()))
     return;
+  if (isOneOf(llvm::StringRef(statement.getAsmString()).trim(" \t\n;"), {"trap", "s_trap 2"}))
+    return effects.abortPath();
   const Origin *origin = originHere(Reason::InlineAssembly);
   for (const clang::Expr *input : statement.inputs())
     execute(input);

@@ -72,7 +72,7 @@ void Interpreter::gatherTemplateArguments(Call &call, const clang::OverloadExpr 
 
 void Interpreter::bindTemplateParameters(const Call &call, const clang::FunctionDecl &definition) {
   const clang::FunctionTemplateDecl *generic = definition.getDescribedFunctionTemplate();
-  if (!generic || !machine.onDevice || isKernel(definition))
+  if (!generic || !machine.onDevice || (isKernel(definition) && call.templateArguments.empty()))
     return;
   llvm::ArrayRef<Value> given = call.templateArguments;
   const bool mayDeduce =

@@ -36,6 +36,15 @@ bool mayHoldSizes(const clang::ASTContext &context, clang::QualType type) {
          (isInteger(type) && context.getIntWidth(type) >= 32);
 }
 
+/// Its class hides it, or has methods that change the object.
+bool isKeptByClass(const clang::FieldDecl &field) {
+  const auto *owner = llvm::dyn_cast<clang::CXXRecordDecl>(field.getParent());
+  return owner && (field.getAccess() != clang::AS_public ||
+                   llvm::any_of(owner->methods(), [](const clang::CXXMethodDecl *method) {
+                     return method->getIdentifier() && method->isInstance() && !method->isConst();
+                   }));
+}
+
 Expr freshInteger(Interval range, const Supply &supply) {
   if (supply.kind == Supply::Kind::Zero)
     return 0;
@@ -348,6 +357,12 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
   Supply part = supply->renamed(memberName(*supply, key));
   part.isAnyElement = isAnyInput;
   Value fresh = freshValue(context, type, std::move(part));
+  if (key.field && supply->kind == Supply::Kind::Input && fresh.is(Kind::Integer) &&
+      fresh.number.symbol() && isKeptByClass(*key.field)) {
+    Symbol state = *fresh.number.symbol();
+    state.isState = true;
+    fresh.number = makeSymbol(std::move(state));
+  }
   if (key.field && supply->kind == Supply::Kind::Unknown && !supply->dependency.exists() &&
       fresh.is(Kind::Integer))
     fresh.number = makeSymbol({.kind = Symbol::Kind::Lost,

@@ -292,8 +292,10 @@ void DeviceBuiltins::noteCollective(const Call &call) {
 /// Other waves leave their parts in the storage, and the first reads them after a barrier. So a
 /// second use of the storage needs a barrier before it.
 bool DeviceBuiltins::noteBlockCollective(const Call &call) {
-  static const NameSet Classes("{hipcub,cub}::Block{Reduce,Scan}");
-  if (!call.self || !call.expr || !call.self->value.is(Value::Kind::Address) ||
+  static const NameSet Classes(
+      "{hipcub,cub}::Block{Reduce,Scan,Exchange,Discontinuity,AdjacentDifference,RadixSort}");
+  if (call.name.contains("Warp") || !call.self || !call.expr ||
+      !call.self->value.is(Value::Kind::Address) ||
       llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee))
     return false;
   const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();

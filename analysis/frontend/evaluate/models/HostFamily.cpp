@@ -6,15 +6,6 @@ namespace {
 using Kind = Value::Kind;
 
 /// Whether a count was 64 bits wide before it was scaled to bytes.
-bool isCountedIn64Bits(const Derivation *bytes) {
-  const auto isScale = [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; };
-  return anyStep(bytes, [&](const Derivation &step) {
-    if (step.value.symbol())
-      return step.value.has(trait::Input) && step.value.usualRange().high > LargestInput;
-    return step.kind == Derivation::Kind::Multiply && step.isWide && !anyStep(&step, isScale);
-  });
-}
-
 /// The variable or the field that `expr` names, if it is on the stack and nothing has set it.
 const clang::ValueDecl *unsetVariable(const Machine &machine, const clang::Expr &expr) {
   const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&expr);
@@ -90,10 +81,13 @@ const Buffer *HostFamily::allocate(const Call &call, Buffer::Kind kind, const Va
   if (!element.isNull() && !element->isVoidType())
     buffer.elementBytes = sizeOf(context, element).value_or(0);
   const clang::QualType written = writtenPointee(call.arguments.front());
-  const Location *place = isInteger(written) ? argument(call, 0).location : nullptr;
+  const Location *target = argument(call, 0).location;
+  const Location *place = isInteger(written) ? target : nullptr;
   if (place)
     buffer.name = place->name;
   const Value pointer = allocated(call, std::move(buffer));
+  if (target && target->isElement() && !state.isDead())
+    recorder.timeline.events.back().slot = target->key.index;
   if (pointer.buffer->elementBytes > 0 && !element->isDependentType() && !state.isDead()) {
     HostEvent &event = recorder.timeline.events.back();
     event.request = bytes.derivation;

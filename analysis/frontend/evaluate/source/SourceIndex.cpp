@@ -355,6 +355,7 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
     callsHip |= name.starts_with("hip");
     callsCuda |= name.starts_with("cuda");
   }
+  callsSetAttribute |= name.ends_with("FuncSetAttribute");
   body.own.launches |= isLaunchFunction(name);
   body.own.usesRuntime |= !runtimeName(name).empty() || queuesDeviceWork(name);
   body.own.readsClock |= isClockFunction(name);

@@ -96,6 +96,7 @@ public:
   bool offloads(const clang::FunctionDecl &function) const;
   /// Whether the user's code calls the runtime by its CUDA names, or has no sign of HIP.
   bool usesCudaNames() const;
+  bool setsKernelAttributes() const { return callsSetAttribute; }
   bool hasErrors() const { return !pass.errors.empty(); }
 
 private:
@@ -138,6 +139,7 @@ private:
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> qualifiedNames;
 
   bool callsHip = false;
+  bool callsSetAttribute = false;
   bool callsCuda = false;
 };
 

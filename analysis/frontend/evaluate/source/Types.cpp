@@ -98,6 +98,19 @@ Interval valuesOf(const clang::FieldDecl &bitField) {
              : valuesOf(bitField.getASTContext(), bitField.getType());
 }
 
+const clang::Expr *storedIn64Bits(const clang::ASTContext &context, const clang::Stmt *statement) {
+  const auto isWide = [&](clang::QualType type) {
+    return isInteger(type) && context.getIntWidth(type) == 64;
+  };
+  if (const auto *assignment = llvm::dyn_cast_or_null<clang::BinaryOperator>(statement))
+    return assignment->isAssignmentOp() && isWide(assignment->getType()) ? assignment->getRHS()
+                                                                         : nullptr;
+  const auto *declaration = llvm::dyn_cast_or_null<clang::DeclStmt>(statement);
+  const auto *variable =
+      declaration ? llvm::dyn_cast<clang::VarDecl>(*declaration->decl_begin()) : nullptr;
+  return variable && isWide(variable->getType()) ? variable->getInit() : nullptr;
+}
+
 bool isChangeable(clang::QualType type) {
   const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
   return !type.isConstQualified() ||

@@ -38,6 +38,9 @@ bool isUndeclared(clang::QualType type);
 Interval valuesOf(const clang::ASTContext &context, clang::QualType type);
 Interval valuesOf(const clang::FieldDecl &bitField);
 
+/// What `statement` initialises or assigns a 64-bit integer with; else null.
+const clang::Expr *storedIn64Bits(const clang::ASTContext &context, const clang::Stmt *statement);
+
 /// Whether code that has a reference to `type` may change the object.
 bool isChangeable(clang::QualType type);
 

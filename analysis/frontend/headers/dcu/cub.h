@@ -177,6 +177,10 @@ __device__ void StoreDirectStriped(int thread, To to, T (&items)[Items], int val
   __device__ name();                                                                               \
   __device__ name(TempStorage &)
 #define __DCU_CUB_REDUCTION(name) template <class... Arguments> __device__ T name(Arguments &&...)
+// A caller may spell out how many items a thread has.
+#define __DCU_CUB_OF_ITEMS(Result, name)                                                           \
+  template <int Items, class Item, class... Others>                                                \
+  __device__ Result name(Item(&)[Items], Others &&...) const
 #define __DCU_CUB_METHOD(name) template <class... Arguments> __device__ void name(Arguments &&...)
 
 // The analysis keeps the storage in these, which their methods must leave alone.
@@ -184,6 +188,8 @@ template <class T, int...> struct BlockReduce {
   __DCU_CUB_COLLECTIVE(BlockReduce);
   __DCU_CUB_REDUCTION(Sum) const;
   __DCU_CUB_REDUCTION(Reduce) const;
+  __DCU_CUB_OF_ITEMS(T, Sum);
+  __DCU_CUB_OF_ITEMS(T, Reduce);
 };
 
 template <class T, int...> struct WarpReduce {
@@ -200,6 +206,10 @@ template <class T, int...> struct BlockScan {
   __DCU_CUB_METHOD(ExclusiveSum) const;
   __DCU_CUB_METHOD(InclusiveScan) const;
   __DCU_CUB_METHOD(ExclusiveScan) const;
+  __DCU_CUB_OF_ITEMS(void, InclusiveSum);
+  __DCU_CUB_OF_ITEMS(void, ExclusiveSum);
+  __DCU_CUB_OF_ITEMS(void, InclusiveScan);
+  __DCU_CUB_OF_ITEMS(void, ExclusiveScan);
 };
 
 template <class T, int...> struct WarpScan {
@@ -263,27 +273,27 @@ template <class T, int...> struct WarpStore {
 
 template <class T, int...> struct BlockExchange {
   __DCU_CUB_COLLECTIVE(BlockExchange);
-  __DCU_CUB_METHOD(BlockedToStriped);
-  __DCU_CUB_METHOD(StripedToBlocked);
-  __DCU_CUB_METHOD(BlockedToWarpStriped);
-  __DCU_CUB_METHOD(WarpStripedToBlocked);
-  __DCU_CUB_METHOD(ScatterToBlocked);
-  __DCU_CUB_METHOD(ScatterToStriped);
+  __DCU_CUB_METHOD(BlockedToStriped) const;
+  __DCU_CUB_METHOD(StripedToBlocked) const;
+  __DCU_CUB_METHOD(BlockedToWarpStriped) const;
+  __DCU_CUB_METHOD(WarpStripedToBlocked) const;
+  __DCU_CUB_METHOD(ScatterToBlocked) const;
+  __DCU_CUB_METHOD(ScatterToStriped) const;
 };
 
 template <class T, int...> struct BlockDiscontinuity {
   __DCU_CUB_COLLECTIVE(BlockDiscontinuity);
-  __DCU_CUB_METHOD(FlagHeads);
-  __DCU_CUB_METHOD(FlagTails);
-  __DCU_CUB_METHOD(FlagHeadsAndTails);
+  __DCU_CUB_METHOD(FlagHeads) const;
+  __DCU_CUB_METHOD(FlagTails) const;
+  __DCU_CUB_METHOD(FlagHeadsAndTails) const;
 };
 
 template <class T, int...> struct BlockAdjacentDifference {
   __DCU_CUB_COLLECTIVE(BlockAdjacentDifference);
-  __DCU_CUB_METHOD(SubtractLeft);
-  __DCU_CUB_METHOD(SubtractRight);
-  __DCU_CUB_METHOD(SubtractLeftPartialTile);
-  __DCU_CUB_METHOD(SubtractRightPartialTile);
+  __DCU_CUB_METHOD(SubtractLeft) const;
+  __DCU_CUB_METHOD(SubtractRight) const;
+  __DCU_CUB_METHOD(SubtractLeftPartialTile) const;
+  __DCU_CUB_METHOD(SubtractRightPartialTile) const;
 };
 
 template <class T, int...> struct BlockHistogram {
@@ -295,10 +305,10 @@ template <class T, int...> struct BlockHistogram {
 
 template <class T, int, int, class = NullType, int...> struct BlockRadixSort {
   __DCU_CUB_COLLECTIVE(BlockRadixSort);
-  __DCU_CUB_METHOD(Sort);
-  __DCU_CUB_METHOD(SortDescending);
-  __DCU_CUB_METHOD(SortBlockedToStriped);
-  __DCU_CUB_METHOD(SortDescendingBlockedToStriped);
+  __DCU_CUB_METHOD(Sort) const;
+  __DCU_CUB_METHOD(SortDescending) const;
+  __DCU_CUB_METHOD(SortBlockedToStriped) const;
+  __DCU_CUB_METHOD(SortDescendingBlockedToStriped) const;
 };
 
 template <class T, int, int, class = NullType, int...> struct BlockMergeSort {

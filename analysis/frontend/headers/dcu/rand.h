@@ -10,7 +10,19 @@
 #define __DCU_RAND_DRAW(Result, name)                                                              \
   template <class State, class... Parameters> __DCU_HD Result name(State *, Parameters...)
 #define __DCU_RAND(lib, LIB)                                                                       \
-  enum lib##Status{LIB##_STATUS_SUCCESS};                                                          \
+  enum lib##Status{LIB##_STATUS_SUCCESS,                                                           \
+                   LIB##_STATUS_VERSION_MISMATCH,                                                  \
+                   LIB##_STATUS_NOT_INITIALIZED,                                                   \
+                   LIB##_STATUS_ALLOCATION_FAILED,                                                 \
+                   LIB##_STATUS_TYPE_ERROR,                                                        \
+                   LIB##_STATUS_OUT_OF_RANGE,                                                      \
+                   LIB##_STATUS_LENGTH_NOT_MULTIPLE,                                               \
+                   LIB##_STATUS_DOUBLE_PRECISION_REQUIRED,                                         \
+                   LIB##_STATUS_LAUNCH_FAILURE,                                                    \
+                   LIB##_STATUS_PREEXISTING_FAILURE,                                               \
+                   LIB##_STATUS_INITIALIZATION_FAILED,                                             \
+                   LIB##_STATUS_ARCH_MISMATCH,                                                     \
+                   LIB##_STATUS_INTERNAL_ERROR};                                                   \
   enum lib##RngType{                                                                               \
       LIB##_RNG_PSEUDO_DEFAULT, LIB##_RNG_PSEUDO_XORWOW,  LIB##_RNG_PSEUDO_MRG32K3A,               \
       LIB##_RNG_PSEUDO_MTGP32,  LIB##_RNG_PSEUDO_MT19937, LIB##_RNG_PSEUDO_PHILOX4_32_10,          \

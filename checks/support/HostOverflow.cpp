@@ -1,0 +1,171 @@
+#include "checks/support/HostOverflow.h"
+
+#include "analysis/solver/Prover.h"
+#include "checks/support/Evidence.h"
+#include "checks/support/Lanes.h"
+#include "checks/support/Threshold.h"
+
+namespace dcu {
+namespace {
+
+bool boundsPosition(const Launch &launch, Expr size) {
+  return launch.run && llvm::any_of(launch.run->boundTests,
+                                    [&](const BoundTest &test) { return test.end == size; });
+}
+
+/// The first launch that is given `size`, as a count or in a pointer.
+const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, const Argument *&used) {
+  for (const HostEvent &event : timeline.events) {
+    if (!event.launch)
+      continue;
+    event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
+      const bool isCount =
+          argument.kind == Argument::Kind::Integer && argument.number.value == size.value &&
+          size.use != NarrowSize::Use::Offset &&
+          (argument.elementBytes == sizeof(int32_t)) == (size.use == NarrowSize::Use::Count);
+      const bool isUse =
+          isCount || (size.use != NarrowSize::Use::Count && argument.buffer &&
+                      (!size.buffer || size.buffer == argument.buffer) &&
+                      hasTermsOf(argument.number.value, size.value,
+                                 /*allowsFactors=*/size.use == NarrowSize::Use::Offset));
+      // The same product may be computed once in 32 bits and once in 64.
+      const bool isOtherProduct = isUse && size.use == NarrowSize::Use::Widened &&
+                                  !anyStep(argument.number.derivation, [&](const Derivation &step) {
+                                    return step.right && !step.isWide && step.value == size.value;
+                                  });
+      const bool countsNothing = isCount && size.use == NarrowSize::Use::Widened &&
+                                 !boundsPosition(*event.launch, size.value);
+      used = !used && isUse && !isOtherProduct && !countsNothing ? &argument : used;
+    });
+    if (used)
+      return event.launch;
+  }
+  return nullptr;
+}
+
+/// The host counts the blocks for `size` in 64 bits, and caps them as it would for no small one.
+bool isGridMadeForMore(const Launch &launch, Expr size) {
+  return launch.grid[0].value.op() == Op::Min &&
+         llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
+           return rounding.extent == size && rounding.extentDerivation && rounding.division->isWide;
+         });
+}
+
+std::optional<Finding> inLaunch(CheckContext &context, const LargeData &data,
+                                const Timeline &timeline, const NarrowSize &size) {
+  const Argument *argument = nullptr;
+  if (size.value.has(trait::Unreadable))
+    return std::nullopt;
+  const Launch *launch = launchUsing(timeline, size, argument);
+  const bool isSizedWide =
+      size.use == NarrowSize::Use::Offset && data.areMultipliedWide(inputsIn(size.value));
+  // Where the pointer goes may not have been followed.
+  for (const HostEvent &event : llvm::drop_begin(timeline.events, size.position))
+    launch = launch || !isSizedWide || size.buffer ? launch : event.launch;
+  if (!launch)
+    return std::nullopt;
+  const LaunchView &view = context.viewOf(*launch);
+  const Buffer *buffer = argument ? argument->buffer : nullptr;
+  const int64_t limit = limitOf(size.isSigned);
+  const std::optional<Expr> most = Prover().upperBound(
+      view.happens(), size.value, [](Expr part) { return !part.has(trait::HostCounter); });
+  if (!most || (view.doubts(size.value) && !isSizedWide) || view.scenarios().empty() ||
+      (buffer && buffer->bytes.exists() && buffer->kind != Buffer::Kind::Unseen &&
+       !buffer->sizedIn64Bits))
+    return std::nullopt;
+  const Expr fitsBlock = withoutUnreadable(launch->threadsPerBlock() <=
+                                           int64_t{context.program.target.maxThreadsPerBlock});
+  const std::optional<Scenario> failing =
+      smallestFailing(context.solver, view.scenarios().front(),
+                      sizesAmong(*launch, inputsIn(*most)), view.happens(), *most > limit);
+  const Solution solution =
+      failing ? context.solver.solve((*failing)(view.happens() && size.value > limit && fitsBlock))
+              : Solution{};
+  if (!solution || *llvm::max_element(llvm::make_second_range(failing->inputs)) > MaxBytes)
+    return std::nullopt;
+  if (std::string text = atMostText(*launch, *most, limit); !text.empty())
+    context.require(*launch, std::move(text));
+  const Assignment values = failing->with(solution.values);
+  Finding finding = findingAt(*size.site, *launch);
+  const bool isCut = size.use == NarrowSize::Use::Count;
+  const bool expectsMore = isSizedWide || size.use == NarrowSize::Use::Widened ||
+                           (buffer && buffer->sizedIn64Bits) ||
+                           (isCut && isGridMadeForMore(*launch, size.value));
+  finding.severity = expectsMore ? Severity::Warning : Severity::Note;
+  addInputs(finding.witness, *most, values);
+  const std::string name = argument ? "'" + argument->name + "'" : "the data";
+  if (isCut)
+    finding.message = "a count of 64 bits is cut to 32 on its way to " + name;
+  else if (argument && !buffer)
+    finding.message = "the 64-bit count " + name + " is computed in 32 bits";
+  else
+    finding.message = "the offset into " + name + " is computed in 32 bits";
+  describeOverflow(finding, valueAt(size.value, values).value_or(0), size.isSigned);
+  finding.advice = !isCut ? "convert to size_t before the first multiplication"
+                          : "keep the count in 64 bits, or check that it fits first";
+  if (buffer)
+    noteAllocation(finding, *buffer, argument->name, "");
+  return finding;
+}
+
+/// The most sizes that one term of `value` multiplies.
+size_t sidesOf(Expr value) {
+  size_t most = 0;
+  for (const Term term : termsOf(value))
+    most = std::max<size_t>(most, llvm::count_if(factorsOf(term.atom), [](Expr factor) {
+                              return factor.usualRange().high > UINT16_MAX;
+                            }));
+  return most;
+}
+
+std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
+                                    const NarrowSize &size) {
+  constexpr size_t SidesOfVolume = 3;
+  constexpr int64_t AnySize = 1000;
+  if (size.use != NarrowSize::Use::Widened || size.value.traits() != trait::Input)
+    return std::nullopt;
+  // A `sizeof` widens a product whether or not its writer thought of that, but a volume fails
+  // early.
+  const size_t sides = sidesOf(size.value);
+  ExprSet inputs = inputsIn(size.value);
+  const bool expectsMore =
+      (size.isWidenedOnPurpose && sides > 1) || (size.isKeptWide && sides >= SidesOfVolume);
+  const auto later = llvm::drop_begin(timeline.events, size.position);
+  const auto allocation = llvm::find_if(later, [&](const HostEvent &event) {
+    return event.kind == HostEvent::Kind::Allocate &&
+           event.buffer->kind != Buffer::Kind::Pageable && event.buffer->hasReadableSize() &&
+           exactQuotient(event.buffer->bytes, size.value).value_or(0).constant() > 0;
+  });
+  const HostCondition host(size.condition, inputs);
+  if ((!expectsMore && sides < SidesOfVolume) || allocation == later.end() ||
+      host.doubts(size.value))
+    return std::nullopt;
+  Assignment start;
+  for (const Expr input : inputs)
+    start[input] = std::min(AnySize, input.usualRange().high);
+  inputs.remove_if([](Expr input) { return input.usualRange().high <= UINT16_MAX; });
+  const Buffer &buffer = *allocation->buffer;
+  const std::optional<Scenario> failing = smallestFailing(
+      solver, Scenario(start), inputs, host.readable && withoutUnreadable(allocation->guard),
+      size.value > limitOf(size.isSigned));
+  if (!failing || failing->valueOf(buffer.bytes) > MaxBytes)
+    return std::nullopt;
+  Finding finding = findingAt(*size.site);
+  finding.severity = expectsMore ? Severity::Warning : Severity::Note;
+  addInputs(finding.witness, size.value, failing->inputs);
+  finding.message = "the size of " + quotedName(buffer) + " is computed in 32 bits";
+  describeOverflow(finding, failing->valueOf(size.value).value_or(0), size.isSigned);
+  finding.advice = "convert to size_t before the first multiplication";
+  noteAllocation(finding, buffer, buffer.name, "");
+  return finding;
+}
+
+} // namespace
+
+std::optional<Finding> overflowOnHost(CheckContext &context, const LargeData &data,
+                                      const Timeline &timeline, const NarrowSize &size) {
+  std::optional<Finding> finding = inLaunch(context, data, timeline, size);
+  return finding ? finding : inAllocation(context.solver, timeline, size);
+}
+
+} // namespace dcu
