@@ -16,6 +16,8 @@
 namespace dcu {
 namespace {
 
+constexpr int64_t UnevenSize = 1001;
+
 /// Whether the guard compares with an input that the launch's shape knows nothing of. The caller
 /// may well choose the two to fit.
 bool dependsOnUnrelatedInput(const LaunchView &view, Expr guard) {
@@ -124,7 +126,6 @@ Finding describe(const LaunchView &view, const Barrier &barrier, ThreadPair &pai
 /// For a launch that is not in view, or cannot be read.
 std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView &given,
                                          size_t position) {
-  constexpr int64_t UnevenSize = 1001;
   /// Leaves one thread for the last round of a loop, whatever power of two its step is.
   constexpr int64_t UnevenLength = 1025;
   constexpr int64_t ThreadsOfElement = 4;
@@ -209,6 +210,10 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   const std::array<Expr, 3> &block = launch.run->blockIndex;
   const std::array<Expr, 3> &thread = launch.run->threadIndex;
   const Expr stepsFromFirst = thread[0] + thread[1] + thread[2];
+  // A size in constant memory is no more likely than any other to be 1.
+  Expr areUsual = 1;
+  for (const Expr size : symbolsIn(guard, trait::Loaded))
+    areUsual = areUsual && (isNamedConstant(size) ? equal(size, UnevenSize) : 1);
   const Expr isFirstBlock = equal(block[0] + block[1] + block[2], 0);
   for (const Scenario &scenario : view.scenarios()) {
     ThreadPair pair(view, scenario);
@@ -219,7 +224,9 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
     if (fitsAnyBlock || dependsOnUnrelatedInput(view, guard))
       parts = parts && stepsFromFirst + pair.second(stepsFromFirst) <= 1 && isFirstBlock &&
               (view.isStandIn() && guard.has(trait::Input) ? 0 : 1);
-    Solution solution = solver.solve(parts);
+    Solution solution = solver.solve(parts && areUsual);
+    if (!solution && !areUsual.is(1))
+      solution = solver.solve(parts);
     const bool isByData = !solution && ownData.exists();
     if (isByData)
       solution = solver.solve(pair.exists() && scenario(guard) &&

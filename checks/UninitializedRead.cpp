@@ -24,6 +24,15 @@ Expr inFirstRound(Expr condition) {
   return condition;
 }
 
+/// The buffer is made only if the caller's object has none yet, and the caller will have filled
+/// that.
+bool mayBeCallers(const KernelRun &run, const Access &read) {
+  return llvm::any_of(run.accesses, [&](const Access &other) {
+    return other.site->place == read.site->place && other.offset == read.offset &&
+           other.buffer->isCallers() && (other.guard && read.guard).is(0);
+  });
+}
+
 std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use) {
   const Access &read = *use.access;
   const LaunchView &view = context.viewOf(*use.event->launch);
@@ -36,6 +45,8 @@ std::optional<Finding> readByKernel(CheckContext &context, const BufferUse &use)
       read.accumulates || llvm::any_of(run.accesses, [&](const Access &write) {
         return write.isWrite && write.buffer == read.buffer && write.offset == read.offset;
       });
+  if (!adds && mayBeCallers(run, read))
+    return std::nullopt;
   const Expr guard = guardOfFirstRead(read, read.accumulates || isInUpdate(run, read));
   const Solution thread = context.solver.solve(inFirstRound(scenario(view.isThread() && guard)));
   if (!thread)

@@ -40,8 +40,8 @@ struct Program {
   std::vector<Timeline> timelines;
   /// Those of the timelines, those of other files, and stand-ins for kernels that have none.
   std::vector<const Launch *> launches;
-  /// Each stands for the launches of one kernel that were past a budget, or that device code makes.
-  /// They get verdicts only.
+  /// Each stands for the launches of one kernel that were past a budget, that device code makes, or
+  /// that are switched off. They get verdicts only.
   std::vector<const Launch *> covers;
   std::vector<Unfollowed> unfollowed;
   /// Launches of any shape, with any arguments, of the forms of one kernel that have these keys;

@@ -31,6 +31,8 @@ public:
   }
 
   std::vector<Imports> run() && {
+    for (const auto [user, file] : llvm::enumerate(files))
+      hasUseForOutcomes.push_back(!file.summary->hasMain || leadsToLaunch(user));
     for (const auto [user, file] : llvm::enumerate(files)) {
       for (const auto &[key, use] : file.summary->uses)
         if (const Defined *defined = resolve(user, key)) {
@@ -125,13 +127,28 @@ private:
     return false;
   }
 
+  bool launchesThrough(const Defined &defined) const {
+    return reaches(defined, std::mem_fn(&Definition::callees), std::mem_fn(&Definition::launches));
+  }
+
+  bool leadsToLaunch(size_t user) const {
+    const FileSummary &summary = *files[user].summary;
+    return llvm::any_of(llvm::make_second_range(summary.definitions),
+                        std::mem_fn(&Definition::launches)) ||
+           llvm::any_of(summary.uses, [&](const auto &use) {
+             const Defined *defined =
+                 use.second.isBesideLaunch ? nullptr : resolve(user, use.first);
+             return use.second.isBesideLaunch || (defined && launchesThrough(*defined));
+           });
+  }
+
   void give(size_t user, const std::string &key, const Use &use, const Defined &defined) {
     // A gift meets the need that asked for it, and must stay all the same.
     const auto earlier = files[user].imports->gifts.find(key);
     const bool hadOutcome =
         earlier != files[user].imports->gifts.end() && !earlier->second.outcome.empty();
     Gift gift;
-    if (use.needsOutcome || hadOutcome)
+    if ((use.needsOutcome && hasUseForOutcomes[user]) || hadOutcome)
       gift.outcome = defined.definition->gift.outcome;
     gift.isTimer = use.isBesideLaunch && defined.definition->gift.isTimer;
     if (use.isTimed)
@@ -145,7 +162,7 @@ private:
   }
 
   void send(size_t user, const std::string &key, const Use &use, const Defined &defined) {
-    if (!reaches(defined, std::mem_fn(&Definition::callees), std::mem_fn(&Definition::launches)))
+    if (!launchesThrough(defined))
       return;
     Callers &callers = gathered[{defined.file, key}];
     llvm::append_range(callers.calls.encoded, use.calls.encoded);
@@ -175,6 +192,8 @@ private:
   llvm::StringMap<std::vector<Defined>> definers;
   llvm::StringMap<std::vector<size_t>> writers;
   std::vector<size_t> mains;
+  /// A `main` that leads to no launch is not worth analysing again for what its callees give.
+  std::vector<bool> hasUseForOutcomes;
   std::map<std::pair<size_t, std::string>, Callers> gathered;
 };
 

@@ -253,7 +253,8 @@ private:
       });
       launch->mayBeForOtherWaves = asksForWaveSize && isNamed;
       launch->isForUnreadLaunch = isNamed || !parsed.lostLaunches.empty();
-      program.launches.push_back(launch);
+      (host.isSwitchedOff(launch->kernelName) ? program.covers : program.launches)
+          .push_back(launch);
     }
   }
 

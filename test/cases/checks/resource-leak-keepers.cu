@@ -184,3 +184,17 @@ void linksAStructOften() {
     for (int j = 0; j < 8; ++j)
       one.self = &one;
 }
+
+// Most of what it makes lasts, so it is called once.
+static float *lastingFirst, *lastingSecond, *madeInSetUp;
+__global__ void clearOne(float *x) { *x = 0; }
+void setsUp() {
+  cudaMalloc(&lastingFirst, 1024);
+  cudaMalloc(&lastingSecond, 1024);
+  cudaMalloc(&madeInSetUp, 1024);
+  clearOne<<<1, 1>>>(madeInSetUp);
+}
+void usesWhatLasts(float *out) {
+  cudaMemcpy(out, lastingFirst, 1024, cudaMemcpyDeviceToHost);
+  cudaMemcpy(out, lastingSecond, 1024, cudaMemcpyDeviceToHost);
+}

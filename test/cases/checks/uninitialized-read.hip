@@ -244,3 +244,12 @@ void sumsRows(const float *x, float *y) {
   clearsOneRowOfSix<<<1, 128>>>(x, y);
   clearsEachRow<<<1, 128>>>(x, y);
 }
+
+struct Lazy {
+  float *cells;
+};
+void allocatesOnlyIfTheCallerHasNot(Lazy &lazy, float *y) {
+  if (!lazy.cells)
+    hipMalloc(&lazy.cells, Bytes);
+  copy<<<4, 256>>>(lazy.cells, y);
+}
