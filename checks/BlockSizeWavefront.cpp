@@ -22,6 +22,17 @@ bool isFittedToData(const Launch &launch) {
   });
 }
 
+/// One arm of a switch over a size that is chosen at run time.
+bool isOneOfCases(const CheckContext &context, const Launch &launch) {
+  const Quantity &side = launch.block[0];
+  return side.derivation && !side.derivation->value.isConstant() &&
+         llvm::any_of(context.launches(), [&](const LaunchView &other) {
+           const Quantity &twin = other.launch.block[0];
+           return twin.derivation && twin.derivation->value == side.derivation->value &&
+                  twin.value.isConstant() && twin.value != side.value;
+         });
+}
+
 /// The keys of launches that a loop makes with several block sizes, as a tuner does.
 llvm::StringMap<bool> findSweeps(const CheckContext &context) {
   llvm::StringMap<Expr> firstSize;
@@ -47,8 +58,8 @@ void checkBlockSizeWavefront(CheckContext &context) {
                              });
     if (threads <= 0 || threads > context.program.target.maxThreadsPerBlock ||
         threads % lanes == 0 || isOneThread || view.isStandIn() || isFittedToData(launch) ||
-        isSweep.lookup(launch.key()) || context.hasReported(Name, *launch.site->place) ||
-        view.scenarios().empty())
+        isSweep.lookup(launch.key()) || isOneOfCases(context, launch) ||
+        context.hasReported(Name, *launch.site->place) || view.scenarios().empty())
       continue;
 
     const auto waves = static_cast<int64_t>(llvm::divideCeil(threads, lanes));

@@ -10,6 +10,21 @@
 namespace dcu {
 namespace {
 
+/// The host's tests that decide which of several buffers the launch is given.
+ExprSet choicesOfBuffers(const Launch &launch) {
+  llvm::SmallVector<const Buffer *, 8> pending;
+  launch.forEachArgument(
+      [&](const Argument &argument, const std::string &) { pending.push_back(argument.buffer); });
+  ExprSet tests;
+  while (!pending.empty())
+    if (const Buffer *buffer = pending.pop_back_val(); buffer && buffer->choice) {
+      tests.insert_range(conjunctsOf(buffer->choice->condition));
+      tests.insert_range(conjunctsOf(!buffer->choice->condition));
+      pending.append({buffer->choice->first, buffer->choice->second});
+    }
+  return tests;
+}
+
 void addUsesBy(const HostEvent &event, size_t position, BufferUses &uses) {
   const BufferUse common{position, event.site, event.guard, &event};
   if (const Transfer *transfer = event.transfer)
@@ -23,6 +38,7 @@ void addUsesBy(const HostEvent &event, size_t position, BufferUses &uses) {
     }
   if (!event.launch || !event.launch->run)
     return;
+  const ExprSet choices = choicesOfBuffers(*event.launch);
   std::set<std::tuple<const Buffer *, const ExprNode *, bool>> seen;
   for (const Access &access : event.launch->run->accesses) {
     if (access.buffer->isDeclaredArray() ||
@@ -32,7 +48,7 @@ void addUsesBy(const HostEvent &event, size_t position, BufferUses &uses) {
     use.access = &access;
     // A kernel that is given one of two buffers uses each only on the host's path that chose it.
     for (const Expr test : conjunctsOf(access.guard))
-      if (test.traits() == trait::Input && test.op() != Op::IsNegative)
+      if (choices.contains(test) || (test.traits() == trait::Input && test.op() != Op::IsNegative))
         use.guard = use.guard && test;
     use.isWrite = access.isWrite;
     use.offset = access.offset;

@@ -181,16 +181,18 @@ Expr staysInSlice(const Access &access) {
 
 /// A loop looks at a counter that it goes on to add to, as to leave early.
 bool pollsCounter(const KernelRun &run, const Access &read, const Access &count) {
+  const auto looksFirst = [&](const Loop &loop) {
+    return llvm::any_of(run.accesses, [&](const Access &look) {
+      return !look.isWrite && look.buffer == read.buffer && look.offset == read.offset &&
+             look.order < count.order && isInLoop(look, loop);
+    });
+  };
   return !read.isWrite && count.accumulates && read.offset.isConstant() &&
-         read.order < count.order &&
-         llvm::any_of(
-             run.loops,
-             [&](const Loop &loop) {
-               return isInLoop(read, loop) && isInLoop(count, loop) &&
-                      llvm::none_of(run.barriers, [&](const Barrier &barrier) {
-                        return isInLoop(barrier, loop);
-                      });
-             });
+         llvm::any_of(run.loops, [&](const Loop &loop) {
+           return isInLoop(read, loop) && isInLoop(count, loop) && looksFirst(loop) &&
+                  llvm::none_of(run.barriers,
+                                [&](const Barrier &barrier) { return isInLoop(barrier, loop); });
+         });
 }
 
 } // namespace
@@ -243,9 +245,10 @@ bool isMeetingUpToData(const KernelRun &run, const Access &first, const Access &
   const bool mayHaveMoved = !isInOneIteration && first.offset.has(trait::Unreadable) &&
                             second.offset.has(trait::Unreadable);
   return shareLimit || mayHaveMoved || pollsCounter(run, first, second) ||
-         skipsChosenThread(first, second) || skipsChosenThread(second, first) ||
-         mayStartApart(run, first, second) || mayBeInOwnArrays(first, second) ||
-         isOutOfDatasReach(first, second) || isOutOfDatasReach(second, first) ||
+         pollsCounter(run, second, first) || skipsChosenThread(first, second) ||
+         skipsChosenThread(second, first) || mayStartApart(run, first, second) ||
+         mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
+         isOutOfDatasReach(second, first) ||
          (areBothChosen && !(&first == &second && countsInPlace(first))) ||
          (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
 }

@@ -55,6 +55,9 @@ public:
   }
 
   std::vector<const Launch *> standInsFor(const std::set<std::string> &keys) {
+    // A template that a launch was followed into has no key among the forms.
+    if (!llvm::all_of(keys, [&](const std::string &key) { return kernels.contains(key); }))
+      return {};
     const llvm::StringRef name = nameOf(*kernels.find(*keys.begin())->second.definition);
     if (keys.size() > Budget::of(Limit::RunsPerLaunch) &&
         stepsOfRuns(name, keys.size()) > Budget::of(Limit::StepsPerKernel))

@@ -30,11 +30,26 @@ void addMargins(Expr extent, ExprSet &margins) {
         margins.insert(term.atom);
 }
 
+/// The inputs that the kernel adds to a size where the grid has a fixed padding.
+void addHalos(Expr padded, const KernelRun &run, ExprSet &margins) {
+  for (const BoundTest &test : run.boundTests) {
+    const llvm::SmallVector<Term, 8> terms = termsOf(test.end);
+    const auto isCounted = [&](Term term) { return mentions(padded, term.atom); };
+    if (llvm::any_of(terms, [&](Term term) { return term.coefficient > 0 && isCounted(term); }))
+      for (const Term term : terms)
+        if (term.atom.symbol() && term.atom.traits() == trait::Input && !isCounted(term))
+          margins.insert(term.atom);
+  }
+}
+
 ExprSet marginsOf(const Launch &launch) {
   ExprSet margins;
   for (const Quantity &side : launch.grid)
-    for (const Rounding &rounding : roundingsIn(side.derivation))
+    for (const Rounding &rounding : roundingsIn(side.derivation)) {
       addMargins(rounding.extent, margins);
+      if (launch.run && rounding.extent.constantPart() > 0)
+        addHalos(rounding.extent, *launch.run, margins);
+    }
   return margins;
 }
 
@@ -110,6 +125,30 @@ Expr sidesOfCube(const Launch &launch) {
       if (const ExprSet sizes = inputsIn(side.value); launch.site && sizes.size() == 1)
         areEqual = areEqual && equal(sizes.front(), ends.front());
   return areEqual;
+}
+
+/// A tensor's count of elements is the product of its sides.
+Expr tensorsAreWhole(const ExprSet &inputs) {
+  constexpr int64_t UnnamedRows = 3;
+  Expr areWhole = 1;
+  for (const Expr count : inputs) {
+    llvm::StringRef tensor = count.symbol()->name;
+    if (!count.symbol()->isExtent || !tensor.consume_back(".numel()"))
+      continue;
+    Expr rows = UnnamedRows;
+    Expr row = 1;
+    for (const Expr side : inputs)
+      if (side.symbol()->isExtent &&
+          llvm::StringRef(side.symbol()->name).rsplit(".size(").first == tensor) {
+        if (side.symbol()->axis == 0)
+          rows = side;
+        else
+          row = row * side;
+      }
+    if (!row.is(1))
+      areWhole = areWhole && equal(count, rows * row);
+  }
+  return areWhole;
 }
 
 /// Where a count cannot be read, only its first index is sure to exist.
@@ -288,6 +327,13 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
     require(side >= 1);
     require(blocks >= 1);
     threads = threads * blocks;
+    // Two sides that are both negative make no count of threads.
+    anyStep(launch.grid[axis].derivation, [&](const Derivation &step) {
+      if (step.kind == Derivation::Kind::Multiply && step.left && step.right &&
+          step.left->value.usualRange().low < 0 && step.right->value.usualRange().low < 0)
+        require(step.left->value >= 0 || step.right->value >= 0);
+      return false;
+    });
     for (const Expr choice : choicesOf(side))
       if (choice.symbol())
         problem.blockSides.insert(choice);
@@ -329,6 +375,7 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
     chosen.emplace();
     problem.margins = marginsOf(launch);
     problem.areGiven = whereGiven(problem.sizes);
+    problem.condition = problem.condition && tensorsAreWhole(passed);
     if (launch.run) {
       addModes(launch, problem);
       addSides(launch, problem);

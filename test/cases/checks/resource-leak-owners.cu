@@ -154,3 +154,9 @@ void resetsTheDevice() {
   fill<<<1, 256>>>(x);
   cudaDeviceReset();
 }
+
+int *returnsWhatItPlaced(int n) {
+  int *cells;
+  cudaMallocManaged(&cells, n * sizeof(int));
+  return new (cells) int[n];
+}

@@ -80,3 +80,18 @@ void releasesAVectorsMemory() {
   thrust::device_vector<float> cells(256);
   cudaFree(thrust::raw_pointer_cast(cells.data())); // expect: use-after-free error
 }
+
+__global__ void touchFirst(int *x) { *x = 0; }
+struct Growing {
+  int *cells;
+  size_t capacity;
+};
+void growsThenLaunches(Growing &list, size_t size) {
+  if (size > list.capacity) {
+    int *larger;
+    cudaMalloc(&larger, size * sizeof(int));
+    cudaFree(list.cells);
+    list.cells = larger;
+  }
+  touchFirst<<<1, 1>>>(list.cells);
+}

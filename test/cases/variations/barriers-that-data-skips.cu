@@ -42,8 +42,11 @@ __global__ void polls(int *out, int wanted) {
   if (threadIdx.x == 0)
     found = 0;
   __syncthreads();
-  while (found < wanted)
+  while (found < wanted) {
     atomicAdd(&found, 1);
+    if (found > 1000)
+      break;
+  }
   __syncthreads();
   if (threadIdx.x == 0)
     out[blockIdx.x] = found;

@@ -12,3 +12,17 @@ template <int Step, class T> __global__ void brighten(T *x, int n) {
 }
 
 void run(Pixel *x, int n) { brighten<1><<<(n + 255) / 256, 256>>>(x, n); }
+
+// The template itself reads well, and what it needs of its buffers is left to the caller.
+template <class T> __global__ void shift(int *x, int by, T) {
+  x[blockIdx.x * 64 + threadIdx.x + by] = 0;
+  typename T::Missing unused;
+}
+
+int offsetOf(int n);
+void runShift(int *x, int n) { shift<<<4, 64>>>(x, offsetOf(n) / n, Pixel{}); }
+
+struct Whole {
+  using Missing = int;
+};
+void runShiftThatCompiles(int *x) { shift<<<4, 64>>>(x, 0, Whole{}); }

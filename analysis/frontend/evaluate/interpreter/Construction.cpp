@@ -171,8 +171,13 @@ Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
   if (machine.onDevice && allocation.getNumPlacementArgs() > 0 && allocation.hasInitializer())
     effects.noteUnresolved(Value::opaque(originHere(Reason::NotModelled, "placement new")),
                            allocation);
-  for (const clang::Expr *place : allocation.placement_arguments())
-    memory.forget(evaluate(place), originHere(Reason::NotModelled, "placement new"));
+  for (const clang::Expr *place : allocation.placement_arguments()) {
+    const Value storage = evaluate(place);
+    memory.forget(storage, originHere(Reason::NotModelled, "placement new"));
+    if (!machine.onDevice && allocator && allocator->isReservedGlobalPlacementOperator() &&
+        storage.pointsIntoBuffer())
+      return storage;
+  }
   if (machine.onDevice || !bytes || allocation.getNumPlacementArgs() > 0)
     return Value::opaque(originHere(Reason::UnknownPointer, "new"), machine.anyThread);
   Buffer buffer{.elementBytes = *bytes, .site = machine.siteOf(allocation.getSourceRange())};

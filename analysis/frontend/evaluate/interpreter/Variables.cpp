@@ -12,15 +12,26 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// Whether the variable at `tokens[position]` may be changed there.
-bool isWrittenAt(llvm::ArrayRef<clang::Token> tokens, size_t position) {
+/// Whether what `tokens[first]` to `tokens[last]` name may be changed there.
+bool isWrittenAt(llvm::ArrayRef<clang::Token> tokens, size_t first, size_t last) {
   using namespace clang::tok;
-  return (position > 0 &&
-          tokens[position - 1].isOneOf(amp, plusplus, minusminus, greatergreater)) ||
-         (position + 1 < tokens.size() &&
-          tokens[position + 1].isOneOf(clang::tok::equal, plusequal, minusequal, starequal,
-                                       slashequal, percentequal, ampequal, pipeequal, lesslessequal,
-                                       greatergreaterequal, plusplus, minusminus, period));
+  return (first > 0 && tokens[first - 1].isOneOf(amp, plusplus, minusminus, greatergreater)) ||
+         (last + 1 < tokens.size() &&
+          tokens[last + 1].isOneOf(clang::tok::equal, plusequal, minusequal, starequal, slashequal,
+                                   percentequal, ampequal, pipeequal, lesslessequal,
+                                   greatergreaterequal, plusplus, minusminus, period));
+}
+
+const clang::FieldDecl *fieldNamed(const clang::CXXRecordDecl *record, const clang::Token &name) {
+  if (!record || !record->hasDefinition() || !name.is(clang::tok::raw_identifier))
+    return nullptr;
+  for (const clang::FieldDecl *field : record->fields())
+    if (nameOf(*field) == name.getRawIdentifier())
+      return field;
+  for (const clang::CXXBaseSpecifier &base : record->bases())
+    if (const clang::FieldDecl *field = fieldNamed(base.getType()->getAsCXXRecordDecl(), name))
+      return field;
+  return nullptr;
 }
 
 /// What is neither an assignment nor a declaration may be a macro that returns.
@@ -198,22 +209,44 @@ void Interpreter::skipUnreadText(llvm::StringRef text, clang::SourceLocation at)
   for (bool done = false; !done;)
     done = lexer.LexFromRawLexer(tokens.emplace_back());
 
+  const auto forgetField = [&](const Value &object, const clang::CXXRecordDecl *record,
+                               size_t first, size_t last) {
+    if (object.is(Kind::Address) && last < tokens.size() && isWrittenAt(tokens, first, last))
+      if (const clang::FieldDecl *field = fieldNamed(record, tokens[last]))
+        memory.forget(Value::address(object.location->field(field)), unread);
+  };
   llvm::SmallVector<Expr, 4> touched{machine.anyThread};
   for (size_t position = 0; position < tokens.size(); ++position) {
     if (!tokens[position].is(clang::tok::raw_identifier))
       continue;
     // Of several variables with one name, the one that was declared last is in scope.
     const Value *address = nullptr;
+    clang::QualType type;
     for (const auto &[declaration, candidate] : frame->variables)
       if (nameOf(*declaration) == tokens[position].getRawIdentifier() &&
           candidate.is(Kind::Address) &&
-          (!address || candidate.location->cell > address->location->cell))
+          (!address || candidate.location->cell > address->location->cell)) {
         address = &candidate;
-    if (!address)
+        type = declaration->getType().getNonReferenceType();
+      }
+    if (!address) {
+      const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(frame->function);
+      const bool isOwn =
+          position == 0 || !tokens[position - 1].isOneOf(clang::tok::period, clang::tok::arrow);
+      if (!method || !isOwn)
+        continue;
+      if (tokens[position].getRawIdentifier() == "this")
+        forgetField(frame->self, method->getParent(), position, position + 2);
+      else
+        forgetField(frame->self, method->getParent(), position, position);
       continue;
-    if (const Value value = state.read(context, *address->location, {}); value.is(Kind::Integer))
+    }
+    const Value value = state.read(context, *address->location, {});
+    if (value.is(Kind::Integer))
       touched.push_back(value.number);
-    if (isWrittenAt(tokens, position))
+    if (position + 2 < tokens.size() && tokens[position + 1].is(clang::tok::arrow))
+      forgetField(value, type->getPointeeCXXRecordDecl(), position, position + 2);
+    if (isWrittenAt(tokens, position, position))
       memory.forget(*address, unread);
   }
   models.noteOpaque({.notFollowed = unread});
