@@ -39,12 +39,8 @@ Expr atStart(Expr expr, Expr other) {
   return first(expr);
 }
 
-bool makesBlockingStream(const Program &program) {
-  return llvm::any_of(program.timelines, [](const Timeline &timeline) {
-    return llvm::any_of(timeline.events, [](const HostEvent &event) {
-      return event.buffer && event.buffer->kind == Buffer::Kind::Stream;
-    });
-  });
+bool isGivenStream(const HostEvent &event) {
+  return event.kind == HostEvent::Kind::Allocate && event.buffer->isCallers();
 }
 
 /// The streams that code out of view gives the function to work on. They may be non-blocking. One
@@ -52,7 +48,7 @@ bool makesBlockingStream(const Program &program) {
 std::vector<const Buffer *> callersStreamsOf(const Timeline &timeline, bool makesBlocking) {
   llvm::SmallSetVector<const Buffer *, 2> streams;
   for (const HostEvent &event : timeline.events)
-    if (event.kind == HostEvent::Kind::Allocate && event.buffer->isCallers())
+    if (isGivenStream(event))
       streams.insert(event.buffer);
     else if (const Buffer *found = event.startsWork() ? event.stream.object : nullptr;
              found && found->isCallers() && !found->name.empty() && !makesBlocking)
@@ -171,6 +167,11 @@ public:
   }
 
 private:
+  void restOnKindOfStream(Finding &finding) const {
+    finding.explanation = IfNonBlocking;
+    finding.unlessStreamsBlock = llvm::none_of(events, isGivenStream);
+  }
+
   bool usesAnyStream() const {
     return llvm::any_of(events, [](const HostEvent &event) { return !event.stream.isNull(); });
   }
@@ -192,7 +193,7 @@ private:
 
   void describeCallersStream(Finding &finding, const HostEvent &event) const {
     const std::string actor = actorOf({.event = &event, .isWrite = true});
-    finding.explanation = IfNonBlocking;
+    restOnKindOfStream(finding);
     if (callersStreams.empty()) {
       finding.message =
           formatv("{0} is on the null stream, unlike the function's other work", actor);
@@ -313,7 +314,7 @@ private:
     if (later.event && (earlier.event->stream.isNull() || later.event->stream.isNull()) &&
         (isOnCallers(earlier) || isOnCallers(later))) {
       finding.confidence = Confidence::Likely;
-      finding.explanation = IfNonBlocking;
+      restOnKindOfStream(finding);
     }
     finding.advice = later.event ? "use one stream, or record an event after the first and make "
                                    "the second stream wait for it"
@@ -337,7 +338,7 @@ private:
 } // namespace
 
 void checkStreamRace(CheckContext &context) {
-  const bool makesBlocking = makesBlockingStream(context.program);
+  const bool makesBlocking = context.program.makes(Buffer::Kind::Stream);
   const bool expectsStreams = !makesBlocking && areStreamsTheRule(context.program);
   for (const Timeline &timeline : context.program.timelines) {
     StreamCheck check(context, timeline, makesBlocking);

@@ -35,6 +35,8 @@ llvm::Error withModel(const AnalysisRequest &request, const Witness &overrides, 
     const Arena arena;
     Program program = lowerToModel(parsed, request.imports, overrides, report);
     program.file = absolutePath(request.path);
+    report.makesBlockingStream = program.makes(Buffer::Kind::Stream);
+    report.makesNonBlockingStream = program.makes(Buffer::Kind::NonBlockingStream);
     if (llvm::is_contained(request.checks, "unportable-code")) {
       Portability portability = portabilityOf(parsed);
       program.unportable = std::move(portability.unportable);

@@ -50,6 +50,8 @@ void addTarget(FileReport &report, FileReport other, const std::string &target) 
   if (report.libraries.empty())
     report.libraries = std::move(other.libraries);
   addNew(report.launchedKernels, other.launchedKernels);
+  report.makesBlockingStream |= other.makesBlockingStream;
+  report.makesNonBlockingStream |= other.makesNonBlockingStream;
   addNew(report.filesRead, other.filesRead);
   addNew(report.filesAbsent, other.filesAbsent);
   addNew(report.headerSearches, other.headerSearches);

@@ -84,6 +84,9 @@ struct FileReport {
   FileSummary summary;
   /// Kernels that this file launches or takes the address of: see `Finding::unlessLaunched`.
   std::vector<std::string> launchedKernels;
+  /// See `Finding::unlessStreamsBlock`.
+  bool makesBlockingStream = false;
+  bool makesNonBlockingStream = false;
 
   /// The files that were read, and the paths whose absence mattered. The report holds while
   /// these stay as they are.

@@ -84,6 +84,9 @@ struct Finding {
   /// Set when the finding holds only because no launch of this kernel is in view. It is dropped
   /// under `--subset`, or if any file has this in `FileReport::launchedKernels`.
   std::string unlessLaunched;
+  /// It holds only if a stream that the function finds is non-blocking. It is dropped if the files
+  /// make blocking streams and no others.
+  bool unlessStreamsBlock = false;
   /// Findings with the same `fault` are likely to be mended together, so only some are shown.
   std::string fault;
   /// Shown only if `NOLINT` hides all the others of its `fault`.

@@ -51,6 +51,14 @@ struct Program {
   std::vector<Unportable> unportable;
   /// Each place where evaluation reached a `Limit`.
   std::vector<const Origin *> exhaustedBudgets;
+
+  bool makes(Buffer::Kind kind) const {
+    return llvm::any_of(timelines, [&](const Timeline &timeline) {
+      return llvm::any_of(timeline.events, [&](const HostEvent &event) {
+        return event.buffer && event.buffer->kind == kind;
+      });
+    });
+  }
 };
 
 } // namespace dcu

@@ -117,6 +117,16 @@ TEST_F(Findings, ALaunchAnywhereDisprovesThoseThatRestOnNone) {
   EXPECT_EQ(run({"k.hip", "--subset"}), 0);
 }
 
+TEST_F(Findings, AFoundStreamBlocksIfAllThatTheFilesMakeDo) {
+  write("k.hip").findings = {finding(at("k.hip", 1))};
+  reports["k.hip"].findings[0].unlessStreamsBlock = true;
+  write("plain.hip").makesBlockingStream = true;
+  write("loose.hip").makesNonBlockingStream = true;
+  EXPECT_EQ(run({"k.hip"}), 1);
+  EXPECT_EQ(run({"k.hip", "plain.hip"}), 0);
+  EXPECT_EQ(run({"k.hip", "plain.hip", "loose.hip"}), 1);
+}
+
 TEST_F(Findings, NolintIsReadAsClangTidyReadsItButOnlyInComments) {
   FileReport &report = write("a.hip", "a; // NOLINT\n"
                                       "a; /* NOLINT(bugprone-x, out-*) */\n"

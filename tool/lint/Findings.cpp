@@ -77,6 +77,11 @@ public:
       : result(result), inputs(inputs), finder(finder), sources(sources) {
     for (const LintedFile &file : result.files)
       launched.insert_range(file.report.launchedKernels);
+    const auto anyFile = [&](bool FileReport::*flag) {
+      return llvm::any_of(result.files, [&](const LintedFile &file) { return file.report.*flag; });
+    };
+    doStreamsBlock =
+        anyFile(&FileReport::makesBlockingStream) && !anyFile(&FileReport::makesNonBlockingStream);
     for (const Input &input : inputs.files) {
       inputsByPath[input.path] = &input;
       inputsByRealPath[realPath(input.path)] = &input;
@@ -99,7 +104,9 @@ private:
     const LintedFile &linted = result.files[file];
     const Input &input = *inputsByPath.at(linted.request.path);
     const std::optional<Bearing> bearing = bearingOf(finding, input, linted.report);
-    if (!bearing || (!finding.unlessLaunched.empty() && launched.contains(finding.unlessLaunched)))
+    if (!bearing ||
+        (!finding.unlessLaunched.empty() && launched.contains(finding.unlessLaunched)) ||
+        (finding.unlessStreamsBlock && doStreamsBlock))
       return llvm::Error::success();
     // A header follows the configuration above it, or else that of the file that includes it.
     llvm::Expected<Settings> own = finder.forFile(finding.place.file);
@@ -193,6 +200,7 @@ private:
   SettingsFinder &finder;
   Sources &sources;
   llvm::StringSet<> launched;
+  bool doStreamsBlock = false;
   std::map<std::string, const Input *> inputsByPath;
   std::map<std::string, const Input *> inputsByRealPath;
   std::map<std::string, NolintComments> comments;

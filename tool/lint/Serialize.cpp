@@ -13,8 +13,8 @@ DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedByt
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, spareElements,
            descends, assumptions, guesses, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
-           witness, notes, fixes, launch, unlessLaunched, fault, isInReserve, experiment, cause,
-           effect, targets, laneArms)
+           witness, notes, fixes, launch, unlessLaunched, unlessStreamsBlock, fault, isInReserve,
+           experiment, cause, effect, targets, laneArms)
 DCU_FIELDS(Gift, outcome, unwaitedWork, isTimer)
 DCU_FIELDS(Definition, isKernel, launches, isCalledHere, callees, lastCallee, gift)
 DCU_FIELDS(Calls, encoded, hasOthers, areAll)
@@ -34,7 +34,8 @@ DCU_FIELDS(RunPlan::DataUse, access, buffer)
 DCU_FIELDS(RunPlan, kernel, place, launch, values, experiment, dataUses)
 DCU_FIELDS(FileReport, path, status, kernels, launches, lostLaunches, compileErrors, undecided,
            reasons, warnings, libraries, findings, kernelVerdicts, blocks, plans, summary,
-           launchedKernels, filesRead, filesAbsent, headerSearches, macroUses)
+           launchedKernels, makesBlockingStream, makesNonBlockingStream, filesRead, filesAbsent,
+           headerSearches, macroUses)
 DCU_FIELDS(CacheEntry, report, contents)
 DCU_FIELDS(Target, name, vendor, wavefront, maxThreadsPerBlock, sharedBytesPerBlock, banks,
            chosenByUser)

@@ -90,9 +90,10 @@ private:
                      clang::ConstantExpr, clang::PseudoObjectExpr>(node))
       return trail.reached.contains(node);
     const auto *expr = dyn_cast<clang::Expr>(node);
-    if (isa<clang::CallExpr, clang::CXXConstructExpr, clang::CXXBindTemporaryExpr,
-            clang::CXXInheritedCtorInitExpr, clang::DeclStmt>(node) ||
-        (expr && isAccess(*expr, use)))
+    if (expr && isThroughPointerOrArray(*expr)
+            ? isAccess(*expr, use)
+            : isa<clang::CallExpr, clang::CXXConstructExpr, clang::CXXBindTemporaryExpr,
+                  clang::CXXInheritedCtorInitExpr, clang::DeclStmt>(node))
       found.push_back(node);
     bool isReached = trail.reached.contains(node);
     for (const Stmt *child : partsOf(*node)) {
@@ -225,6 +226,10 @@ bool isThroughPointerOrArray(const clang::Expr &expr) {
   if (const auto *unary = dyn_cast<clang::UnaryOperator>(object))
     return unary->getOpcode() == clang::UO_Deref &&
            !isa<clang::CXXThisExpr>(unary->getSubExpr()->IgnoreParenImpCasts());
+  if (const auto *call = dyn_cast<clang::CXXOperatorCallExpr>(object))
+    if (const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call->getDirectCallee()))
+      return call->getOperator() == clang::OO_Subscript &&
+             method->getParent()->isInStdNamespace() && method->getParent()->getName() == "array";
   return isa<clang::ArraySubscriptExpr>(object);
 }
 

@@ -156,25 +156,6 @@ bool Containers::copiesFromDevice(const Call &call) const {
          className(call.arguments.front().expr->IgnoreImpCasts()->getType()) == "device_vector";
 }
 
-std::optional<Value> Containers::callArray(const Call &call, const Value &) {
-  const clang::RecordDecl &record = *objectType(call)->getAsRecordDecl();
-  const clang::FieldDecl *elements = record.field_empty() ? nullptr : *record.field_begin();
-  const clang::ConstantArrayType *array =
-      elements ? context.getAsConstantArrayType(elements->getType()) : nullptr;
-  if (!array)
-    return std::nullopt;
-  if (call.name == "size")
-    return Value::integer(array->getSExtSize());
-  const Value first = memory.decay(memory.fieldAddress(call.self->value, *elements, *call.expr),
-                                   elements->getType());
-  if (call.callee->getOverloadedOperator() == clang::OO_Subscript || call.name == "at")
-    return memory.advance(first, argument(call, 0), array->getElementType());
-  if (isOneOf(call.name, {"data", "begin", "end"}))
-    return memory.advance(first, Value::integer(call.name == "end" ? array->getSExtSize() : 0),
-                          array->getElementType());
-  return std::nullopt;
-}
-
 /// A list is held as its items.
 std::optional<Value> Containers::callList(const Call &call, const Value &list) {
   const std::optional<int64_t> bytes = sizeOf(context, templateType(objectType(call), 0));
@@ -204,7 +185,7 @@ std::optional<Value> Containers::callWrapper(const Call &call, const Value &) {
 std::optional<Value> Containers::callMethod(const Call &call) {
   static const NameTable<Result (Containers::*)(const Call &, const Value &)> Classes{
       {"std::{unique,shared}_ptr", &Containers::callPointer},
-      {"{std,cuda::std}::array", &Containers::callArray},
+
       {"std::initializer_list", &Containers::callList},
       {"std::function", &Containers::callFunction},
       {"std::optional", &Containers::callOptional},

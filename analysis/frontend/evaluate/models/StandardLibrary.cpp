@@ -131,6 +131,9 @@ StandardLibrary::Result StandardLibrary::call(const Call &call) {
       {"std::type_info::operator{==,!=}", &StandardLibrary::compareTypeIds}};
   if (call.callee && isInChrono(call.callee->getDeclContext()))
     return callChrono(call);
+  if (call.self && call.callee &&
+      isOneOf(call.qualifiedName.rsplit("::").first, {"std::array", "cuda::std::array"}))
+    return callArray(call);
   if (call.arguments.empty())
     return callConstant(call);
   if (const auto *model = Models.find(call.qualifiedName))
@@ -253,6 +256,25 @@ StandardLibrary::Result StandardLibrary::getFromTuple(const Call &call) {
     return Value::address(tuple.value.location->element(position));
   const clang::RecordDecl *pair = tuple.expr->getType()->getAsRecordDecl();
   return Value::address(tuple.value.location->field(*std::next(pair->field_begin(), position)));
+}
+
+StandardLibrary::Result StandardLibrary::callArray(const Call &call) {
+  const clang::RecordDecl &record = *llvm::cast<clang::CXXMethodDecl>(call.callee)->getParent();
+  const clang::FieldDecl *elements = record.field_empty() ? nullptr : *record.field_begin();
+  const clang::ConstantArrayType *array =
+      elements ? context.getAsConstantArrayType(elements->getType()) : nullptr;
+  if (!array)
+    return std::nullopt;
+  if (call.name == "size")
+    return Value::integer(array->getSExtSize());
+  const Value first = memory.decay(memory.fieldAddress(call.self->value, *elements, *call.expr),
+                                   elements->getType());
+  if (call.callee->getOverloadedOperator() == clang::OO_Subscript || call.name == "at")
+    return memory.advance(first, argument(call, 0), array->getElementType());
+  if (isOneOf(call.name, {"data", "begin", "end"}))
+    return memory.advance(first, Value::integer(call.name == "end" ? array->getSExtSize() : 0),
+                          array->getElementType());
+  return std::nullopt;
 }
 
 /// Templates choose a branch by `typeid(A) == typeid(B)`.

@@ -16,6 +16,7 @@ private:
   Result callConstant(const Call &call);
   Result callChrono(const Call &call);
   Result callMath(const Call &call);
+  Result callArray(const Call &call);
   Result passReference(const Call &call);
   Result passValue(const Call &call);
   Result assume(const Call &call);

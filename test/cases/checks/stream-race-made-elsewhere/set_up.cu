@@ -1,0 +1,5 @@
+// The program's only stream is a blocking one.
+#include <cuda_runtime.h>
+
+cudaStream_t workStream;
+void setUp() { cudaStreamCreate(&workStream); }
