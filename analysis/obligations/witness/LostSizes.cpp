@@ -180,19 +180,19 @@ ExprSet idleSidesOf(const Launch &launch) {
 
 /// `launch` with the numbers in `__constant__` variables that lay out its shared memory, where no
 /// host code in view sets them.
-const Launch &withUnsetConstants(const Launch &launch) {
+const Launch *withUnsetConstants(const Launch &launch) {
   ExprSet sizes;
   for (const Access &access : launch.run->accesses)
     if (access.buffer->isShared() && access.offset.has(trait::Loaded))
       sizes.set_union(symbolsIn(access.offset + access.guard, trait::Loaded));
   sizes.remove_if([](Expr size) { return !isNamedConstant(size); });
   if (sizes.empty())
-    return launch;
+    return &launch;
   Launch copy = launch;
   for (const Expr size : sizes)
     copy.constants.push_back(
         {.kind = Argument::Kind::Integer, .name = size.symbol()->name, .number = {size}});
-  return *Arena::keep(std::move(copy));
+  return Arena::keep(std::move(copy));
 }
 
 /// Null if there is nothing to guess.
@@ -268,7 +268,7 @@ const Launch *withLostSizesAsInputs(const Launch &given) {
 const Launch *withUnknownsAsInputs(const Launch &given) {
   if (!given.run)
     return nullptr;
-  const Launch &launch = withUnsetConstants(withCountsRoundedUp(given));
+  const Launch &launch = *withUnsetConstants(withCountsRoundedUp(given));
   ExprSet unknowns;
   for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
     unknowns.set_union(symbolsIn(side.value, trait::Unreadable));
