@@ -364,6 +364,7 @@ class Libraries(Runs):
         items = [item for t in range(256) for item in (mirrored[t], t)]
         for kind, statement, expected in [
             ("BlockReduce<int, 256>", "v = C(s).Sum(v, 100)", [sums[100]]),
+            ("BlockReduce<int, 256>", "v = C(s).Sum<2>(a)", [sum(items)]),
             ("WarpReduce<int, 32>", "v = C(s).Reduce(v, hipcub::Max())", [32]),
             ("BlockScan<int, 256>", "C(s).InclusiveSum(v, v)", sums[1:]),
             ("BlockScan<int, 256>", "C(s).ExclusiveSum(v, v, all); v += all",

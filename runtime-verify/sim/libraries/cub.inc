@@ -203,7 +203,9 @@ __device__ void subtract(int step, In &in, Out &out, Difference op, Neighbour...
 
 template <class Flags, class In, class Differs, class... Neighbour>
 __device__ void flag(int step, Flags &flags, In &in, Differs op, Neighbour... neighbour) {
-  const auto inOrder = [&](auto own, auto other) { return step < 0 ? op(other, own) : op(own, other); };
+  const auto inOrder = [&](auto own, auto other) {
+    return step < 0 ? op(other, own) : op(own, other);
+  };
   pairUp(step, in, flags, inOrder, [](auto) { return 1; }, neighbour...);
 }
 
@@ -239,6 +241,18 @@ DCU_SUMS(Block, const, dcu_cub::block())
 DCU_SUMS(Warp, , dcu_cub::warp(N...))
 DCU_METHOD(T, WarpScan, Broadcast, broadcast<T>(dcu_cub::warp(N...), arguments...))
 
+#define DCU_OF_ITEMS(Result, Class, name, call)                                                    \
+  template <class T, int... N>                                                                     \
+  template <int Items, class Item, class... Others>                                                \
+  __device__ Result Class<T, N...>::name(Item(&items)[Items], Others &&...others) const {          \
+    return dcu_cub::call;                                                                          \
+  }
+DCU_OF_ITEMS(T, BlockReduce, Sum, sum<T>(dcu_cub::block(), items, others...))
+DCU_OF_ITEMS(T, BlockReduce, Reduce, totals<T>(dcu_cub::block(), items, others...).all)
+DCU_OF_ITEMS(void, BlockScan, InclusiveSum, InclusiveSum<T>(dcu_cub::block(), items, others...))
+DCU_OF_ITEMS(void, BlockScan, ExclusiveSum, ExclusiveSum<T>(dcu_cub::block(), items, others...))
+DCU_OF_ITEMS(void, BlockScan, InclusiveScan, InclusiveScan<T>(dcu_cub::block(), items, others...))
+DCU_OF_ITEMS(void, BlockScan, ExclusiveScan, ExclusiveScan<T>(dcu_cub::block(), items, others...))
 #define DCU_WARP_MOVE(Class, name, function, striped)                                              \
   DCU_CONSTRUCTORS(Class)                                                                          \
   DCU_METHOD(void, Class, name,                                                                    \
@@ -248,16 +262,16 @@ DCU_WARP_MOVE(WarpLoad, Load, load, WARP_LOAD_STRIPED)
 DCU_WARP_MOVE(WarpStore, Store, store, WARP_STORE_STRIPED)
 
 DCU_CONSTRUCTORS(BlockExchange)
-DCU_METHOD(void, BlockExchange, BlockedToStriped, exchange(true, arguments...))
-DCU_METHOD(void, BlockExchange, StripedToBlocked, exchange(false, arguments...))
+DCU_BODY(void, BlockExchange, BlockedToStriped, const, exchange(true, arguments...))
+DCU_BODY(void, BlockExchange, StripedToBlocked, const, exchange(false, arguments...))
 
 DCU_CONSTRUCTORS(BlockAdjacentDifference)
-DCU_METHOD(void, BlockAdjacentDifference, SubtractLeft, subtract(-1, arguments...))
-DCU_METHOD(void, BlockAdjacentDifference, SubtractRight, subtract(1, arguments...))
+DCU_BODY(void, BlockAdjacentDifference, SubtractLeft, const, subtract(-1, arguments...))
+DCU_BODY(void, BlockAdjacentDifference, SubtractRight, const, subtract(1, arguments...))
 
 DCU_CONSTRUCTORS(BlockDiscontinuity)
-DCU_METHOD(void, BlockDiscontinuity, FlagHeads, flag(-1, arguments...))
-DCU_METHOD(void, BlockDiscontinuity, FlagTails, flag(1, arguments...))
+DCU_BODY(void, BlockDiscontinuity, FlagHeads, const, flag(-1, arguments...))
+DCU_BODY(void, BlockDiscontinuity, FlagTails, const, flag(1, arguments...))
 
 #define DCU_TILE template <class T, int X, int Items, int Way, int Y, int Z, int... N>
 #define DCU_BLOCK_MOVE(Class, name, function, striped)                                             \
@@ -273,7 +287,7 @@ DCU_BLOCK_MOVE(BlockStore, Store, store, BLOCK_STORE_STRIPED)
 #define DCU_KEYS template <class T, int X, int Items, class Value, int... N>
 #define DCU_SORT(name, descends, toStriped)                                                        \
   DCU_KEYS template <class... Arguments>                                                           \
-  __device__ void BlockRadixSort<T, X, Items, Value, N...>::name(Arguments &&...arguments) {       \
+  __device__ void BlockRadixSort<T, X, Items, Value, N...>::name(Arguments &&...arguments) const { \
     dcu_cub::sort(descends, toStriped, arguments...);                                              \
   }
 DCU_KEYS __device__ BlockRadixSort<T, X, Items, Value, N...>::BlockRadixSort() {}
