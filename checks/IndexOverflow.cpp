@@ -104,13 +104,29 @@ private:
     return chosen;
   }
 
+  struct LaidOutSide {
+    Expr blocks;
+    Expr block;
+    /// The side of the data that they stand for.
+    Expr side;
+  };
+
+  /// Those of `freeSides` whose blocks step over one side of the data in `value`.
+  llvm::SmallVector<LaidOutSide, 3> laidOutSides(Expr value) const {
+    const ExprSet free = freeSides();
+    llvm::SmallVector<LaidOutSide, 3> sides;
+    for (const auto [blocks, block] : llvm::zip(launch.grid, launch.run->blockIndex))
+      if (const Expr side = free.contains(blocks.value) ? sideOf(value, block) : Expr();
+          side.exists())
+        sides.push_back({blocks.value, block, side});
+    return sides;
+  }
+
   /// A grid that is not in view is no longer than the side of the data that it stands for.
   Expr isInsideLayout(Expr value) const {
     Expr isInside = 1;
-    for (const auto [blocks, block] : llvm::zip(launch.grid, launch.run->blockIndex))
-      if (const Expr side = freeSides().contains(blocks.value) ? sideOf(value, block) : Expr();
-          side.exists())
-        isInside = isInside && block < side && equal(blocks.value, side);
+    for (const auto &[blocks, block, side] : laidOutSides(value))
+      isInside = isInside && block < side && equal(blocks, side);
     return isInside;
   }
 
@@ -148,19 +164,13 @@ private:
   std::optional<Expr> greatest(Expr value, Expr runs) const {
     for (const Expr input : view.inputs())
       runs = runs && input >= input.usualRange().low;
-    const auto without = [&](const ExprSet &sides) {
-      return Prover().upperBound(runs, value, [&](Expr part) {
-        return !part.has(trait::Varying | trait::HostCounter | trait::Unreadable) &&
-               llvm::none_of(sides, [&](Expr side) { return mentions(part, side); });
-      });
-    };
-    const ExprSet sides = freeSides();
-    const bool isGuarded = !sides.empty() && access.guard.has(trait::Block);
-    ExprSet bounded = isGuarded ? sides : ExprSet();
-    for (const auto [blocks, block] : llvm::zip(launch.grid, launch.run->blockIndex))
-      if (sides.contains(blocks.value) && sideOf(value, block).exists())
-        bounded.insert(blocks.value);
-    return without(bounded);
+    ExprSet bounded = access.guard.has(trait::Block) ? freeSides() : ExprSet();
+    for (const LaidOutSide &side : laidOutSides(value))
+      bounded.insert(side.blocks);
+    return Prover().upperBound(runs, value, [&](Expr part) {
+      return !part.has(trait::Varying | trait::HostCounter | trait::Unreadable) &&
+             llvm::none_of(bounded, [&](Expr side) { return mentions(part, side); });
+    });
   }
 
   std::optional<Assignment> witnessIn(const Scenario &failing, Expr overflows) const {

@@ -233,7 +233,7 @@ std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const 
 /// transfer the bytes of that many.
 bool countsElements(const Timeline &timeline, const End &end, Expr count) {
   if (end.buffer->isTensor && llvm::all_of(factorsOf(count), [](Expr factor) {
-        return factor.symbol() && factor.symbol()->isExtent;
+        return factor.symbol() && factor.symbol()->extent;
       }))
     return true;
   return !count.isConstant() && llvm::any_of(timeline.events, [&](const HostEvent &other) {

@@ -106,7 +106,7 @@ Scenario withRoundStrides(const LaunchView &view, const Access &access, const Sc
       sizes.set_union(inputsIn(any.buffer->bytes));
   Assignment values = scenario.inputs;
   for (const Expr input : inputsIn(access.offset))
-    if (!sizes.contains(input) && !input.symbol()->isExtent && values.contains(input))
+    if (!sizes.contains(input) && !input.symbol()->extent && values.contains(input))
       values[input] = Round;
   return Scenario(values);
 }

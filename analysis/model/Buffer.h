@@ -59,14 +59,10 @@ struct Buffer {
   /// What the declaration of a shared array asks of its start; 0 if that is not known.
   int64_t alignment = 0;
 
-  /// The buffers that this may be; just itself if it is no `choice`.
-  llvm::SmallVector<const Buffer *, 2> candidates() const {
-    if (!choice)
-      return {this};
-    llvm::SmallVector<const Buffer *, 2> all = choice->first->candidates();
-    all.append(choice->second->candidates());
-    return all;
-  }
+  /// The buffers that this may be, and when; just itself if it is no `choice`.
+  llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> cases() const;
+  /// The buffers of its `cases`.
+  llvm::SmallVector<const Buffer *, 2> candidates() const;
   bool isCallers() const { return kind == Kind::Unseen && !site && !choice; }
   bool hasReadableSize() const { return bytes.exists() && !bytes.has(trait::Unreadable); }
   bool isShared() const { return kind == Kind::Shared || kind == Kind::DynamicShared; }

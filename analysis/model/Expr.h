@@ -137,6 +137,20 @@ private:
 /// The order of creation, in which operands are sorted.
 inline bool isOlder(Expr a, Expr b) { return a.id() < b.id(); }
 
+/// A size of a tensor, which has 64 bits however small it is.
+struct TensorExtent {
+  enum class Kind { Count, FirstSide, OtherSide };
+
+  Kind kind = Kind::Count;
+  /// Empty when the source has no name for it.
+  std::string tensor;
+
+  bool isSideOf(const std::optional<TensorExtent> &count) const {
+    return kind != Kind::Count && count && count->kind == Kind::Count && !tensor.empty() &&
+           count->tensor == tensor;
+  }
+};
+
 struct Symbol {
   enum class Kind {
     Input,          ///< The program's user or caller chooses it.
@@ -154,7 +168,7 @@ struct Symbol {
   /// Empty when the source has no name for it.
   std::string name;
   Interval range;
-  /// Of a position. That of an `isExtent` is 0 only for the first side and for the count.
+  /// Of a position.
   unsigned axis = 0;
   /// What a loaded or unknown value was computed from.
   llvm::SmallVector<Expr, 2> sources;
@@ -162,8 +176,7 @@ struct Symbol {
   std::optional<int64_t> typical;
   /// An input that was counted in the data, and so may be bounded by the data's size.
   bool isCounted = false;
-  /// An input that is a side of a tensor, which has 64 bits however small it is.
-  bool isExtent = false;
+  std::optional<TensorExtent> extent;
   /// Why a loaded, unknown or lost value is not known. Null for the other kinds.
   const Origin *origin = nullptr;
   /// The part of an input's `range` that a witness keeps to, if it is not all of it.

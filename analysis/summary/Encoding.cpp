@@ -102,7 +102,8 @@ namespace dcu {
 DCU_ROW(Interval, low, high)
 DCU_ROW(Site, place, caller, callee)
 DCU_ROW(Origin, reason, site, detail)
-DCU_ROW(Symbol, kind, name, range, axis, sources, typical, isCounted, isExtent, origin, usualRange,
+DCU_ROW(TensorExtent, kind, tensor)
+DCU_ROW(Symbol, kind, name, range, axis, sources, typical, isCounted, extent, origin, usualRange,
         isState)
 DCU_ROW(Buffer::Choice, condition, first, second)
 DCU_ROW(Buffer, kind, name, bytes, elementBytes, site, sizedIn64Bits, isEither, origin, askedBytes,

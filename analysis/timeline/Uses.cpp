@@ -12,16 +12,12 @@ namespace {
 
 /// The host's tests that decide which of several buffers the launch is given.
 ExprSet choicesOfBuffers(const Launch &launch) {
-  llvm::SmallVector<const Buffer *, 8> pending;
-  launch.forEachArgument(
-      [&](const Argument &argument, const std::string &) { pending.push_back(argument.buffer); });
   ExprSet tests;
-  while (!pending.empty())
-    if (const Buffer *buffer = pending.pop_back_val(); buffer && buffer->choice) {
-      tests.insert_range(conjunctsOf(buffer->choice->condition));
-      tests.insert_range(conjunctsOf(!buffer->choice->condition));
-      pending.append({buffer->choice->first, buffer->choice->second});
-    }
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    if (argument.buffer)
+      for (const auto &[buffer, holds] : argument.buffer->cases())
+        tests.insert_range(conjunctsOf(holds));
+  });
   return tests;
 }
 

@@ -61,7 +61,7 @@ bool hasWideStride(const KernelRun &run, Expr index) {
 
 /// The program's own declaration gives it 64 bits. A library gives them to every side of a tensor.
 bool isDeclaredWide(Expr size) {
-  return size.symbol() && size.range().high > UINT32_MAX && !size.symbol()->isExtent;
+  return size.symbol() && size.range().high > UINT32_MAX && !size.symbol()->extent;
 }
 
 /// A stride multiplies a block's index, and bounds nothing.

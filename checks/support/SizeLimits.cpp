@@ -104,7 +104,7 @@ private:
 
   /// The side of a caller's tensor that nothing checks, and that the block walks over in a loop.
   bool isAnyRow(Expr size) const {
-    return launch.run && size.symbol()->isExtent && !mentions(launch.condition, size) &&
+    return launch.run && size.symbol()->extent && !mentions(launch.condition, size) &&
            llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
              return test.end == size && test.position.has(trait::Thread) &&
                     test.position.has(trait::DeviceCounter);
@@ -125,11 +125,11 @@ private:
     const Symbol *symbol = size.symbol();
     if (!symbol || size.traits() != trait::Input || launch.hasGuessedSizes)
       return false;
-    return symbol->isExtent ? symbol->axis == 0
-                            : llvm::any_of(context.program.launches, [&](const Launch *other) {
-                                return (other->grid[1].value * other->grid[2].value).is(1) &&
-                                       isSpreadOverBlocks(*other, size);
-                              });
+    return symbol->extent ? symbol->extent->kind != TensorExtent::Kind::OtherSide
+                          : llvm::any_of(context.program.launches, [&](const Launch *other) {
+                              return (other->grid[1].value * other->grid[2].value).is(1) &&
+                                     isSpreadOverBlocks(*other, size);
+                            });
   }
 
   /// Whether the rows that `count` is for on `axis` may well be millions, and no image's side.
@@ -298,10 +298,9 @@ private:
 
   /// A tensor with a side of 0 has no elements either, and the host has tested those.
   bool isKeptOutByCount(Expr side) const {
-    const llvm::StringRef tensor = llvm::StringRef(side.symbol()->name).rsplit(".size(").first;
-    return side.symbol()->isExtent &&
-           llvm::any_of(symbolsIn(launch.condition, trait::Input), [&](Expr count) {
-             return count.symbol()->name == tensor.str() + ".numel()" &&
+    const std::optional<TensorExtent> &extent = side.symbol()->extent;
+    return extent && llvm::any_of(symbolsIn(launch.condition, trait::Input), [&](Expr count) {
+             return extent->isSideOf(count.symbol()->extent) &&
                     Substitution(count, 0)(launch.condition).is(0);
            });
   }

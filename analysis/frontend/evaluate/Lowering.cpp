@@ -2,7 +2,9 @@
 
 #include "analysis/frontend/evaluate/Cover.h"
 #include "analysis/frontend/evaluate/DeviceLaunches.h"
+#include "analysis/frontend/evaluate/KernelForms.h"
 #include "analysis/frontend/evaluate/KernelList.h"
+#include "analysis/frontend/evaluate/RunBudget.h"
 #include "analysis/frontend/evaluate/StandIn.h"
 #include "analysis/frontend/evaluate/device/KernelEvaluator.h"
 #include "analysis/frontend/evaluate/host/HostPass.h"
@@ -49,23 +51,23 @@ public:
     program.maxThreadsPerBlock = parsed.maxThreadsPerBlock;
     if (parsed.device)
       device.emplace(*parsed.device);
-    collectKernels(host);
+    kernels.collect(host);
     if (device)
-      collectKernels(*device);
+      kernels.collect(*device);
   }
 
   std::vector<const Launch *> standInsFor(const std::set<std::string> &keys) {
     // A template that a launch was followed into has no key among the forms.
-    if (!llvm::all_of(keys, [&](const std::string &key) { return kernels.contains(key); }))
+    if (!llvm::all_of(keys, [&](const std::string &key) { return kernels.find(key); }))
       return {};
-    const llvm::StringRef name = nameOf(*kernels.find(*keys.begin())->second.definition);
+    const llvm::StringRef name = kernels.find(*keys.begin())->name();
     if (keys.size() > Budget::of(Limit::RunsPerLaunch) &&
-        stepsOfRuns(name, keys.size()) > Budget::of(Limit::StepsPerKernel))
+        budget.stepsOf(name, keys.size()) > Budget::of(Limit::StepsPerKernel))
       return {};
     const Scratch forArguments;
     std::vector<const Launch *> launches;
     for (const std::string &key : keys) {
-      const Kernel &kernel = kernels.find(key)->second;
+      const KernelForm &kernel = *kernels.find(key);
       const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
       Launch *&launch = standIns[kernel.definition];
       if (!launch) {
@@ -94,28 +96,12 @@ public:
   }
 
 private:
-  struct Kernel {
-    const clang::FunctionDecl *definition;
-    SourceIndex *index;
-    const Place *place;
-    std::vector<Expr> templateNumbers{};
-  };
-
-  /// A later pass replaces the kernels of an earlier one.
-  void collectKernels(SourceIndex &index) {
-    for (const clang::FunctionDecl *function : index.functions())
-      if (isKernel(*function) && !function->isInvalidDecl())
-        kernels[kernelKey(*function)] = {function, &index, index.placeOf(function->getLocation())};
-    for (const auto &[key, kernel] : kernels)
-      if (kernel.definition->isExternC())
-        keysByPlainName[nameOf(*kernel.definition).str()] = key;
-  }
-
   void addHost() {
     HostFile file{host, parsed.target, overrides, imports, report.summary};
     HostResult result = evaluateHost(file);
     program.timelines = std::move(result.timelines);
     asksForWaveSize = result.asksForWaveSize;
+    ruledOutKernels = std::move(result.ruledOutKernels);
     for (const std::string &problem : result.problems)
       markPartial(problem);
     for (const auto &[definition, origin] : result.unfollowed)
@@ -155,15 +141,12 @@ private:
       return;
     known = origin;
     if (parsed.launchesFromDevice)
-      for (const auto &[key, kernel] : kernels)
-        if (nameOf(*kernel.definition) == kernelName)
-          noteLaunchesUnfollowed(*kernel.definition, *kernel.index, origin);
+      for (const KernelForm &kernel : kernels.named(kernelName))
+        noteLaunchesUnfollowed(*kernel.definition, *kernel.index, origin);
   }
 
   void sendToDefiner(Launch &launch) {
-    const OriginScope scope([&] { return launch.site; });
-    launch.notFollowed =
-        Budget::check(Limit::SentCalls, ++runsAt[{*launch.site->place, launch.kernelName}]);
+    launch.notFollowed = budget.checkSending(launch);
     Calls &calls = report.summary.uses[launch.kernelKey].calls;
     if (launch.notFollowed)
       calls.hasOthers = true;
@@ -182,8 +165,8 @@ private:
           noteUnfollowed(named->getNameAsString(), launch.notFollowed);
       return;
     }
-    if (const auto defined = kernels.find(launch.kernelKey); defined != kernels.end())
-      follow(launch, defined->second);
+    if (const KernelForm *defined = kernels.find(launch.kernelKey))
+      follow(launch, *defined);
     else if (kernel->isExternallyVisible() && !kernel->isDependentContext())
       sendToDefiner(launch);
   }
@@ -191,21 +174,18 @@ private:
   /// For a launch whose form of a template did not compile, or is not one that was instantiated.
   void followIntoTemplate(const Launch &launch, const clang::FunctionDecl &form) {
     const clang::FunctionDecl *generic = form.getTemplateInstantiationPattern();
-    const Place &place = *host.placeOf((generic ? generic : &form)->getLocation());
-    const auto sibling =
-        llvm::find_if(kernels, [&](const auto &kernel) { return *kernel.second.place == place; });
-    if (sibling == kernels.end())
+    const KernelForm *sibling =
+        kernels.firstAt(*host.placeOf((generic ? generic : &form)->getLocation()));
+    if (!sibling)
       return;
-    Kernel kernel = sibling->second;
-    if (const clang::FunctionDecl *pattern = kernel.definition->getTemplateInstantiationPattern())
-      kernel.definition = pattern;
+    KernelForm kernel = sibling->pattern();
     if (!kernel.definition->isDependentContext() ||
         kernel.definition->getNumParams() != launch.arguments.size())
       return;
     kernel.templateNumbers = templateNumbersOf(form);
     Launch *open = launchOfTemplate(launch);
     open->kernelKey = kernelKey(*kernel.definition);
-    if (hasRoomFor(*open)) {
+    if (!budget.checkRunOf(*open)) {
       open->run = runOf(*open, kernel);
       program.launches.push_back(open);
     }
@@ -213,12 +193,13 @@ private:
 
   /// Other files' launches of the kernel that they know as `key`.
   void addForeign(const std::string &key, const Calls &calls) {
-    const auto byName = keysByPlainName.find(key);
-    const auto defined = kernels.find(byName == keysByPlainName.end() ? key : byName->second);
-    if (defined == kernels.end())
+    const auto byName = kernels.keysByPlainName().find(key);
+    const std::string &ownKey = byName == kernels.keysByPlainName().end() ? key : byName->second;
+    const KernelForm *defined = kernels.find(ownKey);
+    if (!defined)
       return;
-    const clang::FunctionDecl &kernel = *defined->second.definition;
-    const OriginScope scope([&] { return Arena::keep(Site{defined->second.place}); });
+    const clang::FunctionDecl &kernel = *defined->definition;
+    const OriginScope scope([&] { return Arena::keep(Site{defined->place}); });
     if (calls.hasOthers)
       noteUnfollowed(kernel.getNameAsString(),
                      Budget::exhaust(imports.isCutShort ? Limit::Rounds : Limit::SentCalls));
@@ -230,12 +211,12 @@ private:
       }
       if (launch.arguments.size() < kernel.getNumParams())
         continue;
-      launch.kernelKey = defined->first;
+      launch.kernelKey = ownKey;
       launch.arguments.resize(kernel.getNumParams());
       for (auto [argument, parameter] : llvm::zip(launch.arguments, kernel.parameters()))
         fitToParameter(argument, *parameter);
       program.launches.push_back(&launch);
-      follow(launch, defined->second);
+      follow(launch, *defined);
     }
   }
 
@@ -246,22 +227,22 @@ private:
         continue;
       const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
       if (const Origin *over =
-              checkRuns(Limit::StandIns, ++counts[*kernel.place], nameOf(*kernel.definition))) {
+              budget.checkCount(Limit::StandIns, ++counts[*kernel.place], kernel.name())) {
         noteUnfollowed(kernel.definition->getNameAsString(), over);
         continue;
       }
       Launch *launch = standInOf(kernel);
       const bool isNamed = llvm::any_of(host.namedKernels(), [&](const clang::FunctionDecl *named) {
-        return nameOf(*named) == nameOf(*kernel.definition);
+        return nameOf(*named) == kernel.name();
       });
       launch->mayBeForOtherWaves = asksForWaveSize && isNamed;
       launch->isForUnreadLaunch = isNamed || !parsed.lostLaunches.empty();
-      (host.isSwitchedOff(launch->kernelName) ? program.covers : program.launches)
+      (ruledOutKernels.contains(launch->kernelName) ? program.covers : program.launches)
           .push_back(launch);
     }
   }
 
-  Launch *standInOf(const Kernel &kernel) {
+  Launch *standInOf(const KernelForm &kernel) {
     Launch *&launch = standIns[kernel.definition];
     if (!launch) {
       launch = standInFor(*kernel.definition);
@@ -276,12 +257,12 @@ private:
     for (const auto &[name, forms] : passedOver) {
       const Launch &first = *forms.front().second.front();
       const OriginScope scope([&] { return first.site; });
-      const size_t stepsOfOthers = stepsOfRuns(name, forms.size() - 1);
+      const size_t stepsOfOthers = budget.stepsOf(name, forms.size() - 1);
       if (unfollowedKernels.contains(name) || Budget::check(Limit::StepsOfCovers, stepsOfOthers))
         continue;
       for (const auto &[key, launches] : forms) {
         Launch *cover = coverOf(launches, launches.front()->notFollowed);
-        cover->run = runOf(*cover, kernels[key]);
+        cover->run = runOf(*cover, *kernels.find(key));
         program.covers.push_back(cover);
         covered.insert_range(launches);
       }
@@ -295,8 +276,8 @@ private:
         noteUnfollowed(*function, originAt(Arena::keep(Site{host.placeOf(function->getLocation())}),
                                            Reason::CallOutOfView, nameOf(*function)));
     while (Launch *launch = fromDevice.takeWidened()) {
-      if (const auto defined = kernels.find(launch->kernelKey); defined != kernels.end()) {
-        launch->run = runOf(*launch, defined->second);
+      if (const KernelForm *defined = kernels.find(launch->kernelKey)) {
+        launch->run = runOf(*launch, *defined);
         program.covers.push_back(launch);
         continue;
       }
@@ -317,7 +298,7 @@ private:
       Unfollowed &unfollowed = program.unfollowed.emplace_back(name, origin);
       const bool coversAll = isOutOfView(origin->reason) || hasFewForms(name);
       if (!parsed.hasSkippedCode)
-        for (const Kernel &kernel : formsOf(name, origin->reason)) {
+        for (const KernelForm &kernel : formsOf(name, origin->reason)) {
           const OriginScope scope([&] { return Arena::keep(Site{kernel.place}); });
           unfollowed.standIns.push_back(standInOf(kernel));
         }
@@ -326,24 +307,17 @@ private:
     }
   }
 
-  /// To go by those that it has had.
-  size_t stepsOfRuns(llvm::StringRef kernelName, size_t count) {
-    return stepsIn[kernelName] / std::max(runsOf[kernelName], 1U) * count;
-  }
-
   bool hasFewForms(llvm::StringRef name) {
-    const size_t forms = llvm::count_if(
-        kernels, [&](const auto &kernel) { return nameOf(*kernel.second.definition) == name; });
-    return stepsOfRuns(name, forms) <= Budget::of(Limit::StepsOfCovers) ||
+    const size_t forms = kernels.named(name).size();
+    return budget.stepsOf(name, forms) <= Budget::of(Limit::StepsOfCovers) ||
            !Budget::check(Limit::StandIns, forms);
   }
 
   /// An instantiation that was never evaluated may reach functions that no other does.
   void countUnevaluated(Unfollowed &unfollowed) {
     std::map<Place, std::pair<SourceIndex *, std::vector<const clang::FunctionDecl *>>> forms;
-    for (const auto &[key, kernel] : kernels)
-      if (nameOf(*kernel.definition) == unfollowed.kernelName &&
-          !evaluated.contains(kernel.definition)) {
+    for (const KernelForm &kernel : kernels.named(unfollowed.kernelName))
+      if (!evaluated.contains(kernel.definition)) {
         forms[*kernel.place].first = kernel.index;
         forms[*kernel.place].second.push_back(kernel.definition);
       }
@@ -352,52 +326,32 @@ private:
   }
 
   /// The definitions that cover all that a launch of a kernel called `name` may run.
-  std::vector<Kernel> formsOf(llvm::StringRef name, Reason reason) {
-    std::vector<Kernel> forms;
-    for (const auto &[key, kernel] : kernels)
-      if (nameOf(*kernel.definition) == name)
-        forms.push_back(kernel);
+  std::vector<KernelForm> formsOf(llvm::StringRef name, Reason reason) {
+    std::vector<KernelForm> forms = kernels.named(name);
     // Code that was not compiled has instantiated nothing.
     if (reason != Reason::DidNotCompile && reason != Reason::NotInstantiated && hasFewForms(name))
       return forms;
     llvm::DenseSet<const clang::FunctionDecl *> seen;
-    llvm::erase_if(forms, [&](Kernel &form) {
-      if (const clang::FunctionDecl *pattern = form.definition->getTemplateInstantiationPattern())
-        form.definition = pattern;
+    llvm::erase_if(forms, [&](KernelForm &form) {
+      form = form.pattern();
       return !seen.insert(form.definition).second;
     });
     return forms;
   }
 
-  /// A kernel that is cheap to evaluate gets more runs than `limit`.
-  const Origin *checkRuns(Limit limit, unsigned count, llvm::StringRef kernelName) {
-    return stepsIn[kernelName] > Budget::of(Limit::StepsOfMoreRuns) ? Budget::check(limit, count)
-                                                                    : nullptr;
-  }
-
-  /// Dispatch over types and tile sizes makes hundreds of forms of one launch.
-  bool hasRoomFor(Launch &launch) {
-    const OriginScope scope([&] { return launch.site; });
-    launch.notFollowed =
-        checkRuns(Limit::RunsPerLaunch, ++runsAt[{*launch.site->place, launch.kernelName}],
-                  launch.kernelName);
-    // A launcher is reached from its caller, and once more for any arguments.
-    if (!launch.notFollowed && runsOf[launch.kernelName] >= 2)
-      launch.notFollowed = Budget::check(Limit::StepsPerKernel, stepsIn[launch.kernelName]);
-    return !launch.notFollowed;
-  }
-
-  void follow(Launch &launch, const Kernel &kernel) {
+  void follow(Launch &launch, const KernelForm &kernel) {
     launchedPlaces.insert(*kernel.place);
     const KernelRun *&run = runs[signatureOf(launch, *kernel.definition)];
-    if (!run && hasRoomFor(launch))
+    if (!run)
+      launch.notFollowed = budget.checkRunOf(launch);
+    if (!run && !launch.notFollowed)
       run = runOf(launch, kernel);
     launch.run = run;
     if (!run)
       passedOver[launch.kernelName][launch.kernelKey].push_back(&launch);
   }
 
-  const KernelRun *runOf(const Launch &launch, const Kernel &kernel) {
+  const KernelRun *runOf(const Launch &launch, const KernelForm &kernel) {
     const Scratch scratch;
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
     const KernelRun *run =
@@ -408,8 +362,7 @@ private:
         fromDevice.add(made);
     if (const Origin *origin = parsed.launchesFromDevice ? evaluator.passedOver() : nullptr)
       noteLaunchesUnfollowed(*kernel.definition, *kernel.index, origin);
-    ++runsOf[launch.kernelName];
-    stepsIn[launch.kernelName] += evaluator.stepsTaken();
+    budget.spend(launch.kernelName, evaluator.stepsTaken());
     const auto unread = llvm::find_if(
         run->skipped, [](const Origin *origin) { return origin->reason == Reason::DidNotCompile; });
     if (unread != run->skipped.end())
@@ -440,7 +393,7 @@ private:
       for (const KernelVerdict &kernel : program.kernels)
         noteUnfollowed(kernel.name, originAt(site, Reason::DidNotCompile));
     }
-    for (const auto &[name, key] : keysByPlainName)
+    for (const auto &[name, key] : kernels.keysByPlainName())
       report.summary.definitions[name] = exported;
     report.kernels = written.size() + parsed.lostKernels.size();
     std::set<std::string> named;
@@ -465,18 +418,16 @@ private:
   SourceIndex host;
   std::optional<SourceIndex> device;
   Program program;
-  llvm::MapVector<std::string, Kernel, std::map<std::string, unsigned>> kernels;
-  llvm::StringMap<unsigned> stepsIn;
-  llvm::StringMap<unsigned> runsOf;
+  KernelForms kernels;
+  RunBudget budget;
   bool asksForWaveSize = false;
-  /// For the `extern "C"` kernels, which a program may load from a module.
-  std::map<std::string, std::string> keysByPlainName;
+  llvm::DenseSet<llvm::StringRef> ruledOutKernels;
 
   std::set<Place> launchedPlaces;
   std::map<std::string, const Origin *> unfollowedKernels;
   llvm::DenseMap<const clang::FunctionDecl *, Launch *> standIns;
   std::map<std::vector<const void *>, const KernelRun *> runs;
-  std::map<std::pair<Place, std::string>, unsigned> runsAt;
+
   llvm::DenseSet<const clang::FunctionDecl *> evaluated;
   /// The launches for which there was no room, by the name and the key of their kernel.
   std::map<std::string, llvm::MapVector<std::string, std::vector<const Launch *>,

@@ -76,6 +76,10 @@ public:
     if (onDevice && !state.isDead())
       reached.insert(node);
   }
+  void ruleOut(const clang::Stmt *statement) {
+    if (!onDevice && statement)
+      ruledOut.insert(statement);
+  }
   /// Counts an expression. Null unless there is no budget left for it.
   const Origin *step();
   bool ranOutOfSteps() const { return outOfSteps != nullptr; }
@@ -123,6 +127,8 @@ public:
   std::vector<const Origin *> skipped;
   /// On the device, the statements and expressions that some path reached.
   llvm::DenseSet<const clang::Stmt *> reached;
+  /// On the host, the statements that some call or round could not get to.
+  llvm::DenseSet<const clang::Stmt *> ruledOut;
 
 private:
   const Origin *outOfSteps = nullptr;

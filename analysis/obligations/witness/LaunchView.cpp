@@ -132,15 +132,12 @@ Expr tensorsAreWhole(const ExprSet &inputs) {
   constexpr int64_t UnnamedRows = 3;
   Expr areWhole = 1;
   for (const Expr count : inputs) {
-    llvm::StringRef tensor = count.symbol()->name;
-    if (!count.symbol()->isExtent || !tensor.consume_back(".numel()"))
-      continue;
     Expr rows = UnnamedRows;
     Expr row = 1;
     for (const Expr side : inputs)
-      if (side.symbol()->isExtent &&
-          llvm::StringRef(side.symbol()->name).rsplit(".size(").first == tensor) {
-        if (side.symbol()->axis == 0)
+      if (const auto &extent = side.symbol()->extent;
+          extent && extent->isSideOf(count.symbol()->extent)) {
+        if (extent->kind == TensorExtent::Kind::FirstSide)
           rows = side;
         else
           row = row * side;
@@ -328,11 +325,11 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
     require(blocks >= 1);
     threads = threads * blocks;
     // Two sides that are both negative make no count of threads.
-    anyStep(launch.grid[axis].derivation, [&](const Derivation &step) {
+    walkDerivation(launch.grid[axis].derivation, [&](const Derivation &step) {
       if (step.kind == Derivation::Kind::Multiply && step.left && step.right &&
           step.left->value.usualRange().low < 0 && step.right->value.usualRange().low < 0)
         require(step.left->value >= 0 || step.right->value >= 0);
-      return false;
+      return true;
     });
     for (const Expr choice : choicesOf(side))
       if (choice.symbol())

@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/device/AccessCensus.h"
 
+#include "analysis/frontend/evaluate/source/LibraryNames.h"
 #include "analysis/model/Arena.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -90,7 +91,7 @@ private:
                      clang::ConstantExpr, clang::PseudoObjectExpr>(node))
       return trail.reached.contains(node);
     const auto *expr = dyn_cast<clang::Expr>(node);
-    if (expr && isThroughPointerOrArray(*expr)
+    if (expr && isThroughPointerOrArray(index, *expr)
             ? isAccess(*expr, use)
             : isa<clang::CallExpr, clang::CXXConstructExpr, clang::CXXBindTemporaryExpr,
                   clang::CXXInheritedCtorInitExpr, clang::DeclStmt>(node))
@@ -122,7 +123,7 @@ private:
   /// not evaluated, the binding stands in for it.
   bool isAccess(const clang::Expr &expr, Use use) const {
     return use != Use::Address && !isa<clang::ParenExpr, clang::CastExpr>(expr) &&
-           isThroughPointerOrArray(expr) && !expr.getType()->isArrayType() &&
+           isThroughPointerOrArray(index, expr) && !expr.getType()->isArrayType() &&
            !expr.getType()->isFunctionType() &&
            (use == Use::Value || current || !trail.reached.contains(&expr));
   }
@@ -130,7 +131,7 @@ private:
   void settle(llvm::ArrayRef<const Stmt *> nodes, bool isDead) {
     for (const Stmt *node : nodes) {
       const auto *expr = dyn_cast<clang::Expr>(node);
-      if (!expr || !isThroughPointerOrArray(*expr)) {
+      if (!expr || !isThroughPointerOrArray(index, *expr)) {
         settleCall(*node, isDead);
         continue;
       }
@@ -215,21 +216,21 @@ private:
 
 } // namespace
 
-bool isThroughPointerOrArray(const clang::Expr &expr) {
+bool isThroughPointerOrArray(SourceIndex &index, const clang::Expr &expr) {
   const clang::Expr *object = expr.IgnoreParens();
   if (const auto *conversion = dyn_cast<clang::CastExpr>(object))
-    return conversion->isGLValue() && isThroughPointerOrArray(*conversion->getSubExpr());
+    return conversion->isGLValue() && isThroughPointerOrArray(index, *conversion->getSubExpr());
   if (const auto *member = dyn_cast<clang::MemberExpr>(object))
     return isa<clang::FieldDecl>(member->getMemberDecl()) &&
            (member->isArrow() ? !isa<clang::CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())
-                              : isThroughPointerOrArray(*member->getBase()));
+                              : isThroughPointerOrArray(index, *member->getBase()));
   if (const auto *unary = dyn_cast<clang::UnaryOperator>(object))
     return unary->getOpcode() == clang::UO_Deref &&
            !isa<clang::CXXThisExpr>(unary->getSubExpr()->IgnoreParenImpCasts());
   if (const auto *call = dyn_cast<clang::CXXOperatorCallExpr>(object))
     if (const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call->getDirectCallee()))
       return call->getOperator() == clang::OO_Subscript &&
-             method->getParent()->isInStdNamespace() && method->getParent()->getName() == "array";
+             isArrayClass(index.qualifiedNameOf(*method->getParent()));
   return isa<clang::ArraySubscriptExpr>(object);
 }
 

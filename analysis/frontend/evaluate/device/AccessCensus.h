@@ -32,6 +32,6 @@ std::vector<const Place *> accessesOf(SourceIndex &index,
                                       const Origin *origin);
 
 /// Whether the object that `expr` names is reached through a pointer or an array.
-bool isThroughPointerOrArray(const clang::Expr &expr);
+bool isThroughPointerOrArray(SourceIndex &index, const clang::Expr &expr);
 
 } // namespace dcu

@@ -43,7 +43,6 @@ bool isAsserted(const clang::ASTContext &context, const clang::Expr &test) {
                                              context.getLangOpts()) == "assert";
 }
 
-/// Whether `statement` declares or assigns an integer of 64 bits.
 } // namespace
 
 Operation KernelRecorder::operationAt(const clang::Expr &at) {
@@ -136,7 +135,7 @@ void KernelRecorder::recordBarrier(const clang::Expr &at) {
 
 void KernelRecorder::noteArrayAccess(const Location &location, bool isWrite,
                                      const clang::Expr &at) {
-  if (frame->isUserCode && isThroughPointerOrArray(at) &&
+  if (frame->isUserCode && isThroughPointerOrArray(index, at) &&
       !trail.accesses.contains(index.placeOf(at.IgnoreParens()->getSourceRange())))
     run.harmlessAccesses.push_back(placeOfAccess(at));
   for (const Location *part = &location; part->parent; part = part->parent) {

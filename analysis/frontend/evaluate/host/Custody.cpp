@@ -419,12 +419,12 @@ void Custody::dropCarelessKeepers(const clang::FunctionDecl &root,
       kept[keeper->getCanonicalDecl()].push_back(&use);
   }
   const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&root);
-  const auto isWorkingMemory = [&](const auto &one) {
-    return isMadeAgain(*one.second.front()->buffer, one.first, root);
-  };
+  llvm::DenseSet<Releases::Keeper> madeAgain;
+  for (const auto &[keeper, uses] : kept)
+    if (!constructor && isMadeAgain(*uses.front()->buffer, keeper, root))
+      madeAgain.insert(keeper);
   // A function that makes mostly what lasts sets a program up, and runs once.
-  const bool maySetUp =
-      !constructor && 2 * size_t(llvm::count_if(kept, isWorkingMemory)) < kept.size();
+  const bool maySetUp = 2 * madeAgain.size() < kept.size();
   for (const auto &[keeper, uses] : kept) {
     const clang::Decl *owner = ownerOf(keeper);
     llvm::SmallVector<Releases::Keeper, 8> siblings;
@@ -436,7 +436,7 @@ void Custody::dropCarelessKeepers(const clang::FunctionDecl &root,
     const bool isLostHere =
         constructor ? !isReleased && constructor->getParent()->getCanonicalDecl() == owner &&
                           releases.isPrivate(keeper)
-                    : !maySetUp && isMadeAgain(*uses.front()->buffer, keeper, root);
+                    : !maySetUp && madeAgain.contains(keeper);
     if (!tearDown && !isLostHere)
       continue;
     for (HostUse *use : uses) {

@@ -18,6 +18,7 @@ public:
 
   HostRecorder &recorded() { return recorder; }
   bool asksForWaveSize() const { return models.asksForWaveSize(); }
+  const llvm::DenseSet<const clang::Stmt *> &ruledOut() const { return machine.ruledOut; }
   unsigned stepsTaken() const { return machine.steps; }
   void startLate() { machine.startsLate = true; }
   bool ranOutOfSteps() const { return machine.ranOutOfSteps(); }

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/host/HostEvaluator.h"
 #include "analysis/frontend/evaluate/host/Summarizer.h"
+#include "analysis/frontend/evaluate/source/Launching.h"
 #include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/summary/Encoding.h"
 
@@ -110,6 +111,9 @@ private:
         enteredPatterns.insert(other->getTemplateInstantiationPattern());
       return isDone;
     });
+    for (const clang::Stmt *statement : evaluator.ruledOut())
+      if (ruledOut.insert(statement).second)
+        addKernelsLaunchedIn(statement, result.ruledOutKernels);
     summarizer.noteCalls(recorded);
     if (!caller)
       summarizer.noteEnd(root, recorded);
@@ -133,6 +137,7 @@ private:
   /// Functions that launch, and that no evaluation has got to yet.
   std::vector<const clang::FunctionDecl *> unreached;
   llvm::DenseSet<const clang::FunctionDecl *> enteredPatterns;
+  llvm::DenseSet<const clang::Stmt *> ruledOut;
   size_t stepsOfRoots = 0;
 };
 

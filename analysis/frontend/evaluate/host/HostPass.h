@@ -10,6 +10,8 @@ struct HostResult {
   std::vector<Timeline> timelines;
   std::vector<FoundLaunch> launches;
   std::vector<UnfollowedCall> unfollowed;
+  /// The kernels that have a launch in code which some evaluation could not get to.
+  llvm::DenseSet<llvm::StringRef> ruledOutKernels;
   /// Why the file is not analysed in full, in words.
   std::vector<std::string> problems;
   bool asksForWaveSize = false;

@@ -55,23 +55,19 @@ void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const 
   const Buffer *whole = pointer.origin && isOutOfView(pointer.origin->reason)
                             ? Arena::keep(Buffer{.origin = pointer.origin})
                             : pointer.buffer;
-  llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> pending{{whole, isSet}};
+  llvm::SmallVector<std::pair<const Buffer *, Expr>, 2> freed{{nullptr, 1}};
+  if (whole)
+    freed = whole->cases();
   const clang::Expr *operand = releasedBy(at);
   if (const Buffer *standIn =
           operand && kind != HostEvent::Kind::Destroy && (!whole || whole->isCallers())
               ? custody.bufferBySource(*operand)
               : nullptr)
-    pending.emplace_back(standIn, isSet);
-  while (!pending.empty()) {
-    const auto [buffer, holds] = pending.pop_back_val();
-    if (buffer && buffer->choice) {
-      pending.append({{buffer->choice->first, holds && buffer->choice->condition},
-                      {buffer->choice->second, holds && !buffer->choice->condition}});
-      continue;
-    }
+    freed.append(standIn->cases());
+  for (const auto &[buffer, holds] : llvm::reverse(freed)) {
     HostEvent &event = addEvent(kind, &at);
     event.buffer = buffer;
-    event.condition = state.path && holds;
+    event.condition = state.path && isSet && holds;
     event.offset = pointer.number;
     event.stream = stream;
     event.callee = callee;

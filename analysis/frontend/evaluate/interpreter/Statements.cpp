@@ -130,9 +130,10 @@ Value Interpreter::fork(Expr condition, llvm::function_ref<Value()> whenTrue,
 
 void Interpreter::execute(const Stmt *statement) {
   statement = bare(statement);
-  if (!statement || (state.isDead() && !llvm::isa<clang::LabelStmt>(statement)) ||
-      machine.ranOutOfSteps())
+  if (!statement || machine.ranOutOfSteps())
     return;
+  if (state.isDead() && !llvm::isa<clang::LabelStmt>(statement))
+    return machine.ruleOut(statement);
   if (const auto *expr = dyn_cast<clang::Expr>(statement)) {
     // A discarded lvalue, such as the result of an assignment, is not read.
     if (expr->isGLValue() && !expr->isTypeDependent())
@@ -296,6 +297,8 @@ void Interpreter::executeIf(const clang::IfStmt &statement, std::optional<Branch
     executeIf(*next, branch, isRecorded ? shortened(remaining && !condition) : 1);
     return Value{};
   };
+  if (condition.isConstant())
+    machine.ruleOut(condition.is(0) ? statement.getThen() : statement.getElse());
   fork(condition, [&] { return runArm(condition, statement.getThen()); }, runElse);
 }
 

@@ -46,6 +46,20 @@ bool mayJump(llvm::ArrayRef<clang::Token> tokens) {
          });
 }
 
+/// Its address, which is null if there is none, and its type. Of several variables with one name,
+/// the one that was declared last is in scope.
+std::pair<const Value *, clang::QualType> variableNamed(const Frame &frame, llvm::StringRef name) {
+  const Value *address = nullptr;
+  clang::QualType type;
+  for (const auto &[declaration, candidate] : frame.variables)
+    if (nameOf(*declaration) == name && candidate.is(Kind::Address) &&
+        (!address || candidate.location->cell > address->location->cell)) {
+      address = &candidate;
+      type = declaration->getType().getNonReferenceType();
+    }
+  return {address, type};
+}
+
 } // namespace
 
 Interpreter::Interpreter(const Tools &tools, CallModels &models, Side &side)
@@ -219,16 +233,7 @@ void Interpreter::skipUnreadText(llvm::StringRef text, clang::SourceLocation at)
   for (size_t position = 0; position < tokens.size(); ++position) {
     if (!tokens[position].is(clang::tok::raw_identifier))
       continue;
-    // Of several variables with one name, the one that was declared last is in scope.
-    const Value *address = nullptr;
-    clang::QualType type;
-    for (const auto &[declaration, candidate] : frame->variables)
-      if (nameOf(*declaration) == tokens[position].getRawIdentifier() &&
-          candidate.is(Kind::Address) &&
-          (!address || candidate.location->cell > address->location->cell)) {
-        address = &candidate;
-        type = declaration->getType().getNonReferenceType();
-      }
+    const auto [address, type] = variableNamed(*frame, tokens[position].getRawIdentifier());
     if (!address) {
       const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(frame->function);
       const bool isOwn =

@@ -24,7 +24,6 @@ private:
   Result callPointer(const Call &call, const Value &held);
   Result callOptional(const Call &call, const Value &content);
   Result callIterator(const Call &call, const Value &pointer);
-
   Result callList(const Call &call, const Value &list);
   Result callFunction(const Call &call, const Value &function);
   Result callWrapper(const Call &call, const Value &wrapped);

@@ -5,7 +5,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// Whether a count was 64 bits wide before it was scaled to bytes.
 /// The variable or the field that `expr` names, if it is on the stack and nothing has set it.
 const clang::ValueDecl *unsetVariable(const Machine &machine, const clang::Expr &expr) {
   const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&expr);

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/models/StandardLibrary.h"
 
 #include "analysis/frontend/evaluate/interpreter/Rounding.h"
+#include "analysis/frontend/evaluate/source/LibraryNames.h"
 
 #include <cmath>
 
@@ -131,8 +132,7 @@ StandardLibrary::Result StandardLibrary::call(const Call &call) {
       {"std::type_info::operator{==,!=}", &StandardLibrary::compareTypeIds}};
   if (call.callee && isInChrono(call.callee->getDeclContext()))
     return callChrono(call);
-  if (call.self && call.callee &&
-      isOneOf(call.qualifiedName.rsplit("::").first, {"std::array", "cuda::std::array"}))
+  if (call.self && call.callee && isArrayClass(call.qualifiedName.rsplit("::").first))
     return callArray(call);
   if (call.arguments.empty())
     return callConstant(call);
@@ -249,7 +249,7 @@ StandardLibrary::Result StandardLibrary::getFromTuple(const Call &call) {
       call.callee ? call.callee->getTemplateSpecializationArgs() : nullptr;
   const llvm::StringRef name = index.qualifiedNameOf(tuple.expr->getType());
   if (!tuple.value.is(Kind::Address) || !arguments ||
-      arguments->get(0).getKind() != clang::TemplateArgument::Integral || name == "std::array")
+      arguments->get(0).getKind() != clang::TemplateArgument::Integral || isArrayClass(name))
     return std::nullopt;
   const int64_t position = arguments->get(0).getAsIntegral().getExtValue();
   if (name != "std::pair")

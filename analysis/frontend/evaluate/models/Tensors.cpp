@@ -22,19 +22,21 @@ Supply &shapeOf(Supply &tensor) {
   return other ? shapeOf(*other) : tensor;
 }
 
-Value answerOf(Supply &shape, const std::string &key, const std::string &question) {
+Value answerOf(Supply &shape, const std::string &key, const std::string &question,
+               TensorExtent::Kind kind) {
   Value &answer = shape.methodResults[key];
   if (answer.is(Kind::Undefined))
     answer = Value::integer(makeSymbol({.kind = Symbol::Kind::Input,
                                         .name = shape.name.empty() ? "" : shape.name + question,
                                         .range = {0, 2 * LargestWideInput - 1},
-                                        .axis = question == ".size(0)" || key == Count ? 0U : 1U,
-                                        .isExtent = true,
+                                        .extent = TensorExtent{kind, shape.name},
                                         .usualRange = Interval{0, LargestWideInput}}));
   return answer;
 }
 
-Value countOf(Supply &tensor) { return answerOf(shapeOf(tensor), Count.str(), ".numel()"); }
+Value countOf(Supply &tensor) {
+  return answerOf(shapeOf(tensor), Count.str(), ".numel()", TensorExtent::Kind::Count);
+}
 
 std::optional<Value> sizeAlong(Supply &tensor, const Value &axis) {
   if (!axis.is(Kind::Integer))
@@ -43,7 +45,9 @@ std::optional<Value> sizeAlong(Supply &tensor, const Value &axis) {
   const Value list = shape.methodResults.lookup(Sizes);
   const std::string question = ".size(" + toString(axis.number) + ")";
   if (!list.is(Kind::Record) || !axis.number.isConstant())
-    return answerOf(shape, question, question);
+    return answerOf(shape, question, question,
+                    axis.number.is(0) ? TensorExtent::Kind::FirstSide
+                                      : TensorExtent::Kind::OtherSide);
   const Members &sizes = list.aggregate->members;
   const auto rank = static_cast<int64_t>(sizes.size());
   const Value *size =

@@ -1,5 +1,9 @@
 #include "analysis/frontend/evaluate/source/Launching.h"
 
+#include "analysis/frontend/evaluate/source/Types.h"
+
+#include "clang/AST/ExprCXX.h"
+
 namespace dcu {
 
 bool mayLaunch(SourceIndex &index, const clang::Stmt *node) {
@@ -9,6 +13,16 @@ bool mayLaunch(SourceIndex &index, const clang::Stmt *node) {
            (function->getDefinition() && index.summaryOf(*function->getDefinition()).launches);
   return node && llvm::any_of(node->children(),
                               [&](const clang::Stmt *child) { return mayLaunch(index, child); });
+}
+
+void addKernelsLaunchedIn(const clang::Stmt *node, llvm::DenseSet<llvm::StringRef> &names) {
+  if (!node)
+    return;
+  if (const auto *launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(node);
+      launch && launch->getDirectCallee())
+    names.insert(nameOf(*launch->getDirectCallee()));
+  for (const clang::Stmt *child : node->children())
+    addKernelsLaunchedIn(child, names);
 }
 
 } // namespace dcu

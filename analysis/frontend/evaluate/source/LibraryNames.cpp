@@ -28,6 +28,10 @@ llvm::StringRef runtimeName(llvm::StringRef function) {
   return same ? *same : "";
 }
 
+bool isArrayClass(llvm::StringRef name) {
+  return name == "std::array" || name == "cuda::std::array";
+}
+
 bool isLaunchFunction(llvm::StringRef function) {
   static const NameSet Names(
       "Launch{Kernel,KernelEx,KernelGGL,CooperativeKernel} {Module,Ext}LaunchKernel");

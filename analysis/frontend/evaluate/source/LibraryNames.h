@@ -10,6 +10,8 @@ namespace dcu {
 /// one that a function of CUDA's driver matches; else empty.
 llvm::StringRef runtimeName(llvm::StringRef function);
 
+bool isArrayClass(llvm::StringRef name);
+
 bool isLaunchFunction(llvm::StringRef function);
 bool isClockFunction(llvm::StringRef function);
 

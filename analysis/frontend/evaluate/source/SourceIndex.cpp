@@ -276,23 +276,6 @@ static bool mayWrapLaunch(const clang::Stmt &node) {
          });
 }
 
-void SourceIndex::noteArmSwitchedOff(const clang::IfStmt &branch) {
-  const clang::Expr *test = branch.getCond() ? branch.getCond()->IgnoreParenImpCasts() : nullptr;
-  bool holds = false;
-  if (!llvm::isa_and_present<clang::IntegerLiteral, clang::CXXBoolLiteralExpr>(test) ||
-      !test->EvaluateAsBooleanCondition(holds, context()))
-    return;
-  llvm::SmallVector<const clang::Stmt *, 64> pending{holds ? branch.getElse() : branch.getThen()};
-  while (!pending.empty()) {
-    const clang::Stmt *node = pending.pop_back_val();
-    if (const auto *launch = llvm::dyn_cast_or_null<clang::CUDAKernelCallExpr>(node);
-        launch && launch->getDirectCallee())
-      switchedOff.insert(nameOf(*launch->getDirectCallee()));
-    if (node)
-      llvm::append_range(pending, node->children());
-  }
-}
-
 void SourceIndex::scan(const clang::Stmt &node, Body &body,
                        llvm::SmallVectorImpl<const clang::Stmt *> &pending) {
   if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(&node))
@@ -312,8 +295,7 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
     body.own.launches = true;
     launchedNames.insert(launch->getCallee()->IgnoreParenImpCasts());
   }
-  if (const auto *branch = llvm::dyn_cast<clang::IfStmt>(&node))
-    noteArmSwitchedOff(*branch);
+
   body.own.launches |= mayWrapLaunch(node);
   body.own.hasOtherEffects |= llvm::isa<clang::CXXThrowExpr, clang::RecoveryExpr>(node);
   if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(&node)) {

@@ -96,8 +96,6 @@ public:
   bool offloads(const clang::FunctionDecl &function) const;
   /// Whether the user's code calls the runtime by its CUDA names, or has no sign of HIP.
   bool usesCudaNames() const;
-  /// Whether a launch of it is under `if (false)` or the like.
-  bool isSwitchedOff(llvm::StringRef kernel) const { return switchedOff.contains(kernel); }
   bool setsKernelAttributes() const { return callsSetAttribute; }
   bool hasErrors() const { return !pass.errors.empty(); }
 
@@ -119,7 +117,7 @@ private:
   Body &bodyOf(const clang::FunctionDecl &definition);
   const llvm::SetVector<const clang::FunctionDecl *> &
   reachedFrom(const clang::FunctionDecl &function);
-  void noteArmSwitchedOff(const clang::IfStmt &branch);
+
   void scan(const clang::Stmt &node, Body &body,
             llvm::SmallVectorImpl<const clang::Stmt *> &pending);
   void noteUse(const clang::NamedDecl &used, Body &body);
@@ -141,7 +139,6 @@ private:
   llvm::DenseMap<clang::SourceRange, const Place *> places;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> qualifiedNames;
 
-  llvm::DenseSet<llvm::StringRef> switchedOff;
   bool callsHip = false;
   bool callsSetAttribute = false;
   bool callsCuda = false;
