@@ -16,8 +16,9 @@ using llvm::formatv;
 constexpr llvm::StringLiteral Name = "divergent-branch";
 /// With fewer stretches of lanes in a wavefront, an arm is for leaders or for a prefix of a group.
 constexpr unsigned InterleavedRuns = 4;
-/// The fewest lanes that have one leader.
-constexpr int64_t SmallestGroup = 8;
+/// The fewest lanes that have one leader, if the others have work of their own and if they do not.
+constexpr int64_t SmallestBusyGroup = 8;
+constexpr int64_t SmallestIdleGroup = 4;
 constexpr int64_t IterationsTried = 3;
 constexpr int Inactive = -1;
 
@@ -64,8 +65,7 @@ public:
         llvm::popcount<unsigned>(branch.arms.front().condition.traits() & trait::Thread) > 1 &&
         branch.arms.front().condition.op() >= Op::And)
       return false;
-    const auto working = llvm::count_if(branch.arms, [&](const auto &arm) { return works(arm); });
-    return working >= (isPeriodic ? 1 : 2) && !isSelection() &&
+    return workingArms() >= (isPeriodic ? 1 : 2) && !isSelection() &&
            (isPeriodic || !branch.usesArgument) &&
            (!needsShape || view.launch.threadsPerBlock().isConstant());
   }
@@ -127,6 +127,10 @@ private:
            (arm.work > 0 || (isPeriodic && arm.constantStores > 0));
   }
 
+  int64_t workingArms() const {
+    return llvm::count_if(branch.arms, [&](const auto &arm) { return works(arm); });
+  }
+
   Split splitOf(const BlockLanes &block, Tape &tape) const {
     Split split{.total = static_cast<int64_t>(llvm::divideCeil(block.threads(), lanes))};
     for (int64_t wave = 0; wave < split.total; ++wave) {
@@ -153,6 +157,7 @@ private:
   unsigned costlyArms(llvm::ArrayRef<int> arms) const {
     unsigned working = 0;
     unsigned interleaved = 0;
+    const int64_t group = workingArms() > 1 ? SmallestBusyGroup : SmallestIdleGroup;
     for (const auto [index, arm] : llvm::enumerate(branch.arms)) {
       unsigned members = 0;
       unsigned runs = 0;
@@ -163,7 +168,7 @@ private:
         previous = taken == Inactive ? previous : taken;
       }
       const bool isInterleaved = isPeriodic && runs >= InterleavedRuns;
-      const bool isLeaders = members == runs && !(isInterleaved && members * SmallestGroup > lanes);
+      const bool isLeaders = members == runs && !(isInterleaved && members * group > lanes);
       if (members > 0 && works(arm) && !isLeaders) {
         ++working;
         interleaved += isInterleaved;

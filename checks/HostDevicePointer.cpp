@@ -65,9 +65,9 @@ void checkHostAccesses(CheckContext &context, const Timeline &timeline) {
     finding.confidence = Confidence::Proven;
     finding.message = formatv("the host {0} device memory", isWrite ? "writes" : "reads");
     finding.explanation =
-        formatv("'{0}' is allocated on the device; unless the system maps all of that "
+        formatv("{0} is allocated on the device; unless the system maps all of that "
                 "for the host, this faults",
-                access.buffer->name);
+                quotedName(*access.buffer));
     finding.advice = "copy the data with the runtime, or allocate it as managed memory";
     noteAllocation(finding, *access.buffer, access.buffer->name, "");
     context.report(Name, std::move(finding));

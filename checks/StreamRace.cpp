@@ -61,6 +61,15 @@ bool isOnUnreadStream(const HostEvent &event) {
   return (event.launch || event.transfer) && !event.stream.isKnown && !event.stream.object;
 }
 
+/// A stream that the function waits for is its own, and not its caller's.
+bool leavesWorkOnUnreadStream(llvm::ArrayRef<HostEvent> events) {
+  for (const HostEvent &event : llvm::reverse(events))
+    if (isOnUnreadStream(event) ||
+        (event.kind == HostEvent::Kind::WaitForStream && !event.stream.isKnown))
+      return isOnUnreadStream(event);
+  return false;
+}
+
 /// Whether nearly all of the file's launches are on a stream that other code has made.
 bool areStreamsTheRule(const Program &program) {
   constexpr size_t TimesAsMany = 3;
@@ -97,8 +106,7 @@ public:
   StreamCheck(CheckContext &context, const Timeline &timeline, bool makesBlocking)
       : context(context), events(timeline.events),
         callersStreams(callersStreamsOf(timeline, makesBlocking)),
-        hasStream(!callersStreams.empty() ||
-                  (!makesBlocking && llvm::any_of(events, isOnUnreadStream))),
+        hasStream(!callersStreams.empty() || (!makesBlocking && leavesWorkOnUnreadStream(events))),
         ordering(timeline, context.solver, callersStreams) {}
 
   void checkBuffer(const Buffer &buffer, llvm::ArrayRef<BufferUse> uses) {

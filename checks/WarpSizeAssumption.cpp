@@ -3,6 +3,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/LaneGroups.h"
+#include "checks/support/Lanes.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -204,19 +205,28 @@ private:
     return finding;
   }
 
-  bool hasNoVotesInUpperHalf(const WaveOperation &ballot) const {
+  bool failsInUpperHalf(Expr condition) const {
     const Expr lane = launch.rankOf(run.threadIndex) % Wavefront;
-    return ballot.vote.exists() && !ballot.vote.has(trait::Unreadable) && !view.isStandIn() &&
-           context.solver.solve(view.isThread() && ballot.vote && lane >= Warp).isImpossible();
+    return !view.isStandIn() &&
+           context.solver.solve(view.isThread() && condition && lane >= Warp).isImpossible();
+  }
+
+  bool hasNoVotesInUpperHalf(const WaveOperation &ballot) const {
+    return ballot.vote.exists() && !ballot.vote.has(trait::Unreadable) &&
+           failsInUpperHalf(ballot.vote);
   }
 
   /// Only the block's first 32 threads get there, as in the last step of a block reduction.
   bool isForFirstGroup(const WaveOperation &operation) const {
     const Expr thread = run.threadIndex[0];
-    return launch.block[0].value.usualRange().high > Warp &&
-           llvm::any_of(conjunctsOf(operation.guard), [&](Expr part) {
-             return part == (thread < Warp) || part == equal(thread / Warp, 0);
-           });
+    const Expr guard = withoutUnreadable(operation.guard);
+    return (launch.block[0].value.usualRange().high > Warp &&
+            llvm::any_of(conjunctsOf(guard),
+                         [&](Expr part) {
+                           return part == (thread < Warp) || part == equal(thread / Warp, 0);
+                         })) ||
+           (guard.has(trait::Thread) && launch.threadsPerBlock().isConstant() &&
+            failsInUpperHalf(guard));
   }
 
   CheckContext &context;

@@ -48,6 +48,9 @@ struct Launch {
   std::vector<Argument> arguments;
   /// What the host has copied to the `__constant__` variables that the kernel uses, by their names.
   std::vector<Argument> constants;
+  /// The template's arguments, if the kernel is one that is not instantiated. Those that are not
+  /// written, or are no numbers, do not exist.
+  std::vector<Expr> templateNumbers;
   /// What holds when the host gets here: the branches taken and the checks passed.
   Expr condition;
   /// Loop starts, pointer offsets, remainders and other launches' arguments in the same host

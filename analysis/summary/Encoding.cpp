@@ -113,8 +113,8 @@ DCU_ROW(Derivation, kind, value, left, right, name, place, isWide, call, isMeant
 DCU_ROW(Quantity, value, derivation)
 DCU_ROW(Argument, kind, name, number, real, buffer, elementBytes, fields, origin, isNull)
 DCU_ROW(Launch, site, kernelName, kernelKey, grid, block, sharedBytes, arguments, constants,
-        condition, tailUses, run, notFollowed, guess, hasUnseenCallers, hasGuessedSizes,
-        mayBeForOtherWaves, isForUnreadLaunch)
+        templateNumbers, condition, tailUses, run, notFollowed, guess, hasUnseenCallers,
+        hasGuessedSizes, mayBeForOtherWaves, isForUnreadLaunch)
 DCU_ROW(Outcome::Write, parameter, path, value)
 DCU_ROW(Outcome, parameters, writes, result, condition, guess)
 

@@ -120,7 +120,8 @@ void noteAllocation(Finding &finding, const Buffer &buffer, const std::string &n
     return;
   const bool isDeclared = buffer.isDeclaredArray();
   addNote(finding, *buffer.site->place,
-          llvm::formatv("'{0}' is {1} here{2}", name, isDeclared ? "declared" : "allocated",
+          llvm::formatv("{0} is {1} here{2}", name.empty() ? quotedName(buffer) : "'" + name + "'",
+                        isDeclared ? "declared" : "allocated",
                         size.empty() ? "" : ", with " + size));
 }
 

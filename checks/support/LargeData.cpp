@@ -7,8 +7,6 @@
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <map>
-
 namespace dcu {
 namespace {
 
@@ -122,17 +120,17 @@ LargeData::LargeData(const Program &program) : program(program) {
     for (const NarrowSize &size : timeline.narrowSizes)
       if (size.use == NarrowSize::Use::Count)
         cutSizes.try_emplace(size.value, size.isSigned ? INT32_MAX : int64_t{UINT32_MAX});
-  std::map<Place, bool> isWide;
+  std::set<Place> multiplying;
   for (const Launch *launch : program.launches) {
     const KernelRun *run = launch->run;
     if (run && hasWideStart(*run))
-      isWide[*run->place] = true;
+      wideKernels.insert(*run->place);
     else if (run && llvm::any_of(run->narrowIndices,
                                  [](const NarrowIndex &index) { return hasStart(index.value); }))
-      isWide.try_emplace(*run->place, false);
+      multiplying.insert(*run->place);
   }
-  const size_t wide = llvm::count(llvm::make_second_range(isWide), true);
-  isWideTheRule = wide > 0 && 2 * wide >= isWide.size();
+  multiplying.insert(wideKernels.begin(), wideKernels.end());
+  isWideTheRule = !wideKernels.empty() && 2 * wideKernels.size() >= multiplying.size();
 }
 
 std::optional<int64_t> LargeData::limitOnHost(Expr size) const {
@@ -192,6 +190,9 @@ const char *LargeData::signOnHost(const LaunchView &view, const NarrowIndex &ind
 const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
                                const Access &access) const {
   const Buffer &buffer = *access.buffer;
+  // A template that is also launched with 64-bit indices has this form for the data that fits.
+  if (wideKernels.contains(*view.launch.run->place) && !hasWideStart(*view.launch.run))
+    return nullptr;
   if (buffer.sizedIn64Bits || (!buffer.bytes.exists() && !index.value.has(trait::Loaded) &&
                                hasWideCount(view.launch, access, hasStart(index.value))))
     return "the data is sized in 64";

@@ -39,6 +39,8 @@ private:
 
   const Program &program;
   llvm::DenseMap<Expr, int64_t> cutSizes;
+  /// The kernels of which some form multiplies a position by a size in 64 bits.
+  std::set<Place> wideKernels;
   /// Of the kernels that multiply a position by a size, no fewer do so in 64 bits than only in 32.
   bool isWideTheRule = false;
 };

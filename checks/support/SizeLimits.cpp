@@ -262,38 +262,15 @@ private:
     return finding;
   }
 
-  /// Another launch is skipped when `size` is 0, or a fair share of the launchers' when its like
-  /// is.
+  /// Another launch is skipped when `size` is 0.
   bool isExpectedToBeZero(Expr size) const {
-    constexpr int64_t OneIn = 4;
-    const auto excludesZero = [](Expr condition, Expr tested) {
-      return llvm::any_of(conjunctsOf(condition), [&](Expr test) {
-        return test == (tested > 0) || test == truthOf(tested);
-      });
+    const auto excludesZero = [&](Expr test) {
+      return test == (size > 0) || test == truthOf(size);
     };
-    const auto skipsItsLike = [&](const HostEvent &event) {
-      return event.launch && llvm::any_of(symbolsIn(event.guard, trait::Input), [&](Expr other) {
-               return isAlike(other, size) && excludesZero(event.guard, other);
-             });
-    };
-    const auto hasItsLike = [&](const HostEvent &event) {
-      return event.launch && llvm::any_of(event.launch->grid, [&](const Quantity &side) {
-               return llvm::any_of(inputsIn(side.value),
-                                   [&](Expr other) { return isAlike(other, size); });
-             });
-    };
-    const auto launchersWhere = [&](auto matches) {
-      return llvm::count_if(context.program.timelines, [&](const Timeline &timeline) {
-        return llvm::any_of(timeline.events, matches);
-      });
-    };
-    if (size.symbol()->isState)
-      return false;
-    const int64_t skipping = launchersWhere(skipsItsLike);
-    return llvm::any_of(
-               context.program.launches,
-               [&](const Launch *other) { return excludesZero(other->condition, size); }) ||
-           (skipping > 0 && skipping * OneIn >= launchersWhere(hasItsLike));
+    return !size.symbol()->isState &&
+           llvm::any_of(context.program.launches, [&](const Launch *other) {
+             return llvm::any_of(conjunctsOf(other->condition), excludesZero);
+           });
   }
 
   /// A tensor with a side of 0 has no elements either, and the host has tested those.

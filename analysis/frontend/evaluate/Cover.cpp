@@ -26,6 +26,8 @@ public:
     Launch all = *launches.front();
     all.notFollowed = nullptr;
     all.constants.clear();
+    if (!llvm::all_equal(each(launches, [](auto *one) { return one->templateNumbers; })))
+      all.templateNumbers.clear();
     for (unsigned axis = 0; axis < 3; ++axis) {
       all.grid[axis] = {cover(each(launches, [&](auto *one) { return one->grid[axis].value; }))};
       all.block[axis] = {cover(each(launches, [&](auto *one) { return one->block[axis].value; }))};

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/frontend/evaluate/source/SourceIndex.h"
-#include "analysis/model/Expr.h"
 
 #include <map>
 
@@ -12,7 +11,6 @@ struct KernelForm {
   const clang::FunctionDecl *definition;
   SourceIndex *index;
   const Place *place;
-  std::vector<Expr> templateNumbers{};
 
   llvm::StringRef name() const;
   /// The template that it is made from; else itself.

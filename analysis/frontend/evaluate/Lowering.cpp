@@ -31,6 +31,8 @@ std::vector<const void *> signatureOf(const Launch &launch, const clang::Functio
   for (unsigned axis = 0; axis < 3; ++axis)
     signature.insert(signature.end(),
                      {launch.grid[axis].value.get(), launch.block[axis].value.get()});
+  for (const Expr number : launch.templateNumbers)
+    signature.push_back(number.get());
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     signature.insert(signature.end(), {argument.buffer, argument.isNull.get()});
     if (argument.kind == Argument::Kind::Integer || argument.kind == Argument::Kind::Pointer)
@@ -178,12 +180,11 @@ private:
         kernels.firstAt(*host.placeOf((generic ? generic : &form)->getLocation()));
     if (!sibling)
       return;
-    KernelForm kernel = sibling->pattern();
+    const KernelForm kernel = sibling->pattern();
     if (!kernel.definition->isDependentContext() ||
         kernel.definition->getNumParams() != launch.arguments.size())
       return;
-    kernel.templateNumbers = templateNumbersOf(form);
-    Launch *open = launchOfTemplate(launch);
+    Launch *open = launchOfTemplate(launch, form);
     open->kernelKey = kernelKey(*kernel.definition);
     if (!budget.checkRunOf(*open)) {
       open->run = runOf(*open, kernel);
@@ -354,8 +355,7 @@ private:
   const KernelRun *runOf(const Launch &launch, const KernelForm &kernel) {
     const Scratch scratch;
     KernelEvaluator evaluator(*kernel.index, parsed.target, launch);
-    const KernelRun *run =
-        Arena::keep(evaluator.evaluateKernel(*kernel.definition, kernel.templateNumbers));
+    const KernelRun *run = Arena::keep(evaluator.evaluateKernel(*kernel.definition));
     evaluated.insert(kernel.definition);
     for (const Launch &made : evaluator.launchesMade())
       if (!made.notFollowed)

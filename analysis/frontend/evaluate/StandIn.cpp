@@ -22,6 +22,16 @@ void forgetBuffers(Argument &argument) {
   llvm::for_each(argument.fields, forgetBuffers);
 }
 
+std::vector<Expr> templateNumbersOf(const clang::FunctionDecl &form) {
+  std::vector<Expr> numbers;
+  if (const clang::TemplateArgumentList *given = form.getTemplateSpecializationArgs())
+    for (const clang::TemplateArgument &argument : given->asArray())
+      numbers.push_back(argument.getKind() == clang::TemplateArgument::Integral
+                            ? Expr(argument.getAsIntegral().getExtValue())
+                            : Expr());
+  return numbers;
+}
+
 } // namespace
 
 Launch *standInFor(const clang::FunctionDecl &kernel) {
@@ -49,22 +59,14 @@ Launch *standInFor(const clang::FunctionDecl &kernel) {
   return Arena::keep(std::move(launch));
 }
 
-Launch *launchOfTemplate(const Launch &launch) {
+Launch *launchOfTemplate(const Launch &launch, const clang::FunctionDecl &form) {
   Launch open = launch;
+  if (!form.isDependentContext())
+    open.templateNumbers = templateNumbersOf(form);
   open.guess = originAt(launch.site, Reason::NotInstantiated, launch.kernelName);
   open.sharedBytes = makeUnknown(open.guess);
   llvm::for_each(open.arguments, forgetBuffers);
   return Arena::keep(std::move(open));
-}
-
-std::vector<Expr> templateNumbersOf(const clang::FunctionDecl &form) {
-  std::vector<Expr> numbers;
-  if (const clang::TemplateArgumentList *given = form.getTemplateSpecializationArgs())
-    for (const clang::TemplateArgument &argument : given->asArray())
-      numbers.push_back(argument.getKind() == clang::TemplateArgument::Integral
-                            ? Expr(argument.getAsIntegral().getExtValue())
-                            : Expr());
-  return numbers;
 }
 
 } // namespace dcu

@@ -57,7 +57,9 @@ public:
     clang::SourceManager &sources = preprocessor.getSourceManager();
     const std::optional<std::string> path =
         sources.isInSystemHeader(hash) ? std::nullopt : compilation.headerFinder.find(name);
-    const llvm::StringRef copied = path ? "" : bundledEndOf(name);
+    const std::string slashed =
+        llvm::sys::path::convert_to_slash(name, llvm::sys::path::Style::windows);
+    const llvm::StringRef copied = path ? "" : bundledEndOf(slashed);
     if (!path && copied.empty()) {
       if (!llvm::is_contained(compilation.missingHeaders, name))
         compilation.missingHeaders.push_back(name.str());

@@ -182,8 +182,9 @@ ExprSet otherElementsOf(const ExprSet &tested, ExprSet inputs) {
 }
 
 bool hasUnreadable(Expr expr, const ExprSet &free) {
-  return llvm::any_of(symbolsIn(expr, trait::Unreadable),
-                      [&](Expr symbol) { return !free.contains(symbol); });
+  return free.empty() ? expr.has(trait::Unreadable)
+                      : llvm::any_of(symbolsIn(expr, trait::Unreadable),
+                                     [&](Expr symbol) { return !free.contains(symbol); });
 }
 
 bool hasReadablePosition(Expr expr) {
@@ -232,16 +233,19 @@ Expr forSomeDataOfBlock(Expr test) {
   return countsTrips ? equal(counter, 0) : Expr();
 }
 
-/// `condition` with every comparison that cannot be read taken as false.
-Expr readablePart(Expr condition, const ExprSet &free) {
-  if (!hasUnreadable(condition, free))
+/// `condition` with every comparison that cannot be read taken as false. Its parts are shared many
+/// times over, so `known` keeps the answer for each.
+Expr readablePart(Expr condition, const ExprSet &free, llvm::DenseMap<Expr, Expr> &known) {
+  if (!condition.has(trait::Unreadable))
     return condition;
+  if (const Expr answer = known.lookup(condition); answer.exists())
+    return answer;
   if (condition.op() != Op::And && condition.op() != Op::Or)
-    return 0;
+    return known[condition] = hasUnreadable(condition, free) ? 0 : condition;
   llvm::SmallVector<Expr, 8> parts;
   for (const Expr operand : condition.operands())
-    parts.push_back(readablePart(operand, free));
-  return rebuild(condition.op(), parts);
+    parts.push_back(readablePart(operand, free, known));
+  return known[condition] = rebuild(condition.op(), parts);
 }
 
 } // namespace
@@ -477,6 +481,7 @@ int64_t maxBlocks(const Target &target, unsigned axis, int64_t side) {
 }
 
 Expr readableGuard(Expr guard, const ExprSet &free) {
+  llvm::DenseMap<Expr, Expr> known;
   llvm::SmallVector<Expr, 8> parts;
   for (const Expr part : conjunctsOf(guard)) {
     // A test of data or of a real argument that is the same for all threads guards no index.
@@ -488,7 +493,7 @@ Expr readableGuard(Expr guard, const ExprSet &free) {
       parts.push_back(forBlock);
     else if (!part.has(trait::Unreadable) || part.has(trait::Varying) || mayTestSizes ||
              testsFreeValue)
-      parts.push_back(readablePart(part, free));
+      parts.push_back(readablePart(part, free, known));
   }
   return allOf(parts);
 }

@@ -14,5 +14,10 @@ void tail(float *x, unsigned count, unsigned first) {
     clear<<<(rest + 127) / 128, 128>>>(x + first, rest);
 }
 void unchecked(float *x, unsigned count) {
-  clear<<<(count + 127) / 128, 128>>>(x, count); // expect: launch-limits warning
+  clear<<<(count + 127) / 128, 128>>>(x, count); // expect: launch-limits note
+}
+void halfChecked(float *x, float *y, unsigned count) {
+  if (count)
+    clear<<<(count + 127) / 128, 128>>>(x, count);
+  clear<<<(count + 127) / 128, 128>>>(y, count); // expect: launch-limits warning
 }

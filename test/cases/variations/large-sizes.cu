@@ -112,7 +112,7 @@ void forward(float *x, int boxes) {
   if (boxes == 0) return;
   mark<<<boxes, 64>>>(x);
 }
-void backward(float *x, int boxes) { mark<<<boxes, 64>>>(x); } // expect: launch-limits warning
+void backward(float *x, int boxes) { mark<<<boxes, 64>>>(x); } // expect: launch-limits note
 
 __global__ void fromPitched(float *dense, const char *pitched, size_t pitch, int width) {
   dense[blockIdx.x * width + threadIdx.x] = reinterpret_cast<const float *>(pitched + blockIdx.x * pitch)[threadIdx.x];

@@ -53,8 +53,7 @@ KernelEvaluator::KernelEvaluator(SourceIndex &index, const Target &target, const
   machine.anyBlock = makeUnknown(anywhere, positions);
 }
 
-KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel,
-                                          llvm::ArrayRef<Expr> templateNumbers) {
+KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel) {
   const Site *start = machine.siteOf(kernel.getLocation());
   const OriginScope scope(
       [&] { return machine.frame == &machine.outermost ? start : machine.here(); });
@@ -74,7 +73,7 @@ KernelRun KernelEvaluator::evaluateKernel(const clang::FunctionDecl &kernel,
   Call call;
   for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), launched.arguments))
     call.arguments.push_back({.value = fromArgument(context, argument, parameter->getType())});
-  for (const Expr number : templateNumbers)
+  for (const Expr number : launched.templateNumbers)
     call.templateArguments.push_back(number.exists() ? Value::integer(number) : Value{});
   interpreter.inlineCall(call, kernel);
   run.skipped = machine.skipped;

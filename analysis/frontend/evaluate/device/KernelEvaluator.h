@@ -11,10 +11,8 @@ class KernelEvaluator : public Side {
 public:
   KernelEvaluator(SourceIndex &index, const Target &target, const Launch &launch);
 
-  /// May be called once. If `kernel` is a template, it may be given its `templateNumbers`, of which
-  /// those for types do not exist.
-  KernelRun evaluateKernel(const clang::FunctionDecl &kernel,
-                           llvm::ArrayRef<Expr> templateNumbers = {});
+  /// May be called once.
+  KernelRun evaluateKernel(const clang::FunctionDecl &kernel);
   unsigned stepsTaken() const { return machine.steps; }
   bool ranOutOfSteps() const { return isCutShort; }
   llvm::ArrayRef<Launch> launchesMade() const { return recorder.launches; }

@@ -90,7 +90,8 @@ Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionD
 
 void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
   Value kernels;
-  if (const auto *name = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParens())) {
+  const auto *name = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParens());
+  if (name) {
     const clang::FunctionDecl *kernel = onlyKernelNamedBy(*name, expr.getNumArgs());
     kernels = kernel ? Value::function({{1, kernel}})
                      : Value::opaque(originHere(Reason::NotInstantiated));
@@ -104,7 +105,9 @@ void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
       position += 2;
     return config && position < config->getNumArgs() ? evaluate(config->getArg(position)) : Value{};
   };
-  const LaunchShape shape{kernels, configured(0), configured(1), configured(2), configured(3)};
+  const LaunchShape shape{kernels,       configured(0),
+                          configured(1), configured(2),
+                          configured(3), name ? templateNumbersIn(*name) : std::vector<Expr>()};
   llvm::SmallVector<Value, 8> arguments;
   for (const clang::Expr *written : expr.arguments()) {
     const bool isBound =
@@ -142,7 +145,7 @@ Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
     callee = unresolved->decls_begin()->getUnderlyingDecl()->getAsFunction();
 
   Call call = gatherCall(expr, callee);
-  if (unresolved && callee && machine.onDevice)
+  if (unresolved && callee)
     gatherTemplateArguments(call, *unresolved);
   if (unresolved && unresolved->getName().isIdentifier()) {
     call.name = unresolved->getName().getAsIdentifierInfo()->getName();

@@ -23,6 +23,8 @@ Value withBase(Value object, const Value &base) {
 Value Interpreter::initialValue(const clang::Expr *initializer, clang::QualType type) {
   if (type->isReferenceType())
     return addressOf(initializer);
+  if (const auto *full = llvm::dyn_cast<clang::ExprWithCleanups>(initializer))
+    initializer = full->getSubExpr();
   // In a template, initializers have not been matched with the type yet.
   if (const auto *list = llvm::dyn_cast<clang::ParenListExpr>(initializer))
     return evaluateList(const_cast<clang::ParenListExpr *>(list)->exprs(), type);

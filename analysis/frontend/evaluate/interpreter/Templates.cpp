@@ -14,6 +14,15 @@ bool isOfConstants(const Value &value) {
   return value.is(Value::Kind::Integer) && !value.number.has(trait::Varying | trait::Loaded);
 }
 
+/// The compiler would work it out, given the template's arguments.
+bool isCompiled(const Value &value) {
+  return isOfConstants(value) &&
+         !value.number.has(trait::Input | trait::HostCounter | trait::DeviceProperty) &&
+         llvm::all_of(symbolsIn(value.number, trait::Unknown), [](Expr unknown) {
+           return unknown.symbol()->origin->reason == Reason::NotInstantiated;
+         });
+}
+
 /// A short sum, product or quotient of constants that have names.
 bool isPlain(Expr constant) {
   constexpr unsigned HeaviestPlain = 12;
@@ -33,18 +42,13 @@ Value Interpreter::templateConstant(clang::QualType type, llvm::StringRef name) 
 Value Interpreter::asTemplateConstant(const Value &value, const clang::VarDecl &variable) {
   if (!isInteger(variable.getType()))
     return value;
-  const bool isCompiled =
-      isOfConstants(value) &&
-      !value.number.has(trait::Input | trait::HostCounter | trait::DeviceProperty) &&
-      llvm::all_of(symbolsIn(value.number, trait::Unknown), [](Expr unknown) {
-        return unknown.symbol()->origin->reason == Reason::NotInstantiated;
-      });
-  if (isCompiled ? isPlain(value.number)
-                 : !variable.isConstexpr() &&
-                       !llvm::isa<clang::DependentScopeDeclRefExpr>(variable.getInit()))
+  if (isCompiled(value) ? isPlain(value.number)
+                        : !variable.isConstexpr() &&
+                              !llvm::isa<clang::DependentScopeDeclRefExpr>(variable.getInit()))
     return value;
   const Value named = templateConstant(variable.getType(), nameOf(variable));
-  return isCompiled ? templateConstants.try_emplace(value.number, named).first->second : named;
+  return isCompiled(value) ? templateConstants.try_emplace(value.number, named).first->second
+                           : named;
 }
 
 std::optional<Value> Interpreter::dependentConstant(const clang::Expr &name) {
@@ -70,10 +74,21 @@ void Interpreter::gatherTemplateArguments(Call &call, const clang::OverloadExpr 
   }
 }
 
+std::vector<Expr> Interpreter::templateNumbersIn(const clang::OverloadExpr &kernel) {
+  Call call;
+  gatherTemplateArguments(call, kernel);
+  std::vector<Expr> numbers;
+  for (const Value &value : call.templateArguments)
+    numbers.push_back(isCompiled(value) && isPlain(value.number) ? value.number : Expr());
+  return numbers;
+}
+
 void Interpreter::bindTemplateParameters(const Call &call, const clang::FunctionDecl &definition) {
   const clang::FunctionTemplateDecl *generic = definition.getDescribedFunctionTemplate();
-  if (!generic || !machine.onDevice || (isKernel(definition) && call.templateArguments.empty()))
+  if (!generic)
     return;
+  // What these are not given keeps its name and its default.
+  const bool isOutermost = !machine.onDevice || isKernel(definition);
   llvm::ArrayRef<Value> given = call.templateArguments;
   const bool mayDeduce =
       !call.expr || llvm::any_of(definition.parameters(), [](const clang::ParmVarDecl *parameter) {
@@ -88,6 +103,8 @@ void Interpreter::bindTemplateParameters(const Call &call, const clang::Function
       continue;
     if (value.is(Value::Kind::Undefined) && !mayDeduce && number->hasDefaultArgument())
       value = evaluate(number->getDefaultArgument().getSourceExpression());
+    if (isOutermost && !isCompiled(value))
+      continue;
     if (!isOfConstants(value) && !value.is(Value::Kind::Function))
       value = templateConstant(number->getType(), {});
     frame->variables[number] = memory.newVariable(value, nameOf(*number));

@@ -174,6 +174,7 @@ void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
 const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shape,
                                     ArgumentAt argumentAt) {
   Launch common = start;
+  common.templateNumbers = shape.templateNumbers;
   common.grid = dimensionsOf(context, shape.grid);
   common.block = dimensionsOf(context, shape.block);
   Substitution pinned;

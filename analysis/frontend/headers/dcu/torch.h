@@ -374,6 +374,7 @@ template <class T, int Size> struct alignas(sizeof(T) * Size) aligned_vector {
   T val[Size];
 };
 } // namespace memory
+using cuda::detail::canUse32BitIndexMath;
 using memory::aligned_vector;
 } // namespace native
 

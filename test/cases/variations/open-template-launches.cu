@@ -1,0 +1,37 @@
+// A template that nothing instantiates still says which numbers it gives its kernels.
+#include <algorithm>
+#include <thrust\device_vector.h>
+
+template <class T, int Width> __global__ void fold(T *x) {
+  __shared__ float part[256];
+  part[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  if (Width >= 512 && threadIdx.x < 256)
+    x[threadIdx.x] = part[threadIdx.x + 256];
+}
+template <class T> void foldAll(T *x) { fold<T, 256><<<1, 256>>>(x); }
+
+template <class T, int Tile> __global__ void stage(T *x) {
+  __shared__ float tile[Tile];
+  tile[threadIdx.x] = 0; // expect: out-of-bounds error
+  __syncthreads();
+  x[threadIdx.x] = tile[0];
+}
+template <class T, int Tile> void stageBy(T *x) { stage<T, Tile><<<1, 256>>>(x); }
+template <class T> void stageAll(T *x) { stageBy<T, 128>(x); }
+
+__global__ void rows(float *x) { x[threadIdx.y * blockDim.x + threadIdx.x] = 0; }
+template <class Shape> void withTemporary(float *x, const Shape &shape) {
+  const dim3 block(std::min(4096, 2048), shape.rows());
+  rows<<<1, dim3(block.x)>>>(x); // expect: launch-limits error
+}
+
+template <class Index> __global__ void scaleRows(float *x, Index columns) {
+  x[Index(blockIdx.x) * columns + threadIdx.x] *= 2;
+}
+void scaleByWidth(float *x, int rows, int columns, bool fits) {
+  if (fits)
+    scaleRows<int><<<rows, 64>>>(x, columns);
+  else
+    scaleRows<long><<<rows, 64>>>(x, columns);
+}
