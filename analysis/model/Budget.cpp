@@ -73,6 +73,8 @@ Cap capOf(Limit limit) {
     return {32, "paths that meet at one place"};
   case Limit::MergedWeight:
     return {3000, "terms in a value that depends on the path"};
+  case Limit::JoinedWeight:
+    return {4000, "terms in the condition of paths that have met"};
   case Limit::NegatedWeight:
     return {4000, "terms in a negated condition"};
   case Limit::Terms:

@@ -41,6 +41,7 @@ enum class Limit {
   JoinedPaths,
   MergedWeight,
   NegatedWeight,
+  JoinedWeight,
   Terms,
   Degree,
 };

@@ -62,6 +62,18 @@ Expr shortened(llvm::ArrayRef<Expr> conditions) {
   return allOf(result);
 }
 
+Expr unionOf(Expr path, Expr other) {
+  const Expr either = path || other;
+  if (either.get()->weight <= Budget::of(Limit::JoinedWeight))
+    return either;
+  llvm::SmallVector<Expr, 8> parts = conjunctsOf(either);
+  for (Expr &part : parts)
+    if (const Origin *over =
+            part.op() == Op::Or ? Budget::check(Limit::JoinedWeight, part.get()->weight) : nullptr)
+      part = truthOf(makeUnknown(over, {part}, {0, 1}));
+  return allOf(parts);
+}
+
 Expr distinguishing(Expr path, Expr other) {
   const llvm::SmallVector<Expr, 8> others = conjunctsOf(other);
   llvm::SmallVector<Expr, 8> own = conjunctsOf(path);

@@ -13,4 +13,7 @@ Expr shortened(llvm::ArrayRef<Expr> conditions);
 /// A short condition that holds on `path` and not on `other`, given that one of them holds.
 Expr distinguishing(Expr path, Expr other);
 
+/// `path || other`. An unknown stands for a part that has grown too large.
+Expr unionOf(Expr path, Expr other);
+
 } // namespace dcu

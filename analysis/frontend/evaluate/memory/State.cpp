@@ -157,7 +157,7 @@ Expr State::join(const State &other) {
   }
   const Expr ours = distinguishing(path, other.path);
   mergeCells(ours, other);
-  path = path || other.path;
+  path = unionOf(path, other.path);
   return ours;
 }
 
