@@ -32,9 +32,9 @@ ExprSet periodsIn(Expr condition) {
 /// Whether `condition` compares a position in the whole grid with a limit, as guards for tails and
 /// borders do.
 bool testsPositionInGrid(Expr condition) {
-  return !findIn(condition, trait::Block, [](Expr test) {
-            return test.isCondition() && test.op() < Op::And && test.has(trait::Thread);
-          }).empty();
+  return anyIn(condition, trait::Block, [](Expr test) {
+    return test.isCondition() && test.op() < Op::And && test.has(trait::Thread);
+  });
 }
 
 struct Split {
@@ -113,7 +113,7 @@ private:
         return part.op() == Op::Divide && part.operand(1).usualRange().high > lanes &&
                !part.operand(1).has(trait::DeviceCounter);
       };
-      if (!findIn(period, trait::Thread, isCoarse).empty())
+      if (anyIn(period, trait::Thread, isCoarse))
         return false;
       return period.op() != Op::Remainder || period.operand(1).has(trait::DeviceCounter) ||
              period.operand(1).usualRange().high <=

@@ -115,10 +115,10 @@ private:
   }
 
   bool dividesByZero(Expr offset) const {
-    return !findIn(offset, trait::Input, [&](Expr part) {
-              return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
-                     usual(part.operand(1)).is(0);
-            }).empty();
+    return anyIn(offset, trait::Input, [&](Expr part) {
+      return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
+             usual(part.operand(1)).is(0);
+    });
   }
 
   bool isCandidate(const Access &access) const {

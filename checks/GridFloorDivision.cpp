@@ -140,9 +140,9 @@ void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axi
   const bool isCount =
       blocks == count ? count.isConstant() || count.has(trait::Unreadable)
                       : blocks.op() == Op::Select && llvm::is_contained(blocks.operands(), count) &&
-                            findIn(blocks.operand(0), count.traits(), [&](Expr part) {
+                            !anyIn(blocks.operand(0), count.traits(), [&](Expr part) {
                               return part == count || part == rounding.extent % rounding.piece;
-                            }).empty();
+                            });
   if (rounding.piece.is(1) || !isCount || stridesOverGrid(*launch.run, axis) ||
       context.hasReported(Name, *rounding.division->place) ||
       llvm::none_of(launch.run->boundTests, [&](const BoundTest &test) {

@@ -195,9 +195,8 @@ std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const 
   const HostCondition host(event.condition, inputsIn(reach + size * 2));
   // A buffer that is laid out in whole groups is meant for counts that fill them.
   const bool isGrouped =
-      !findIn(size, trait::Input,
-              [&](Expr part) { return part.op() == Op::Divide && !mentions(reach, part); })
-           .empty() &&
+      anyIn(size, trait::Input,
+            [&](Expr part) { return part.op() == Op::Divide && !mentions(reach, part); }) &&
       sizing.size() > 1;
   if (isGrouped || host.doubts(reach) || reaching.size() != sizing.size() ||
       !llvm::all_of(reaching, [&](Expr input) { return sizing.contains(input); }))

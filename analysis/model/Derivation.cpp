@@ -49,9 +49,10 @@ const Derivation *withFlag(Derivation step, bool Derivation::*flag) {
   return Arena::keep(step);
 }
 
-void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Derivation &)> visit) {
+void walkDerivation(llvm::ArrayRef<const Derivation *> roots,
+                    llvm::function_ref<bool(const Derivation &)> visit) {
   llvm::SmallPtrSet<const Derivation *, 32> seen;
-  llvm::SmallVector<const Derivation *, 16> pending{root};
+  llvm::SmallVector<const Derivation *, 16> pending(roots.rbegin(), roots.rend());
   while (!pending.empty()) {
     const Derivation *step = pending.pop_back_val();
     if (step && seen.insert(step).second && visit(*step))
@@ -59,9 +60,10 @@ void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Deriva
   }
 }
 
-bool anyStep(const Derivation *root, llvm::function_ref<bool(const Derivation &)> matches) {
+bool anyStep(llvm::ArrayRef<const Derivation *> roots,
+             llvm::function_ref<bool(const Derivation &)> matches) {
   bool found = false;
-  walkDerivation(root, [&](const Derivation &step) {
+  walkDerivation(roots, [&](const Derivation &step) {
     found = found || matches(step);
     return !found;
   });

@@ -61,10 +61,12 @@ struct Derivation {
 /// A copy of `step` in which `flag` is set.
 const Derivation *withFlag(Derivation step, bool Derivation::*flag);
 
-/// Visits the steps of `root`, outermost first and each once. `visit` says whether to go into one.
-void walkDerivation(const Derivation *root, llvm::function_ref<bool(const Derivation &)> visit);
+/// Visits the steps of `roots`, outermost first and each once. `visit` says whether to go into one.
+void walkDerivation(llvm::ArrayRef<const Derivation *> roots,
+                    llvm::function_ref<bool(const Derivation &)> visit);
 
-bool anyStep(const Derivation *root, llvm::function_ref<bool(const Derivation &)> matches);
+bool anyStep(llvm::ArrayRef<const Derivation *> roots,
+             llvm::function_ref<bool(const Derivation &)> matches);
 
 /// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
 const Derivation *unitOf(const Derivation *bytes);

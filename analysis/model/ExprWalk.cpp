@@ -6,26 +6,39 @@
 namespace dcu {
 namespace {
 
-/// A node is older than all that it is part of, so none before `firstId` is looked into.
-ExprSet walk(Expr root, Traits traits, bool throughSources, llvm::function_ref<bool(Expr)> accept,
-             unsigned firstId = 0) {
-  ExprSet found;
+/// Visits the parts of `root` until `ends` holds for one, and says whether it did. A node is older
+/// than all that it is part of, so none before `firstId` is looked into.
+template <typename Ends>
+bool walk(Expr root, Traits traits, bool throughSources, Ends ends, unsigned firstId = 0) {
   llvm::SmallDenseSet<Expr, 32> seen;
   llvm::SmallVector<Expr, 32> pending{root};
   while (!pending.empty()) {
     const Expr next = pending.pop_back_val();
     if (!next.has(traits) || next.id() < firstId)
       continue;
+    const llvm::ArrayRef<Expr> sources = throughSources && next.symbol()
+                                             ? llvm::ArrayRef(next.symbol()->sources)
+                                             : llvm::ArrayRef<Expr>();
     // Most nodes are leaves, which cost less to meet again than to remember.
-    const bool isLeaf = next.operands().empty() && !throughSources;
+    const bool isLeaf = next.operands().empty() && sources.empty();
     if (!isLeaf && !seen.insert(next).second)
       continue;
-    if (accept(next))
-      found.insert(next);
+    if (ends(next))
+      return true;
     pending.append(next.operands().rbegin(), next.operands().rend());
-    if (throughSources && next.symbol())
-      pending.append(next.symbol()->sources);
+    pending.append(sources.begin(), sources.end());
   }
+  return false;
+}
+
+template <typename Accept>
+ExprSet collect(Expr root, Traits traits, bool throughSources, Accept accept) {
+  ExprSet found;
+  walk(root, traits, throughSources, [&](Expr part) {
+    if (accept(part))
+      found.insert(part);
+    return false;
+  });
   return found;
 }
 
@@ -63,22 +76,27 @@ std::string sumText(Expr sum) {
 } // namespace
 
 ExprSet findIn(Expr root, Traits traits, llvm::function_ref<bool(Expr)> accept) {
+  return collect(root, traits, /*throughSources=*/false, accept);
+}
+
+bool anyIn(Expr root, Traits traits, llvm::function_ref<bool(Expr)> accept) {
   return walk(root, traits, /*throughSources=*/false, accept);
 }
 
 ExprSet symbolsIn(Expr root, Traits traits) {
-  return findIn(root, traits, [](Expr expr) { return expr.symbol() != nullptr; });
+  return collect(root, traits, /*throughSources=*/false,
+                 [](Expr expr) { return expr.symbol() != nullptr; });
 }
 
-ExprSet symbolsNewerThan(Expr root, Expr mark) {
+bool anySymbolNewerThan(Expr root, Expr mark, llvm::function_ref<bool(Expr)> accept) {
   return walk(
       root, ~Traits{0}, /*throughSources=*/false,
-      [](Expr expr) { return expr.symbol() != nullptr; }, mark.id() + 1);
+      [&](Expr expr) { return expr.symbol() && accept(expr); }, mark.id() + 1);
 }
 
 ExprSet inputsIn(Expr root) {
-  return walk(root, trait::Input | trait::HostCounter, /*throughSources=*/true,
-              [](Expr expr) { return expr.symbol() && !expr.has(trait::Unreadable); });
+  return collect(root, trait::Input | trait::HostCounter, /*throughSources=*/true,
+                 [](Expr expr) { return expr.symbol() && !expr.has(trait::Unreadable); });
 }
 
 bool isNamedConstant(Expr symbol) {
@@ -89,16 +107,15 @@ bool isNamedConstant(Expr symbol) {
 }
 
 bool mentions(Expr root, Expr symbol) {
-  return !walk(
-              root, symbol.traits(), /*throughSources=*/true,
-              [&](Expr expr) { return expr == symbol; }, symbol.id())
-              .empty();
+  return walk(
+      root, symbol.traits(), /*throughSources=*/true, [&](Expr expr) { return expr == symbol; },
+      symbol.id());
 }
 
 bool testsDivisibility(Expr condition, Traits traits) {
-  return !findIn(condition, traits, [](Expr part) {
-            return part.op() == Op::Remainder || part.op() == Op::Divide || part.op() == Op::BitAnd;
-          }).empty();
+  return anyIn(condition, traits, [](Expr part) {
+    return part.op() == Op::Remainder || part.op() == Op::Divide || part.op() == Op::BitAnd;
+  });
 }
 
 ExprSet divisorsIn(Expr root) {

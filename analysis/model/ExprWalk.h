@@ -17,6 +17,8 @@ using Assignment = llvm::MapVector<Expr, int64_t>;
 
 /// The distinct subexpressions of `root` that have one of `traits` and are accepted.
 ExprSet findIn(Expr root, Traits traits, llvm::function_ref<bool(Expr)> accept);
+/// Whether there is one.
+bool anyIn(Expr root, Traits traits, llvm::function_ref<bool(Expr)> accept);
 
 /// Whether `symbol` has a name, and one value for a whole launch: a number that a template's
 /// arguments fix, or a part of a `__constant__` variable, which is loaded from no address.
@@ -25,8 +27,8 @@ bool isNamedConstant(Expr symbol);
 /// The symbols in `root` that have one of `traits`.
 ExprSet symbolsIn(Expr root, Traits traits);
 
-/// Those that were made after `mark`.
-ExprSet symbolsNewerThan(Expr root, Expr mark);
+/// Whether one of its symbols that were made after `mark` is accepted.
+bool anySymbolNewerThan(Expr root, Expr mark, llvm::function_ref<bool(Expr)> accept);
 
 /// The inputs and host loop counters in `root`, with those that its unknowns were computed from.
 ExprSet inputsIn(Expr root);

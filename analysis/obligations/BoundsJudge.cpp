@@ -174,8 +174,7 @@ private:
 
   void listAssumptions() {
     const auto anyPart = [&](llvm::function_ref<bool(Expr)> matches) {
-      return llvm::any_of(restsOn,
-                          [&](Expr one) { return !findIn(one, ~Traits{0}, matches).empty(); });
+      return llvm::any_of(restsOn, [&](Expr one) { return anyIn(one, ~Traits{0}, matches); });
     };
     std::vector<std::string> &assumptions = outcome.verdict.assumptions;
     if (llvm::any_of(restsOn, [](Expr one) { return !one.isConstant(); }))

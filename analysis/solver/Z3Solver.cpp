@@ -104,7 +104,7 @@ Solution Z3Solver::solve(Expr condition) {
     const bool divides = expr.op() == Op::Divide || expr.op() == Op::Remainder;
     return expr.op() == Op::Product || (divides && !expr.operand(1).isConstant());
   };
-  if (!findIn(condition, ~Traits{0}, isNonLinear).empty())
+  if (anyIn(condition, ~Traits{0}, isNonLinear))
     return {};
   try {
     z3::solver solver(context->z3, z3::solver::simple());

@@ -24,7 +24,7 @@ Expr withoutLoadedLimits(Expr guard) {
 }
 
 bool hasPart(Expr whole, Expr part) {
-  return !findIn(whole, part.traits(), [&](Expr one) { return one == part; }).empty();
+  return anyIn(whole, part.traits(), [&](Expr one) { return one == part; });
 }
 
 class GapFinder {

@@ -4,10 +4,10 @@ namespace dcu {
 namespace {
 
 bool splitsBy(Expr root, int64_t size) {
-  return root.exists() && !findIn(root, trait::Thread, [&](Expr part) {
-                             return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
-                                    part.operand(1).is(size);
-                           }).empty();
+  return root.exists() && anyIn(root, trait::Thread, [&](Expr part) {
+           return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
+                  part.operand(1).is(size);
+         });
 }
 
 } // namespace

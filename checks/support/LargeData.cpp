@@ -169,7 +169,7 @@ bool LargeData::countsRowsWide(const Launch &launch, Expr index) const {
   };
   return llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
     return index.has(trait::block(axis)) &&
-           !findIn(launch.grid[axis].value, trait::Input, countsRows).empty();
+           anyIn(launch.grid[axis].value, trait::Input, countsRows);
   });
 }
 

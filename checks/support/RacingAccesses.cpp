@@ -157,9 +157,7 @@ bool readsWhatAllWrite(const Access &write, const Access &read) {
 /// The threads past the end of the data take its last element, and all store that.
 bool isClamped(const Access &write) {
   return write.value.exists() && write.value.has(trait::Unreadable) &&
-         !findIn(write.offset, trait::Thread, [](Expr part) {
-            return part.op() == Op::Min;
-          }).empty();
+         anyIn(write.offset, trait::Thread, [](Expr part) { return part.op() == Op::Min; });
 }
 
 /// If each group of threads has a slice of the array, and the data says how much of it is used,

@@ -150,9 +150,8 @@ private:
     if (isLargerOfTwo(test.end) && !scenarios.empty())
       scenarios.push_back(view.lowering(scenarios.front(), shaping));
     const bool isCapped = llvm::any_of(launch.grid, [](const Quantity &side) {
-      return !findIn(side.value, trait::Input, [](Expr part) {
-                return part.op() == Op::Min || part.op() == Op::Select;
-              }).empty();
+      return anyIn(side.value, trait::Input,
+                   [](Expr part) { return part.op() == Op::Min || part.op() == Op::Select; });
     });
     const bool isMiscounted = hasWrongCount(test);
     if (scenarios.empty() || !(isCapped || isMiscounted))

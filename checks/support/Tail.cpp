@@ -8,12 +8,14 @@ namespace {
 using Step = Derivation::Kind;
 
 /// `n % b` or `n / b * b`: where the tail is, or how long.
-bool computesTail(const Derivation *root, const Rounding &rounding, bool countsRemainders) {
-  return anyStep(root, [&](const Derivation &step) {
+bool computesTail(llvm::ArrayRef<const Derivation *> roots, const Rounding &rounding,
+                  bool countsRemainders) {
+  const Expr covered = rounding.division->value * rounding.piece;
+  return anyStep(roots, [&](const Derivation &step) {
     if (step.kind == Step::Remainder)
       return countsRemainders && step.left->value == rounding.extent &&
              step.right->value == rounding.piece;
-    return step.kind == Step::Multiply && step.value == rounding.division->value * rounding.piece &&
+    return step.kind == Step::Multiply && step.value == covered &&
            anyStep(&step, [&](const Derivation &part) { return rounding.isAt(part); });
   });
 }
@@ -22,9 +24,8 @@ bool computesTail(const Derivation *root, const Rounding &rounding, bool countsR
 bool isRoundedUpElsewhere(const Program &program, const Rounding &rounding) {
   const Expr hasRemainder = truthOf(rounding.extent % rounding.piece);
   const auto testsRemainder = [&](const Quantity &side) {
-    return !findIn(side.value, trait::Input, [&](Expr part) {
-              return part == hasRemainder || part == !hasRemainder;
-            }).empty();
+    return anyIn(side.value, trait::Input,
+                 [&](Expr part) { return part == hasRemainder || part == !hasRemainder; });
   };
   return llvm::any_of(program.launches, [&](const Launch *other) {
     return llvm::any_of(other->grid, testsRemainder) ||
@@ -39,9 +40,7 @@ bool isRoundedUpElsewhere(const Program &program, const Rounding &rounding) {
 
 bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding &rounding) {
   const auto isComputed = [&](bool countsRemainders) {
-    return launch.tailUses && llvm::any_of(*launch.tailUses, [&](const Derivation *use) {
-             return computesTail(use, rounding, countsRemainders);
-           });
+    return launch.tailUses && computesTail(*launch.tailUses, rounding, countsRemainders);
   };
   return isComputed(true) && (!isRoundedUpElsewhere(program, rounding) || isComputed(false));
 }

@@ -41,10 +41,10 @@ bool isSizedByGrid(const Launch &launch, const Buffer &buffer) {
 /// Also if it takes that index apart, as into a row and a column.
 bool isAtGlobalIndex(const Launch &launch, const Access &access, unsigned axis) {
   return isGlobalIndex(launch, access.offset, axis) ||
-         !findIn(access.offset, trait::block(axis), [&](Expr part) {
-            return part.op() == Op::Divide && !part.operand(1).isConstant() &&
-                   isGlobalIndex(launch, part.operand(0), axis);
-          }).empty();
+         anyIn(access.offset, trait::block(axis), [&](Expr part) {
+           return part.op() == Op::Divide && !part.operand(1).isConstant() &&
+                  isGlobalIndex(launch, part.operand(0), axis);
+         });
 }
 
 bool growsWithBlock(Expr offset, unsigned axis) {

@@ -144,9 +144,8 @@ private:
   static bool isShareOf(Expr position, Expr offset) {
     return llvm::any_of(termsOf(position), [&](Term term) {
       return term.atom.op() == Op::Divide && term.atom.has(trait::Thread) &&
-             !findIn(offset, trait::Thread, [&](Expr part) {
-                return part == term.atom.operand(0) % term.atom.operand(1);
-              }).empty();
+             anyIn(offset, trait::Thread,
+                   [&](Expr part) { return part == term.atom.operand(0) % term.atom.operand(1); });
     });
   }
 
@@ -285,9 +284,8 @@ private:
     if (anyLimits(withoutOpenEnds(withoutIdleChoices(scenario, guard), axis), trait::block(axis))) {
       // A guard that lets many through knows something about the buffer that the grid does not.
       // An extent that is itself rounded down may have a partial element after it.
-      const bool isWhole = findIn(extent->symbolic, trait::Input, [](Expr part) {
-                             return part.op() == Op::Divide;
-                           }).empty();
+      const bool isWhole =
+          !anyIn(extent->symbolic, trait::Input, [](Expr part) { return part.op() == Op::Divide; });
       const bool isOffByOne = isWhole && solver.solve(runs && position > limit).isImpossible() &&
                               solver.solve(scenario(view.isThread()) && position > limit);
       const bool isWrong =

@@ -195,13 +195,12 @@ bool hasReadablePosition(Expr expr) {
 /// A mask or a divisor in memory that takes the thread's index apart is a setting, such as the size
 /// of a wave, and has one right value.
 bool splitsThreadsByData(Expr test) {
-  return !findIn(test, trait::Loaded, [](Expr part) {
-            return (part.op() == Op::BitAnd || part.op() == Op::Divide ||
-                    part.op() == Op::Remainder) &&
-                   part.has(trait::Thread) && llvm::any_of(part.operands(), [](Expr operand) {
-                     return operand.has(trait::Loaded) && !operand.has(trait::Varying);
-                   });
-          }).empty();
+  return anyIn(test, trait::Loaded, [](Expr part) {
+    return (part.op() == Op::BitAnd || part.op() == Op::Divide || part.op() == Op::Remainder) &&
+           part.has(trait::Thread) && llvm::any_of(part.operands(), [](Expr operand) {
+             return operand.has(trait::Loaded) && !operand.has(trait::Varying);
+           });
+  });
 }
 
 /// `test` without the ways in which a bound that is data wraps below zero, and so bounds nothing.
@@ -255,10 +254,10 @@ std::optional<int64_t> Scenario::valueOf(Expr expr) const {
 }
 
 bool Scenario::dividesByZero(Expr expr) const {
-  return !findIn(expr, trait::Input, [&](Expr part) {
-            return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
-                   substitution(part.operand(1)).is(0);
-          }).empty();
+  return anyIn(expr, trait::Input, [&](Expr part) {
+    return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
+           substitution(part.operand(1)).is(0);
+  });
 }
 
 Assignment Scenario::with(const Assignment &values) const {

@@ -82,7 +82,7 @@ ExprSet freeSizesIn(const Launch &launch, const Quantity &side) {
     const Expr left = rounding.extent % rounding.piece;
     const bool isRoundedUp =
         rounding.direction == Rounding::Direction::Up ||
-        !findIn(side.value, trait::Unreadable, [&](Expr part) { return part == left; }).empty();
+        anyIn(side.value, trait::Unreadable, [&](Expr part) { return part == left; });
     // A call may have padded it, and a loop may have made it from round constants.
     const auto mayBeUneven = [&](Expr size) {
       const Reason reason = size.symbol()->origin->reason;

@@ -108,9 +108,9 @@ private:
                      return used.atom == term.atom && used.coefficient == term.coefficient;
                    });
                  });
-             return hasLongerRows || !findIn(other.guard, trait::Position, [&](Expr part) {
-                                        return part == isLast || part == !isLast;
-                                      }).empty();
+             return hasLongerRows || anyIn(other.guard, trait::Position, [&](Expr part) {
+                      return part == isLast || part == !isLast;
+                    });
            });
   }
 
@@ -231,7 +231,7 @@ private:
 
   /// The address is made of the rounded `count` too.
   bool isPadded(Expr count) {
-    return !findIn(offset(), trait::Input, [&](Expr part) { return part == count; }).empty();
+    return anyIn(offset(), trait::Input, [&](Expr part) { return part == count; });
   }
 
   /// `position` runs to a multiple of some piece, where the data runs to `size`.
@@ -273,7 +273,7 @@ private:
       Expr piece;
       const Expr size = roundedUpFrom(count, piece);
       const bool isTested =
-          !findIn(access.guard, trait::Block, [&](Expr part) { return part == tile; }).empty();
+          anyIn(access.guard, trait::Block, [&](Expr part) { return part == tile; });
       // Rows of another length than the data's may be padded to whole tiles.
       if (!size.exists() || isTested || !exactQuotient(blocks, count) ||
           (tile.op() == Op::Remainder && coefficientOf(offset(), factorsOf(size).front()).is(0)))

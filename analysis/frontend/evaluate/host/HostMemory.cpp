@@ -15,10 +15,10 @@ bool canBeAnyNumber(Expr value, Expr facts) {
            (term.atom.symbol() || term.atom.op() == Op::Divide || term.atom.op() == Op::Remainder);
   });
   const auto isChecked = [&](Expr input) {
-    return !findIn(facts, trait::Input, [&](Expr part) {
-              return (part.op() == Op::IsZero || part.has(trait::Unreadable)) &&
-                     part.op() < Op::And && mentions(part, input);
-            }).empty();
+    return anyIn(facts, trait::Input, [&](Expr part) {
+      return (part.op() == Op::IsZero || part.has(trait::Unreadable)) && part.op() < Op::And &&
+             mentions(part, input);
+    });
   };
   const auto isRounded = [&](Term term) {
     return term.coefficient < 0 && term.atom.op() == Op::Remainder;

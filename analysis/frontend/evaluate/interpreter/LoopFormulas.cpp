@@ -99,7 +99,7 @@ std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter
 } // namespace
 
 bool isFixedBy(Expr value, Expr counter) {
-  return llvm::all_of(symbolsNewerThan(value, counter), isNamedConstant);
+  return !anySymbolNewerThan(value, counter, std::not_fn(isNamedConstant));
 }
 
 Expr monotonic(Expr condition, Expr counter) {

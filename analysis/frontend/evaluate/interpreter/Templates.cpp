@@ -26,10 +26,9 @@ bool isCompiled(const Value &value) {
 /// A short sum, product or quotient of constants that have names.
 bool isPlain(Expr constant) {
   constexpr unsigned HeaviestPlain = 12;
-  return constant.get()->weight <= HeaviestPlain &&
-         findIn(constant, trait::Unknown, [](Expr part) {
+  return constant.get()->weight <= HeaviestPlain && !anyIn(constant, trait::Unknown, [](Expr part) {
            return part.symbol() ? part.symbol()->name.empty() : part.op() > Op::Divide;
-         }).empty();
+         });
 }
 
 } // namespace
