@@ -109,6 +109,15 @@ bool mayStartApart(const KernelRun &run, const Access &first, const Access &seco
          !isAnywhere(second) && !isShiftedRead(first, second) && !isShiftedRead(second, first);
 }
 
+/// They are in the two arms of a test that the whole block answers alike.
+bool areInOppositeArms(const Access &first, const Access &second) {
+  const llvm::SmallVector<Expr, 8> others = conjunctsOf(second.guard);
+  return llvm::any_of(conjunctsOf(first.guard), [&](Expr test) {
+    return test.has(trait::Unreadable) && !test.has(trait::Thread | trait::DeviceCounter) &&
+           llvm::is_contained(others, !test);
+  });
+}
+
 /// Whether the data may let each thread through on its own.
 bool isUnderOwnData(const Access &access) { return !isReadButForBlock(access.guard); }
 
@@ -242,11 +251,11 @@ bool isMeetingUpToData(const KernelRun &run, const Access &first, const Access &
       llvm::any_of(unknownLimitsOf(second), [&](Expr limit) { return limits.contains(limit); });
   const bool mayHaveMoved = !isInOneIteration && first.offset.has(trait::Unreadable) &&
                             second.offset.has(trait::Unreadable);
-  return shareLimit || mayHaveMoved || pollsCounter(run, first, second) ||
-         pollsCounter(run, second, first) || skipsChosenThread(first, second) ||
-         skipsChosenThread(second, first) || mayStartApart(run, first, second) ||
-         mayBeInOwnArrays(first, second) || isOutOfDatasReach(first, second) ||
-         isOutOfDatasReach(second, first) ||
+  return shareLimit || mayHaveMoved || (isInOneIteration && areInOppositeArms(first, second)) ||
+         pollsCounter(run, first, second) || pollsCounter(run, second, first) ||
+         skipsChosenThread(first, second) || skipsChosenThread(second, first) ||
+         mayStartApart(run, first, second) || mayBeInOwnArrays(first, second) ||
+         isOutOfDatasReach(first, second) || isOutOfDatasReach(second, first) ||
          (areBothChosen && !(&first == &second && countsInPlace(first))) ||
          (isUnderOwnData(first) && isUnderOwnData(second) && first.isWrite && second.isWrite);
 }

@@ -34,6 +34,13 @@ bool isAnswer(Expr unknown) {
          llvm::all_of(symbol->sources, isAnswer);
 }
 
+/// A `main` has worked it out from constants, as a table of sizes is, so no user chooses it.
+bool isFixedByProgram(const Launch &launch, Expr unknown) {
+  return !launch.hasUnseenCallers && unknown.traits() == trait::Unknown &&
+         llvm::is_contained({Reason::NotModelled, Reason::Budget, Reason::LoopCarried},
+                            unknown.symbol()->origin->reason);
+}
+
 bool isTested(const Launch &launch, Expr size) {
   return llvm::any_of(launch.run->boundTests,
                       [&](const BoundTest &test) { return mentions(test.end, size); });
@@ -95,7 +102,7 @@ ExprSet freeSizesIn(const Launch &launch, const Quantity &side) {
       if ((isAnswer(size) ||
            ((isRoundedUp || isScaledAndTested(launch, size) || isBoundOfThreads(launch, size)) &&
             mayBeUneven(size))) &&
-          size.range().high > UINT16_MAX &&
+          size.range().high > UINT16_MAX && !isFixedByProgram(launch, size) &&
           (rounding.piece.op() == Op::Min || !mentions(rounding.piece, size) ||
            (isRoundedUp && rounding.piece.symbol() && rounding.piece != size)))
         sizes.insert(size);
@@ -277,6 +284,8 @@ const Launch *withUnknownsAsInputs(const Launch &given) {
     if (argument.kind == Argument::Kind::Integer && argument.number.value.range().high > 1)
       unknowns.set_union(symbolsIn(argument.number.value, trait::Unreadable));
   });
+
+  unknowns.remove_if([&](Expr unknown) { return isFixedByProgram(launch, unknown); });
 
   // A block that is as long as the data, up to a cap, keeps that tie.
   ExprSet blockSides = unreadSidesOf(launch, {});
