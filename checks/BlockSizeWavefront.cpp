@@ -22,14 +22,25 @@ bool isFittedToData(const Launch &launch) {
   });
 }
 
-/// One arm of a switch over a size that is chosen at run time.
-bool isOneOfCases(const CheckContext &context, const Launch &launch) {
+/// The size, chosen at run time, that the host has found equal to the block; else it does not
+/// exist.
+Expr selectorOf(const Launch &launch) {
   const Quantity &side = launch.block[0];
-  return side.derivation && !side.derivation->value.isConstant() &&
-         llvm::any_of(context.launches(), [&](const LaunchView &other) {
-           const Quantity &twin = other.launch.block[0];
-           return twin.derivation && twin.derivation->value == side.derivation->value &&
-                  twin.value.isConstant() && twin.value != side.value;
+  if (side.derivation && !side.derivation->value.isConstant())
+    return side.derivation->value;
+  for (const Expr test : conjunctsOf(launch.condition))
+    if (test.op() == Op::IsZero && side.value.is(-test.operand(0).constantPart()))
+      return test.operand(0) + side.value;
+  return {};
+}
+
+/// One arm of a switch over such a size.
+bool isOneOfCases(const CheckContext &context, const Launch &launch) {
+  const Expr selector = selectorOf(launch);
+  return selector.exists() && llvm::any_of(context.launches(), [&](const LaunchView &other) {
+           const Expr twin = other.launch.block[0].value;
+           return twin.isConstant() && twin != launch.block[0].value &&
+                  selectorOf(other.launch) == selector;
          });
 }
 

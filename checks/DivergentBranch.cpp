@@ -65,7 +65,7 @@ public:
         llvm::popcount<unsigned>(branch.arms.front().condition.traits() & trait::Thread) > 1 &&
         branch.arms.front().condition.op() >= Op::And)
       return false;
-    return workingArms() >= (isPeriodic ? 1 : 2) && !isSelection() &&
+    return workingArms() >= (isPeriodic ? 1 : 2) && !onlyMoves() &&
            (isPeriodic || !branch.usesArgument) &&
            (!needsShape || view.launch.threadsPerBlock().isConstant());
   }
@@ -89,21 +89,17 @@ public:
   }
 
 private:
-  /// Each arm does nothing but store to the same element, which compiles to a selection.
-  bool isSelection() const {
-    llvm::SmallSetVector<std::pair<const Buffer *, Expr>, 2> elements;
-    return llvm::all_of(branch.arms,
-                        [&](const Branch::Arm &arm) {
-                          const auto store = llvm::find_if(run.accesses, [&](const Access &access) {
-                            return access.guard == (branch.guard && arm.condition);
-                          });
-                          if (store == run.accesses.end() || !store->isWrite || arm.work != 1 ||
-                              arm.constantStores > 0)
-                            return false;
-                          elements.insert({store->buffer, store->offset});
-                          return true;
-                        }) &&
-           elements.size() == 1;
+  /// No arm does more than store one value that it has. Only alternating constants are a pattern.
+  bool onlyMoves() const {
+    return llvm::all_of(branch.arms, [&](const Branch::Arm &arm) {
+      const auto isStore = [&](const Access &access) {
+        return access.isWrite && !access.isAtomic &&
+               (access.guard && arm.condition) == access.guard;
+      };
+      return !works(arm) ||
+             (arm.work + arm.constantStores == 1 && (arm.work == 1 || workingArms() == 1) &&
+              llvm::any_of(run.accesses, isStore));
+    });
   }
 
   bool hasFixedPeriod(Expr condition) const {

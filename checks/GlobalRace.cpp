@@ -121,13 +121,23 @@ private:
     });
   }
 
+  /// Code out of view comes right before it and right after it, as a lock's does.
+  bool mayBeUnderLock(const Access &access) const {
+    const auto after = llvm::upper_bound(run.opaqueCallOrders, access.order);
+    return after != run.opaqueCallOrders.begin() && after != run.opaqueCallOrders.end() &&
+           llvm::all_of(run.accesses, [&](const Access &other) {
+             return other.order < *std::prev(after) || other.order > *after ||
+                    other.buffer == access.buffer || !isGlobal(*other.buffer);
+           });
+  }
+
   bool isCandidate(const Access &access) const {
     const Buffer &buffer = *access.buffer;
     // With an atomic counter, a value in memory may say which block comes last.
     return written.contains(&buffer) && isGlobal(buffer) && isReadableInBlock(access.offset) &&
            !guardOf(access).is(0) && !(hasAtomics && mayHaveChanged(access.guard)) &&
-           !isLimitedByOwnStore(access) && !dividesByZero(access.offset) &&
-           !view.doubts(access.offset + access.guard);
+           !isLimitedByOwnStore(access) && !mayBeUnderLock(access) &&
+           !dividesByZero(access.offset) && !view.doubts(access.offset + access.guard);
   }
 
   static bool isPlain(const Access &access) { return !access.isAtomic && !access.isVolatile; }

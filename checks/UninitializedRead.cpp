@@ -133,7 +133,8 @@ void checkDeviceBuffer(CheckContext &context, const Timeline &timeline, const Bu
     }
     if (!finding)
       continue;
-    if (use.access && !use.access->accumulates && isRunForItsTime(timeline, use.position, allUses))
+    if (!(use.access && use.access->accumulates) &&
+        isRunForItsTime(timeline, use.position, allUses))
       finding->severity = Severity::Note;
     finding->confidence = flagging ? Confidence::Likely : Confidence::Proven;
     finding->explanation =

@@ -186,6 +186,30 @@ Expr staysInSlice(const Access &access) {
   return 1;
 }
 
+/// In a reduction whose lanes all read ahead, and where only each group's leader stores a result,
+/// that `read` stays inside its group. What the others fetch from the next group goes nowhere.
+Expr staysInGroup(const KernelRun &run, const Access &read) {
+  const Expr thread = run.threadIndex[0];
+  const int64_t ahead = (read.offset - thread * read.bytes).constant().value_or(0) / read.bytes;
+  if (read.isWrite || ahead <= 0)
+    return 1;
+  Expr lane;
+  for (const Access &store : run.accesses) {
+    if (!store.isWrite || store.order < read.order || store.buffer == read.buffer ||
+        store.buffer->kind == Buffer::Kind::Local)
+      continue;
+    const llvm::SmallVector<Expr, 8> tests = conjunctsOf(store.guard);
+    const auto *leads = llvm::find_if(tests, [&](Expr test) {
+      return test.op() == Op::IsZero && test.operand(0).op() == Op::Remainder &&
+             test.operand(0).operand(0) == thread;
+    });
+    if (leads == tests.end())
+      return 1;
+    lane = leads->operand(0);
+  }
+  return lane.exists() && lane.operand(1).constant() > ahead ? lane + ahead < lane.operand(1) : 1;
+}
+
 /// A loop looks at a counter that it goes on to add to, as to leave early.
 bool pollsCounter(const KernelRun &run, const Access &read, const Access &count) {
   const auto looksFirst = [&](const Loop &loop) {
@@ -220,7 +244,7 @@ Expr guardForRace(const KernelRun &run, const Access &access) {
     return 0;
   const Expr strict = guardForSomeData(access.guard);
   if (!strict.is(0))
-    return strict && staysInSlice(access);
+    return strict && staysInSlice(access) && staysInGroup(run, access);
   // What a barrier is under is alike for the block. Any thread reads a table alike.
   const bool isAnyReader = !access.isWrite && readsTable(run, access);
   const bool isAnyUser = usesWhatOneThreadSet(run, access);

@@ -14,7 +14,7 @@ Fate fateOf(const Timeline &timeline, size_t position, const Buffer &buffer,
             llvm::ArrayRef<BufferUse> uses) {
   const HostEvent &event = timeline.events[position];
   const auto isSameKernel = [&](const BufferUse &use) {
-    return use.access && use.event->launch->kernelName == event.launch->kernelName;
+    return use.access && event.launch && use.event->launch->kernelName == event.launch->kernelName;
   };
   const size_t unseen = firstUnseenUse(timeline, buffer);
   for (const BufferUse &use : uses) {
@@ -41,7 +41,15 @@ bool isTimed(const Timeline &timeline, size_t position) {
 } // namespace
 
 bool isRunForItsTime(const Timeline &timeline, size_t position, const BufferUses &uses) {
-  const KernelRun &run = *timeline.events[position].launch->run;
+  const HostEvent &event = timeline.events[position];
+  if (!event.launch) {
+    const Buffer *copy = event.transfer->destination.buffer;
+    // The host's reads of pageable memory are not on the timeline.
+    return uses.contains(copy) && copy->kind != Buffer::Kind::Pageable &&
+           isTimed(timeline, position) &&
+           fateOf(timeline, position, *copy, uses.find(copy)->second) == Fate::Unread;
+  }
+  const KernelRun &run = *event.launch->run;
   if (run.prints || !run.isComplete || !run.unresolvedAccesses.empty())
     return false;
   llvm::SmallPtrSet<const Buffer *, 4> results;

@@ -1,12 +1,12 @@
-// Launches whose results nobody wants: those of a benchmark, and warm-ups.
+// Work whose results nobody wants: those of a benchmark, and warm-ups.
 #pragma once
 
 #include "analysis/timeline/Uses.h"
 
 namespace dcu {
 
-/// Whether the launch at `position` is there only to be timed, or is made again before anything has
-/// read what it wrote. `uses` are those of `timeline`.
+/// Whether the launch or the copy at `position` is there only to be timed, or is made again before
+/// anything has read what it wrote. `uses` are those of `timeline`.
 bool isRunForItsTime(const Timeline &timeline, size_t position, const BufferUses &uses);
 
 } // namespace dcu

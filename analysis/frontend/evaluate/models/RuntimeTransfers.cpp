@@ -153,8 +153,11 @@ const Transfer *RuntimeCalls::withSymbol(const Call &call, unsigned position) {
                          Arena::keep(Site{index.placeOf(variable->getLocation())})}),
       call.arguments.size() > 3 ? argument(call, 3).asInteger() : Expr(0)};
   const Transfer::End other = transferEnd(call, 1 - position);
-  return Arena::keep(Transfer{position == 0 ? symbol : other, position == 0 ? other : symbol,
-                              quantityOf(argument(call, 2))});
+  const bool statesDirection =
+      call.arguments.size() > 4 && !call.arguments[4].expr->isDefaultArgument();
+  return Arena::keep(Transfer{
+      position == 0 ? symbol : other, position == 0 ? other : symbol, quantityOf(argument(call, 2)),
+      statesDirection ? directionOf(argument(call, 4)) : Direction::Default});
 }
 
 void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
@@ -175,7 +178,8 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
           .kind = Derivation::Kind::SizeOf, .value = transfer.bytes.value, .name = pointer});
     if (isFill) {
       const clang::Expr *written = call.arguments[1].expr->IgnoreParenImpCasts();
-      transfer.fill = argument(call, 1).asInteger();
+      const Value fill = argument(call, 1);
+      transfer.fill = fill.is(Kind::Real) && fill.number.is(0) ? fill.number : fill.asInteger();
       transfer.isFillReal = !written->isValueDependent() &&
                             written->getType()->isRealFloatingType() &&
                             written->isEvaluatable(context);
