@@ -122,23 +122,30 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
                                     const NarrowSize &size) {
   constexpr size_t SidesOfVolume = 3;
   constexpr int64_t AnySize = 1000;
-  if (size.use != NarrowSize::Use::Widened || size.value.traits() != trait::Input)
+  if (size.use != NarrowSize::Use::Widened)
+    return std::nullopt;
+  // A field that was lost is as free as the sides beside it.
+  Substitution freed;
+  for (const Expr lost : symbolsIn(size.value, trait::Lost))
+    if (lost.symbol()->kind == Symbol::Kind::Lost && size.isKeptWide)
+      freed.bind(lost, makeInput(lost.symbol()->name));
+  const Expr value = freed(size.value);
+  if (value.traits() != trait::Input)
     return std::nullopt;
   // A `sizeof` widens a product whether or not its writer thought of that, but a volume fails
   // early.
-  const size_t sides = sidesOf(size.value);
-  ExprSet inputs = inputsIn(size.value);
+  const size_t sides = sidesOf(value);
+  ExprSet inputs = inputsIn(value);
   const bool expectsMore =
       (size.isWidenedOnPurpose && sides > 1) || (size.isKeptWide && sides >= SidesOfVolume);
   const auto later = llvm::drop_begin(timeline.events, size.position);
   const auto allocation = llvm::find_if(later, [&](const HostEvent &event) {
     return event.kind == HostEvent::Kind::Allocate &&
-           event.buffer->kind != Buffer::Kind::Pageable && event.buffer->hasReadableSize() &&
+           event.buffer->kind != Buffer::Kind::Pageable && event.buffer->bytes.exists() &&
            exactQuotient(event.buffer->bytes, size.value).value_or(0).constant() > 0;
   });
   const HostCondition host(size.condition, inputs);
-  if ((!expectsMore && sides < SidesOfVolume) || allocation == later.end() ||
-      host.doubts(size.value))
+  if ((!expectsMore && sides < SidesOfVolume) || allocation == later.end() || host.doubts(value))
     return std::nullopt;
   Assignment start;
   for (const Expr input : inputs)
@@ -147,14 +154,14 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
   const Buffer &buffer = *allocation->buffer;
   const std::optional<Scenario> failing = smallestFailing(
       solver, Scenario(start), inputs, host.readable && withoutUnreadable(allocation->guard),
-      size.value > limitOf(size.isSigned));
-  if (!failing || failing->valueOf(buffer.bytes) > MaxBytes)
+      value > limitOf(size.isSigned));
+  if (!failing || failing->valueOf(freed(buffer.bytes)) > MaxBytes)
     return std::nullopt;
   Finding finding = findingAt(*size.site);
   finding.severity = expectsMore ? Severity::Warning : Severity::Note;
-  addInputs(finding.witness, size.value, failing->inputs);
+  addInputs(finding.witness, value, failing->inputs);
   finding.message = "the size of " + quotedName(buffer) + " is computed in 32 bits";
-  describeOverflow(finding, failing->valueOf(size.value).value_or(0), size.isSigned);
+  describeOverflow(finding, failing->valueOf(value).value_or(0), size.isSigned);
   finding.advice = "convert to size_t before the first multiplication";
   noteAllocation(finding, buffer, buffer.name, "");
   return finding;

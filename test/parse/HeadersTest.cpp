@@ -113,9 +113,11 @@ TEST_F(Headers, PyTorch) {
     template <class T>
     __global__ void k(T *p, torch::PackedTensorAccessor32<T, 2, torch::RestrictPtrTraits> a) {
       gpuAtomicAdd(p, a[0][threadIdx.x] * 2 + p[1]);
+      at::native::fastAtomicAdd(p, 1, 2, p[0], true);
     }
     torch::Tensor run(torch::Tensor x) {
       TORCH_CHECK(x.is_cuda() && x.dtype() == torch::kHalf, "got ", x.sizes());
+      at::checkDim("run", {x, "x", 1}, at::native::canUse32BitIndexMath(x) ? 2 : 3);
       const at::cuda::OptionalCUDAGuard guard(device_of(x));
       auto y = torch::zeros({x.size(0), 4}, x.options().dtype(at::kFloat));
       AT_DISPATCH_FLOATING_TYPES_AND2(at::kHalf, at::kBFloat16, x.scalar_type(), "k", ([&] {

@@ -185,13 +185,16 @@ ExprSet idleSidesOf(const Launch &launch) {
   return sides;
 }
 
-/// `launch` with the numbers in `__constant__` variables that lay out its shared memory, where no
-/// host code in view sets them.
+/// `launch` with the numbers in `__constant__` variables that lay out its shared memory or are
+/// multiplied into an index, where no host code in view sets them.
 const Launch *withUnsetConstants(const Launch &launch) {
   ExprSet sizes;
   for (const Access &access : launch.run->accesses)
     if (access.buffer->isShared() && access.offset.has(trait::Loaded))
       sizes.set_union(symbolsIn(access.offset + access.guard, trait::Loaded));
+  for (const NarrowIndex &index : launch.run->narrowIndices)
+    if (index.isKeptWide && index.value.has(trait::Loaded))
+      sizes.set_union(symbolsIn(index.value + index.guard, trait::Loaded));
   sizes.remove_if([](Expr size) { return !isNamedConstant(size); });
   if (sizes.empty())
     return &launch;

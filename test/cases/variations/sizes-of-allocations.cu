@@ -26,3 +26,22 @@ void checkedPlane(float **x, int width, int height) {
   const size_t count = width * height;
   cudaMalloc(x, count * sizeof(float));
 }
+
+struct Slab {
+  int depth;
+};
+const Slab &thickest();
+void slab(float **x, int width, int height) {
+  const size_t bytes = width * height * thickest().depth * sizeof(float); // expect: index-overflow warning
+  cudaMalloc(x, bytes);
+}
+
+__constant__ int channels, samples;
+__global__ void sumChannels(const float *in, float *out) {
+  float sum = 0;
+  for (int channel = 0; channel < channels; ++channel) {
+    const size_t at = size_t(channel * samples) + threadIdx.x; // expect: index-overflow warning
+    sum += in[at];
+  }
+  out[threadIdx.x] = sum;
+}

@@ -272,7 +272,8 @@ void KernelRecorder::noteWidening(Value &value, const clang::Expr &at, bool isKe
   if (isInteger(at.getType()))
     requireFit(value, at.getType());
   const clang::Expr *narrowed = value.marks.narrowedAt;
-  if (!narrowed || !value.is(Kind::Integer) || !value.number.has(trait::Block | trait::Input) ||
+  const Traits large = trait::Block | trait::Input | (isKeptWide ? trait::Loaded : 0);
+  if (!narrowed || !value.is(Kind::Integer) || !value.number.has(large) ||
       !isInteger(at.getType()) || context.getIntWidth(at.getType()) != 32)
     return;
   run.narrowIndices.push_back({operationAt(*narrowed), value.number,

@@ -81,6 +81,8 @@ __DCU_BLAS(LtCreate);
 __DCU_BLAS(LtDestroy);
 __DCU_BLAS(SetStream);
 __DCU_BLAS(GetStream);
+__DCU_BLAS(GetMathMode);
+__DCU_BLAS(GetPointerMode);
 __DCU_BLAS(SetMathMode);
 __DCU_BLAS(SetPointerMode);
 __DCU_BLAS(SetWorkspace);

@@ -3,6 +3,8 @@
 
 #include <dcu/hip_version.h>
 
+typedef unsigned char uchar;
+
 #ifdef HIP_TEMPLATE_KERNEL_LAUNCH
 #undef hipLaunchKernelGGL
 // The default picks a kernel template's open parameters from the arguments.

@@ -18,6 +18,8 @@ using IfWrapper =
   __DCU_HD inline T2 &operator op## = (T2 & a, const T2 &b) { return a = a op b; }                 \
   template <class = void> __DCU_HD T __h##name(T a, T b) { return a op b; }                        \
   template <class = void> __DCU_HD T2 __h##name##2(T2 a, T2 b) { return a op b; }                  \
+  template <class = void> __DCU_HD T __h##name##_rn(T a, T b) { return a op b; }                   \
+  template <class = void> __DCU_HD T2 __h##name##2_rn(T2 a, T2 b) { return a op b; }               \
   static_assert(true, "")
 
 #define __DCU_SMALL_COMPARISON(T, T2, op, name)                                                    \

@@ -329,6 +329,14 @@ typedef const char *CheckedFrom;
 void checkAllSameGPU(CheckedFrom, ArrayRef<TensorArg>);
 void checkAllSameType(CheckedFrom, ArrayRef<TensorArg>);
 void checkAllContiguous(CheckedFrom, ArrayRef<TensorArg>);
+void checkContiguous(CheckedFrom, const TensorArg &);
+void checkDim(CheckedFrom, const TensorArg &, int64_t dim);
+void checkDimRange(CheckedFrom, const TensorArg &, int64_t least, int64_t end);
+void checkSameDim(CheckedFrom, const TensorArg &, const TensorArg &);
+void checkSameGPU(CheckedFrom, const TensorArg &, const TensorArg &);
+void checkSameType(CheckedFrom, const TensorArg &, const TensorArg &);
+void checkScalarType(CheckedFrom, const TensorArg &, ScalarType);
+void checkScalarTypes(CheckedFrom, const TensorArg &, ArrayRef<ScalarType>);
 
 template <class T>
 using opmath_type = typename std::conditional<std::is_class<T>::value, float, T>::type;
@@ -415,6 +423,12 @@ __device__ T atomicAdd(T *address, typename __dcu::Identity<T>::Type value);
   }                                                                                                \
   static_assert(true, "")
 __DCU_TORCH_ATOMIC(gpuAtomicAdd, atomicAdd);
+namespace at::native {
+template <class T, class Index>
+__device__ void fastAtomicAdd(T *data, Index position, Index /*count*/, T value, bool /*mayPair*/) {
+  gpuAtomicAdd(data + position, value);
+}
+} // namespace at::native
 __DCU_TORCH_ATOMIC(gpuAtomicAddNoReturn, atomicAdd);
 __DCU_TORCH_ATOMIC(gpuAtomicMax, atomicMax);
 __DCU_TORCH_ATOMIC(gpuAtomicMin, atomicMin);
