@@ -63,12 +63,13 @@ std::optional<Excess> checkShared(const Launch &launch, const Program &program) 
                 {{"shared_bytes", total}}};
 }
 
-/// A side that has a low limit is a count of pieces, of a size that cannot be read.
-bool dividesUnreadSize(const Launch &launch, const Target &target) {
+/// A side that has a low limit is a size that was lost, or a count of pieces of one that cannot be
+/// read.
+bool hasUnreadSize(const Launch &launch, const Target &target) {
   const auto isUnreadCount = [](const Quantity &side) {
     return side.value.has(trait::Unreadable) && !roundingsIn(side.derivation).empty();
   };
-  return llvm::any_of(launch.block, isUnreadCount) ||
+  return llvm::any_of(launch.block, isUnreadCount) || launch.threadsPerBlock().has(trait::Lost) ||
          (target.vendor == Target::Vendor::Nvidia &&
           llvm::any_of(llvm::drop_begin(launch.grid), isUnreadCount));
 }
@@ -107,7 +108,7 @@ void checkLaunchLimits(CheckContext &context) {
   };
   for (const LaunchView *view : context.kernelRunsAndGuesses()) {
     checkGuess(*view);
-    if (!view->launch.hasGuessedSizes && dividesUnreadSize(view->launch, target))
+    if (!view->launch.hasGuessedSizes && hasUnreadSize(view->launch, target))
       checkGuess(context.forAnyUnknowns(*view));
   }
 }

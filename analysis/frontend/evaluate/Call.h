@@ -38,8 +38,6 @@ struct Call {
 /// `kernels<<<grid, block, sharedBytes, stream>>>`; a part that is not written is undefined.
 struct LaunchShape {
   Value kernels, grid, block, sharedBytes, stream;
-  /// See `Launch::templateNumbers`.
-  std::vector<Expr> templateNumbers;
 };
 
 } // namespace dcu

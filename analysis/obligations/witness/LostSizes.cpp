@@ -292,8 +292,8 @@ const Launch *withUnknownsAsInputs(const Launch &given) {
 
   // A block that is as long as the data, up to a cap, keeps that tie.
   ExprSet blockSides = unreadSidesOf(launch, {});
-  blockSides.remove_if([](Expr side) {
-    return side.symbol() ||
+  blockSides.remove_if([&](Expr side) {
+    return side.symbol() || isPassed(launch, side) ||
            (side.op() == Op::Min && llvm::any_of(side.operands(), std::mem_fn(&Expr::isConstant)));
   });
   return withInputsFor(launch, unknowns, blockSides);

@@ -35,3 +35,19 @@ void scaleByWidth(float *x, int rows, int columns, bool fits) {
   else
     scaleRows<long><<<rows, 64>>>(x, columns);
 }
+
+template <int Tile, class T> void stageByPointer(T *x) {
+  auto kernel = &stage<T, Tile>;
+  kernel<<<1, 2048>>>(x); // expect: launch-limits error
+}
+template <class T, int Tile> __global__ void spread(T *x) {
+  __shared__ float tile[Tile];
+  tile[threadIdx.x] = 0; // expect: out-of-bounds error
+  __syncthreads();
+  x[threadIdx.x] = tile[0];
+}
+template <class T> void spreadByList(T *x) {
+  auto kernel = spread<T, 64>;
+  void *arguments[] = {&x};
+  cudaLaunchKernel((void *)kernel, dim3(1), dim3(128), arguments, 0, nullptr);
+}

@@ -89,15 +89,10 @@ Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionD
 }
 
 void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
-  Value kernels;
   const auto *name = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParens());
-  if (name) {
-    const clang::FunctionDecl *kernel = onlyKernelNamedBy(*name, expr.getNumArgs());
-    kernels = kernel ? Value::function({{1, kernel}})
-                     : Value::opaque(originHere(Reason::NotInstantiated));
-  } else {
-    kernels = evaluate(expr.getCallee());
-  }
+  const Value kernels = name ? kernelNamedBy(*name, expr.getNumArgs())
+                                   .value_or(Value::opaque(originHere(Reason::NotInstantiated)))
+                             : evaluate(expr.getCallee());
   const auto configured = [&](unsigned position) {
     const clang::CallExpr *config = expr.getConfig();
     // In device code the kernel and its arguments come first.
@@ -105,9 +100,7 @@ void Interpreter::evaluateLaunch(const clang::CUDAKernelCallExpr &expr) {
       position += 2;
     return config && position < config->getNumArgs() ? evaluate(config->getArg(position)) : Value{};
   };
-  const LaunchShape shape{kernels,       configured(0),
-                          configured(1), configured(2),
-                          configured(3), name ? templateNumbersIn(*name) : std::vector<Expr>()};
+  const LaunchShape shape{kernels, configured(0), configured(1), configured(2), configured(3)};
   llvm::SmallVector<Value, 8> arguments;
   for (const clang::Expr *written : expr.arguments()) {
     const bool isBound =

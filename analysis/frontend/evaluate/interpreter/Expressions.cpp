@@ -335,6 +335,9 @@ Value Interpreter::evaluateLiteral(const clang::Expr &expr) {
 Value Interpreter::evaluateUnread(const clang::Expr &expr) {
   if (const std::optional<Value> constant = dependentConstant(expr))
     return *constant;
+  if (const auto *name = dyn_cast<clang::OverloadExpr>(&expr); name && !machine.onDevice)
+    if (const std::optional<Value> kernel = kernelNamedBy(*name))
+      return *kernel;
   const bool isError = llvm::isa<clang::RecoveryExpr>(expr);
   Call call{.expr = &expr,
             .notFollowed = isError ? markUnread(expr.getSourceRange()) : originOfUnread(expr)};
@@ -441,7 +444,7 @@ Value Interpreter::evaluateCast(const clang::CastExpr &conversion) {
 Value Interpreter::evaluateUnary(clang::UnaryOperatorKind op, const clang::Expr *operand,
                                  const clang::Expr &at) {
   if (op == clang::UO_AddrOf)
-    return addressOf(operand);
+    return llvm::isa<clang::OverloadExpr>(operand) ? evaluate(operand) : addressOf(operand);
   if (clang::UnaryOperator::isIncrementDecrementOp(op)) {
     Value before;
     const Value address =

@@ -89,7 +89,9 @@ private:
   Value asTemplateConstant(const Value &value, const clang::VarDecl &variable);
   std::optional<Value> dependentConstant(const clang::Expr &name);
   void gatherTemplateArguments(Call &call, const clang::OverloadExpr &name);
-  std::vector<Expr> templateNumbersIn(const clang::OverloadExpr &kernel);
+  /// See `onlyKernelNamedBy`.
+  std::optional<Value> kernelNamedBy(const clang::OverloadExpr &name,
+                                     std::optional<unsigned> parameters = {});
   void bindTemplateParameters(const Call &call, const clang::FunctionDecl &definition);
   void assumeCompiles(const clang::StaticAssertDecl &assertion);
   /// Also of a type that `hasOpenLength`.

@@ -73,13 +73,17 @@ void Interpreter::gatherTemplateArguments(Call &call, const clang::OverloadExpr 
   }
 }
 
-std::vector<Expr> Interpreter::templateNumbersIn(const clang::OverloadExpr &kernel) {
+std::optional<Value> Interpreter::kernelNamedBy(const clang::OverloadExpr &name,
+                                                std::optional<unsigned> parameters) {
+  Callee kernel{1, onlyKernelNamedBy(name, parameters)};
+  if (!kernel.function)
+    return std::nullopt;
   Call call;
-  gatherTemplateArguments(call, kernel);
-  std::vector<Expr> numbers;
+  gatherTemplateArguments(call, name);
   for (const Value &value : call.templateArguments)
-    numbers.push_back(isCompiled(value) && isPlain(value.number) ? value.number : Expr());
-  return numbers;
+    kernel.templateNumbers.push_back(isCompiled(value) && isPlain(value.number) ? value.number
+                                                                                : Expr());
+  return Value::function({kernel});
 }
 
 void Interpreter::bindTemplateParameters(const Call &call, const clang::FunctionDecl &definition) {

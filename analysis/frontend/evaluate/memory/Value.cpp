@@ -190,7 +190,7 @@ Value mergeFunctions(Expr condition, const Value &a, const Value &b) {
   const auto add = [&](llvm::ArrayRef<Callee> side, Expr taken) {
     // The latest ones stay. A null function stands for the others.
     for (const Callee &callee : side.take_front(Budget::of(Limit::Callees)))
-      callees.push_back({taken && callee.condition, callee.function});
+      callees.push_back({taken && callee.condition, callee.function, callee.templateNumbers});
     if (Budget::check(Limit::Callees, side.size()))
       callees.push_back({taken, nullptr});
   };

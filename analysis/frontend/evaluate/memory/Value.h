@@ -83,6 +83,8 @@ struct Rounded {
 struct Callee {
   Expr condition;
   const clang::FunctionDecl *function;
+  /// See `Launch::templateNumbers`.
+  std::vector<Expr> templateNumbers{};
 };
 
 struct Value {

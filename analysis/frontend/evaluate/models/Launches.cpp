@@ -95,13 +95,10 @@ Value Launches::listEntry(const Value &list, unsigned position, clang::QualType 
 void Launches::guessFromWrapper(const Call &call) {
   Value kernels;
   const auto *given = llvm::find_if(call.arguments, [&](const Call::Operand &operand) {
-    // No declaration says which form of a template the wrapper takes.
-    const clang::FunctionDecl *generic = llvm::isa_and_present<clang::OverloadExpr>(operand.expr) &&
-                                                 (&operand != call.arguments.begin() ||
-                                                  llvm::isa_and_present<clang::CallExpr>(call.expr))
-                                             ? onlyKernelNamedBy(*operand.expr)
-                                             : nullptr;
-    kernels = generic ? Value::function({{1, generic}}) : operand.value;
+    // What a call that did not compile has first is its callee.
+    if (&operand == call.arguments.begin() && !llvm::isa_and_present<clang::CallExpr>(call.expr))
+      return false;
+    kernels = operand.value;
     return kernels.is(Kind::Function) && llvm::all_of(*kernels.callees, [](const Callee &one) {
              return one.function && isKernel(*one.function);
            });
@@ -174,7 +171,7 @@ void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
 const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shape,
                                     ArgumentAt argumentAt) {
   Launch common = start;
-  common.templateNumbers = shape.templateNumbers;
+
   common.grid = dimensionsOf(context, shape.grid);
   common.block = dimensionsOf(context, shape.block);
   Substitution pinned;
@@ -192,6 +189,7 @@ const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shap
       kernel = kernel->getDefinition() ? kernel->getDefinition() : kernel;
       launch->kernelName = kernel->getNameAsString();
       launch->kernelKey = kernelKey(*kernel);
+      launch->templateNumbers = callee.templateNumbers;
       launch->constants = recorder.constants.argumentsOf(*kernel);
       for (const auto [position, parameter] : llvm::enumerate(kernel->parameters()))
         launch->arguments.push_back(
