@@ -54,9 +54,22 @@ bool isCallOf(llvm::ArrayRef<Word> words, llvm::StringRef name) {
   return words.size() > 2 && words.front().text.starts_with(name) && words.back().text == ")";
 }
 
+bool usesRows(const Syntax &syntax, const CheckContext &context) {
+  return llvm::any_of(context.kernelRuns(),
+                      [](const LaunchView *view) {
+                        return !view->isStandIn() &&
+                               !(view->launch.block[1].value * view->launch.block[2].value).is(1);
+                      }) ||
+         llvm::any_of(syntax.words.all().drop_back(2), [](const Word &one) {
+           return (one.text == "threadIdx" && (&one)[2].text != "x") ||
+                  one.text == "hipThreadIdx_y";
+         });
+}
+
 } // namespace
 
-WaveFixes::WaveFixes(const Syntax &syntax, CheckContext &context) : source(syntax) {
+WaveFixes::WaveFixes(const Syntax &syntax, CheckContext &context)
+    : source(syntax), hasRows(usesRows(syntax, context)) {
   for (const LaunchView *view : context.kernelRuns()) {
     const KernelRun &run = *view->launch.run;
     std::optional<std::vector<WaveCall>> calls = source.of(run);
@@ -94,19 +107,7 @@ bool WaveFixes::shareCode(const Kernel &a, const Kernel &b) {
 
 /// 32 in the upper half of a wavefront, and else 0.
 std::string WaveFixes::firstLaneAt(const Word &word) const {
-  const Syntax &syntax = source.syntax;
-  const llvm::ArrayRef<Word> all = syntax.words.all();
-  const bool hasRows =
-      llvm::any_of(kernels,
-                   [](const Kernel &kernel) {
-                     const Launch &launch = kernel.view->launch;
-                     return !kernel.view->isStandIn() &&
-                            !(launch.block[1].value * launch.block[2].value).is(1);
-                   }) ||
-      llvm::any_of(all.drop_back(2), [](const Word &one) {
-        return (one.text == "threadIdx" && (&one)[2].text != "x") || one.text == "hipThreadIdx_y";
-      });
-  return hasRows || !syntax.sources.isWrittenInMainFile(word.location)
+  return hasRows || !source.syntax.sources.isWrittenInMainFile(word.location)
              ? "(((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) & (warpSize "
                "- 32))"
              : "(threadIdx.x & (warpSize - 32))";
@@ -196,6 +197,7 @@ std::optional<Fix> WaveFixes::fixFor(const LaunchView &view) {
     for (const Kernel &other : kernels)
       if (!llvm::is_contained(group, &other) && shareCode(*group[next], other))
         group.push_back(&other);
+  llvm::DenseSet<const clang::FunctionDecl *> changed;
   for (const Kernel *kernel : group) {
     if (!kernel->wideEdits) {
       splitWaves(*kernel, fix);
@@ -209,11 +211,13 @@ std::optional<Fix> WaveFixes::fixFor(const LaunchView &view) {
       if (kernel->wideEdits && call.hasFullNarrowMask())
         replaceMask(call, "~0ull", fix);
       const clang::FunctionDecl *function = source.syntax.functionAround(*call.expr);
-      if (function && !function->hasAttr<clang::CUDAGlobalAttr>()) {
+      if (!function || !changed.insert(function).second)
+        continue;
+      if (!function->hasAttr<clang::CUDAGlobalAttr>()) {
         expose(fix, source.syntax, *function);
         doubtHiddenUses(fix, source.syntax, *function);
       }
-      if (function && source.syntax.words.varies(function->getSourceRange()))
+      if (source.syntax.words.varies(function->getSourceRange()))
         fix.doubt("another configuration compiles other code in '" + function->getNameAsString() +
                   "'");
     }

@@ -33,6 +33,8 @@ private:
   std::string firstLaneAt(const Word &word) const;
 
   WaveCalls source;
+  /// Some block in the file has more than one row of threads.
+  const bool hasRows;
   std::vector<Kernel> kernels;
 };
 

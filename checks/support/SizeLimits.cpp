@@ -264,9 +264,8 @@ private:
 
   /// Another launch is skipped when `size` is 0.
   bool isExpectedToBeZero(Expr size) const {
-    const auto excludesZero = [&](Expr test) {
-      return test == (size > 0) || test == truthOf(size);
-    };
+    const std::array tests{size > 0, truthOf(size)};
+    const auto excludesZero = [&](Expr test) { return llvm::is_contained(tests, test); };
     return !size.symbol()->isState &&
            llvm::any_of(context.program.launches, [&](const Launch *other) {
              return llvm::any_of(conjunctsOf(other->condition), excludesZero);
