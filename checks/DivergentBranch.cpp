@@ -91,14 +91,17 @@ public:
 private:
   /// No arm does more than store one value that it has. Only alternating constants are a pattern.
   bool onlyMoves() const {
+    // A branch is recorded after what its arms do.
+    const unsigned first = &branch == run.branches.data() ? 0 : std::prev(&branch)->order;
     return llvm::all_of(branch.arms, [&](const Branch::Arm &arm) {
-      const auto isStore = [&](const Access &access) {
-        return access.isWrite && !access.isAtomic &&
-               (access.guard && arm.condition) == access.guard;
-      };
-      return !works(arm) ||
-             (arm.work + arm.constantStores == 1 && (arm.work == 1 || workingArms() == 1) &&
-              llvm::any_of(run.accesses, isStore));
+      unsigned loads = 0;
+      unsigned stores = 0;
+      for (const Access &access : run.accesses)
+        if (access.order >= first && access.order < branch.order &&
+            (access.guard && arm.condition) == access.guard)
+          ++(access.isWrite ? stores : loads);
+      return !works(arm) || (stores > 0 && loads <= stores && arm.work + arm.constantStores == 1 &&
+                             (arm.work == 1 || workingArms() == 1));
     });
   }
 

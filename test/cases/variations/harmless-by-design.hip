@@ -24,6 +24,11 @@ __global__ void unpack(const float *in, float *even, float *odd) {
     odd[threadIdx.x / 2] = in[threadIdx.x];
 }
 
+__global__ void keepLarger(const int *in, int *out) {
+  if (threadIdx.x % 2 == 0) // expect: divergent-branch warning
+    out[threadIdx.x] = max(in[threadIdx.x], in[threadIdx.x + 1]);
+}
+
 __device__ void acquire(int *lock), release(int *lock);
 __global__ void locked(int *lock, float *total) {
   if (threadIdx.x == 0) {
@@ -39,6 +44,7 @@ void run(const float *in, float *x, float *y, int *lock, int width) {
   sumGroups<<<1, 256>>>(in, x);
   sumNeighbours<<<1, 256>>>(in, x);
   locked<<<8, 64>>>(lock, x);
+  keepLarger<<<1, 256>>>(lock, lock + 512);
   switch (width) {
   case 32: unpackBy<32>(in, x, y); break;
   case 64: unpackBy<64>(in, x, y); break;

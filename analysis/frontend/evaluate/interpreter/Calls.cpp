@@ -284,13 +284,18 @@ void Interpreter::bindParameters(const Call &call, const clang::FunctionDecl &de
     const llvm::StringRef name = nameOf(*parameter);
     const clang::QualType type = parameter->getType();
     Value address;
+    // A pack that is not expanded has no values, so there are none to launch a kernel with.
+    const bool isKernelForPack =
+        position < call.arguments.size() && call.arguments[position].value.is(Kind::Function) &&
+        !machine.onDevice && definition.parameters().back()->isParameterPack();
     if (position >= call.arguments.size() || parameter->isInvalidDecl() ||
-        parameter->isParameterPack()) {
+        parameter->isParameterPack() || isKernelForPack) {
       address = memory.newVariable(
-          machine.unknownOf(
-              type.getNonReferenceType(),
-              originHere(parameter->isInvalidDecl() ? Reason::DidNotCompile : Reason::NotModelled,
-                         name)),
+          machine.unknownOf(type.getNonReferenceType(),
+                            originHere(parameter->isInvalidDecl() ? Reason::DidNotCompile
+                                       : isKernelForPack          ? Reason::NotInstantiated
+                                                                  : Reason::NotModelled,
+                                       name)),
           name);
     } else if (const Call::Operand &operand = call.arguments[position];
                operand.byReference && type->isReferenceType()) {
