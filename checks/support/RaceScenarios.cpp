@@ -52,7 +52,6 @@ bool isOfBlocksData(Expr test) { return test.has(trait::Unreadable) && !test.has
 
 /// Whether the block that fails `test` leaves a loop: the next round asks for the same data.
 bool endsLoop(const Barrier &barrier, Expr test) {
-
   return llvm::any_of(conjunctsOf(barrier.guard), [&](Expr part) {
     return isOfEarlierRound(part) && llvm::any_of(loadsBehind(part), [&](Expr earlier) {
              return isLoadedAtSamePlace(earlier, loadsBehind(test));

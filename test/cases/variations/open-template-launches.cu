@@ -51,3 +51,19 @@ template <class T> void spreadByList(T *x) {
   void *arguments[] = {&x};
   cudaLaunchKernel((void *)kernel, dim3(1), dim3(128), arguments, 0, nullptr);
 }
+
+// Each call has numbers of its own, so the two counts need not be equal.
+__global__ void clearAll(float *x) { x[threadIdx.x] = 0; }
+template <class T, int Count> float *step(float *x) {
+  if (x)
+    clearAll<<<1, Count>>>(x);
+  else
+    cudaMalloc(&x, Count * sizeof(float));
+  return x;
+}
+template <class T> void twoSteps() { step<T, T::Wide>(step<T, T::Narrow>(nullptr)); }
+
+// A product of a template's types is not known to have 64 bits.
+template <class Index> __global__ void openRows(float *x, Index columns) {
+  x[Index(blockIdx.x) * columns + threadIdx.x] = 0;
+}

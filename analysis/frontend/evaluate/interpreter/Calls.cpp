@@ -44,6 +44,21 @@ clang::QualType parameterType(const clang::CallExpr &expr, const clang::Function
                                                            : clang::QualType();
 }
 
+/// Empty if `parameter` gets the call's argument at `position`.
+std::optional<Reason> whyUnbound(const Call &call, const clang::ParmVarDecl &parameter,
+                                 size_t position, bool onDevice) {
+  if (parameter.isInvalidDecl())
+    return Reason::DidNotCompile;
+  if (position >= call.arguments.size() || parameter.isParameterPack())
+    return Reason::NotModelled;
+  // A pack that is not expanded has no values, so there are none to launch a kernel with.
+  const auto *function = dyn_cast<clang::FunctionDecl>(parameter.getDeclContext());
+  if (!onDevice && call.arguments[position].value.is(Kind::Function) && function &&
+      function->parameters().back()->isParameterPack())
+    return Reason::NotInstantiated;
+  return std::nullopt;
+}
+
 } // namespace
 
 Call::Operand Interpreter::operandFor(const clang::Expr *expr, clang::QualType parameter) {
@@ -284,19 +299,10 @@ void Interpreter::bindParameters(const Call &call, const clang::FunctionDecl &de
     const llvm::StringRef name = nameOf(*parameter);
     const clang::QualType type = parameter->getType();
     Value address;
-    // A pack that is not expanded has no values, so there are none to launch a kernel with.
-    const bool isKernelForPack =
-        position < call.arguments.size() && call.arguments[position].value.is(Kind::Function) &&
-        !machine.onDevice && definition.parameters().back()->isParameterPack();
-    if (position >= call.arguments.size() || parameter->isInvalidDecl() ||
-        parameter->isParameterPack() || isKernelForPack) {
+    if (const std::optional<Reason> unknown =
+            whyUnbound(call, *parameter, position, machine.onDevice)) {
       address = memory.newVariable(
-          machine.unknownOf(type.getNonReferenceType(),
-                            originHere(parameter->isInvalidDecl() ? Reason::DidNotCompile
-                                       : isKernelForPack          ? Reason::NotInstantiated
-                                                                  : Reason::NotModelled,
-                                       name)),
-          name);
+          machine.unknownOf(type.getNonReferenceType(), originHere(*unknown, name)), name);
     } else if (const Call::Operand &operand = call.arguments[position];
                operand.byReference && type->isReferenceType()) {
       address = operand.value;

@@ -91,7 +91,7 @@ void Interpreter::bindTemplateParameters(const Call &call, const clang::Function
   if (!generic)
     return;
   // What these are not given keeps its name and its default.
-  const bool isOutermost = !machine.onDevice || isKernel(definition);
+  const bool isOutermost = isKernel(definition) || (!machine.onDevice && !call.expr);
   llvm::ArrayRef<Value> given = call.templateArguments;
   const bool mayDeduce =
       !call.expr || llvm::any_of(definition.parameters(), [](const clang::ParmVarDecl *parameter) {
@@ -109,7 +109,7 @@ void Interpreter::bindTemplateParameters(const Call &call, const clang::Function
     if (isOutermost && !isCompiled(value))
       continue;
     if (!isOfConstants(value) && !value.is(Value::Kind::Function))
-      value = templateConstant(number->getType(), {});
+      value = templateConstant(number->getType(), machine.onDevice ? "" : nameOf(*number));
     frame->variables[number] = memory.newVariable(value, nameOf(*number));
   }
 }

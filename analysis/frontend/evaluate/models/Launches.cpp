@@ -171,7 +171,6 @@ void Launches::recordLaunch(const clang::Expr &at, const LaunchShape &shape,
 const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shape,
                                     ArgumentAt argumentAt) {
   Launch common = start;
-
   common.grid = dimensionsOf(context, shape.grid);
   common.block = dimensionsOf(context, shape.block);
   Substitution pinned;
