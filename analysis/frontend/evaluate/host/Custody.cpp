@@ -424,7 +424,7 @@ void Custody::dropCarelessKeepers(const clang::FunctionDecl &root,
     if (!constructor && isMadeAgain(*uses.front()->buffer, keeper, root))
       madeAgain.insert(keeper);
   // A function that makes mostly what lasts sets a program up, and runs once.
-  const bool maySetUp = 2 * madeAgain.size() < kept.size();
+  const bool maySetUp = 2 * size_t{madeAgain.size()} < kept.size();
   for (const auto &[keeper, uses] : kept) {
     const clang::Decl *owner = ownerOf(keeper);
     llvm::SmallVector<Releases::Keeper, 8> siblings;
