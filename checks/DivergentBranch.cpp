@@ -94,14 +94,16 @@ private:
     // A branch is recorded after what its arms do.
     const unsigned first = &branch == run.branches.data() ? 0 : std::prev(&branch)->order;
     return llvm::all_of(branch.arms, [&](const Branch::Arm &arm) {
+      if (!works(arm))
+        return true;
       unsigned loads = 0;
       unsigned stores = 0;
       for (const Access &access : run.accesses)
         if (access.order >= first && access.order < branch.order &&
             (access.guard && arm.condition) == access.guard)
           ++(access.isWrite ? stores : loads);
-      return !works(arm) || (stores > 0 && loads <= stores && arm.work + arm.constantStores == 1 &&
-                             (arm.work == 1 || workingArms() == 1));
+      return stores > 0 && loads <= stores && arm.work + arm.constantStores == 1 &&
+             (arm.work == 1 || workingArms() == 1);
     });
   }
 

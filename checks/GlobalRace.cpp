@@ -114,13 +114,6 @@ private:
     });
   }
 
-  bool dividesByZero(Expr offset) const {
-    return anyIn(offset, trait::Input, [&](Expr part) {
-      return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
-             usual(part.operand(1)).is(0);
-    });
-  }
-
   /// Code out of view comes right before it and right after it, as a lock's does.
   bool mayBeUnderLock(const Access &access) const {
     const auto after = llvm::upper_bound(run.opaqueCallOrders, access.order);
@@ -137,7 +130,7 @@ private:
     return written.contains(&buffer) && isGlobal(buffer) && isReadableInBlock(access.offset) &&
            !guardOf(access).is(0) && !(hasAtomics && mayHaveChanged(access.guard)) &&
            !isLimitedByOwnStore(access) && !mayBeUnderLock(access) &&
-           !dividesByZero(access.offset) && !view.doubts(access.offset + access.guard);
+           !usual.dividesByZero(access.offset) && !view.doubts(access.offset + access.guard);
   }
 
   static bool isPlain(const Access &access) { return !access.isAtomic && !access.isVolatile; }

@@ -1,5 +1,6 @@
 #include "checks/support/HostOverflow.h"
 
+#include "analysis/obligations/witness/LostSizes.h"
 #include "analysis/solver/Prover.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
@@ -126,8 +127,8 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
     return std::nullopt;
   // A field that was lost is as free as the sides beside it.
   Substitution freed;
-  for (const Expr lost : symbolsIn(size.value, trait::Lost))
-    if (lost.symbol()->kind == Symbol::Kind::Lost && size.isKeptWide)
+  if (size.isKeptWide)
+    for (const Expr lost : lostIn(size.value))
       freed.bind(lost, makeInput(lost.symbol()->name));
   const Expr value = freed(size.value);
   if (value.traits() != trait::Input)

@@ -1,4 +1,4 @@
-// Work whose results nobody wants: those of a benchmark, and warm-ups.
+// Work whose results nobody wants: a benchmark's, or a warm-up's.
 #pragma once
 
 #include "analysis/timeline/Uses.h"

@@ -427,7 +427,6 @@ private:
   std::map<std::string, const Origin *> unfollowedKernels;
   llvm::DenseMap<const clang::FunctionDecl *, Launch *> standIns;
   std::map<std::vector<const void *>, const KernelRun *> runs;
-
   llvm::DenseSet<const clang::FunctionDecl *> evaluated;
   /// The launches for which there was no room, by the name and the key of their kernel.
   std::map<std::string, llvm::MapVector<std::string, std::vector<const Launch *>,

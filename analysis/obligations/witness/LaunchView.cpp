@@ -132,6 +132,8 @@ Expr tensorsAreWhole(const ExprSet &inputs) {
   constexpr int64_t UnnamedRows = 3;
   Expr areWhole = 1;
   for (const Expr count : inputs) {
+    if (!count.symbol()->extent)
+      continue;
     Expr rows = UnnamedRows;
     Expr row = 1;
     for (const Expr side : inputs)

@@ -13,14 +13,6 @@
 namespace dcu {
 namespace {
 
-ExprSet lostIn(Expr expr) {
-  if (!expr.exists())
-    return {};
-  return findIn(expr, trait::Lost, [](Expr part) {
-    return part.symbol() && part.symbol()->kind == Symbol::Kind::Lost;
-  });
-}
-
 /// Whether `unknown` comes of a call, or of code that did not compile, that is given only
 /// constants.
 bool isAnswer(Expr unknown) {
@@ -241,6 +233,14 @@ const Launch *withInputsFor(const Launch &launch, ExprSet sizes, const ExprSet &
 }
 
 } // namespace
+
+ExprSet lostIn(Expr expr) {
+  if (!expr.exists())
+    return {};
+  return findIn(expr, trait::Lost, [](Expr part) {
+    return part.symbol() && part.symbol()->kind == Symbol::Kind::Lost;
+  });
+}
 
 const Launch *withLostSizesAsInputs(const Launch &given) {
   if (!given.run || !given.site)

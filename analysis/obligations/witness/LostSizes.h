@@ -1,8 +1,12 @@
 #pragma once
 
+#include "analysis/model/ExprWalk.h"
 #include "analysis/model/Launch.h"
 
 namespace dcu {
+
+/// The fields in `expr`, which need not exist, that the evaluation lost track of.
+ExprSet lostIn(Expr expr);
 
 /// A copy of a launch whose shape is computed from fields that the evaluation lost track of, or
 /// from other sizes that cannot be read, with inputs in their place. Its run has no branches. Null

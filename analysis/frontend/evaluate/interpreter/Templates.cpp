@@ -41,13 +41,14 @@ Value Interpreter::templateConstant(clang::QualType type, llvm::StringRef name) 
 Value Interpreter::asTemplateConstant(const Value &value, const clang::VarDecl &variable) {
   if (!isInteger(variable.getType()))
     return value;
-  if (isCompiled(value) ? isPlain(value.number)
-                        : !variable.isConstexpr() &&
-                              !llvm::isa<clang::DependentScopeDeclRefExpr>(variable.getInit()))
-    return value;
-  const Value named = templateConstant(variable.getType(), nameOf(variable));
-  return isCompiled(value) ? templateConstants.try_emplace(value.number, named).first->second
-                           : named;
+  const auto named = [&] { return templateConstant(variable.getType(), nameOf(variable)); };
+  if (isCompiled(value))
+    return isPlain(value.number)
+               ? value
+               : templateConstants.try_emplace(value.number, named()).first->second;
+  return variable.isConstexpr() || llvm::isa<clang::DependentScopeDeclRefExpr>(variable.getInit())
+             ? named()
+             : value;
 }
 
 std::optional<Value> Interpreter::dependentConstant(const clang::Expr &name) {

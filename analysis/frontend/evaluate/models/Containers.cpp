@@ -185,7 +185,6 @@ std::optional<Value> Containers::callWrapper(const Call &call, const Value &) {
 std::optional<Value> Containers::callMethod(const Call &call) {
   static const NameTable<Result (Containers::*)(const Call &, const Value &)> Classes{
       {"std::{unique,shared}_ptr", &Containers::callPointer},
-
       {"std::initializer_list", &Containers::callList},
       {"std::function", &Containers::callFunction},
       {"std::optional", &Containers::callOptional},

@@ -423,12 +423,12 @@ __device__ T atomicAdd(T *address, typename __dcu::Identity<T>::Type value);
   }                                                                                                \
   static_assert(true, "")
 __DCU_TORCH_ATOMIC(gpuAtomicAdd, atomicAdd);
+__DCU_TORCH_ATOMIC(gpuAtomicAddNoReturn, atomicAdd);
+__DCU_TORCH_ATOMIC(gpuAtomicMax, atomicMax);
+__DCU_TORCH_ATOMIC(gpuAtomicMin, atomicMin);
 namespace at::native {
 template <class T, class Index>
 __device__ void fastAtomicAdd(T *data, Index position, Index /*count*/, T value, bool /*mayPair*/) {
   gpuAtomicAdd(data + position, value);
 }
 } // namespace at::native
-__DCU_TORCH_ATOMIC(gpuAtomicAddNoReturn, atomicAdd);
-__DCU_TORCH_ATOMIC(gpuAtomicMax, atomicMax);
-__DCU_TORCH_ATOMIC(gpuAtomicMin, atomicMin);
