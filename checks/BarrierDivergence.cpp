@@ -198,9 +198,9 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
       launch.threadsPerBlock().has(trait::Unreadable))
     return std::nullopt;
   // What cannot be read may let the second thread in after all, unless the two are in one row.
-  llvm::SmallVector<Expr, 8> sure = conjunctsOf(guard);
+  llvm::SmallVector<Expr, 8> sure = conjunctsOf(barrier.guard);
   llvm::erase_if(sure, [&](Expr part) {
-    return !llvm::is_contained(conjunctsOf(barrier.guard), part) ||
+    return !llvm::is_contained(conjunctsOf(guard), withoutWaysRound(part)) ||
            (unreadableTraits(part) & trait::thread(0)) != 0;
   });
   const bool needsOneRow = (unreadableTraits(allOf(sure)) & trait::Thread) != 0;

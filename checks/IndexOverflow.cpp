@@ -76,14 +76,15 @@ public:
     const std::optional<Assignment> values =
         failing ? witnessIn(*failing, runs && value > limit && reach < bytes && bytes <= MaxBytes)
                 : std::nullopt;
-    if (!values || (sign && needsOneHugeSide(*most, *values)))
+    const int64_t reached = values ? valueAt(value, *values).value_or(0) : 0;
+    if (reached <= limit || (sign && needsOneHugeSide(*most, *values)))
       return std::nullopt;
     if (std::string text = launch.hasGuessedSizes || index.value.has(trait::Loaded)
                                ? ""
                                : atMostText(launch, *most, limit);
         !text.empty() && !view.isStandIn())
       context.require(launch, std::move(text));
-    return describe(sign, *most, valueAt(value, *values).value_or(0), *values);
+    return describe(sign, *most, reached, *values);
   }
 
 private:

@@ -3,6 +3,7 @@
 #include "analysis/solver/Polynomial.h"
 #include "analysis/timeline/BufferStates.h"
 #include "checks/Checks.h"
+#include "checks/support/CopyOverrun.h"
 #include "checks/support/Evidence.h"
 
 #include "llvm/ADT/APInt.h"
@@ -167,65 +168,25 @@ std::optional<Finding> addressOfHolder(const HostEvent &event, const End &end) {
   return finding;
 }
 
-std::optional<Finding> pastTheEnd(Solver &solver, const HostEvent &event, const End &end) {
-  const Transfer &transfer = *event.stated;
-  const Expr lastRow = transfer.rows.exists() ? (transfer.rows - 1) * end.pitch.value : Expr(0);
-  Expr reach = end.offset + lastRow + transfer.bytes.value;
-  Expr size = end.buffer->bytes;
-  if (!size.exists() || (reach > size).is(0))
+std::optional<Finding> pastTheEnd(Solver &solver, const Timeline &timeline, const HostEvent &event,
+                                  const End &end) {
+  const std::optional<CopyOverrun> overrun = overrunOf(solver, timeline, event, end);
+  if (!overrun)
     return std::nullopt;
-  // A count that cannot be read is as good as an input if both sides have it, and no test does.
-  Substitution asInputs;
-  const ExprSet unread = symbolsIn(size, trait::Unreadable);
-  for (const Expr count : unread)
-    if (count.range().high > UINT16_MAX && !mentions(event.condition, count) &&
-        !coefficientOf(size, count).is(0) && !coefficientOf(reach, count).is(0))
-      asInputs.bind(count, makeInput(count.symbol()->name));
-  size = asInputs(size);
-  reach = asInputs(reach);
-  if (size.has(trait::Unreadable) || reach.has(trait::Unreadable) ||
-      (!unread.empty() && testsDivisibility(size + reach, trait::Input)))
-    return std::nullopt;
-  // With an input on one side only, it is the caller who keeps the two in step.
-  const ExprSet sizing = symbolsIn(size, trait::Input);
-  ExprSet reaching = symbolsIn(reach, trait::Input);
-  for (const Expr test : conjunctsOf(event.condition))
-    if (test.has(trait::HostCounter) && reach.has(trait::HostCounter) && !reach.has(trait::Input))
-      reaching.set_union(symbolsIn(test, trait::Input));
-  const HostCondition host(event.condition, inputsIn(reach + size * 2));
-  // A buffer that is laid out in whole groups is meant for counts that fill them.
-  const bool isGrouped =
-      anyIn(size, trait::Input,
-            [&](Expr part) { return part.op() == Op::Divide && !mentions(reach, part); }) &&
-      sizing.size() > 1;
-  if (isGrouped || host.doubts(reach) || reaching.size() != sizing.size() ||
-      !llvm::all_of(reaching, [&](Expr input) { return sizing.contains(input); }))
-    return std::nullopt;
-  InputProblem problem{.inputs = host.inputs, .condition = host.readable, .sizes = {size}};
-  problem.inputs.remove_if([](Expr input) { return input.has(trait::HostCounter); });
-  for (const Assignment &inputs : naturalInputs(problem, solver)) {
-    const Scenario scenario(inputs);
-    const Solution solution = solver.solve(
-        scenario(host.readable && isInSureRound(reach, host.readable) && reach > size && size > 0));
-    if (!solution)
-      continue;
-    const Assignment values = scenario.with(solution.values);
-    const int64_t reached = valueAt(reach, values).value_or(0);
-    const int64_t held = valueAt(size, values).value_or(0);
-    Finding finding = errorAbout(event, end);
-    if (!unread.empty()) {
-      finding.severity = Severity::Warning;
-      finding.confidence = Confidence::Likely;
-    }
-    addInputs(finding.witness, {size, reach}, values);
-    finding.message = formatv("the size goes past the end of '{0}'", end.buffer->name);
-    finding.explanation = formatv("{0}the call reaches byte {1} of a buffer of {2}",
-                                  withClause(finding.witness), reached, held);
-    finding.advice = "take the size from this buffer's own count and element type";
-    finding.witness.insert(finding.witness.end(), {{"bytes", reached}, {"buffer_bytes", held}});
-    return finding;
+  const int64_t reached = valueAt(overrun->reach, overrun->values).value_or(0);
+  const int64_t held = valueAt(overrun->size, overrun->values).value_or(0);
+  Finding finding = errorAbout(event, end);
+  if (!overrun->isProven) {
+    finding.severity = Severity::Warning;
+    finding.confidence = Confidence::Likely;
   }
-  return std::nullopt;
+  addInputs(finding.witness, {overrun->size, overrun->reach}, overrun->values);
+  finding.message = formatv("the size goes past the end of '{0}'", end.buffer->name);
+  finding.explanation = formatv("{0}the call reaches byte {1} of a buffer of {2}",
+                                withClause(finding.witness), reached, held);
+  finding.advice = "take the size from this buffer's own count and element type";
+  finding.witness.insert(finding.witness.end(), {{"bytes", reached}, {"buffer_bytes", held}});
+  return finding;
 }
 
 /// Whether `count` is a tensor's, or a kernel takes that many elements of the buffer, or another
@@ -304,6 +265,33 @@ std::optional<Finding> sizeOfOtherType(const HostEvent &event) {
                                 unit->value.constantPart(), end.elementBytes);
   finding.advice = "take the size from this buffer's own count and element type";
   finding.witness = {{"element_bytes", end.elementBytes}};
+  return finding;
+}
+
+std::optional<Finding> scaledTwice(const HostEvent &event) {
+  const Transfer &transfer = *event.stated;
+  const Derivation *product =
+      transfer.bytes.derivation ? &transfer.bytes.derivation->computation() : nullptr;
+  const auto isInBytes = [&](const Derivation *factor) {
+    const Derivation *unit = unitOf(factor);
+    return unit && unit->value.is(transfer.destination.elementBytes);
+  };
+  // An allocation with the same slip makes the call harmless.
+  if (!product || product->kind != Derivation::Kind::Multiply ||
+      transfer.destination.elementBytes <= 1 || !isInBytes(product->left) ||
+      !isInBytes(product->right) ||
+      llvm::all_of(
+          std::array{transfer.destination.buffer, transfer.source.buffer},
+          [&](const Buffer *buffer) { return buffer ? buffer->bytes.exists() : event.fills(); }))
+    return std::nullopt;
+  Finding finding = errorAbout(event, transfer.destination);
+  finding.severity = Severity::Warning;
+  finding.confidence = Confidence::Likely;
+  finding.message = "a size in bytes is multiplied by the size of an element again";
+  finding.explanation = formatv("an element has {0} bytes, so it goes {0} times too far",
+                                transfer.destination.elementBytes);
+  finding.advice = "take the size from this buffer's own count and element type";
+  finding.witness = {{"element_bytes", transfer.destination.elementBytes}};
   return finding;
 }
 
@@ -399,7 +387,7 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
     if (!finding)
       finding = fillOfHostMemory(event, *end, memory);
     if (!finding)
-      finding = pastTheEnd(solver, event, *end);
+      finding = pastTheEnd(solver, timeline, event, *end);
     if (!finding)
       finding = sizeOfPointer(event, *end);
     if (!finding)
@@ -415,6 +403,8 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
     finding = wrongFillValue(event);
   if (!finding)
     finding = sizeOfOtherType(event);
+  if (!finding)
+    finding = scaledTwice(event);
   // A count is right if the other side holds just that many bytes.
   if (llvm::any_of(std::array{&transfer.destination, &transfer.source}, [&](const End *end) {
         return end->buffer &&

@@ -214,6 +214,9 @@ private:
                                       : buffer.site && buffer.site->callee
                                           ? llvm::StringRef(*buffer.site->callee)
                                           : llvm::StringRef();
+    if (buffer.kind >= Buffer::Kind::Stream && release.kind != Kind::Destroy)
+      return releaserFor(release.kind == Kind::FreeOnHost ? allocator : release.callee,
+                         buffer.kind);
     const std::string right = releaserFor(allocator, buffer.kind);
     const bool isForPinned = llvm::StringRef(release.callee).contains("Host");
     if (buffer.kind == Buffer::Kind::Pageable)

@@ -96,12 +96,21 @@ Rounding roundingOf(const Derivation &division) {
   return with(0, Direction::Down);
 }
 
+/// A tensor's count of elements over some of its own sides leaves nothing.
+static bool countsRowsOfTensor(const Derivation &division) {
+  const Symbol *count = division.left->value.symbol();
+  return count && llvm::all_of(factorsOf(division.right->value), [&](Expr side) {
+           return side.symbol() && side.symbol()->extent &&
+                  side.symbol()->extent->isSideOf(count->extent);
+         });
+}
+
 std::vector<Rounding> roundingsIn(const Derivation *count) {
   std::vector<Rounding> roundings;
   walkDerivation(count, [&](const Derivation &step) {
     if (!step.isDivision())
       return step.kind != Kind::Remainder && step.kind != Kind::Unread;
-    if (step.right->computation().kind == Kind::SizeOf)
+    if (step.right->computation().kind == Kind::SizeOf || countsRowsOfTensor(step))
       return false;
     Rounding rounding = roundingOf(step);
     // `(n - 1) / b + 1` rounds `n` up.

@@ -92,8 +92,8 @@ struct Rounding {
 
 Rounding roundingOf(const Derivation &division);
 
-/// The divisions that give `count`, without those inside their operands or that divide by a
-/// `sizeof`.
+/// The divisions that give `count`, without those inside their operands or that are exact:
+/// by a `sizeof`, or of a tensor by its own sides.
 std::vector<Rounding> roundingsIn(const Derivation *count);
 
 } // namespace dcu

@@ -143,6 +143,7 @@ struct HostEvent {
 struct NarrowSize {
   enum class Use {
     Count,   ///< It is cut from 64 bits.
+    Bytes,   ///< It is a 64-bit count times a `sizeof`, and is cut.
     Offset,  ///< It is a product that is added to a pointer into `buffer`.
     Widened, ///< It is a product that is converted to 64 bits.
   };

@@ -117,7 +117,10 @@ private:
           return test.end == count && isGlobalIndex(launch, test.position) &&
                  offsetFromArgument(launch, access) == test.position * access.bytes;
         });
+    const bool isOfFixedGrid =
+        quotient.piece.isConstant() && quotient.piece == launch.grid[0].value;
     return isFlat || llvm::any_of(run.threadIndex, isShare) ||
+           (isOfFixedGrid && isShare(run.blockIndex[0])) ||
            isGridRoundedUp(launch, quotient.size, quotient.piece);
   }
 

@@ -14,6 +14,11 @@ bool boundsPosition(const Launch &launch, Expr size) {
                                     [&](const BoundTest &test) { return test.end == size; });
 }
 
+const char *adviceFor(bool isCut) {
+  return isCut ? "keep the count in 64 bits, or check that it fits first"
+               : "convert to size_t before the first multiplication";
+}
+
 /// The first launch that is given `size`, as a count or in a pointer.
 const Launch *launchUsing(const Timeline &timeline, const NarrowSize &size, const Argument *&used) {
   for (const HostEvent &event : timeline.events) {
@@ -52,10 +57,18 @@ bool isGridMadeForMore(const Launch &launch, Expr size) {
          });
 }
 
+/// A buffer of the launch has `count` elements, which the host took care to multiply in 64 bits.
+bool isAllocatedWide(const Launch &launch, Expr count) {
+  return count.op() == Op::Product && llvm::any_of(launch.arguments, [&](const Argument &one) {
+           return one.buffer && one.buffer->sizedIn64Bits &&
+                  one.buffer->bytes == count * one.elementBytes;
+         });
+}
+
 std::optional<Finding> inLaunch(CheckContext &context, const LargeData &data,
                                 const Timeline &timeline, const NarrowSize &size) {
   const Argument *argument = nullptr;
-  if (size.value.has(trait::Unreadable))
+  if (size.value.has(trait::Unreadable) || size.use == NarrowSize::Use::Bytes)
     return std::nullopt;
   const Launch *launch = launchUsing(timeline, size, argument);
   const bool isSizedWide =
@@ -89,9 +102,9 @@ std::optional<Finding> inLaunch(CheckContext &context, const LargeData &data,
   const Assignment values = failing->with(solution.values);
   Finding finding = findingAt(*size.site, *launch);
   const bool isCut = size.use == NarrowSize::Use::Count;
-  const bool expectsMore = isSizedWide || size.use == NarrowSize::Use::Widened ||
-                           (buffer && buffer->sizedIn64Bits) ||
-                           (isCut && isGridMadeForMore(*launch, size.value));
+  const bool expectsMore =
+      isSizedWide || size.use == NarrowSize::Use::Widened || (buffer && buffer->sizedIn64Bits) ||
+      (isCut && (isGridMadeForMore(*launch, size.value) || isAllocatedWide(*launch, size.value)));
   finding.severity = expectsMore ? Severity::Warning : Severity::Note;
   addInputs(finding.witness, *most, values);
   const std::string name = argument ? "'" + argument->name + "'" : "the data";
@@ -102,8 +115,7 @@ std::optional<Finding> inLaunch(CheckContext &context, const LargeData &data,
   else
     finding.message = "the offset into " + name + " is computed in 32 bits";
   describeOverflow(finding, valueAt(size.value, values).value_or(0), size.isSigned);
-  finding.advice = !isCut ? "convert to size_t before the first multiplication"
-                          : "keep the count in 64 bits, or check that it fits first";
+  finding.advice = adviceFor(isCut);
   if (buffer)
     noteAllocation(finding, *buffer, argument->name, "");
   return finding;
@@ -119,11 +131,49 @@ size_t sidesOf(Expr value) {
   return most;
 }
 
+/// A note, with the least sizes for which `size` fails on its way to `event`, which is on `buffer`.
+std::optional<Finding> failingIn(Solver &solver, const NarrowSize &size, Substitution &freed,
+                                 const HostEvent &event, const Buffer &buffer) {
+  constexpr int64_t AnySize = 1000;
+  const Expr value = freed(size.value);
+  const HostCondition host(size.condition, inputsIn(value + freed(buffer.bytes)));
+  Expr usual = host.readable;
+  for (const Expr input : inputsIn(value))
+    usual = usual && input >= input.usualRange().low;
+  const std::optional<Expr> most =
+      Prover().upperBound(usual, value, [](Expr part) { return !part.has(trait::HostCounter); });
+  if (!most || most->traits() != trait::Input || host.doubts(value))
+    return std::nullopt;
+  ExprSet inputs = inputsIn(*most);
+  Assignment start;
+  for (const Expr input : inputs)
+    start[input] = std::min(AnySize, input.usualRange().high);
+  inputs.remove_if([](Expr input) { return input.usualRange().high <= UINT16_MAX; });
+  const std::optional<Scenario> failing = smallestFailing(
+      solver, Scenario(start), inputs, host.readable && withoutUnreadable(event.guard),
+      *most > limitOf(size.isSigned));
+  if (!failing || failing->valueOf(freed(buffer.bytes)) > MaxBytes)
+    return std::nullopt;
+  Finding finding = findingAt(*size.site);
+  finding.severity = Severity::Note;
+  addInputs(finding.witness, *most, failing->inputs);
+  finding.message = (size.use == NarrowSize::Use::Offset ? "the offset into " : "the size of ") +
+                    quotedName(buffer) + " is computed in 32 bits";
+  describeOverflow(finding, failing->valueOf(*most).value_or(0), size.isSigned);
+  finding.advice = adviceFor(size.use == NarrowSize::Use::Bytes);
+  noteAllocation(finding, buffer, buffer.name, "");
+  return finding;
+}
+
+bool isMultipleOf(Expr bytes, Expr count) {
+  return bytes.exists() && exactQuotient(bytes, count).value_or(0).constant() > 0;
+}
+
 std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
                                     const NarrowSize &size) {
   constexpr size_t SidesOfVolume = 3;
-  constexpr int64_t AnySize = 1000;
-  if (size.use != NarrowSize::Use::Widened)
+  const bool isCut = size.use == NarrowSize::Use::Bytes;
+  if (size.use != NarrowSize::Use::Widened && !isCut)
     return std::nullopt;
   // A field that was lost is as free as the sides beside it.
   Substitution freed;
@@ -131,41 +181,57 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
     for (const Expr lost : lostIn(size.value))
       freed.bind(lost, makeInput(lost.symbol()->name));
   const Expr value = freed(size.value);
-  if (value.traits() != trait::Input)
-    return std::nullopt;
   // A `sizeof` widens a product whether or not its writer thought of that, but a volume fails
   // early.
   const size_t sides = sidesOf(value);
-  ExprSet inputs = inputsIn(value);
   const bool expectsMore =
-      (size.isWidenedOnPurpose && sides > 1) || (size.isKeptWide && sides >= SidesOfVolume);
+      isCut || (size.isWidenedOnPurpose && (sides > 1 || value.op() == Op::PowerOfTwo)) ||
+      (size.isKeptWide && sides >= SidesOfVolume);
+  if (value.traits() != trait::Input || (!expectsMore && sides < SidesOfVolume))
+    return std::nullopt;
   const auto later = llvm::drop_begin(timeline.events, size.position);
   const auto allocation = llvm::find_if(later, [&](const HostEvent &event) {
     return event.kind == HostEvent::Kind::Allocate &&
-           event.buffer->kind != Buffer::Kind::Pageable && event.buffer->bytes.exists() &&
-           exactQuotient(event.buffer->bytes, size.value).value_or(0).constant() > 0;
+           event.buffer->kind != Buffer::Kind::Pageable &&
+           isMultipleOf(event.buffer->bytes, size.value);
   });
-  const HostCondition host(size.condition, inputs);
-  if ((!expectsMore && sides < SidesOfVolume) || allocation == later.end() || host.doubts(value))
-    return std::nullopt;
-  Assignment start;
-  for (const Expr input : inputs)
-    start[input] = std::min(AnySize, input.usualRange().high);
-  inputs.remove_if([](Expr input) { return input.usualRange().high <= UINT16_MAX; });
-  const Buffer &buffer = *allocation->buffer;
-  const std::optional<Scenario> failing = smallestFailing(
-      solver, Scenario(start), inputs, host.readable && withoutUnreadable(allocation->guard),
-      value > limitOf(size.isSigned));
-  if (!failing || failing->valueOf(freed(buffer.bytes)) > MaxBytes)
-    return std::nullopt;
-  Finding finding = findingAt(*size.site);
-  finding.severity = expectsMore ? Severity::Warning : Severity::Note;
-  addInputs(finding.witness, value, failing->inputs);
-  finding.message = "the size of " + quotedName(buffer) + " is computed in 32 bits";
-  describeOverflow(finding, failing->valueOf(value).value_or(0), size.isSigned);
-  finding.advice = "convert to size_t before the first multiplication";
-  noteAllocation(finding, buffer, buffer.name, "");
+  std::optional<Finding> finding =
+      allocation == later.end() ? std::nullopt
+                                : failingIn(solver, size, freed, *allocation, *allocation->buffer);
+  if (finding && expectsMore)
+    finding->severity = Severity::Warning;
   return finding;
+}
+
+/// Whether `end` of `transfer` starts at `size`, or the transfer is as long as that.
+bool isPlacedBy(const Transfer &transfer, const Transfer::End &end, const NarrowSize &size) {
+  if (size.use == NarrowSize::Use::Offset)
+    return size.buffer == end.buffer && isMultipleOf(end.offset, size.value);
+  return size.use != NarrowSize::Use::Count && isMultipleOf(transfer.bytes.value, size.value) &&
+         anyStep(transfer.bytes.derivation, [&](const Derivation &step) {
+           return step.right && step.value == size.value &&
+                  step.isWide == (size.use == NarrowSize::Use::Bytes);
+         });
+}
+
+/// The buffer is allocated in 64 bits, and then copied or filled by a size in 32.
+std::optional<Finding> inTransfer(Solver &solver, const Timeline &timeline,
+                                  const NarrowSize &size) {
+  for (const HostEvent &event : llvm::drop_begin(timeline.events, size.position)) {
+    if (!event.transfer)
+      continue;
+    for (const Transfer::End *end : {&event.transfer->destination, &event.transfer->source}) {
+      if (!end->buffer || !end->buffer->sizedIn64Bits || !isPlacedBy(*event.transfer, *end, size) ||
+          (size.use != NarrowSize::Use::Offset && !isMultipleOf(end->buffer->bytes, size.value)))
+        continue;
+      Substitution none;
+      std::optional<Finding> finding = failingIn(solver, size, none, event, *end->buffer);
+      if (finding)
+        finding->severity = Severity::Warning;
+      return finding;
+    }
+  }
+  return std::nullopt;
 }
 
 } // namespace
@@ -173,6 +239,7 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
 std::optional<Finding> overflowOnHost(CheckContext &context, const LargeData &data,
                                       const Timeline &timeline, const NarrowSize &size) {
   std::optional<Finding> finding = inLaunch(context, data, timeline, size);
+  finding = finding ? finding : inTransfer(context.solver, timeline, size);
   return finding ? finding : inAllocation(context.solver, timeline, size);
 }
 

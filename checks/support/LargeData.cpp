@@ -57,9 +57,12 @@ bool hasWideStride(const KernelRun &run, Expr index) {
   });
 }
 
-/// The program's own declaration gives it 64 bits. A library gives them to every side of a tensor.
+/// A library gives 64 bits to every side of a tensor.
+bool isOfTensor(Expr size) { return size.symbol()->extent.has_value(); }
+
+/// The program's own declaration gives it 64 bits.
 bool isDeclaredWide(Expr size) {
-  return size.symbol() && size.range().high > UINT32_MAX && !size.symbol()->extent;
+  return size.symbol() && size.range().high > UINT32_MAX && !isOfTensor(size);
 }
 
 /// A stride multiplies a block's index, and bounds nothing.
@@ -178,6 +181,13 @@ const char *LargeData::signOnHost(const LaunchView &view, const NarrowIndex &ind
   if (!access.buffer->bytes.exists() && !index.value.has(trait::Loaded) &&
       areMultipliedWide(inputsIn(index.value)))
     return "the host multiplies the same sizes in 64";
+  if (index.value.has(trait::block(0)) && !access.buffer->bytes.exists() &&
+      llvm::any_of(roundingsIn(view.launch.grid[0].derivation), [&](const Rounding &count) {
+        const ExprSet sizes = inputsIn(count.extent);
+        return count.division->isWide && areMultipliedWide(sizes) &&
+               llvm::none_of(sizes, isOfTensor);
+      }))
+    return "the data is sized in 64";
   if (hasCutStride(view, index.value))
     return "its stride comes from 64";
   if (hasCutSizes(view.launch, index.value))

@@ -189,7 +189,7 @@ Expr staysInSlice(const Access &access) {
 /// In a reduction whose lanes all read ahead, and where only each group's leader stores a result,
 /// that `read` stays inside its group. What the others fetch from the next group goes nowhere.
 Expr staysInGroup(const KernelRun &run, const Access &read) {
-  if (read.isWrite || read.bytes == 0)
+  if (read.isWrite)
     return 1;
   const Expr thread = run.threadIndex[0];
   const int64_t ahead = (read.offset - thread * read.bytes).constant().value_or(0) / read.bytes;

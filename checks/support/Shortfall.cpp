@@ -307,6 +307,8 @@ private:
     bool isFloored = false;
     for (const Quantity &side : launch.grid)
       walkDerivation(side.derivation, [&](const Derivation &step) {
+        if (step.value == test.end)
+          return false;
         if (step.isDivision() && !step.value.has(trait::Unreadable)) {
           const Rounding rounding = roundingOf(step);
           isFloored |= rounding.direction != Rounding::Direction::Up &&

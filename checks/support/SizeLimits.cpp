@@ -95,9 +95,11 @@ private:
 
   /// The kernel takes `size` a block at a time, so it is ready for more than a block.
   bool loopsOver(Expr size) const {
-    return launch.run && launch.block[0].value == size &&
+    return launch.run && llvm::equal(inputsIn(launch.block[0].value), llvm::ArrayRef(size)) &&
            llvm::any_of(launch.run->boundTests, [&](const BoundTest &test) {
-             return test.end == size && test.position.has(trait::thread(0)) &&
+             const bool isOfVectors = test.end.op() == Op::Divide &&
+                                      test.end.operand(1).isConstant() && mentions(test.end, size);
+             return (test.end == size || isOfVectors) && test.position.has(trait::thread(0)) &&
                     test.position.has(trait::DeviceCounter) && mentions(test.position, size);
            });
   }
@@ -165,7 +167,8 @@ private:
       else if (!threads.value.is(1))
         return false;
     }
-    return piece.constant().value_or(0) > FewItemsPerRow;
+    return piece.range().high > FewItemsPerRow &&
+           (piece.isConstant() || piece.range().high <= target.maxThreadsPerBlock);
   }
 
   std::optional<Finding> inBlock() {

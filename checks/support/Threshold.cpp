@@ -32,7 +32,12 @@ std::optional<Scenario> smallestFailing(Solver &solver, const Scenario &start, E
   const auto isAccepted = [&](const Assignment &inputs) {
     return static_cast<bool>(solver.solve(Substitution(inputs)(accepted)));
   };
-  sizes.set_subtract(divisorsIn(fails));
+  // A divisor that has a cap, as a block's side does, soon stops growing with the size.
+  for (const Expr quotient : findIn(fails, trait::Input, [](Expr part) {
+         return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
+                part.operand(1).range().high > Large;
+       }))
+    sizes.set_subtract(inputsIn(quotient.operand(1)));
   // Sizes that must be equal to each other can only grow together.
   if (!isAccepted(with(sizes.getArrayRef(), Large)) && sizes.size() > 1)
     sizes.remove_if([&](Expr size) { return !isAccepted(with(size, Large)); });

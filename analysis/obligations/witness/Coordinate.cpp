@@ -82,6 +82,15 @@ bool isGlobalIndex(const Launch &launch, Expr index, unsigned axis) {
   return !perThread.is(0) && coefficientOf(index, block) == perThread * launch.block[axis].value;
 }
 
+Expr Layout::shift(Traits allowed) const {
+  Expr sum = 0;
+  for (const Term term : monomialsOf(rest))
+    if (const Expr steps = exactQuotient(term.atom * term.coefficient, bytes).value_or(0);
+        (steps.traits() & ~allowed) == 0)
+      sum = sum + steps;
+  return sum;
+}
+
 std::optional<Layout> layoutOf(Expr offset, Expr position) {
   const Expr bytes = polynomialQuotient(offset, position - position.constantPart());
   const Expr rest = offset - position * bytes;

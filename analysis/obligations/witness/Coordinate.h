@@ -32,6 +32,9 @@ bool isGlobalIndex(const Launch &launch, Expr index, unsigned axis = 0);
 struct Layout {
   Expr bytes;
   Expr rest;
+
+  /// How many positions further the terms of `rest` go that have no traits but `allowed`.
+  Expr shift(Traits allowed = 0) const;
 };
 
 /// Empty unless `offset` grows with `position`, and has none of its parts in any other way.

@@ -1,5 +1,7 @@
 #include "analysis/obligations/witness/Excuse.h"
 
+#include "llvm/ADT/SetOperations.h"
+
 namespace dcu {
 namespace {
 
@@ -38,8 +40,8 @@ struct Witnessed {
   }
 
   /// Inputs that do not size the buffer may be tied to those that do by a rule that only the
-  /// caller knows. The overrun counts if it stays when they are as small as can be.
-  bool holdsForAnyUnrelatedInputs(const Scenario &scenario, const OverrunQuestion &question) const {
+  /// caller knows.
+  ExprSet unrelatedInputs(const OverrunQuestion &question) const {
     const Expr guard = question.guard;
     ExprSet unrelated = inputsIn(guard && access.offset < 0);
     unrelated.set_union(inputsIn(access.offset));
@@ -75,20 +77,35 @@ struct Witnessed {
              input.has(trait::HostCounter) ||
              (!isFixedArray && (isBlockSide || input.has(trait::DeviceProperty)));
     });
+    return unrelated;
+  }
+
+  /// Whether the overrun stays when the `unrelated` inputs are as small as can be, from `least` up.
+  bool holdsFromLeast(const Scenario &scenario, const OverrunQuestion &question,
+                      const ExprSet &unrelated, int64_t least) const {
     if (unrelated.empty())
       return true;
     if (areHeldUpByOthers(unrelated))
       return false;
     // An offset that an input adds or takes away is in range when it is zero.
-    const Scenario lowered = view.lowering(scenario, unrelated);
+    const Scenario lowered = view.lowering(scenario, unrelated, least);
     Substitution withoutShift;
     for (const Expr input : unrelated)
       if (coefficientOf(access.offset, input).isConstant() &&
           !coefficientOf(access.offset, input).is(0) &&
-          (question.isBeforeStart || !mentions(guard, input)))
+          (question.isBeforeStart || !mentions(question.guard, input)))
         withoutShift.bind(input, 0);
     const Expr extreme = lowered(withoutShift(question.condition));
     return !extreme.has(trait::Unknown) && solver.solve(extreme);
+  }
+
+  /// The buffer is enough only where one side of the data is 1, so it was allocated without that.
+  bool lacksSide(const Scenario &scenario, const OverrunQuestion &question,
+                 const ExprSet &unrelated) const {
+    return unrelated.size() == 1 && !access.buffer->isDeclaredArray() &&
+           access.buffer->bytes.has(trait::Input) && !unrelated.front().symbol()->isCounted &&
+           mentions(question.guard, unrelated.front()) && !isSizedApart() &&
+           holdsFromLeast(scenario, question, unrelated, 2);
   }
 
   bool isAtTestedPosition() const {
@@ -114,15 +131,31 @@ struct Witnessed {
            !mentions(launch.condition, sizes.front());
   }
 
-  /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by.
+  /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by; or the
+  /// same with rows of `n`, where the allocation has `m` for that one side.
   bool mistakesOneSizeForAnother() const {
     const ExprSet sizes = inputsIn(access.buffer->bytes);
     const bool isLimitedByCount =
         llvm::any_of(inputsIn(access.guard), [](Expr input) { return input.symbol()->isCounted; });
-    return !access.buffer->isDeclaredArray() && !isLimitedByCount && sizes.size() == 1 &&
-           view.passedInputs().contains(sizes.front()) && access.offset.has(trait::Block) &&
-           access.offset.has(trait::Thread) && access.offset.constantPart() == 0 &&
-           !access.offset.has(trait::Input | trait::DeviceCounter | trait::HostCounter);
+    if (access.buffer->isDeclaredArray() || isLimitedByCount || sizes.empty() ||
+        !llvm::set_is_subset(sizes, view.passedInputs()) || !access.offset.has(trait::Block) ||
+        !access.offset.has(trait::Thread) || access.offset.constantPart() != 0 ||
+        access.offset.has(trait::HostCounter))
+      return false;
+    if (sizes.size() == 1)
+      return !access.offset.has(trait::Input | trait::DeviceCounter);
+    ExprSet used = inputsIn(access.offset);
+    const ExprSet strangers = llvm::set_difference(used, sizes);
+    for (const Expr test : conjunctsOf(access.guard))
+      if (llvm::all_of(symbolsIn(test, trait::Varying),
+                       [&](Expr position) { return mentions(access.offset, position); }))
+        used.set_union(inputsIn(test));
+    for (unsigned axis = 0; axis < 3; ++axis)
+      if (access.offset.has(trait::block(axis)))
+        used.set_union(inputsIn(launch.grid[axis].value));
+    return strangers.size() == 1 && mentions(access.guard, strangers.front()) &&
+           llvm::set_difference(used, sizes).size() == 1 &&
+           llvm::set_difference(sizes, used).size() == 1;
   }
 };
 
@@ -138,10 +171,12 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
   });
   if ((access.offset < 0 || access.offset + access.bytes > access.buffer->bytes).is(1))
     return isForSomeBlocks ? Excuse::Likely : Excuse::None;
-  if (!overrun.isSizedApart() && overrun.holdsForAnyUnrelatedInputs(scenario, question))
+  const ExprSet unrelated = overrun.unrelatedInputs(question);
+  if (!overrun.isSizedApart() && overrun.holdsFromLeast(scenario, question, unrelated, 1))
     return Excuse::None;
   return !question.isBeforeStart &&
-                 (overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray())
+                 (overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray() ||
+                  overrun.lacksSide(scenario, question, unrelated))
              ? Excuse::Unlikely
              : Excuse::Likely;
 }

@@ -150,6 +150,18 @@ Expr tensorsAreWhole(const ExprSet &inputs) {
   return areWhole;
 }
 
+/// A tensor has an element at least for each index of its first side.
+Expr holdFirstSides(const ExprSet &counts, const ExprSet &sides) {
+  Expr holds = 1;
+  for (const Expr count : counts)
+    for (const Expr side : sides)
+      if (const auto &extent = side.symbol()->extent;
+          extent && extent->kind == TensorExtent::Kind::FirstSide &&
+          extent->isSideOf(count.symbol()->extent))
+        holds = holds && count >= side;
+  return holds;
+}
+
 /// Where a count cannot be read, only its first index is sure to exist.
 Expr isBelow(Expr index, Expr count) {
   return count.has(trait::Unreadable) ? equal(index, 0) : index < count;
@@ -203,18 +215,6 @@ bool splitsThreadsByData(Expr test) {
              return operand.has(trait::Loaded) && !operand.has(trait::Varying);
            });
   });
-}
-
-/// `test` without the ways in which a bound that is data wraps below zero, and so bounds nothing.
-Expr withoutWaysRound(Expr test) {
-  if (test.op() != Op::Or ||
-      !llvm::all_of(test.operands(), [](Expr way) { return way.has(trait::Loaded); }))
-    return test;
-  llvm::SmallVector<Expr, 4> ways(test.operands());
-  llvm::erase_if(ways, [](Expr way) {
-    return way.op() == Op::IsNegative && way.has(trait::Loaded) && !hasReadablePosition(way);
-  });
-  return anyOf(ways);
 }
 
 /// If `test` is of data that is the same for a whole block, as a flag or the trips of a loop, what
@@ -377,7 +377,8 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
     chosen.emplace();
     problem.margins = marginsOf(launch);
     problem.areGiven = whereGiven(problem.sizes);
-    problem.condition = problem.condition && tensorsAreWhole(passed);
+    problem.condition =
+        problem.condition && tensorsAreWhole(passed) && holdFirstSides(shapingInputs(), passed);
     if (launch.run) {
       addModes(launch, problem);
       addSides(launch, problem);
@@ -389,8 +390,9 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
   return *chosen;
 }
 
-Scenario LaunchView::lowering(const Scenario &scenario, const ExprSet &inputs) const {
-  return Scenario(withLeastValues(problem, scenario.inputs, inputs));
+Scenario LaunchView::lowering(const Scenario &scenario, const ExprSet &inputs,
+                              int64_t least) const {
+  return Scenario(withLeastValues(problem, scenario.inputs, inputs, least));
 }
 
 std::optional<Scenario> LaunchView::raising(const Scenario &scenario, const ExprSet &given,
@@ -534,6 +536,17 @@ bool isOfData(Expr expr) {
       unknowns.set_union(symbolsIn(source, trait::Unreadable));
   }
   return true;
+}
+
+Expr withoutWaysRound(Expr test) {
+  if (test.op() != Op::Or ||
+      !llvm::all_of(test.operands(), [](Expr way) { return way.has(trait::Loaded); }))
+    return test;
+  llvm::SmallVector<Expr, 4> ways(test.operands());
+  llvm::erase_if(ways, [](Expr way) {
+    return way.op() == Op::IsNegative && way.has(trait::Loaded) && !hasReadablePosition(way);
+  });
+  return anyOf(ways);
 }
 
 Expr guardForSomeData(Expr guard) {

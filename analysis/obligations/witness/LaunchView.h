@@ -56,8 +56,8 @@ public:
   }
   /// Empty if the launch cannot happen.
   llvm::ArrayRef<Scenario> scenarios() const;
-  /// `scenario` with each of `inputs` as small as it can be.
-  Scenario lowering(const Scenario &scenario, const ExprSet &inputs) const;
+  /// `scenario` with each of `inputs` as small as it can be, from `least` up.
+  Scenario lowering(const Scenario &scenario, const ExprSet &inputs, int64_t least = 1) const;
 
   /// `scenario` with the `given` inputs, and those that must equal them, multiplied. Empty if the
   /// host or the device refuses that.
@@ -118,6 +118,8 @@ ExprSet unknownsBehind(Expr expr);
 ExprSet loadsBehind(Expr expr);
 /// Whether all that cannot be read of `expr` is the program's data, or real arithmetic.
 bool isOfData(Expr expr);
+/// `test` without the ways in which a bound that is data wraps below zero, and so bounds nothing.
+Expr withoutWaysRound(Expr test);
 /// `guard` with its tests of data taken to pass, or left free where they bound an index. It is
 /// false if another part that cannot be read may be what keeps a thread out.
 Expr guardForSomeData(Expr guard);

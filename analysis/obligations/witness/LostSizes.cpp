@@ -147,10 +147,10 @@ bool isToldByName(Expr unknown) {
           symbol.origin->reason == Reason::DidNotCompile);
 }
 
-/// The unknowns in the arguments, and the kernel's own undeclared names, that are written as one of
-/// `sizes` is.
+/// The unknowns in the arguments and the host's tests, and the kernel's own undeclared names, that
+/// are written as one of `sizes` is.
 ExprSet namesakesOf(const ExprSet &sizes, const Launch &launch) {
-  ExprSet unknowns;
+  ExprSet unknowns = lostIn(launch.condition);
   launch.forEachArgument([&](const Argument &argument, const std::string &) {
     if (argument.kind == Argument::Kind::Integer)
       unknowns.set_union(symbolsIn(argument.number.value, trait::Unknown));

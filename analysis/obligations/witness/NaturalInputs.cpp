@@ -239,7 +239,8 @@ std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solve
   return found;
 }
 
-Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered) {
+Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered,
+                           int64_t least) {
   Tape tape(problem.condition);
   tape.set(start);
   for (const Expr input : lowered) {
@@ -249,7 +250,7 @@ Assignment withLeastValues(const InputProblem &problem, Assignment start, const 
     llvm::SmallVector<int64_t, 32> sorted = small.takeVector();
     llvm::sort(sorted);
     for (const int64_t value : sorted) {
-      if (value < 1 || value >= start[input] || !input.usualRange().contains(value))
+      if (value < least || value >= start[input] || !input.usualRange().contains(value))
         continue;
       tape.set(input, value);
       tape.evaluate();

@@ -37,7 +37,8 @@ struct InputProblem {
 /// Distinct assignments of all the inputs, the most natural first.
 std::vector<Assignment> naturalInputs(const InputProblem &problem, Solver &solver);
 
-/// `start` with each of `lowered` as small as the condition lets it be.
-Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered);
+/// `start` with each of `lowered` as small as the condition lets it be, from `least` up.
+Assignment withLeastValues(const InputProblem &problem, Assignment start, const ExprSet &lowered,
+                           int64_t least);
 
 } // namespace dcu

@@ -8,16 +8,6 @@
 namespace dcu {
 namespace {
 
-/// How many positions further the terms of `layout.rest` go that have no traits but `allowed`.
-Expr shiftIn(const Layout &layout, Traits allowed) {
-  Expr shift = 0;
-  for (const Term term : monomialsOf(layout.rest))
-    if (const Expr steps = exactQuotient(term.atom * term.coefficient, layout.bytes).value_or(0);
-        (steps.traits() & ~allowed) == 0)
-      shift = shift + steps;
-  return shift;
-}
-
 class OverhangCheck : public TestedAccess {
 public:
   using TestedAccess::TestedAccess;
@@ -29,10 +19,13 @@ public:
           !isPlainPosition(test->position) || !isUnder(access, *test))
         continue;
       overrun = pastClamp(*test);
-      if (const std::optional<Layout> layout =
-              overrun ? std::nullopt : layoutOf(offset(), test->position))
-        overrun = test->position.has(trait::DeviceCounter) ? pastFirstOfRound(*test, *layout)
-                                                           : pastOpenBorder(*test, *layout);
+      const std::optional<Layout> layout =
+          overrun ? std::nullopt : layoutOf(offset(), test->position);
+      if (!layout)
+        continue;
+      overrun = test->position.has(trait::DeviceCounter) ? pastFirstOfRound(*test, *layout)
+                                                         : pastOpenBorder(*test, *layout);
+      overrun = overrun ? overrun : pastFirstOfRun(*test, *layout);
     }
     for (const Expr part : conjunctsOf(access.guard))
       if (!overrun && part.op() == Op::IsNegative && part.has(trait::DeviceCounter) &&
@@ -55,7 +48,7 @@ private:
 
   /// The care at one border shows that the data has no halo at the other.
   std::optional<Overrun> pastOpenBorder(const BoundTest &test, const Layout &layout) {
-    const int64_t shift = shiftIn(layout, 0).constantPart();
+    const int64_t shift = layout.shift().constantPart();
     const Expr size = test.end - test.end.constantPart();
     if (shift == 0 || !size.symbol() || test.isInclusive || (shift > 0 && size != test.end))
       return std::nullopt;
@@ -96,6 +89,25 @@ private:
                : std::nullopt;
   }
 
+  /// A thread loops over its own elements, of data that the code rounds up to whole blocks or runs.
+  std::optional<Overrun> pastFirstOfRun(const BoundTest &test, const Layout &layout) {
+    const Expr shift = layout.shift(trait::DeviceCounter);
+    if (!shift.has(trait::DeviceCounter) || !isPlainPosition(shift) || !isPlainSize(test.end) ||
+        test.isInclusive || view.isStandIn() || view.testsRoundness() || view.scenarios().empty())
+      return std::nullopt;
+    const Expr own = coefficientOf(test.position, run.threadIndex[0]);
+    const Expr tile = coefficientOf(test.position, run.blockIndex[0]);
+    Expr piece;
+    if ((!isGridRoundedUp(launch, test.end, tile) && roundedUpFrom(own, piece) != test.end) ||
+        llvm::any_of(conjunctsOf(access.guard), [&](Expr part) {
+          return part.has(trait::Position) && part != (test.position < test.end) &&
+                 !isOfEarlierRound(part);
+        }))
+      return std::nullopt;
+    const Expr share = exactQuotient(shift, own * launch.block[0].value) ? tile : own;
+    return keepsOut(access, shift >= share) ? past(test, test.position + shift) : std::nullopt;
+  }
+
   /// Whether the code shows that the last tile of `loop` may be short: it tests a position inside
   /// one, or rounds the same size up to tiles for the grid.
   bool expectsShortTile(const BoundTest &loop, int64_t tile) const {
@@ -119,7 +131,7 @@ private:
         tile > 1 && isPlainSize(loop.end) && isPlainPosition(loop.position)
             ? layoutOf(offset(), loop.position)
             : std::nullopt;
-    const Expr inside = layout ? shiftIn(*layout, trait::Thread) : 0;
+    const Expr inside = layout ? layout->shift(trait::Thread) : 0;
     if (inside.isConstant() || !isPlainPosition(inside) || !expectsShortTile(loop, tile) ||
         anyLimits(access.guard, inside.traits()))
       return std::nullopt;

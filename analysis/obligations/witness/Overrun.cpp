@@ -54,7 +54,7 @@ public:
     const bool isAlikeInAllBlocks =
         launch.threadsPerBlock().isConstant() && !(guard && pastEnd).has(trait::Block);
     bool mayBeTooSmall = false;
-    const std::vector<Scenario> scenarios = withLongerFill();
+    const std::vector<Scenario> scenarios = withLargerUse();
     for (const bool isBefore : {true, false}) {
       const Expr question = view.isThread() && guard && (isBefore ? beforeStart : pastEnd);
       if (question.is(0) || view.doubts(guard && pastEnd) ||
@@ -90,12 +90,28 @@ public:
   }
 
 private:
-  /// The natural ones, and for a shared array that a loop fills, one with much more to put in it.
-  std::vector<Scenario> withLongerFill() const {
+  /// The natural ones, and ones with so much more data that the host's loop has a second round, the
+  /// block is a larger one, or a loop has much to put in a shared array.
+  std::vector<Scenario> withLargerUse() const {
     constexpr int64_t Growth = 16;
     std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
-    if (scenarios.empty() || view.isStandIn() || access.buffer->kind != Buffer::Kind::Shared ||
-        !access.isWrite || !access.offset.has(trait::DeviceCounter))
+    if (scenarios.empty() || view.isStandIn())
+      return scenarios;
+    for (const Expr round : symbolsIn(access.offset, trait::HostCounter))
+      for (const int64_t growth : {Growth * Growth, Growth * Growth * Growth * Growth})
+        if (const std::optional<Scenario> longer =
+                scenarios.back()(Substitution(round, 1)(view.happens())).is(0)
+                    ? view.raising(scenarios.front(), inputsIn(access.buffer->bytes), growth)
+                    : std::nullopt)
+          scenarios.push_back(*longer);
+    if (access.buffer->kind != Buffer::Kind::Shared)
+      return scenarios;
+    if (const Expr side = launch.block[0].value;
+        side.op() == Op::Select && llvm::all_of(choicesOf(side), std::mem_fn(&Expr::isConstant)))
+      if (const std::optional<Scenario> larger =
+              view.raising(scenarios.front(), inputsIn(side), Growth * Growth * Growth))
+        scenarios.push_back(*larger);
+    if (!access.isWrite || !access.offset.has(trait::DeviceCounter))
       return scenarios;
     for (const BoundTest *test : view.sizeTests())
       if (const std::optional<Scenario> longer =
@@ -174,8 +190,8 @@ private:
     if (loads.empty())
       return false;
     const Expr bytes = access.buffer->bytes;
-    const Expr far =
-        coefficientOf(access.offset, loads.front()).is(0) ? bytes * FarTimes : bytes + access.bytes;
+    const Expr row = coefficientOf(access.offset, loads.front());
+    const Expr far = row.is(0) ? bytes * FarTimes : bytes + maximum(row, access.bytes);
     return static_cast<bool>(solver.solve(scenario(question && access.offset > far)));
   }
 

@@ -15,14 +15,7 @@ bool isSpan(Expr size) {
          llvm::all_of(terms, [](Term term) { return term.atom.symbol(); });
 }
 
-/// The size that `count` is so many pieces of, rounded up; else it does not exist.
-Expr roundedUpFrom(Expr count, Expr &piece) {
-  if (count.op() != Op::Divide || !count.operand(1).isConstant())
-    return {};
-  piece = count.operand(1);
-  const Expr size = count.operand(0) - piece + 1;
-  return isPlainSize(size) && size.traits() == trait::Input ? size : Expr();
-}
+bool isStepBack(Term term) { return term.coefficient < 0 && !term.atom.has(trait::Varying); }
 
 class StatedBoundCheck : public TestedAccess {
 public:
@@ -39,7 +32,7 @@ public:
         overrun = isUnderEither(*test) ? pastTest(*test) : beforeTest(*test);
       else if (test->isInclusive)
         overrun = atCount(*test);
-      else if (offset().constantPart() < 0)
+      else if (llvm::any_of(monomialsOf(offset()), isStepBack))
         overrun = beforeStart(*test);
       if (overrun)
         return overrun;
@@ -48,6 +41,7 @@ public:
       return std::nullopt;
     std::optional<Overrun> overrun = inRoundedBlock();
     overrun = overrun ? overrun : inFoldedGrid();
+    overrun = overrun ? overrun : inRoundedShare();
     return overrun ? overrun : inRoundedLoop();
   }
 
@@ -288,6 +282,24 @@ private:
     return std::nullopt;
   }
 
+  /// Each of a fixed number of blocks takes its share of the data, rounded up.
+  std::optional<Overrun> inRoundedShare() {
+    const Expr block = run.blockIndex[0];
+    if (!block.symbol() || !launch.grid[0].value.isConstant() ||
+        anyLimits(access.guard, trait::block(0)) || view.testsRoundness())
+      return std::nullopt;
+    for (const Expr part : conjunctsOf(access.guard)) {
+      if (part.op() != Op::IsNegative || !part.has(trait::Input))
+        continue;
+      const BoundTest inShare = asBound(part);
+      Expr shares;
+      const Expr size = roundedUpFrom(inShare.end, shares);
+      if (size.exists() && shares == launch.grid[0].value)
+        return pastRounded(block * inShare.end + inShare.position, size);
+    }
+    return std::nullopt;
+  }
+
   std::optional<Overrun> inRoundedLoop() {
     if (!access.offset.has(trait::DeviceCounter))
       return std::nullopt;
@@ -315,13 +327,12 @@ private:
   std::optional<Overrun> beforeStart(const BoundTest &test) {
     const std::optional<Layout> layout =
         isPlainPosition(test.position) ? layoutOf(offset(), test.position) : std::nullopt;
-    if (!layout || !isPlainPosition(layout->rest - layout->rest.constantPart()) ||
-        !layout->bytes.isConstant())
+    const Expr back = layout ? layout->shift() * layout->bytes : 0;
+    if (back.is(0) || !isPlainPosition(layout->rest - back))
       return std::nullopt;
-    // A pointer that is only ever used one element back may well point one element in.
+    // A pointer that is only ever used one element or one row back may well point that far in.
     if (llvm::none_of(run.accesses, [&](const Access &other) {
-          return other.buffer == access.buffer &&
-                 other.offset == offset() - layout->rest.constantPart();
+          return other.buffer == access.buffer && other.offset == offset() - back;
         }))
       return std::nullopt;
     return beforeBuffer(test);

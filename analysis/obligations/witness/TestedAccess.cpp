@@ -35,6 +35,14 @@ bool isPlainPosition(Expr position) {
          });
 }
 
+Expr roundedUpFrom(Expr count, Expr &piece) {
+  if (count.op() != Op::Divide || !count.operand(1).isConstant())
+    return {};
+  piece = count.operand(1);
+  const Expr size = count.operand(0) - piece + 1;
+  return isPlainSize(size) && size.traits() == trait::Input ? size : Expr();
+}
+
 bool isUnreadSide(const Quantity &side) {
   return side.value.symbol() && side.value.has(trait::Unknown);
 }

@@ -9,6 +9,8 @@ namespace dcu {
 bool isPlainSize(Expr size);
 /// It counts from 0, across blocks or the rounds of a loop.
 bool isPlainPosition(Expr position);
+/// The size that `count` is so many pieces of, rounded up; else it does not exist.
+Expr roundedUpFrom(Expr count, Expr &piece);
 /// Nothing is known of how the host comes by it.
 bool isUnreadSide(const Quantity &side);
 bool isUnder(const Access &access, const BoundTest &test);

@@ -16,3 +16,16 @@ void run(torch::Tensor x, torch::Tensor y) {
   differences<<<(count + 255) / 256, 256, 0, at::cuda::getCurrentCUDAStream()>>>(
       x.data_ptr<float>(), y.data_ptr<float>(), columns, count);
 }
+
+// The count of a tensor is a multiple of each of its sides.
+__global__ void clearRow(float *x, int width) {
+  for (int j = threadIdx.x; j < width; j += blockDim.x)
+    x[blockIdx.x * (long)width + j] = 0;
+}
+
+void clearRows(at::Tensor x) {
+  const int width = x.size(-1);
+  if (width > 1024)
+    return;
+  clearRow<<<x.numel() / width, width, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>(), width);
+}

@@ -50,10 +50,22 @@ Value partAt(const clang::ASTContext &context, const Value &whole, clang::QualTy
 Access accessTo(const clang::ASTContext &context, clang::QualType type,
                 std::optional<int64_t> bytes, const clang::Expr &at) {
   Access access{.bytes = bytes.value_or(1), .isVolatile = at.getType().isVolatileQualified()};
-  // A field's place is up to its record, which may be packed.
-  if (bytes && !type->isDependentType() && !type->isIncompleteType() &&
-      !llvm::isa<clang::MemberExpr>(at.IgnoreParenImpCasts()))
-    access.alignment = context.getTypeAlignInChars(type).getQuantity();
+  if (!bytes || type->isDependentType() || type->isIncompleteType())
+    return access;
+  access.alignment = context.getTypeAlignInChars(type).getQuantity();
+  // Any of the records that a field is in may be packed.
+  const auto *member = llvm::dyn_cast<clang::MemberExpr>(at.IgnoreParenImpCasts());
+  while (member) {
+    const auto *field = llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl());
+    const bool isLaidOut = field && !field->isBitField() && !field->getParent()->isInvalidDecl() &&
+                           !field->getParent()->isDependentType();
+    access.alignment =
+        isLaidOut ? std::min(access.alignment, context.getDeclAlign(field).getQuantity()) : 1;
+    const clang::Expr *whole = member->getBase()->IgnoreParenImpCasts();
+    while (const auto *element = llvm::dyn_cast<clang::ArraySubscriptExpr>(whole))
+      whole = element->getBase()->IgnoreParenImpCasts();
+    member = member->isArrow() ? nullptr : llvm::dyn_cast<clang::MemberExpr>(whole);
+  }
   return access;
 }
 
@@ -143,7 +155,7 @@ Value DeviceMemory::viewBytesOf(const Value &pointer, clang::QualType type) {
   const Location *whole = pointer.location;
   std::optional<int64_t> bytes =
       !whole->parent && whole->elementBytes > 0 ? whole->elementBytes : sizeOf(context, type);
-  bool isLaidOut = type.isNull() || !type->isDependentType();
+  bool isLaidOut = type.isNull() || !(type->isDependentType() || isBrokenAlias(type));
   Expr offset = 0;
   for (; whole->parent && isLaidOut; whole = whole->parent) {
     if (whole->isElement()) {

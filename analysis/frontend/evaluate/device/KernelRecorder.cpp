@@ -78,7 +78,8 @@ void KernelRecorder::recordAccess(const Value &pointer, Access access, const cla
 void KernelRecorder::recordChoices(const Buffer &buffer, Access access) {
   if (!buffer.choice) {
     access.buffer = &buffer;
-    accesses().push_back(access);
+    // An element of no size has no bytes to race on, or to leave unset.
+    (access.bytes == 0 ? run.quietAccesses : accesses()).push_back(access);
     return;
   }
   const auto [condition, first, second] = *buffer.choice;

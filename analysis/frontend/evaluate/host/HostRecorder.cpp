@@ -89,7 +89,7 @@ Launch HostRecorder::launchHere(const clang::Expr &at, llvm::StringRef callee) {
   noteGuess(machine.skipped.empty() ? nullptr : machine.skipped.front());
   return {.site = machine.siteOf(at.getSourceRange(), callee),
           .kernelName = callee.str(),
-          .condition = callee.empty() ? withSettledTests(conditionHere()) : conditionHere(),
+          .condition = withSettledTests(conditionHere(), callee.empty() ? ~Traits{0} : trait::Lost),
           .tailUses = tailUses,
           .guess = guess,
           .hasUnseenCallers = hasUnseenCallers};
@@ -118,11 +118,11 @@ Expr HostRecorder::settle(Expr condition) {
   return freed(condition);
 }
 
-Expr HostRecorder::withSettledTests(Expr condition) const {
+Expr HostRecorder::withSettledTests(Expr condition, Traits of) const {
   llvm::SmallVector<Expr, 8> parts = conjunctsOf(condition);
   const size_t count = parts.size();
   for (const auto &[test, choice] : choices)
-    if (test.op() == Op::IsNegative &&
+    if (test.op() == Op::IsNegative && test.has(of) &&
         llvm::is_contained(llvm::ArrayRef(parts).take_front(count), choice))
       parts.push_back(test);
   return allOf(parts);
@@ -261,8 +261,16 @@ void HostRecorder::noteConversion(Value &value, clang::QualType from, clang::Qua
                                   const clang::Expr &at) {
   const unsigned fromBits = context.getIntWidth(from);
   const unsigned toBits = context.getIntWidth(to);
-  if (fromBits == 64 && toBits == 32 && value.number.symbol())
+  const bool isWideProduct =
+      value.number.op() == Op::Product && isCountedIn64Bits(value.derivation);
+  if (fromBits == 64 && toBits == 32 && (value.number.symbol() || isWideProduct))
     noteNarrowSize({.value = value.number, .isSigned = to->isSignedIntegerType()}, at);
+  else if (fromBits == 64 && toBits == 32 && unitOf(value.derivation) &&
+           isCountedIn64Bits(value.derivation))
+    noteNarrowSize({.value = value.number,
+                    .isSigned = to->isSignedIntegerType(),
+                    .use = NarrowSize::Use::Bytes},
+                   at);
   if (fromBits != 32 || toBits != 64)
     return;
   const clang::Expr *stored = storedIn64Bits(context, frame->statement);

@@ -115,7 +115,7 @@ private:
   void noteNarrowSize(NarrowSize size, const clang::Expr &at);
   void nameInputs(Expr number, llvm::StringRef name);
   /// With the comparisons that its free choices stand for, which a proof can use.
-  Expr withSettledTests(Expr condition) const;
+  Expr withSettledTests(Expr condition, Traits of) const;
 
   const Witness &overrides;
   llvm::StringMap<int64_t> overriddenValues;

@@ -58,6 +58,25 @@ bool isSetForGood(const SourceIndex &index, const HostEvaluator *setUp,
          });
 }
 
+/// `object` with the numbers that were read from it as if they had been written. Empty if it has
+/// answered questions too.
+std::optional<Value> withWhatWasRead(const Value &object) {
+  const Supply *supply = object.is(Kind::Record) ? object.aggregate->supply : nullptr;
+  if (!supply || supply->kind != Supply::Kind::Input)
+    return object;
+  if (!supply->methodResults.empty())
+    return std::nullopt;
+  Aggregate whole{object.aggregate->members, Scratch::keep(supply->renamed(supply->name))};
+  for (const auto &[key, member] : supply->supplied) {
+    const std::optional<Value> read = withWhatWasRead(member);
+    if (!read)
+      return std::nullopt;
+    if (!whole.members.find(key) && (read->is(Kind::Integer) || read->is(Kind::Record)))
+      whole.members.set(key, *read);
+  }
+  return Value::record(whole);
+}
+
 /// The one method but `user` that nothing here calls and that allocates into a field; else null.
 const clang::FunctionDecl *soleAllocator(SourceIndex &index, const clang::CXXMethodDecl &user) {
   const clang::FunctionDecl *sole = nullptr;
@@ -136,13 +155,20 @@ Value HostEvaluator::anyObjectFor(const clang::CXXMethodDecl &method) {
   };
   const auto keepWhatIsSetBy = [&](const clang::FunctionDecl *function) {
     const HostEvaluator *setUp = function ? afterSetUp(*function) : nullptr;
-    const Value built =
+    const Value found =
         setUp ? setUp->machine.state.read(context, *setUp->rootObject, {}) : Value{};
-    // A field that it only read may have changed since.
-    if (!built.is(Kind::Record) ||
-        (built.aggregate->supply && !built.aggregate->supply->supplied.empty()))
+    const Value built = withWhatWasRead(found).value_or(Value{});
+    if (!built.is(Kind::Record))
       return;
     relyOn(*setUp);
+    // A field that it only read may have changed since. That it has not is the guess.
+    if (const Supply *supply = found.aggregate->supply; supply && !supply->supplied.empty()) {
+      recorder.noteGuess(originHere(Reason::SetElsewhere, nameOf(*function)));
+      for (const Key key : llvm::make_first_range(supply->supplied))
+        if (const Value *read = built.aggregate->members.find(key);
+            read && !found.aggregate->members.find(key))
+          object = withMember(object, key, *read);
+    }
     keepFields(built, setUp);
     for (const auto &[key, member] : built.aggregate->members)
       if (const Value *own = object.aggregate->members.find(key);
@@ -212,6 +238,7 @@ Value HostEvaluator::initialValueOf(const clang::VarDecl &global) {
     if (recorder.hasUnseenCallers && !global.hasConstantInitialization() && !type->isRecordType())
       recorder.noteGuess(originHere(Reason::NotModelled, name));
     const Value value = recorder.named(interpreter.initialValue(initializer, type), name, nullptr);
+    recorder.noteKept(value);
     // What it points to has been there for other calls to change.
     if (recorder.hasUnseenCallers && value.pointsIntoBuffer() &&
         value.buffer->kind == Buffer::Kind::Pageable && type->getPointeeCXXRecordDecl())

@@ -269,7 +269,8 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const 
     }
   }
   result.marks = marksAfter(op, left, right);
-  if (op == clang::BO_Mul && isInteger(type) && context.getIntWidth(type) == 32)
+  const bool multiplies = op == clang::BO_Mul || (op == clang::BO_Shl && !machine.onDevice);
+  if (multiplies && isInteger(type) && context.getIntWidth(type) == 32)
     result.marks.narrowedAt = &at;
   else if (op == clang::BO_Mul && result.is(Kind::Integer) && isInteger(type))
     effects.noteWideProduct(result);

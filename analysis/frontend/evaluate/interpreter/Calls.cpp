@@ -89,8 +89,13 @@ Call Interpreter::gatherCall(const clang::CallExpr &expr, const clang::FunctionD
   if (method && method->isImplicitObjectMemberFunction()) {
     const auto *member = dyn_cast<clang::CXXMemberCallExpr>(&expr);
     const clang::Expr *object = member ? member->getImplicitObjectArgument() : nullptr;
-    if (llvm::isa<clang::CXXOperatorCallExpr>(expr))
+    if (const auto *op = dyn_cast<clang::CXXOperatorCallExpr>(&expr)) {
       object = arguments.consume_front();
+      // What is assigned is evaluated before what it is assigned to.
+      if (op->isAssignmentOp())
+        call.arguments.push_back(
+            operandFor(arguments.consume_front(), parameterType(expr, callee, 0)));
+    }
     if (object)
       call.self = {object,
                    object->getType()->isPointerType() ? evaluate(object) : addressOf(object),

@@ -55,6 +55,27 @@ std::vector<Carried> carriedBetween(const State &entry, const State &head, const
   return carried;
 }
 
+std::vector<Expr> formulasFor(llvm::ArrayRef<Carried> carried, Expr counter) {
+  const auto stepOf = [](const Carried &one) { return one.next.number - one.head.number; };
+  std::vector<Expr> formulas;
+  for (const Carried &one : carried)
+    formulas.push_back(
+        formulaFor(one.start.number, one.head.number, one.next.number, counter).value_or(Expr()));
+  // A pointer moves on by what is taken off a count, so the one tells the other.
+  for (const auto [one, formula] : llvm::zip(carried, formulas))
+    for (const auto [lead, known] : llvm::zip(carried, formulas)) {
+      if (&lead == &one || !known.exists() || !mentions(stepOf(one), lead.head.number) ||
+          termsOf(stepOf(lead)).empty())
+        continue;
+      const Term first = termsOf(stepOf(lead)).front();
+      for (const Term term : termsOf(stepOf(one)))
+        if (const int64_t ratio = term.coefficient / first.coefficient;
+            term.atom == first.atom && stepOf(one) == stepOf(lead) * ratio)
+          formula = one.start.number + (known - lead.start.number) * ratio;
+    }
+  return formulas;
+}
+
 bool narrowRanges(llvm::ArrayRef<Carried> carried, Expr repeats, const Widening &widening,
                   State &state) {
   std::vector<const Carried *> integers;

@@ -18,6 +18,9 @@ struct Carried {
 std::vector<Carried> carriedBetween(const State &entry, const State &head, const State &next,
                                     const Widening &widening);
 
+/// The value of each at the top of iteration `counter`. It does not exist where that is not known.
+std::vector<Expr> formulasFor(llvm::ArrayRef<Carried> carried, Expr counter);
+
 /// Gives each of the integers a narrower range than its type's in `state`, if it keeps to one and
 /// is there as it is at the top. `repeats` holds at the end of an iteration. Returns whether any
 /// did.

@@ -362,7 +362,13 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
     // The header of a clock, such as MPI's, may be missing.
     if (const auto reading = isClockFunction(call.qualifiedName) ? models.call(call) : std::nullopt)
       return *reading;
-    return opaque.call(call);
+    const Value result = opaque.call(call);
+    for (const Call::Operand &operand :
+         llvm::drop_begin(call.arguments, call.arguments.empty() ? 0 : 1))
+      if (const auto *name = dyn_cast<clang::DeclRefExpr>(operand.expr);
+          name && isChangeable(name->getType()) && !call.name.empty())
+        forgetIfBlank(frame->variables.lookup(name->getDecl()), call.notFollowed);
+    return result;
   }
   Expr dependency;
   if (const auto *atomic = dyn_cast<clang::AtomicExpr>(&expr)) {

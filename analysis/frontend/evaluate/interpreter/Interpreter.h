@@ -81,6 +81,8 @@ private:
   void destroyDownTo(size_t count);
   void endScope(size_t count);
   const Origin *markUnread(clang::SourceRange range);
+  /// A call that could not be read may take the variable by reference, and set it.
+  void forgetIfBlank(const Value &address, const Origin *unread);
   void skipUnreadText(llvm::StringRef text, clang::SourceLocation at);
 
   // Templates.cpp

@@ -96,6 +96,30 @@ std::optional<Expr> earlierChoice(Expr start, Expr head, Expr next, Expr counter
   return value;
 }
 
+/// For a variable that moves by a piece or by what is left, as in `done += min(piece, n - done)`.
+std::optional<Expr> clampedSteps(Expr start, Expr head, Expr next, Expr counter) {
+  for (const Term term : termsOf(next)) {
+    if (term.atom.op() != Op::Min || term.atom.operands().size() != 2 ||
+        std::abs(term.coefficient) != 1)
+      continue;
+    const auto nextWith = [&](Expr operand) {
+      return next + (operand - term.atom) * term.coefficient;
+    };
+    for (const unsigned first : {0, 1}) {
+      const Expr piece = (nextWith(term.atom.operand(first)) - head) * term.coefficient;
+      const Expr end = nextWith(term.atom.operand(1 - first));
+      if (!isFixedBy(piece + end * 2, counter) || mentions(piece + end * 2, counter))
+        continue;
+      const Expr way = (end - start) * term.coefficient;
+      const Expr pieces = piece * counter;
+      // What holds for any signs, and is harder to reason about.
+      const Expr moved = select(counter > 0, minimum(pieces, way + minimum(0, pieces - piece)), 0);
+      return start + select(piece >= 0 && way >= 0, minimum(pieces, way), moved) * term.coefficient;
+    }
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 bool isFixedBy(Expr value, Expr counter) {
@@ -160,6 +184,8 @@ std::optional<Expr> formulaFor(Expr start, Expr head, Expr next, Expr counter) {
     if ((next - head).has(trait::Block))
       return start + select(counter > 0, makeUnknown(head.symbol()->origin, {head}), 0);
   }
+  if (const std::optional<Expr> clamped = clampedSteps(start, head, next, counter))
+    return clamped;
   if (const std::optional<Expr> chosen = earlierChoice(start, head, next, counter))
     return chosen;
   const std::optional<Interval> step =

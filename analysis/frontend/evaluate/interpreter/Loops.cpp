@@ -324,13 +324,11 @@ private:
   bool findFormulas(const State &entry, State &head) {
     const std::vector<Carried> carried = carriedBetween(entry, head, state, widening);
     bool found = false;
-    for (const Carried &one : carried) {
-      const std::optional<Expr> formula =
-          formulaFor(one.start.number, one.head.number, one.next.number, counter);
-      if (!formula)
+    for (const auto [one, formula] : llvm::zip(carried, formulasFor(carried, counter))) {
+      if (!formula.exists())
         continue;
       Value value = one.head;
-      value.number = *formula;
+      value.number = formula;
       head.write(interpreter.context, *one.location, value);
       inductionCells.push_back(one.location->cell);
       found = true;

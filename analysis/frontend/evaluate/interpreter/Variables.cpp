@@ -22,6 +22,22 @@ bool isWrittenAt(llvm::ArrayRef<clang::Token> tokens, size_t first, size_t last)
                                    greatergreaterequal, plusplus, minusminus, period));
 }
 
+bool isWholeArgument(llvm::ArrayRef<clang::Token> tokens, size_t position) {
+  using namespace clang::tok;
+  return position > 0 && position + 1 < tokens.size() &&
+         tokens[position - 1].isOneOf(l_paren, comma) &&
+         tokens[position + 1].isOneOf(r_paren, comma);
+}
+
+/// It is what a variable is declared with until its real value is known.
+bool isPlaceholder(const Value &value) {
+  if (value.is(Kind::Record))
+    return !value.aggregate->supply && !value.aggregate->closure &&
+           llvm::all_of(llvm::make_second_range(value.aggregate->members), isPlaceholder);
+  return value.isNull() || (value.is(Kind::Integer) && value.number.isConstant() &&
+                            value.number.range().within({-1, 1}));
+}
+
 const clang::FieldDecl *fieldNamed(const clang::CXXRecordDecl *record, const clang::Token &name) {
   if (!record || !record->hasDefinition() || !name.is(clang::tok::raw_identifier))
     return nullptr;
@@ -213,6 +229,16 @@ const Origin *Interpreter::markUnread(clang::SourceRange range) {
   return machine.skip(originAt(machine.siteOf(range), Reason::DidNotCompile));
 }
 
+void Interpreter::forgetIfBlank(const Value &address, const Origin *unread) {
+  if (!address.is(Kind::Address))
+    return;
+  const Value value = state.read(context, *address.location, {});
+  // In a loop, a 0 or a 1 is more likely its counter's.
+  const bool isInLoop = unrolling > 1 || machine.openLoops > 0;
+  if (value.is(Kind::Undefined) || (!isInLoop && isPlaceholder(value)))
+    memory.forget(address, unread);
+}
+
 void Interpreter::skipUnreadText(llvm::StringRef text, clang::SourceLocation at) {
   const Origin *unread = markUnread(at);
   effects.noteUnread(text);
@@ -253,6 +279,8 @@ void Interpreter::skipUnreadText(llvm::StringRef text, clang::SourceLocation at)
       forgetField(value, type->getPointeeCXXRecordDecl(), position, position + 2);
     if (isWrittenAt(tokens, position, position))
       memory.forget(*address, unread);
+    else if (isWholeArgument(tokens, position) && isChangeable(type))
+      forgetIfBlank(*address, unread);
   }
   models.noteOpaque({.notFollowed = unread});
   if (!machine.onDevice || mayJump(tokens))

@@ -332,6 +332,8 @@ Value memberOf(const clang::ASTContext &context, const Value &record, Key key,
                clang::QualType type) {
   if (record.is(Kind::Undefined))
     return record;
+  if (const std::optional<int64_t> fixed = key.field ? fixedValueOf(*key.field) : std::nullopt)
+    return Value::constant(llvm::APSInt::get(*fixed));
   if (!record.is(Kind::Record)) {
     Value part = Value::opaque(record.originOr(Reason::NotModelled), record.number);
     part.targets = record.targets;

@@ -69,9 +69,11 @@ std::optional<Value> Containers::callAccessor(const Call &call, const Value &obj
   std::string question = isSubscript ? "[" : "." + call.name.str() + "(";
   for (const Call::Operand &argument : call.arguments) {
     const Value value = memory.valueOf(argument);
-    if (!value.is(Kind::Integer))
+    const auto *text =
+        llvm::dyn_cast<clang::StringLiteral>(argument.expr->IgnoreUnlessSpelledInSource());
+    if (!value.is(Kind::Integer) && !(text && text->isOrdinary()))
       return std::nullopt;
-    question += toString(value.number);
+    question += text ? '"' + text->getString().str() + '"' : toString(value.number);
   }
   question += isSubscript ? "]" : ")";
   Value &answer = supply->methodResults[question + type.getAsString()];
@@ -87,7 +89,7 @@ std::optional<Value> Containers::callIterator(const Call &call, const Value &poi
     return std::nullopt;
   if (op == clang::OO_Star)
     return pointer;
-  if (op != clang::OO_PlusPlus)
+  if (op != clang::OO_PlusPlus || !call.arguments.empty())
     return std::nullopt;
   memory.store(
       call.self->value,
@@ -119,17 +121,7 @@ std::optional<Value> Containers::callOptional(const Call &call, const Value &con
 }
 
 std::optional<Value> Containers::callMaker(const Call &call) {
-  static const NameSet IteratorTests("__gnu_cxx::operator{==,!=}");
   static const NameSet Makers("std::make_{unique,shared}");
-  if (IteratorTests.contains(call.qualifiedName)) {
-    const Value left = argument(call, 0);
-    const Value right = argument(call, 1);
-    if (!left.pointsIntoBuffer() || left.buffer != right.buffer)
-      return std::nullopt;
-    const Expr differ = left.number < right.number;
-    return Value::integer(call.callee->getOverloadedOperator() == clang::OO_EqualEqual ? !differ
-                                                                                       : differ);
-  }
   const clang::QualType type = Makers.contains(call.qualifiedName)
                                    ? templateType(call.expr->getType(), 0)
                                    : clang::QualType();

@@ -26,6 +26,14 @@ const clang::ValueDecl *unsetVariable(const Machine &machine, const clang::Expr 
   return field ? field : name->getDecl();
 }
 
+std::optional<Buffer::Kind> kindOfHandle(clang::QualType type) {
+  if (isStream(type))
+    return Buffer::Kind::Stream;
+  if (type->isPointerType() && className(type->getPointeeType()) == "ihipEvent_t")
+    return Buffer::Kind::Event;
+  return std::nullopt;
+}
+
 } // namespace
 
 clang::QualType writtenPointee(const Call::Operand &operand) {
@@ -63,6 +71,15 @@ void HostFamily::noteRelease(const Call &call, HostEvent::Kind kind) {
     pointer = Value::pointer(Arena::keep(Buffer{.name = nameOf(*unset).str(),
                                                 .site = machine.siteOf(unset->getLocation()),
                                                 .origin = originHere(Reason::Uninitialized)}));
+  // A stream or an event that is freed like memory is still there to be destroyed.
+  if (const std::optional<Buffer::Kind> handle =
+          call.arguments.empty() || kind == HostEvent::Kind::Destroy || pointer.isNull()
+              ? std::nullopt
+              : kindOfHandle(call.arguments.front().expr->IgnoreParenCasts()->getType())) {
+    const Buffer *made = pointer.buffer;
+    pointer = Value::pointer(Arena::keep(Buffer{
+        .kind = *handle, .name = made ? made->name : "", .site = made ? made->site : nullptr}));
+  }
   // `hipFree(&x)` fails, and releases nothing.
   if (kind != HostEvent::Kind::Free || !pointer.location || pointer.location->isElement())
     recorder.addRelease(kind, pointer, *call.expr, call.name, handleOf(argument(call, 1)));

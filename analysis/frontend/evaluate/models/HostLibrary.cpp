@@ -86,6 +86,9 @@ void HostLibrary::fillArguments(const Call &call, bool asBytes) {
       continue;
     if (operand.value.is(Kind::Address) && isInteger(type) && !written->isArrayType()) {
       memory.store(operand.value, Value::integer(makeInput({})), type, *operand.expr);
+    } else if (operand.value.is(Kind::Address) && !asBytes && !type.isNull() &&
+               type->isRealFloatingType() && !operand.value.location->parent) {
+      memory.store(operand.value, *inputReal(call), type, *operand.expr);
     } else if (operand.value.is(Kind::Address) && asBytes) {
       // The object's type may be hidden behind `void *`, so it becomes data of any type.
       const Location *whole = operand.value.location;

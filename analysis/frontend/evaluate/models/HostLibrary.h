@@ -24,7 +24,7 @@ private:
   Result allocateBytes(const Call &call);
   Result allocateAligned(const Call &call);
   Result release(const Call &call);
-  /// With `asBytes`, an object of any type is filled; else only integers are.
+  /// With `asBytes`, an object of any type is filled; else only numbers are.
   void fillArguments(const Call &call, bool asBytes);
 };
 

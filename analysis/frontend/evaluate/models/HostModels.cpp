@@ -98,7 +98,10 @@ std::optional<Value> HostModels::call(const Call &call) {
     recorder.addEvent(HostEvent::Kind::LibraryCall, call.expr).callee = call.qualifiedName.str();
   if (containers.copiesFromDevice(call))
     recorder.addEvent(HostEvent::Kind::BlockingCopy, call.expr);
-  return call.self ? containers.callMethod(call) : containers.callMaker(call);
+  if (call.self)
+    return containers.callMethod(call);
+  const Result ofIterators = containers.vectors.callOnIterators(call);
+  return ofIterators ? ofIterators : containers.callMaker(call);
 }
 
 std::optional<Value> HostModels::construct(const Call &call, clang::QualType type) {

@@ -233,6 +233,11 @@ void OpaqueCalls::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &
     integers.assign(1, 0);
   for (Expr &integer : integers)
     integer = testsOnlyForEmpty(integer) ? Expr(0) : integer;
+  // A call that is made only for sizes that are not round may be how those are refused.
+  if (!machine.onDevice)
+    for (const Expr test : conjunctsOf(state.path))
+      if (test.op() == Op::IsNonZero && test.operand(0).op() == Op::Remainder)
+        integers.push_back(test);
   if (!integers.empty() && !(call.callee && call.callee->hasBody()))
     effects.mayHaveStopped(origin, integers);
 }

@@ -41,6 +41,8 @@ bool RuntimeCalls::call(const Call &call, llvm::StringRef name) {
       {"Free{,Mipmapped}Array", &RuntimeCalls::releaseArray},
       {"HostRegister", &RuntimeCalls::registerHostMemory},
       {"HostUnregister", &RuntimeCalls::unregisterHostMemory},
+      {"HostGetDevicePointer", &RuntimeCalls::mapHostMemory},
+      {"GetSymbolAddress", &RuntimeCalls::getSymbolAddress},
       {"SetDevice", &RuntimeCalls::setDevice},
       {"Free HostFree FreeHost", &RuntimeCalls::release},
       {"FreeAsync", &RuntimeCalls::releaseInOrder},
@@ -168,6 +170,24 @@ void RuntimeCalls::registerHostMemory(const Call &call) {
 }
 
 void RuntimeCalls::unregisterHostMemory(const Call &call) { noteRelease(call, Event::Unregister); }
+
+void RuntimeCalls::mapHostMemory(const Call &call) {
+  if (const Value host = argument(call, 1);
+      host.pointsIntoBuffer() && host.buffer->kind == Buffer::Kind::Pinned)
+    return output(call, 0, host);
+  recorder.addUse(HostUse::Kind::Lend, argument(call, 1), call.expr);
+  memory.forget(argument(call, 0), originOf(call));
+}
+
+void RuntimeCalls::getSymbolAddress(const Call &call) {
+  const Buffer *symbol = symbolAt(call, 1);
+  if (!symbol)
+    return memory.forget(argument(call, 0), originOf(call));
+  // To the kernel that is given it, it is no array of its own.
+  Buffer given = *symbol;
+  given.kind = Buffer::Kind::Unseen;
+  output(call, 0, Value::pointer(Arena::keep(std::move(given))));
+}
 
 void RuntimeCalls::setDevice(const Call &call) {
   // Where only some paths choose, no event can be said to be on another device.

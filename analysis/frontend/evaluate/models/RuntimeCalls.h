@@ -46,6 +46,8 @@ private:
   void releaseArray(const Call &call);
   void registerHostMemory(const Call &call);
   void unregisterHostMemory(const Call &call);
+  void mapHostMemory(const Call &call);
+  void getSymbolAddress(const Call &call);
   void setDevice(const Call &call);
   void release(const Call &call);
   void releaseInOrder(const Call &call);
@@ -55,6 +57,8 @@ private:
   void createEvent(const Call &call);
   void order(const Call &call, HostEvent::Kind kind);
   void transfer(const Call &call, const TransferForm &form);
+  /// Null unless the argument names a variable on the device, of a known size.
+  const Buffer *symbolAt(const Call &call, unsigned position);
   Transfer::End transferEnd(const Call &call, size_t position);
   /// These are null if the call does not tell.
   const Transfer *byRows(const Call &call, Transfer transfer);

@@ -134,9 +134,9 @@ const Transfer *RuntimeCalls::byRows(const Call &call, Transfer transfer) {
   return Arena::keep(transfer);
 }
 
-const Transfer *RuntimeCalls::withSymbol(const Call &call, unsigned position) {
+const Buffer *RuntimeCalls::symbolAt(const Call &call, unsigned position) {
   const auto *name =
-      call.arguments.size() < 3
+      call.arguments.size() <= position
           ? nullptr
           : llvm::dyn_cast<clang::DeclRefExpr>(call.arguments[position].expr->IgnoreParenCasts());
   const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
@@ -148,10 +148,15 @@ const Transfer *RuntimeCalls::withSymbol(const Call &call, unsigned position) {
           : std::nullopt;
   if (!bytes)
     return nullptr;
-  const Transfer::End symbol{
-      Arena::keep(Buffer{Buffer::Kind::DeviceVariable, nameOf(*variable).str(), *bytes, 0,
-                         Arena::keep(Site{index.placeOf(variable->getLocation())})}),
-      call.arguments.size() > 3 ? argument(call, 3).asInteger() : Expr(0)};
+  return Arena::keep(Buffer{Buffer::Kind::DeviceVariable, nameOf(*variable).str(), *bytes, 0,
+                            Arena::keep(Site{index.placeOf(variable->getLocation())})});
+}
+
+const Transfer *RuntimeCalls::withSymbol(const Call &call, unsigned position) {
+  const Transfer::End symbol{symbolAt(call, position),
+                             call.arguments.size() > 3 ? argument(call, 3).asInteger() : Expr(0)};
+  if (!symbol.buffer || call.arguments.size() < 3)
+    return nullptr;
   const Transfer::End other = transferEnd(call, 1 - position);
   const bool statesDirection =
       call.arguments.size() > 4 && !call.arguments[4].expr->isDefaultArgument();

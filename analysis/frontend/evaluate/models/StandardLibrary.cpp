@@ -127,8 +127,9 @@ StandardLibrary::Result StandardLibrary::call(const Call &call) {
       {"{std,cuda::std,thrust}::swap", &StandardLibrary::swap},
       {"difftime", &StandardLibrary::subtract},
       {"{,std::}{div,ldiv,lldiv}", &StandardLibrary::divide},
-      {"{std,cuda::std,thrust}::make_{pair,tuple}", &StandardLibrary::makeTuple},
-      {"std::get", &StandardLibrary::getFromTuple},
+      {"{std,cuda::std}::exchange", &StandardLibrary::exchange},
+      {"{std,cuda::std}::invoke", &StandardLibrary::invoke},
+      {"{std,cuda::std}::{size,ssize,data,begin,end}", &StandardLibrary::askArray},
       {"std::type_info::operator{==,!=}", &StandardLibrary::compareTypeIds}};
   if (call.callee && isInChrono(call.callee->getDeclContext()))
     return callChrono(call);
@@ -138,47 +139,34 @@ StandardLibrary::Result StandardLibrary::call(const Call &call) {
     return callConstant(call);
   if (const auto *model = Models.find(call.qualifiedName))
     return (this->**model)(call);
+  if (const Result result = tuples.call(call))
+    return result;
+  if (const Result result = extremeOfList(call))
+    return result;
   const Result result = callMath(call);
   return result ? Result(memory.resultOf(call, *result)) : std::nullopt;
 }
 
 StandardLibrary::Result StandardLibrary::construct(const Call &call, clang::QualType type) {
-  enum class Shape { Dim3, Pair, Tuple, Wrapper };
-  static const NameTable<Shape> Classes{{"dim3", Shape::Dim3},
-                                        {"{std,cuda::std,thrust}::pair", Shape::Pair},
-                                        {"{std,cuda::std,thrust}::tuple", Shape::Tuple},
-                                        {"std::{function,unique_ptr,shared_ptr} "
-                                         "std::chrono::{duration,time_point} thrust::device_ptr",
-                                         Shape::Wrapper}};
-  const Shape *shape = Classes.find(index.qualifiedNameOf(type));
-  if (!shape)
-    return std::nullopt;
+  static const NameSet Wrappers("std::{function,unique_ptr,shared_ptr} "
+                                "std::chrono::{duration,time_point} thrust::device_ptr");
+  const llvm::StringRef name = index.qualifiedNameOf(type);
+  if (name != "dim3" && !Wrappers.contains(name))
+    return tuples.construct(call, type);
   llvm::SmallVector<Value, 3> values;
   for (const Call::Operand &argument : call.arguments)
     values.push_back(memory.valueOf(argument));
-  if (*shape == Shape::Dim3) {
-    // A `uint3` has the same sides under fields of its own.
-    if (const clang::RecordDecl *other =
-            values.size() == 1 ? typeOf(*call.arguments.front().expr)->getAsRecordDecl() : nullptr;
-        other && other != type->getAsRecordDecl() && !other->field_empty()) {
-      const Value whole = values.pop_back_val();
-      for (const clang::FieldDecl *side : other->fields())
-        values.push_back(memberOf(context, whole, {side}, side->getType()));
-    }
-    return dim3Of(type, values);
-  }
-  if (*shape == Shape::Wrapper)
+  if (name != "dim3")
     return values.empty() ? Value{} : values.front();
-  if (values.size() == 1 && values.front().is(Kind::Record))
-    return values.front();
-  Aggregate parts;
-  auto field = type->getAsRecordDecl()->field_begin();
-  for (const Value &part : values)
-    parts.members.set(*shape == Shape::Pair && parts.members.size() < 2
-                          ? Key{*field++}
-                          : Key{nullptr, static_cast<int64_t>(parts.members.size())},
-                      part);
-  return Value::record(parts);
+  // A `uint3` has the same sides under fields of its own.
+  if (const clang::RecordDecl *other =
+          values.size() == 1 ? typeOf(*call.arguments.front().expr)->getAsRecordDecl() : nullptr;
+      other && other != type->getAsRecordDecl() && !other->field_empty()) {
+    const Value whole = values.pop_back_val();
+    for (const clang::FieldDecl *side : other->fields())
+      values.push_back(memberOf(context, whole, {side}, side->getType()));
+  }
+  return dim3Of(type, values);
 }
 
 /// `numeric_limits<int>::max()` and the like.
@@ -239,23 +227,57 @@ StandardLibrary::Result StandardLibrary::divide(const Call &call) {
   return Value::record(parts);
 }
 
-StandardLibrary::Result StandardLibrary::makeTuple(const Call &call) {
-  return construct(call, call.expr->getType());
+StandardLibrary::Result StandardLibrary::exchange(const Call &call) {
+  const Call::Operand &variable = call.arguments.front();
+  const clang::QualType type = typeOf(*variable.expr);
+  if (call.arguments.size() != 2 || !variable.byReference || !type->isScalarType())
+    return std::nullopt;
+  const clang::QualType given = typeOf(*call.arguments.back().expr);
+  const Value before = memory.valueOf(variable);
+  memory.store(variable.value,
+               given->isNullPtrType()
+                   ? Value::pointer(nullptr)
+                   : arithmetic.convert(argument(call, 1), given, type, *call.expr),
+               type, *variable.expr);
+  return before;
 }
 
-StandardLibrary::Result StandardLibrary::getFromTuple(const Call &call) {
-  const Call::Operand &tuple = call.arguments.front();
-  const clang::TemplateArgumentList *arguments =
-      call.callee ? call.callee->getTemplateSpecializationArgs() : nullptr;
-  const llvm::StringRef name = index.qualifiedNameOf(tuple.expr->getType());
-  if (!tuple.value.is(Kind::Address) || !arguments ||
-      arguments->get(0).getKind() != clang::TemplateArgument::Integral || isArrayClass(name))
+StandardLibrary::Result StandardLibrary::invoke(const Call &call) {
+  Call inner{.expr = call.expr};
+  llvm::append_range(inner.arguments, llvm::drop_begin(call.arguments));
+  return machine.callBack(argument(call, 0), inner);
+}
+
+StandardLibrary::Result StandardLibrary::askArray(const Call &call) {
+  const clang::ConstantArrayType *array =
+      context.getAsConstantArrayType(call.arguments.front().expr->getType());
+  if (!array)
     return std::nullopt;
-  const int64_t position = arguments->get(0).getAsIntegral().getExtValue();
-  if (name != "std::pair")
-    return Value::address(tuple.value.location->element(position));
-  const clang::RecordDecl *pair = tuple.expr->getType()->getAsRecordDecl();
-  return Value::address(tuple.value.location->field(*std::next(pair->field_begin(), position)));
+  if (call.name.ends_with("size"))
+    return Value::integer(array->getSExtSize());
+  return memory.advance(argument(call, 0),
+                        Value::integer(call.name == "end" ? array->getSExtSize() : 0),
+                        array->getElementType());
+}
+
+StandardLibrary::Result StandardLibrary::extremeOfList(const Call &call) {
+  static const NameSet Extremes("{std,cuda::std}::{min,max}");
+  if (call.arguments.size() != 1 || !Extremes.contains(call.qualifiedName))
+    return std::nullopt;
+  const Value list = argument(call, 0);
+  if (!list.is(Kind::Record) || !list.aggregate->supply ||
+      list.aggregate->supply->kind != Supply::Kind::Zero)
+    return std::nullopt;
+  Result extreme;
+  for (const Value &item : llvm::make_second_range(list.aggregate->members)) {
+    if (!item.is(Kind::Integer) || item.number.has(trait::Varying))
+      return std::nullopt;
+    const auto pick = call.name == "min" ? minimum : maximum;
+    extreme = extreme ? arithmetic.derived(Step::Clamp, pick(extreme->number, item.number),
+                                           *extreme, item)
+                      : item;
+  }
+  return extreme;
 }
 
 StandardLibrary::Result StandardLibrary::callArray(const Call &call) {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "analysis/frontend/evaluate/models/CallModels.h"
+#include "analysis/frontend/evaluate/models/Tuples.h"
 
 namespace dcu {
 
 /// What sizes, pointers and times pass through in the C and C++ libraries, on either side.
 class StandardLibrary : public ModelFamily {
 public:
-  using ModelFamily::ModelFamily;
+  explicit StandardLibrary(const Tools &tools) : ModelFamily(tools), tuples(tools) {}
 
   Result call(const Call &call);
   Result construct(const Call &call, clang::QualType type);
@@ -23,9 +23,14 @@ private:
   Result swap(const Call &call);
   Result subtract(const Call &call);
   Result divide(const Call &call);
-  Result makeTuple(const Call &call);
-  Result getFromTuple(const Call &call);
+  Result exchange(const Call &call);
+  Result invoke(const Call &call);
+  /// `std::size` and its like, of a plain array.
+  Result askArray(const Call &call);
+  Result extremeOfList(const Call &call);
   Result compareTypeIds(const Call &call);
+
+  Tuples tuples;
 };
 
 /// A `dim3` of these sizes, with 1 for those that are left out.

@@ -8,6 +8,11 @@ using Kind = Value::Kind;
 Key sizeKey() { return {nullptr, -1}; }
 Key dataKey() { return {nullptr, -2}; }
 
+/// The iterator of a `std::vector` is held as the pointer that it wraps.
+clang::QualType pointerBehind(clang::QualType iterator) {
+  return className(iterator) == "__normal_iterator" ? templateType(iterator, 0) : iterator;
+}
+
 bool isRangeOfLoop(const clang::Expr &object) {
   const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(object.IgnoreImpCasts());
   return name && name->getDecl()->isImplicit();
@@ -120,7 +125,11 @@ Value Vectors::construct(const Call &call, clang::QualType type) {
             item, element, *call.expr);
     return vector;
   }
-  const Value size = first.is(Kind::Integer) ? first : writtenMember(first, sizeKey());
+  const clang::QualType given = call.arguments.front().expr->getType();
+  Value size =
+      isVector(given) ? writtenMember(partsOf(first, given, *call.expr), sizeKey()) : first;
+  if (const Value last = argument(call, 1); first.pointsIntoBuffer() && last.buffer == first.buffer)
+    size = arithmetic.pointerArithmetic(clang::BO_Sub, last, first, pointerBehind(given));
   return vectorOf(type, size.is(Kind::Integer) ? size : Value::integer(makeUnknown(originOf(call))),
                   *call.expr);
 }
@@ -139,8 +148,12 @@ std::optional<Value> Vectors::callMethod(const Call &call, const Value &vector,
     const bool growsByOne = name != "insert" && size.is(Kind::Integer);
     Value data = writtenMember(vector, dataKey());
     const clang::QualType element = templateType(type, 0);
-    if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() &&
-        isInteger(element) && call.arguments.size() == 1)
+    const bool isCopied =
+        call.arguments.size() == 1 &&
+        (isInteger(element) ||
+         (element->isRecordType() && element.isTriviallyCopyableType(context) &&
+          context.hasSameUnqualifiedType(call.arguments.front().expr->getType(), element)));
+    if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() && isCopied)
       memory.store(memory.advance(data, size, element), memory.valueOf(call.arguments.front()),
                    element, *call.expr);
     else
@@ -174,16 +187,39 @@ std::optional<Value> Vectors::callMethod(const Call &call, const Value &vector,
         templateType(type, 0));
   if (name == "back" && size.is(Kind::Integer) && data.pointsIntoBuffer())
     return memory.advance(data, Value::integer(size.number - 1), templateType(type, 0));
-  // The iterators of a range `for` go nowhere else, so they can be the pointers that they wrap.
-  if (isRangeOfLoop(*call.self->expr) && (name == "begin" || name == "end") &&
-      data.pointsIntoBuffer() && size.is(Kind::Integer))
-    return name == "begin" ? data : memory.advance(data, size, templateType(type, 0));
-  if (name == "begin" || name == "end" || name == "back") {
-    if (call.self->isWritable)
-      memory.forget(data, originOf(call));
+  if (name != "begin" && name != "end" && name != "back")
+    return std::nullopt;
+  // The iterators of a range `for` go nowhere else. Others may be written through anywhere.
+  const bool isForLoop = isRangeOfLoop(*call.self->expr);
+  const bool isPointer = name != "back" && data.pointsIntoBuffer() && size.is(Kind::Integer) &&
+                         (isForLoop || pointerBehind(call.expr->getType())->isPointerType());
+  if (call.self->isWritable && !(isForLoop && isPointer))
+    memory.forget(data, originOf(call));
+  if (!isPointer)
     return memory.resultOf(call, unknownResult(call));
+  return name == "begin" ? data : memory.advance(data, size, templateType(type, 0));
+}
+
+std::optional<Value> Vectors::callOnIterators(const Call &call) {
+  static const NameSet Operations("__gnu_cxx::operator{==,!=,-} std::distance");
+  if (call.arguments.size() != 2 || !Operations.contains(call.qualifiedName))
+    return std::nullopt;
+  const Value left = argument(call, 0);
+  const Value right = argument(call, 1);
+  const clang::QualType pointer = pointerBehind(call.arguments.front().expr->getType());
+  if (!left.pointsIntoBuffer() || left.buffer != right.buffer)
+    return std::nullopt;
+  const clang::OverloadedOperatorKind op =
+      call.callee ? call.callee->getOverloadedOperator() : clang::OO_None;
+  if (op == clang::OO_EqualEqual || op == clang::OO_ExclaimEqual) {
+    const bool isForLoop = isRangeOfLoop(*call.arguments.front().expr);
+    const Expr differ = isForLoop ? left.number < right.number : !equal(left.number, right.number);
+    return Value::integer(op == clang::OO_EqualEqual ? !differ : differ);
   }
-  return std::nullopt;
+  if (!pointer->isPointerType())
+    return std::nullopt;
+  return op == clang::OO_Minus ? arithmetic.pointerArithmetic(clang::BO_Sub, left, right, pointer)
+                               : arithmetic.pointerArithmetic(clang::BO_Sub, right, left, pointer);
 }
 
 } // namespace dcu

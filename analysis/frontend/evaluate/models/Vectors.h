@@ -13,6 +13,8 @@ public:
   bool isVector(clang::QualType type) const;
   Value construct(const Call &call, clang::QualType type);
   Result callMethod(const Call &call, const Value &vector, clang::QualType type);
+  /// A comparison of two iterators, or the distance between them.
+  Result callOnIterators(const Call &call);
   /// `value` with elements of its own for each vector in it.
   Value copyOf(const Value &value, clang::QualType type, const clang::Expr &at);
 

@@ -80,6 +80,11 @@ bool isUndeclared(clang::QualType type) {
          record->hasDefinition() && record->isEmpty();
 }
 
+bool isBrokenAlias(clang::QualType type) {
+  const auto *alias = type.isNull() ? nullptr : type->getAs<clang::TypedefType>();
+  return alias && (alias->getDecl()->isInvalidDecl() || isBrokenAlias(alias->desugar()));
+}
+
 static Interval valuesInBits(unsigned bits, clang::QualType type) {
   constexpr unsigned WidestReasoned = 40;
   bits = std::clamp(bits, 1U, WidestReasoned);
@@ -145,6 +150,32 @@ clang::QualType templateType(clang::QualType type, unsigned position) {
   const clang::TemplateArgument &argument = specialization->getTemplateArgs()[position];
   return argument.getKind() == clang::TemplateArgument::Type ? argument.getAsType()
                                                              : clang::QualType();
+}
+
+std::optional<int64_t> fixedValueOf(const clang::FieldDecl &field) {
+  const clang::Expr *initializer =
+      field.getType().isConstQualified() ? field.getInClassInitializer() : nullptr;
+  if (!initializer || initializer->isValueDependent() || !isInteger(field.getType()) ||
+      field.isBitField())
+    return std::nullopt;
+  const auto maySetIt = [&](const clang::Decl *member) {
+    const auto *constructor =
+        llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(member->getAsFunction());
+    if (!constructor || !constructor->isUserProvided())
+      return false;
+    const auto *defined =
+        llvm::cast_or_null<clang::CXXConstructorDecl>(constructor->getDefinition());
+    return !defined || defined->isInvalidDecl() ||
+           llvm::any_of(defined->inits(), [&](const clang::CXXCtorInitializer *one) {
+             return one->isWritten() && one->getAnyMember() == &field;
+           });
+  };
+  const auto &record = *llvm::cast<clang::CXXRecordDecl>(field.getParent());
+  clang::Expr::EvalResult result;
+  if (record.isAggregate() || record.isInvalidDecl() || llvm::any_of(record.decls(), maySetIt) ||
+      !initializer->EvaluateAsInt(result, field.getASTContext()))
+    return std::nullopt;
+  return result.Val.getInt().tryExtValue();
 }
 
 llvm::StringRef className(clang::QualType type) {

@@ -34,12 +34,19 @@ bool isNumber(clang::QualType type);
 /// It stands for a type that nothing declares: see `recoverFromUnknownNames`.
 bool isUndeclared(clang::QualType type);
 
+/// It is an alias that did not compile, which Clang takes for an `int`.
+bool isBrokenAlias(clang::QualType type);
+
 /// The values of an integer type. Wide types are cut to what sums of them can be reasoned about.
 Interval valuesOf(const clang::ASTContext &context, clang::QualType type);
 Interval valuesOf(const clang::FieldDecl &bitField);
 
 /// What `statement` initialises or assigns a 64-bit integer with; else null.
 const clang::Expr *storedIn64Bits(const clang::ASTContext &context, const clang::Stmt *statement);
+
+/// The value that a `const` field has in every object: its initializer's, if no constructor can
+/// give it another.
+std::optional<int64_t> fixedValueOf(const clang::FieldDecl &field);
 
 /// Whether code that has a reference to `type` may change the object.
 bool isChangeable(clang::QualType type);

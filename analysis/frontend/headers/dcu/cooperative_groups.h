@@ -1,11 +1,13 @@
 // Cooperative groups, in terms of the thread indices, the barrier and the shuffles.
 #pragma once
 
-// Only the simulator follows a group whose kind is known at run time.
+// The simulator follows the threads of every group. The analysis follows blocks and their tiles.
 #ifdef __DCU_SIMULATED
 #define __DCU_GROUP_STATE(...) __VA_ARGS__
+#define __DCU_GROUP_SHAPE(...)
 #else
 #define __DCU_GROUP_STATE(...)
+#define __DCU_GROUP_SHAPE(...) __VA_ARGS__
 #endif
 
 namespace cooperative_groups {
@@ -21,10 +23,13 @@ public:
   // It is these lanes of the wave, or if there are none, so many consecutive threads.
   __DCU_GROUP_STATE(unsigned long long __lanes = 0;)
   __DCU_GROUP_STATE(size_t __threads = blockDim.x * blockDim.y * blockDim.z;)
+  // The threads of a tile, or one of these.
+  __DCU_GROUP_SHAPE(enum : int{__Other = 0, __Block = -1}; int __tile = __Other;)
 };
 
 class thread_block : public thread_group {
 public:
+  __DCU_GROUP_SHAPE(__device__ thread_block() { __tile = __Block; })
   __device__ static dim3 group_index() { return {blockIdx.x, blockIdx.y, blockIdx.z}; }
   __device__ static dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
   __device__ static dim3 group_dim() { return {blockDim.x, blockDim.y, blockDim.z}; }
@@ -39,6 +44,8 @@ public:
 
 /// A barrier for the whole grid.
 __device__ void __grid_sync();
+/// One for some waves of a block.
+__device__ void __group_sync();
 
 class grid_group : public thread_group {
 public:
@@ -99,12 +106,13 @@ class thread_block_tile : public thread_block_tile<Size, void> {};
 template <unsigned Size> class thread_block_tile<Size, void> : public coalesced_group {
 public:
   __DCU_GROUP_STATE(__device__ thread_block_tile();)
+  __DCU_GROUP_SHAPE(__device__ thread_block_tile() { __tile = Size; })
   __device__ static constexpr unsigned size() { return Size; }
   __device__ static constexpr unsigned num_threads() { return Size; }
   __device__ static unsigned thread_rank() { return thread_block::thread_rank() % Size; }
   __device__ static unsigned meta_group_rank() { return thread_block::thread_rank() / Size; }
   __device__ static unsigned meta_group_size() { return (thread_block::size() + Size - 1) / Size; }
-  __device__ static void sync() { __syncwarp(); }
+  __device__ static void sync() { Size > warpSize ? __group_sync() : __syncwarp(); }
   __DCU_TILE_SHUFFLE(shfl);
   __DCU_TILE_SHUFFLE(shfl_up);
   __DCU_TILE_SHUFFLE(shfl_down);
@@ -129,6 +137,37 @@ __device__ coalesced_group tiled_partition(const thread_group &parent, unsigned 
 __device__ coalesced_group binary_partition(const thread_group &parent, bool predicate);
 template <class Label>
 __device__ coalesced_group labeled_partition(const thread_group &parent, Label label);
+
+#ifndef __DCU_SIMULATED
+__device__ unsigned __group_size(unsigned thread);
+__device__ unsigned __group_rank(unsigned thread);
+
+__device__ inline unsigned thread_group::size() const {
+  return __tile == __Block   ? thread_block::size()
+         : __tile == __Other ? __group_size(thread_block::thread_rank())
+                             : __tile;
+}
+__device__ inline unsigned thread_group::num_threads() const { return size(); }
+__device__ inline unsigned thread_group::thread_rank() const {
+  const unsigned rank = thread_block::thread_rank();
+  return __tile == __Block ? rank : __tile == __Other ? __group_rank(rank) : rank % __tile;
+}
+__device__ inline void thread_group::sync() const {
+  if (__tile == __Block)
+    __syncthreads();
+  else if (__tile == __Other || __tile > warpSize)
+    __group_sync();
+  else
+    __syncwarp();
+}
+__device__ inline coalesced_group coalesced_threads() { return {}; }
+__device__ inline coalesced_group tiled_partition(const thread_group &parent, unsigned size) {
+  coalesced_group tile;
+  if (parent.__tile != thread_group::__Other)
+    tile.__tile = size;
+  return tile;
+}
+#endif
 
 template <class Group> __device__ void sync(const Group &group) { group.sync(); }
 template <class Group> __device__ void synchronize(const Group &group) { group.sync(); }
