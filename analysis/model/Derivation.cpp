@@ -132,8 +132,10 @@ bool isCountedIn64Bits(const Derivation *bytes) {
   bool isWide = false;
   walkDerivation(bytes, [&](const Derivation &step) {
     const bool isProduct = step.kind == Derivation::Kind::Multiply;
+    // What a loop leaves unknown has no range, whatever its type.
+    const int64_t most = step.value.usualRange().high;
     isWide |= step.value.symbol()
-                  ? step.value.has(trait::Input) && step.value.usualRange().high > LargestInput
+                  ? step.value.has(trait::Input) && most > UINT32_MAX && most < Interval().high
                   : isProduct && step.isWide && !anyStep(&step, isScale);
     return !isWide && (!isProduct || step.isWide);
   });

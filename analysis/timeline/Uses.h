@@ -44,7 +44,7 @@ struct CountedLoop {
   size_t start = 0;
   size_t end = 0;
 
-  /// Empty unless the innermost loop around `event` is one.
+  /// Empty unless the innermost loop around `event` is one, and the program goes on after `event`.
   static std::optional<CountedLoop> around(const HostEvent &event);
   /// Whether what happens under `guard` is inside it.
   bool holds(Expr guard) const;

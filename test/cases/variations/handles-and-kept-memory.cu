@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 // `cudaFree` releases no event, so the one that follows is no second release.
 void freesEvent() {
   cudaEvent_t done;
@@ -31,3 +33,17 @@ __global__ void storesField(double *x) {
 }
 
 void run(double *x) { storesField<<<1, 64>>>(x); }
+
+// A release on the way out has no next round.
+void stopsInLoop(int mode, int rounds) {
+  float *x;
+  cudaMalloc(&x, 1024);
+  for (int round = 0; round < rounds; ++round) {
+    cudaMemset(x, 0, 1024);
+    if (mode > 2) {
+      cudaFree(x);
+      exit(1);
+    }
+  }
+  cudaFree(x);
+}

@@ -57,3 +57,20 @@ void bySlices(int w, int h, int d, const float *host) {
     cudaMemcpy(x + z * w * h, host, slice, cudaMemcpyHostToDevice); // expect: index-overflow warning
   cudaFree(x);
 }
+
+// A total that a loop adds up in an int is no sign of more.
+__global__ void clearLayer(float *x, int inputs, int width) {
+  for (int j = 0; j < width; ++j)
+    for (int i = 0; i < inputs; ++i)
+      x[j * inputs + i] = 0;
+}
+
+void byTotalInInt(int inputs, int width, int layers) {
+  int total = inputs * width + width;
+  for (int layer = 1; layer < layers; ++layer)
+    total += width * width + width;
+  float *x;
+  cudaMalloc(&x, total * sizeof(float));
+  clearLayer<<<1, 1>>>(x, inputs, width);
+  cudaFree(x);
+}

@@ -150,3 +150,16 @@ void byOpenField(const Open &open) {
   ofOpenField<<<BLOCKS(open.count), 256>>>(x, open.count);
   cudaFree(x);
 }
+
+// The witness has the value that the symbol is declared with.
+__constant__ int blockSize = 192;
+__global__ void ofReadBack(float *x) {
+  x[blockIdx.x * blockDim.x + threadIdx.x] = 0; // expect: missing-bounds-check error
+}
+void byReadBack() {
+  int threads;
+  cudaMemcpyFromSymbol(&threads, blockSize, sizeof threads);
+  float *x = floats(1000);
+  ofReadBack<<<(1000 + threads - 1) / threads, threads>>>(x);
+  cudaFree(x);
+}

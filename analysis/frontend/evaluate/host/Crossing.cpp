@@ -35,6 +35,8 @@ Argument Crossing::send(const Value &value, clang::QualType type, std::string na
         type->isArrayType() && elementTypeOf(type)->isCharType() && !holdsIntegers(value)
             ? std::vector<Member>()
             : membersOf(context, type);
+    // Each object of an array may point to as much again.
+    depth += type->isArrayType() && elementTypeOf(type)->isRecordType();
     record.fields.reserve(members.size());
     for (const Member &member : members)
       record.fields.push_back(

@@ -308,10 +308,17 @@ void HostRecorder::noteNarrowSize(NarrowSize size, const clang::Expr &at) {
 }
 
 void HostRecorder::noteLoop(Expr, Expr trips, const Checkpoint &start) {
+  const auto isOnWayOut = [&](const HostEvent &event) {
+    const auto tests = conjunctsOf(event.guard);
+    return llvm::any_of(llvm::drop_begin(endings, start[1]), [&](Expr ending) {
+      return llvm::all_of(conjunctsOf(ending),
+                          [&](Expr test) { return llvm::is_contained(tests, test); });
+    });
+  };
   for (HostEvent &event : llvm::drop_begin(timeline.events, start.front())) {
     // See `CountedLoop`.
     if (!std::exchange(event.isInLoop, true) && trips.exists() &&
-        event.kind != HostEvent::Kind::Interval) {
+        event.kind != HostEvent::Kind::Interval && !isOnWayOut(event)) {
       event.start = start.front();
       event.end = timeline.events.size();
     }

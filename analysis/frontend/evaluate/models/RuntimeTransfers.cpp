@@ -66,6 +66,18 @@ bool isAdvanced(const clang::Expr &pointer) {
          (address && llvm::isa<clang::ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens()));
 }
 
+/// What the variable that `symbol` names is declared with, if that is an integer.
+std::optional<int64_t> initialValueOf(const clang::ASTContext &context, const clang::Expr &symbol) {
+  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(symbol.IgnoreParenCasts());
+  const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  const clang::Expr *initializer = variable ? variable->getAnyInitializer() : nullptr;
+  const std::optional<llvm::APSInt> value = initializer && !initializer->isValueDependent()
+                                                ? initializer->getIntegerConstantExpr(context)
+                                                : std::nullopt;
+  // A counter starts at zero, which says nothing of what is read back.
+  return value && value->isStrictlyPositive() ? value->tryExtValue() : std::nullopt;
+}
+
 Direction directionOf(const Value &kind) {
   const int64_t number = kind.asInteger().constant().value_or(-1);
   return number >= 0 && number < static_cast<int64_t>(Direction::Default)
@@ -204,8 +216,12 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
   // A count that a kernel worked out is as free as the data that it was counted in.
   if (const clang::QualType type = writtenPointee(call.arguments.front());
       !isFill && destination.is(Kind::Address) && !destination.location->isElement() &&
-      isInteger(type))
-    output(call, 0, memory.fromData(type, originOf(call)));
+      isInteger(type)) {
+    Symbol count = *memory.fromData(type, originOf(call)).number.symbol();
+    if (form.symbol == 1U && call.arguments.size() > 1)
+      count.typical = initialValueOf(context, *call.arguments[1].expr);
+    output(call, 0, Value::integer(makeSymbol(std::move(count))));
+  }
 
   if (!isLinear && (isFill || form.source > 0)) {
     transfer.destination = transferEnd(call, 0);
