@@ -77,7 +77,7 @@ public:
         failing ? witnessIn(*failing, runs && value > limit && reach < bytes && bytes <= MaxBytes)
                 : std::nullopt;
     const int64_t reached = values ? valueAt(value, *values).value_or(0) : 0;
-    if (reached <= limit || (sign && needsOneHugeSide(*most, *values)))
+    if (reached <= limit || needsHugeLength(*values) || (sign && needsOneHugeSide(*most, *values)))
       return std::nullopt;
     if (std::string text = launch.hasGuessedSizes || index.value.has(trait::Loaded)
                                ? ""
@@ -142,6 +142,18 @@ private:
              return !mentions(side.value, sizes.front()) && !roundingsIn(side.derivation).empty() &&
                     !sizesAmong(launch, inputsIn(side.value)).empty();
            });
+  }
+
+  /// Whether a loop whose length is loaded runs for more rounds than any size has.
+  bool needsHugeLength(const Assignment &values) const {
+    return llvm::any_of(symbolsIn(index.value, trait::DeviceCounter), [&](Expr round) {
+      return llvm::any_of(
+                 conjunctsOf(access.guard),
+                 [&](Expr test) { return test.has(trait::Loaded) && mentions(test, round); }) &&
+             llvm::all_of(values, [&](const auto &size) {
+               return !size.first.has(trait::Input) || size.second < values.lookup(round);
+             });
+    });
   }
 
   /// The index is where a loop over the grid starts, so a grid that is not in view need not be

@@ -122,3 +122,19 @@ void noSigns(float *dense, const char *pitched, size_t pitch, int64_t *left, int
   fromPitched<<<rows, 64>>>(dense, pitched, pitch, width);
   spin<<<1, 1>>>(left, rows * width);
 }
+
+// The witness has large sizes, and no list with billions of items.
+__global__ void sumLists(size_t count, float *items, const unsigned *lengths, int most, int width) {
+  const int list = blockIdx.x * blockDim.x + threadIdx.x;
+  if (list >= count)
+    return;
+  const int length = lengths[list];
+  const int first = list * most * width; // expect: index-overflow warning
+  for (int part = 0; part < width; ++part)
+    for (int item = 1; item < length; ++item)
+      items[first + part] += items[first + item * width + part];
+}
+
+void sumAllLists(const unsigned *count, float *items, const unsigned *lengths, int most, int width) {
+  sumLists<<<(*count + 255) / 256, 256>>>(*count, items, lengths, most, width);
+}
