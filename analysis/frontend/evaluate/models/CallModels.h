@@ -50,6 +50,14 @@ protected:
   Value argument(const Call &call, size_t position) {
     return position < call.arguments.size() ? memory.valueOf(call.arguments[position]) : Value{};
   }
+  /// A library that forwards a number converts it where no cast shows.
+  Value valueAs(const Call::Operand &operand, clang::QualType type) {
+    const Value value = memory.valueOf(operand);
+    const clang::QualType given = operand.expr->getType().getUnqualifiedType();
+    return given->isArithmeticType() && type->isArithmeticType()
+               ? arithmetic.convert(value, given, type, *operand.expr)
+               : value;
+  }
   /// Stores through the pointer that is argument `position`.
   void output(const Call &call, size_t position, const Value &value) {
     if (position < call.arguments.size())

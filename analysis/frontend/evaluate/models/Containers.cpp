@@ -24,7 +24,7 @@ const clang::CXXConstructorDecl *soleConstructorFor(const clang::CXXRecordDecl &
 std::optional<Value> Containers::construct(const Call &call, clang::QualType type) {
   if (index.qualifiedNameOf(type) == "std::optional" && call.arguments.size() == 1 &&
       isInteger(templateType(type, 0)) && isInteger(call.arguments.front().expr->getType()))
-    return argument(call, 0);
+    return valueAs(call.arguments.front(), templateType(type, 0));
   return vectors.isVector(type) ? Result(vectors.construct(call, type)) : std::nullopt;
 }
 

@@ -110,9 +110,13 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
     if (value.is(Kind::Record) && value.aggregate->closure && !machine.onDevice &&
         runsOnHost(*value.aggregate->closure->getLambdaCallOperator()))
       runClosure(value, call, machine);
-    if (!isLibrary && !machine.onDevice)
+    const llvm::StringRef holder = className(operand.expr->getType());
+    if ((!isLibrary && !machine.onDevice) || holder == "tuple" || holder == "pair")
       forgetWhatIsReached(
           value.is(Kind::Address) ? state.read(context, *value.location, {}) : value, origin);
+    if (holder == "__normal_iterator" && value.pointsIntoBuffer() &&
+        isChangeable(elementTypeOf(templateType(operand.expr->getType(), 0))))
+      memory.forget(value, origin);
     if (operand.isWritable)
       forgetWhatIsWritten(call, operand, origin);
   };

@@ -45,6 +45,20 @@ std::optional<double> asDouble(const Value &value) {
          static_cast<double>(value.is(Kind::Real) ? value.denominator.constantPart() : 1);
 }
 
+/// An unsigned operand that wrapped is the larger one. A size is taken not to have.
+Expr extremeOf(bool isLeast, Expr a, Expr b, clang::QualType type) {
+  const bool isUnsigned = isInteger(type) && type->isUnsignedIntegerType();
+  const bool varies = a.has(trait::Varying) || b.has(trait::Varying);
+  const auto hasWrapped = [](Expr one) { return one.constant().value_or(0) < 0; };
+  if (isUnsigned && !varies && hasWrapped(a) != hasWrapped(b))
+    return isLeast == hasWrapped(a) ? b : a;
+  const Expr swapped = isUnsigned && varies && std::min(a.usualRange().low, b.usualRange().low) < 0
+                           ? !equal(a < 0, b < 0)
+                           : Expr(0);
+  return isLeast ? select(swapped, maximum(a, b), minimum(a, b))
+                 : select(swapped, minimum(a, b), maximum(a, b));
+}
+
 /// `sqrt`, `log2` or `pow` of constants, where the result is a whole number.
 std::optional<int64_t> foldWhole(Math math, llvm::ArrayRef<Value> operands) {
   const std::optional<double> first = asDouble(operands.front());
@@ -272,10 +286,10 @@ StandardLibrary::Result StandardLibrary::extremeOfList(const Call &call) {
   for (const Value &item : llvm::make_second_range(list.aggregate->members)) {
     if (!item.is(Kind::Integer) || item.number.has(trait::Varying))
       return std::nullopt;
-    const auto pick = call.name == "min" ? minimum : maximum;
-    extreme = extreme ? arithmetic.derived(Step::Clamp, pick(extreme->number, item.number),
-                                           *extreme, item)
-                      : item;
+    const Expr number =
+        extreme ? extremeOf(call.name == "min", extreme->number, item.number, call.expr->getType())
+                : Expr();
+    extreme = extreme ? arithmetic.derived(Step::Clamp, number, *extreme, item) : item;
   }
   return extreme;
 }
@@ -372,16 +386,9 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
     }
     if (math == Math::Abs)
       return typed(arithmetic.derived(Step::Other, maximum(a.number, -a.number), a, {}));
-    // An unsigned operand that wrapped is the larger one.
-    const bool mayWrap = isInteger(type) && type->isUnsignedIntegerType() && math != Math::Clamp &&
-                         a.number.has(trait::Varying) + b.number.has(trait::Varying) > 0 &&
-                         std::min(a.number.usualRange().low, b.number.usualRange().low) < 0;
-    const Expr swapped = mayWrap ? !equal(a.number < 0, b.number < 0) : Expr(0);
-    const Expr least = minimum(a.number, b.number);
-    const Expr most = maximum(a.number, b.number);
-    Expr number = math == Math::Min ? select(swapped, most, least) : select(swapped, least, most);
-    if (math == Math::Clamp)
-      number = minimum(maximum(a.number, operands[1].number), b.number);
+    const Expr number = math == Math::Clamp
+                            ? minimum(maximum(a.number, operands[1].number), b.number)
+                            : extremeOf(math == Math::Min, a.number, b.number, type);
     return typed(arithmetic.derived(Step::Clamp, number, a, b));
   }
   ++machine.work;

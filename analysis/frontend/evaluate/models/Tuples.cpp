@@ -39,7 +39,7 @@ Tuples::Result Tuples::call(const Call &call) {
   static const NameTable<Result (Tuples::*)(const Call &)> Models{
       {"{std,cuda::std,thrust}::make_{pair,tuple}", &Tuples::make},
       {"std::get", &Tuples::get},
-      {"{std,cuda::std,thrust}::tie", &Tuples::tie},
+      {"{std,cuda::std,thrust}::{tie,forward_as_tuple}", &Tuples::make},
       {"{std,cuda::std,thrust}::tuple::operator=", &Tuples::assignToTied}};
   const auto *model = call.arguments.empty() ? nullptr : Models.find(call.qualifiedName);
   return model ? (this->**model)(call) : std::nullopt;
@@ -48,12 +48,30 @@ Tuples::Result Tuples::call(const Call &call) {
 Tuples::Result Tuples::construct(const Call &call, clang::QualType type) {
   if (!isTuple(type))
     return std::nullopt;
+  const auto types = partsOf(type);
+  const clang::QualType first =
+      call.arguments.empty() ? type : call.arguments.front().expr->getType();
+  if (call.arguments.size() == 1 && isTuple(first)) {
+    const bool isHeldAlike = llvm::equal(types, partsOf(first), [](auto one, auto other) {
+      return isReference(one) == isReference(other);
+    });
+    return isHeldAlike && className(first) == className(type) ? Result(argument(call, 0))
+                                                              : std::nullopt;
+  }
+  if (!call.arguments.empty() && call.arguments.size() != types.size())
+    return std::nullopt;
   Aggregate parts;
-  for (const Call::Operand &argument : call.arguments) {
-    const Value part = memory.valueOf(argument);
-    if (call.arguments.size() == 1 && part.is(Kind::Record))
-      return part;
-    parts.members.set(keyOf(type, parts.members.size()), part);
+  for (const auto [given, own] : llvm::zip(call.arguments, types)) {
+    const bool isBound =
+        isReference(own) && given.byReference &&
+        context.hasSameUnqualifiedType(own.getNonReferenceType(), given.expr->getType());
+    if (isReference(own) && !isBound)
+      return std::nullopt;
+    // Not every use of the tuple is followed.
+    if (isBound && given.isWritable)
+      memory.forget(given.value, originOf(call));
+    parts.members.set(keyOf(type, parts.members.size()),
+                      isBound ? given.value : valueAs(given, own));
   }
   return Value::record(parts);
 }
@@ -67,24 +85,13 @@ Tuples::Result Tuples::get(const Call &call) {
   if (!tuple.value.is(Kind::Address) || !arguments || !isTuple(tuple.expr->getType()) ||
       arguments->get(0).getKind() != clang::TemplateArgument::Integral)
     return std::nullopt;
-  const Key key = keyOf(tuple.expr->getType(), arguments->get(0).getAsIntegral().getZExtValue());
+  const size_t position = arguments->get(0).getAsIntegral().getZExtValue();
+  const Key key = keyOf(tuple.expr->getType(), position);
+  if (const auto types = partsOf(tuple.expr->getType());
+      position < types.size() && isReference(types[position]))
+    return memberOf(context, argument(call, 0), key, {});
   return Value::address(key.field ? tuple.value.location->field(key.field)
                                   : tuple.value.location->element(key.index));
-}
-
-/// The variables are unknown from here on, as not every use of the tuple is followed.
-Tuples::Result Tuples::tie(const Call &call) {
-  if (!isTuple(call.expr->getType()) || llvm::any_of(call.arguments, [](const Call::Operand &one) {
-        return !one.value.is(Kind::Address);
-      }))
-    return std::nullopt;
-  Aggregate addresses;
-  for (const Call::Operand &variable : call.arguments) {
-    if (variable.isWritable)
-      memory.forget(variable.value, originOf(call));
-    addresses.members.set(keyOf(call.expr->getType(), addresses.members.size()), variable.value);
-  }
-  return Value::record(addresses);
 }
 
 Tuples::Result Tuples::assignToTied(const Call &call) {

@@ -4,7 +4,8 @@
 
 namespace dcu {
 
-/// Pairs and tuples, on either side. A pair is held by its two fields, and a tuple by position.
+/// Pairs and tuples, on either side. A pair is held by its two fields, and a tuple by position. A
+/// reference is held as an address.
 class Tuples : public ModelFamily {
 public:
   using ModelFamily::ModelFamily;
@@ -15,7 +16,6 @@ public:
 private:
   Result make(const Call &call);
   Result get(const Call &call);
-  Result tie(const Call &call);
   Result assignToTied(const Call &call);
   bool isTuple(clang::QualType type) const;
 };

@@ -154,7 +154,7 @@ std::optional<Value> Vectors::callMethod(const Call &call, const Value &vector,
          (element->isRecordType() && element.isTriviallyCopyableType(context) &&
           context.hasSameUnqualifiedType(call.arguments.front().expr->getType(), element)));
     if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() && isCopied)
-      memory.store(memory.advance(data, size, element), memory.valueOf(call.arguments.front()),
+      memory.store(memory.advance(data, size, element), valueAs(call.arguments.front(), element),
                    element, *call.expr);
     else
       data = Value::opaque(originOf(call));
