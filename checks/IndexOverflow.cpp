@@ -1,6 +1,7 @@
 // `index-overflow`: a size that the code accepts makes an index or a count pass its 32 bits.
 
 #include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/solver/Polynomial.h"
 #include "analysis/solver/Prover.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
@@ -77,7 +78,7 @@ public:
         failing ? witnessIn(*failing, runs && value > limit && reach < bytes && bytes <= MaxBytes)
                 : std::nullopt;
     const int64_t reached = values ? valueAt(value, *values).value_or(0) : 0;
-    if (reached <= limit || needsHugeLength(*values) || (sign && needsOneHugeSide(*most, *values)))
+    if (reached <= limit || (sign && needsOneHugeSide(*most, *values)))
       return std::nullopt;
     if (std::string text = launch.hasGuessedSizes || index.value.has(trait::Loaded)
                                ? ""
@@ -144,16 +145,18 @@ private:
            });
   }
 
-  /// Whether a loop whose length is loaded runs for more rounds than any size has.
-  bool needsHugeLength(const Assignment &values) const {
-    return llvm::any_of(symbolsIn(index.value, trait::DeviceCounter), [&](Expr round) {
-      return llvm::any_of(
-                 conjunctsOf(access.guard),
-                 [&](Expr test) { return test.has(trait::Loaded) && mentions(test, round); }) &&
-             llvm::all_of(values, [&](const auto &size) {
-               return !size.first.has(trait::Input) || size.second < values.lookup(round);
-             });
-    });
+  /// A loop whose length is loaded runs for no more rounds than the largest size has.
+  Expr hasUsualLengths(const Assignment &inputs) const {
+    int64_t largest = 1;
+    for (const auto &[input, value] : inputs)
+      largest = std::max(largest, value);
+    Expr areUsual = 1;
+    for (const Expr test : conjunctsOf(access.guard))
+      if (test.op() == Op::IsNegative && test.has(trait::Loaded))
+        if (const Expr round = withoutTermsOf(test.operand(0), trait::Loaded);
+            round.traits() == trait::DeviceCounter)
+          areUsual = areUsual && round <= largest;
+    return areUsual;
   }
 
   /// The index is where a loop over the grid starts, so a grid that is not in view need not be
@@ -193,7 +196,8 @@ private:
       if (!mentions(index.value, side))
         inputs.erase(side);
     const Scenario scenario(inputs);
-    const Solution solution = context.solver.solve(isLaunchable(scenario) && scenario(overflows));
+    const Solution solution = context.solver.solve(isLaunchable(scenario) &&
+                                                   hasUsualLengths(inputs) && scenario(overflows));
     return solution ? std::optional(scenario.with(solution.values)) : std::nullopt;
   }
 

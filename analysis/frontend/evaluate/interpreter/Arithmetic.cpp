@@ -5,6 +5,7 @@
 
 #include "analysis/frontend/evaluate/interpreter/Idioms.h"
 #include "analysis/frontend/evaluate/interpreter/Rounding.h"
+#include "analysis/frontend/evaluate/interpreter/Wrapping.h"
 #include "analysis/frontend/evaluate/memory/UntypedValues.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -17,60 +18,6 @@ using Step = Derivation::Kind;
 
 /// A 32-bit multiplier this large is meant to wrap: it belongs to a hash.
 constexpr int64_t HashMultiplier = int64_t{1} << 26;
-
-/// Sizes are taken to be non-negative; positions and constants may be below zero.
-Expr isWrapped(Expr value) {
-  const bool isPosition = value.isConstant() || value.has(trait::Varying | trait::HostCounter);
-  return isPosition && value.usualRange().low < 0 ? value < 0 : Expr(0);
-}
-
-Expr unsignedLess(Expr a, Expr b) {
-  const Expr aWrapped = isWrapped(a);
-  const Expr bWrapped = isWrapped(b);
-  return (!aWrapped && bWrapped) || (a < b && (!aWrapped || bWrapped));
-}
-
-Expr asUnsigned(Expr value, unsigned bits) {
-  // A sum of data may use all the bits, and carry out of them.
-  const auto isFullWord = [](Term term) {
-    return term.atom.has(trait::Varying) && term.atom.has(trait::Unreadable) &&
-           term.atom.range().high >= UINT32_MAX && term.atom.op() >= Op::BitAnd &&
-           term.atom.op() <= Op::BitXor;
-  };
-  if (bits == 32 && !value.range().within({0, UINT32_MAX}) &&
-      llvm::any_of(termsOf(value), isFullWord))
-    return makeUnknown(originHere(Reason::Wraps), {value}, {0, UINT32_MAX});
-  const Expr wrapped = isWrapped(value);
-  if (wrapped.is(0))
-    return value;
-  return select(wrapped,
-                bits <= 32 ? value + (int64_t{1} << bits)
-                           : makeUnknown(originHere(Reason::Wraps), {value}),
-                value);
-}
-
-Expr compare(clang::BinaryOperatorKind op, Expr a, Expr b, bool isUnsigned) {
-  const auto less = [&](Expr x, Expr y) { return isUnsigned ? unsignedLess(x, y) : x < y; };
-  // `a <= b` is `a < b + 1`, which keeps the parts of a guard as conjuncts.
-  const auto atMost = [&](Expr x, Expr y) { return less(x, y + 1); };
-  switch (op) {
-  case clang::BO_LT:
-    return less(a, b);
-  case clang::BO_GT:
-    return isWrapped(b).is(0) ? !atMost(a, b) : less(b, a);
-  case clang::BO_LE:
-    return isWrapped(b).is(0) ? atMost(a, b) : !less(b, a);
-  case clang::BO_GE:
-    return !less(a, b);
-  case clang::BO_EQ:
-    return equal(a, b);
-  case clang::BO_NE:
-    return !equal(a, b);
-  default:
-    return makeUnknown(originHere(Reason::NotModelled, clang::BinaryOperator::getOpcodeStr(op)),
-                       {a, b});
-  }
-}
 
 Step stepOf(clang::BinaryOperatorKind op, Expr right) {
   switch (op) {
@@ -121,44 +68,6 @@ Expr apply(clang::BinaryOperatorKind op, Expr a, Expr b) {
     return makeUnknown(originHere(Reason::NotModelled, clang::BinaryOperator::getOpcodeStr(op)),
                        {a, b});
   }
-}
-
-/// A constant as a type of `bits` holds it. One that an `int` could hold stays as it is in an
-/// `unsigned`.
-Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned) {
-  if (!value.isConstant() || bits >= 64)
-    return value;
-  const int64_t number = value.constantPart();
-  if (!isUnsigned)
-    return llvm::SignExtend64(number, bits);
-  if (bits == 32 && number < 0 && llvm::isInt<32>(number))
-    return value;
-  return static_cast<int64_t>(number & llvm::maskTrailingOnes<uint64_t>(bits));
-}
-
-/// A coordinate that is kept in a `short` fits it, if the grid's size is left to the caller.
-bool isShortPosition(Expr value, unsigned bits) {
-  return bits == 16 && value.has(trait::Block) && !value.has(trait::Unreadable) &&
-         value.usualRange().high >= LargestInput / 64;
-}
-
-/// All 32 bits of it may be in use, as those of a hash are, so that it is negative in an `int`.
-bool isBitPattern(Expr value) {
-  return value.op() != Op::Sum && value.op() != Op::Product && value.has(trait::Varying) &&
-         value.has(trait::Unreadable) && value.range() == Interval{0, UINT32_MAX};
-}
-
-/// Sizes are assumed to leave room in 32 bits, but this passes them by the thread index alone.
-bool overflowsInBlock(Expr value, bool isUnsigned) {
-  return value.has(trait::Thread) && (value.traits() & ~trait::Thread) == 0 &&
-         value.op() == Op::Sum &&
-         !value.range().within({INT32_MIN, isUnsigned ? int64_t{UINT32_MAX} : INT32_MAX});
-}
-
-/// Whether a narrow type with these `values` may hold less than all of `value`.
-bool isCut(Expr value, unsigned bits, Interval values) {
-  return !value.usualRange().within(values) && !isShortPosition(value, bits) &&
-         value.has(trait::Varying | trait::Unreadable);
 }
 
 /// Whether a `float` holds it exactly. A side of the data is assumed to be that small; a flat
@@ -306,9 +215,6 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
   Expr a = left.number;
   Expr b = right.number;
   const Step step = stepOf(op, b);
-  if (isUnsigned && bits == 32 && clang::BinaryOperator::isEqualityOp(op) && a.isConstant() &&
-      b.isConstant())
-    return Value::integer(compare(op, asUnsigned(a, bits), asUnsigned(b, bits), false));
   if (isUnsigned && clang::BinaryOperator::isRelationalOp(op))
     for (const Expr side : {a, b})
       if (!side.has(trait::Varying) && !side.isConstant() && side.range().low < 0)
@@ -321,7 +227,10 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
   else if (op == clang::BO_GT || op == clang::BO_LE)
     effects.noteComparison(right, left, at);
   if (clang::BinaryOperator::isComparisonOp(op))
-    return Value::integer(compare(op, a, b, isUnsigned));
+    return Value::integer(compareIn(bits, isUnsigned, op, a, b));
+  if (const std::optional<Expr> high =
+          bits >= 64 && machine.onDevice ? ofHighBits(op, a, b, isUnsigned) : std::nullopt)
+    return derived(Step::Other, *high, left, right);
   const auto dividend = [&](Expr value) { return isUnsigned ? asUnsigned(value, bits) : value; };
   const std::optional<Quotient> quotient =
       op == clang::BO_Shr ? quotientByShift(a, b) : std::nullopt;
@@ -369,7 +278,7 @@ Value Arithmetic::realArithmetic(clang::BinaryOperatorKind op, const Value &left
   const Expr b = right.number * denominatorOf(left);
   const Expr common = denominatorOf(left) * denominatorOf(right);
   if (clang::BinaryOperator::isComparisonOp(op))
-    return Value::integer(compare(op, a, b, false));
+    return Value::integer(compareIn(0, /*isUnsigned=*/false, op, a, b));
   Value result;
   if (clang::BinaryOperator::isAdditiveOp(op))
     result = Value::real(apply(op, a, b), common);
@@ -435,7 +344,8 @@ Value Arithmetic::pointerArithmetic(clang::BinaryOperatorKind op, const Value &l
     return Value::integer(op == clang::BO_NE ? nonNull : !nonNull);
   }
   const auto combine = [&](Expr a, Expr b, int64_t unit) {
-    return Value::integer(op == clang::BO_Sub ? (a - b) / unit : compare(op, a, b, false));
+    return Value::integer(op == clang::BO_Sub ? (a - b) / unit
+                                              : compareIn(0, /*isUnsigned=*/false, op, a, b));
   };
   if (left.pointsIntoBuffer() && left.buffer == right.buffer)
     return combine(left.number, right.number, sizeOf(context, element).value_or(0));
@@ -511,6 +421,10 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
     } else if (bits == 32 && range.low < 0 && isBitPattern(value.number)) {
       value.number =
           select(value.number > range.high, value.number - (int64_t{1} << bits), value.number);
+    } else if (bits == 64 && range.low < 0 && isInteger(from) && from->isUnsignedIntegerType() &&
+               context.getIntWidth(from) == 32 && value.number.has(trait::Thread) &&
+               value.number.constantPart() < 0) {
+      value.number = asUnsigned(value.number, 32);
     }
   } else if (isExact(value)) {
     value = Value::opaque(originHere(Reason::UnknownPointer), value.number);

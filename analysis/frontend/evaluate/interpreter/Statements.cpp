@@ -1,6 +1,7 @@
 // Execution of statements other than loops.
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+#include "analysis/frontend/evaluate/interpreter/Wrapping.h"
 #include "analysis/frontend/evaluate/source/Launching.h"
 
 #include "analysis/frontend/evaluate/memory/Paths.h"
@@ -64,7 +65,11 @@ Expr matches(const clang::ASTContext &context, const clang::CaseStmt &label, Exp
                : makeUnknown(originHere(Reason::NotInstantiated));
   };
   const Expr low = constant(label.getLHS());
-  return label.getRHS() ? value >= low && value <= constant(label.getRHS()) : equal(value, low);
+  const clang::QualType type = label.getLHS()->getType();
+  const unsigned bits = isInteger(type) ? context.getIntWidth(type) : 0;
+  return label.getRHS() ? value >= low && value <= constant(label.getRHS())
+                        : compareIn(bits, type->isUnsignedIntegerOrEnumerationType(), clang::BO_EQ,
+                                    value, low);
 }
 
 /// After a syntax error, the parser drops tokens until it can go on. This gives the stretches of a

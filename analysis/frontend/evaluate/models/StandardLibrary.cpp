@@ -386,9 +386,12 @@ std::optional<Value> StandardLibrary::callMath(const Call &call) {
     }
     if (math == Math::Abs)
       return typed(arithmetic.derived(Step::Other, maximum(a.number, -a.number), a, {}));
-    const Expr number = math == Math::Clamp
-                            ? minimum(maximum(a.number, operands[1].number), b.number)
-                            : extremeOf(math == Math::Min, a.number, b.number, type);
+    const Expr number =
+        math == Math::Clamp
+            ? extremeOf(/*isLeast=*/true,
+                        extremeOf(/*isLeast=*/false, a.number, operands[1].number, type), b.number,
+                        type)
+            : extremeOf(math == Math::Min, a.number, b.number, type);
     return typed(arithmetic.derived(Step::Clamp, number, a, b));
   }
   ++machine.work;

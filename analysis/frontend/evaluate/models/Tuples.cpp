@@ -63,7 +63,7 @@ Tuples::Result Tuples::construct(const Call &call, clang::QualType type) {
   Aggregate parts;
   for (const auto [given, own] : llvm::zip(call.arguments, types)) {
     const bool isBound =
-        isReference(own) && given.byReference &&
+        isReference(own) && given.byReference && given.value.is(Kind::Address) &&
         context.hasSameUnqualifiedType(own.getNonReferenceType(), given.expr->getType());
     if (isReference(own) && !isBound)
       return std::nullopt;

@@ -86,7 +86,6 @@ bool isBrokenAlias(clang::QualType type) {
 }
 
 static Interval valuesInBits(unsigned bits, clang::QualType type) {
-  constexpr unsigned WidestReasoned = 40;
   bits = std::clamp(bits, 1U, WidestReasoned);
   if (type->isUnsignedIntegerOrEnumerationType())
     return {0, (int64_t{1} << bits) - 1};

@@ -37,7 +37,10 @@ bool isUndeclared(clang::QualType type);
 /// It is an alias that did not compile, which Clang takes for an `int`.
 bool isBrokenAlias(clang::QualType type);
 
-/// The values of an integer type. Wide types are cut to what sums of them can be reasoned about.
+/// Wider types are cut to these bits, so that sums of them can be reasoned about.
+constexpr unsigned WidestReasoned = 40;
+
+/// The values of an integer type.
 Interval valuesOf(const clang::ASTContext &context, clang::QualType type);
 Interval valuesOf(const clang::FieldDecl &bitField);
 

@@ -110,14 +110,26 @@ public:
   __device__ static constexpr unsigned size() { return Size; }
   __device__ static constexpr unsigned num_threads() { return Size; }
   __device__ static unsigned thread_rank() { return thread_block::thread_rank() % Size; }
-  __device__ static unsigned meta_group_rank() { return thread_block::thread_rank() / Size; }
-  __device__ static unsigned meta_group_size() { return (thread_block::size() + Size - 1) / Size; }
+  __device__ unsigned meta_group_rank() const {
+    return (__parent ? thread_block::thread_rank() % __parent : thread_block::thread_rank()) / Size;
+  }
+  __device__ unsigned meta_group_size() const {
+    return ((__parent ? __parent : thread_block::size()) + Size - 1) / Size;
+  }
   __device__ static void sync() { Size > warpSize ? __group_sync() : __syncwarp(); }
   __DCU_TILE_SHUFFLE(shfl);
   __DCU_TILE_SHUFFLE(shfl_up);
   __DCU_TILE_SHUFFLE(shfl_down);
   __DCU_TILE_SHUFFLE(shfl_xor);
+
+  // The threads of the tile that it is a part of, if it is.
+  unsigned __parent = 0;
 };
+
+template <unsigned Size> __device__ unsigned __threadsOf(const thread_block_tile<Size> *) {
+  return Size;
+}
+__device__ inline unsigned __threadsOf(const void *) { return 0; }
 
 template <unsigned MaxBlockSize = 1024> struct block_tile_memory {};
 
@@ -130,8 +142,10 @@ __device__ multi_grid_group this_multi_grid();
 __device__ thread_block_tile<1> this_thread();
 __device__ coalesced_group coalesced_threads();
 template <unsigned Size, class Parent>
-__device__ thread_block_tile<Size, Parent> tiled_partition(const Parent &) {
-  return {};
+__device__ thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
+  thread_block_tile<Size, Parent> tile;
+  tile.__parent = __threadsOf(&parent);
+  return tile;
 }
 __device__ coalesced_group tiled_partition(const thread_group &parent, unsigned size);
 __device__ coalesced_group binary_partition(const thread_group &parent, bool predicate);
