@@ -46,7 +46,7 @@ int main(int, char **argv) {
   roundedUp<<<1, 64>>>(x);
   roundedUpTooFar<<<1, 64>>>(x);
 
-  const int total = atoi(argv[1]), chunks = (total + 511) / 512;
+  const int total = strtoul(argv[1], nullptr, 10), chunks = (total + 511) / 512;
   int length = 512;
   for (int i = 0; i < chunks; ++i) {
     if (i == chunks - 1) length = total - 512 * i;

@@ -82,3 +82,13 @@ void throughNoLimit(unsigned n) {
   float *x = floats(n / 2);
   LAUNCH(ofUnlimited, x, std::min(n, limit));
 }
+
+// A number that is parsed can be below zero.
+CLEAR(ofShifted)
+void throughParsedShift(const char *text) {
+  const int shift = atoi(text);
+  float *x = floats(1000);
+  if (shift <= 500)
+    ofShifted<<<2, 256>>>(x + shift, 500);
+  cudaFree(x);
+}

@@ -7,11 +7,18 @@ namespace {
 
 using Kind = Value::Kind;
 
+/// Text can hold a sign.
+Value parsedAs(clang::QualType type) {
+  const bool isSigned = type->isSignedIntegerType();
+  return Value::integer(makeInputOfType({}, {isSigned ? -LargestInput : 0, LargestInput}));
+}
+
 } // namespace
 
 HostLibrary::Result HostLibrary::call(const Call &call) {
   static const NameTable<Result (HostLibrary::*)(const Call &)> Models{
-      {"ato{i,l,ll} strto{l,ul,ll,ull} std::sto{i,l,ul,ll,ull} strlen ftell{,o} lseek rand random "
+      {"ato{i,l,ll} strto{l,ul,ll,ull} std::sto{i,l,ul,ll,ull}", &HostLibrary::parseInteger},
+      {"strlen ftell{,o} lseek rand random "
        "{std,std::experimental,boost}::filesystem::file_size",
        &HostLibrary::inputInteger},
       {"atof strto{d,f} std::sto{d,f}", &HostLibrary::inputReal},
@@ -76,6 +83,10 @@ HostLibrary::Result HostLibrary::inputInteger(const Call &) {
   return Value::integer(makeInput({}));
 }
 
+HostLibrary::Result HostLibrary::parseInteger(const Call &call) {
+  return parsedAs(call.expr->getType());
+}
+
 HostLibrary::Result HostLibrary::inputReal(const Call &) { return Value::real(makeInput({}), 1); }
 
 void HostLibrary::fillArguments(const Call &call, bool asBytes) {
@@ -85,7 +96,7 @@ void HostLibrary::fillArguments(const Call &call, bool asBytes) {
     if (!operand.isWritable)
       continue;
     if (operand.value.is(Kind::Address) && isInteger(type) && !written->isArrayType()) {
-      memory.store(operand.value, Value::integer(makeInput({})), type, *operand.expr);
+      memory.store(operand.value, parsedAs(type), type, *operand.expr);
     } else if (operand.value.is(Kind::Address) && !asBytes && !type.isNull() &&
                type->isRealFloatingType() && !operand.value.location->parent) {
       memory.store(operand.value, *inputReal(call), type, *operand.expr);

@@ -14,6 +14,7 @@ public:
 private:
   Value readClock(const Call &call);
   Result inputInteger(const Call &call);
+  Result parseInteger(const Call &call);
   Result inputReal(const Call &call);
   Result scan(const Call &call);
   Result askForRanks(const Call &call);
