@@ -57,12 +57,12 @@ bool hasSizeOfThird(const Timeline &timeline, const Transfer &transfer, const Tr
       !bytes.has(trait::Input) || !end.buffer->bytes.has(trait::Input) ||
       (other && other->bytes == bytes))
     return false;
-  const auto movesWhole = [&](const HostEvent &event, Expr length) {
+  const auto movesWhole = [&](const HostEvent &event) {
     const Transfer *one = event.transfer;
-    return one && one->bytes.value == length &&
+    return one && one->bytes.value == bytes &&
            llvm::any_of(
                std::array{one->destination.buffer, one->source.buffer}, [&](const Buffer *buffer) {
-                 return buffer && buffer->bytes == length && buffer->kind == end.buffer->kind;
+                 return buffer && buffer->bytes == bytes && buffer->kind == end.buffer->kind;
                });
   };
   const auto usesBuffer = [&](const HostEvent &event) {
@@ -70,9 +70,7 @@ bool hasSizeOfThird(const Timeline &timeline, const Transfer &transfer, const Tr
            (event.transfer->destination.buffer == end.buffer ||
             event.transfer->source.buffer == end.buffer);
   };
-  return llvm::any_of(timeline.events,
-                      [&](const HostEvent &event) { return movesWhole(event, bytes); }) &&
-         llvm::none_of(timeline.events, usesBuffer);
+  return llvm::any_of(timeline.events, movesWhole) && llvm::none_of(timeline.events, usesBuffer);
 }
 
 } // namespace

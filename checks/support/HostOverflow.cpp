@@ -131,9 +131,9 @@ size_t sidesOf(Expr value) {
   return most;
 }
 
-/// A note, with the least sizes for which `size` fails on its way to `event`, which is on `buffer`.
+/// With the least sizes for which `size` fails on its way to `event`, which is on `buffer`.
 std::optional<Finding> failingIn(Solver &solver, const NarrowSize &size, Substitution &freed,
-                                 const HostEvent &event, const Buffer &buffer) {
+                                 const HostEvent &event, const Buffer &buffer, Severity severity) {
   constexpr int64_t AnySize = 1000;
   const Expr value = freed(size.value);
   const HostCondition host(size.condition, inputsIn(value + freed(buffer.bytes)));
@@ -155,7 +155,7 @@ std::optional<Finding> failingIn(Solver &solver, const NarrowSize &size, Substit
   if (!failing || failing->valueOf(freed(buffer.bytes)) > MaxBytes)
     return std::nullopt;
   Finding finding = findingAt(*size.site);
-  finding.severity = Severity::Note;
+  finding.severity = severity;
   addInputs(finding.witness, *most, failing->inputs);
   finding.message = (size.use == NarrowSize::Use::Offset ? "the offset into " : "the size of ") +
                     quotedName(buffer) + " is computed in 32 bits";
@@ -195,12 +195,10 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
            event.buffer->kind != Buffer::Kind::Pageable &&
            isMultipleOf(event.buffer->bytes, size.value);
   });
-  std::optional<Finding> finding =
-      allocation == later.end() ? std::nullopt
-                                : failingIn(solver, size, freed, *allocation, *allocation->buffer);
-  if (finding && expectsMore)
-    finding->severity = Severity::Warning;
-  return finding;
+  if (allocation == later.end())
+    return std::nullopt;
+  return failingIn(solver, size, freed, *allocation, *allocation->buffer,
+                   expectsMore ? Severity::Warning : Severity::Note);
 }
 
 /// Whether `end` of `transfer` starts at `size`, or the transfer is as long as that.
@@ -225,10 +223,7 @@ std::optional<Finding> inTransfer(Solver &solver, const Timeline &timeline,
           (size.use != NarrowSize::Use::Offset && !isMultipleOf(end->buffer->bytes, size.value)))
         continue;
       Substitution none;
-      std::optional<Finding> finding = failingIn(solver, size, none, event, *end->buffer);
-      if (finding)
-        finding->severity = Severity::Warning;
-      return finding;
+      return failingIn(solver, size, none, event, *end->buffer, Severity::Warning);
     }
   }
   return std::nullopt;

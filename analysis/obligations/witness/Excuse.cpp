@@ -104,7 +104,7 @@ struct Witnessed {
                  const ExprSet &unrelated) const {
     return unrelated.size() == 1 && !access.buffer->isDeclaredArray() &&
            access.buffer->bytes.has(trait::Input) && !unrelated.front().symbol()->isCounted &&
-           mentions(question.guard, unrelated.front()) && !isSizedApart() &&
+           mentions(question.guard, unrelated.front()) &&
            holdsFromLeast(scenario, question, unrelated, 2);
   }
 
@@ -171,8 +171,9 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
   });
   if ((access.offset < 0 || access.offset + access.bytes > access.buffer->bytes).is(1))
     return isForSomeBlocks ? Excuse::Likely : Excuse::None;
-  const ExprSet unrelated = overrun.unrelatedInputs(question);
-  if (!overrun.isSizedApart() && overrun.holdsFromLeast(scenario, question, unrelated, 1))
+  const bool isApart = overrun.isSizedApart();
+  const ExprSet unrelated = isApart ? ExprSet() : overrun.unrelatedInputs(question);
+  if (!isApart && overrun.holdsFromLeast(scenario, question, unrelated, 1))
     return Excuse::None;
   return !question.isBeforeStart &&
                  (overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray() ||

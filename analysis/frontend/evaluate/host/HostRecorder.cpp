@@ -261,16 +261,15 @@ void HostRecorder::noteConversion(Value &value, clang::QualType from, clang::Qua
                                   const clang::Expr &at) {
   const unsigned fromBits = context.getIntWidth(from);
   const unsigned toBits = context.getIntWidth(to);
-  const bool isWideProduct =
-      value.number.op() == Op::Product && isCountedIn64Bits(value.derivation);
-  if (fromBits == 64 && toBits == 32 && (value.number.symbol() || isWideProduct))
-    noteNarrowSize({.value = value.number, .isSigned = to->isSignedIntegerType()}, at);
-  else if (fromBits == 64 && toBits == 32 && unitOf(value.derivation) &&
-           isCountedIn64Bits(value.derivation))
-    noteNarrowSize({.value = value.number,
-                    .isSigned = to->isSignedIntegerType(),
-                    .use = NarrowSize::Use::Bytes},
-                   at);
+  if (fromBits == 64 && toBits == 32) {
+    const bool isWide = isCountedIn64Bits(value.derivation);
+    const bool isCount = value.number.symbol() || (isWide && value.number.op() == Op::Product);
+    if (isCount || (isWide && unitOf(value.derivation)))
+      noteNarrowSize({.value = value.number,
+                      .isSigned = to->isSignedIntegerType(),
+                      .use = isCount ? NarrowSize::Use::Count : NarrowSize::Use::Bytes},
+                     at);
+  }
   if (fromBits != 32 || toBits != 64)
     return;
   const clang::Expr *stored = storedIn64Bits(context, frame->statement);

@@ -278,7 +278,7 @@ Value Arithmetic::realArithmetic(clang::BinaryOperatorKind op, const Value &left
   const Expr b = right.number * denominatorOf(left);
   const Expr common = denominatorOf(left) * denominatorOf(right);
   if (clang::BinaryOperator::isComparisonOp(op))
-    return Value::integer(compareIn(0, /*isUnsigned=*/false, op, a, b));
+    return Value::integer(compare(op, a, b, false));
   Value result;
   if (clang::BinaryOperator::isAdditiveOp(op))
     result = Value::real(apply(op, a, b), common);
@@ -344,8 +344,7 @@ Value Arithmetic::pointerArithmetic(clang::BinaryOperatorKind op, const Value &l
     return Value::integer(op == clang::BO_NE ? nonNull : !nonNull);
   }
   const auto combine = [&](Expr a, Expr b, int64_t unit) {
-    return Value::integer(op == clang::BO_Sub ? (a - b) / unit
-                                              : compareIn(0, /*isUnsigned=*/false, op, a, b));
+    return Value::integer(op == clang::BO_Sub ? (a - b) / unit : compare(op, a, b, false));
   };
   if (left.pointsIntoBuffer() && left.buffer == right.buffer)
     return combine(left.number, right.number, sizeOf(context, element).value_or(0));

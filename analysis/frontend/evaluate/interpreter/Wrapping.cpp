@@ -22,29 +22,6 @@ Expr unsignedLess(Expr a, Expr b) {
   return (!aWrapped && bWrapped) || (a < b && (!aWrapped || bWrapped));
 }
 
-Expr compare(clang::BinaryOperatorKind op, Expr a, Expr b, bool isUnsigned) {
-  const auto less = [&](Expr x, Expr y) { return isUnsigned ? unsignedLess(x, y) : x < y; };
-  // `a <= b` is `a < b + 1`, which keeps the parts of a guard as conjuncts.
-  const auto atMost = [&](Expr x, Expr y) { return less(x, y + 1); };
-  switch (op) {
-  case clang::BO_LT:
-    return less(a, b);
-  case clang::BO_GT:
-    return isWrapped(b).is(0) ? !atMost(a, b) : less(b, a);
-  case clang::BO_LE:
-    return isWrapped(b).is(0) ? atMost(a, b) : !less(b, a);
-  case clang::BO_GE:
-    return !less(a, b);
-  case clang::BO_EQ:
-    return equal(a, b);
-  case clang::BO_NE:
-    return !equal(a, b);
-  default:
-    return makeUnknown(originHere(Reason::NotModelled, clang::BinaryOperator::getOpcodeStr(op)),
-                       {a, b});
-  }
-}
-
 /// A coordinate that is kept in a `short` fits it, if the grid's size is left to the caller.
 bool isShortPosition(Expr value, unsigned bits) {
   return bits == 16 && value.has(trait::Block) && !value.has(trait::Unreadable) &&
@@ -108,6 +85,29 @@ Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned) {
   return static_cast<int64_t>(number & llvm::maskTrailingOnes<uint64_t>(bits));
 }
 
+Expr compare(clang::BinaryOperatorKind op, Expr a, Expr b, bool isUnsigned) {
+  const auto less = [&](Expr x, Expr y) { return isUnsigned ? unsignedLess(x, y) : x < y; };
+  // `a <= b` is `a < b + 1`, which keeps the parts of a guard as conjuncts.
+  const auto atMost = [&](Expr x, Expr y) { return less(x, y + 1); };
+  switch (op) {
+  case clang::BO_LT:
+    return less(a, b);
+  case clang::BO_GT:
+    return isWrapped(b).is(0) ? !atMost(a, b) : less(b, a);
+  case clang::BO_LE:
+    return isWrapped(b).is(0) ? atMost(a, b) : !less(b, a);
+  case clang::BO_GE:
+    return !less(a, b);
+  case clang::BO_EQ:
+    return equal(a, b);
+  case clang::BO_NE:
+    return !equal(a, b);
+  default:
+    return makeUnknown(originHere(Reason::NotModelled, clang::BinaryOperator::getOpcodeStr(op)),
+                       {a, b});
+  }
+}
+
 Expr compareIn(unsigned bits, bool isUnsigned, clang::BinaryOperatorKind op, Expr a, Expr b) {
   const bool isEquality = clang::BinaryOperator::isEqualityOp(op);
   // `~mask == 0` asks whether all its bits are set.
@@ -131,19 +131,19 @@ std::optional<Expr> ofHighBits(clang::BinaryOperatorKind op, Expr a, Expr b, boo
   constexpr int64_t LeastShift = 20;
   if (op == clang::BO_And && a.isConstant())
     std::swap(a, b);
-  const auto isWideData = [](Expr part) {
-    return part.has(trait::Unreadable) && hasCutRange(part);
-  };
-  if (!isWideData(a) && llvm::none_of(termsOf(a), [&](Term term) {
-        return llvm::any_of(factorsOf(term.atom), isWideData);
-      }))
-    return std::nullopt;
   int64_t shift = 0;
   if (op == clang::BO_Shr && b.range().high >= LeastShift)
     shift = std::clamp<int64_t>(b.range().low, 0, 63);
   else if (op == clang::BO_Div && b.constant() >= int64_t{1} << LeastShift)
     shift = llvm::Log2_64(b.constantPart());
   else if (op != clang::BO_And || !isPastRange(b, /*isUnsigned=*/false))
+    return std::nullopt;
+  const auto isWideData = [](Expr part) {
+    return part.has(trait::Unreadable) && hasCutRange(part);
+  };
+  if (!isWideData(a) && llvm::none_of(termsOf(a), [&](Term term) {
+        return llvm::any_of(factorsOf(term.atom), isWideData);
+      }))
     return std::nullopt;
   const int64_t end = int64_t{1} << std::min<int64_t>(64 - shift, WidestReasoned);
   return unknownOf(a, isUnsigned ? Interval{0, end - 1} : Interval{-end / 2, end / 2 - 1});

@@ -13,7 +13,8 @@ Expr asUnsigned(Expr value, unsigned bits);
 /// A constant as a type of `bits` holds it. One that an `int` could hold stays as it is in an
 /// `unsigned`.
 Expr wrapConstant(Expr value, unsigned bits, bool isUnsigned);
-/// The comparison `op`, as a type of `bits` makes it. With 0 bits, no value is past its range.
+Expr compare(clang::BinaryOperatorKind op, Expr a, Expr b, bool isUnsigned);
+/// The same in a type of `bits`, where one side may be a mark such as `~0u`.
 Expr compareIn(unsigned bits, bool isUnsigned, clang::BinaryOperatorKind op, Expr a, Expr b);
 /// The result of a 64-bit `op`, if it needs bits of `a` that its range leaves out.
 std::optional<Expr> ofHighBits(clang::BinaryOperatorKind op, Expr a, Expr b, bool isUnsigned);

@@ -114,8 +114,9 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
     if ((!isLibrary && !machine.onDevice) || holder == "tuple" || holder == "pair")
       forgetWhatIsReached(
           value.is(Kind::Address) ? state.read(context, *value.location, {}) : value, origin);
-    if (holder == "__normal_iterator" && value.pointsIntoBuffer() &&
-        isChangeable(elementTypeOf(templateType(operand.expr->getType(), 0))))
+    if (const clang::QualType type = operand.expr->getType();
+        value.pointsIntoBuffer() && pointerBehind(type) != type &&
+        isChangeable(elementTypeOf(pointerBehind(type))))
       memory.forget(value, origin);
     if (operand.isWritable)
       forgetWhatIsWritten(call, operand, origin);

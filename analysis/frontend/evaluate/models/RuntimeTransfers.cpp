@@ -66,10 +66,18 @@ bool isAdvanced(const clang::Expr &pointer) {
          (address && llvm::isa<clang::ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens()));
 }
 
-/// What the variable that `symbol` names is declared with, if that is an integer.
-std::optional<int64_t> initialValueOf(const clang::ASTContext &context, const clang::Expr &symbol) {
-  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(symbol.IgnoreParenCasts());
-  const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+/// Null unless that argument is a variable's name.
+const clang::VarDecl *variableAt(const Call &call, unsigned position) {
+  const auto *name =
+      position < call.arguments.size()
+          ? llvm::dyn_cast<clang::DeclRefExpr>(call.arguments[position].expr->IgnoreParenCasts())
+          : nullptr;
+  return name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+}
+
+/// What `variable` is declared with, if that is an integer.
+std::optional<int64_t> initialValueOf(const clang::ASTContext &context,
+                                      const clang::VarDecl *variable) {
   const clang::Expr *initializer = variable ? variable->getAnyInitializer() : nullptr;
   const std::optional<llvm::APSInt> value = initializer && !initializer->isValueDependent()
                                                 ? initializer->getIntegerConstantExpr(context)
@@ -147,11 +155,7 @@ const Transfer *RuntimeCalls::byRows(const Call &call, Transfer transfer) {
 }
 
 const Buffer *RuntimeCalls::symbolAt(const Call &call, unsigned position) {
-  const auto *name =
-      call.arguments.size() <= position
-          ? nullptr
-          : llvm::dyn_cast<clang::DeclRefExpr>(call.arguments[position].expr->IgnoreParenCasts());
-  const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  const clang::VarDecl *variable = variableAt(call, position);
   const bool isOnDevice = variable && (variable->hasAttr<clang::CUDAConstantAttr>() ||
                                        variable->hasAttr<clang::CUDADeviceAttr>());
   const std::optional<int64_t> bytes =
@@ -218,8 +222,8 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
       !isFill && destination.is(Kind::Address) && !destination.location->isElement() &&
       isInteger(type)) {
     Symbol count = *memory.fromData(type, originOf(call)).number.symbol();
-    if (form.symbol == 1U && call.arguments.size() > 1)
-      count.typical = initialValueOf(context, *call.arguments[1].expr);
+    if (form.symbol == 1U)
+      count.typical = initialValueOf(context, variableAt(call, 1));
     output(call, 0, Value::integer(makeSymbol(std::move(count))));
   }
 

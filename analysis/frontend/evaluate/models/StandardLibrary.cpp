@@ -286,10 +286,11 @@ StandardLibrary::Result StandardLibrary::extremeOfList(const Call &call) {
   for (const Value &item : llvm::make_second_range(list.aggregate->members)) {
     if (!item.is(Kind::Integer) || item.number.has(trait::Varying))
       return std::nullopt;
-    const Expr number =
-        extreme ? extremeOf(call.name == "min", extreme->number, item.number, call.expr->getType())
-                : Expr();
-    extreme = extreme ? arithmetic.derived(Step::Clamp, number, *extreme, item) : item;
+    extreme = extreme ? arithmetic.derived(Step::Clamp,
+                                           extremeOf(call.name == "min", extreme->number,
+                                                     item.number, call.expr->getType()),
+                                           *extreme, item)
+                      : item;
   }
   return extreme;
 }

@@ -37,9 +37,8 @@ bool Tuples::isTuple(clang::QualType type) const {
 
 Tuples::Result Tuples::call(const Call &call) {
   static const NameTable<Result (Tuples::*)(const Call &)> Models{
-      {"{std,cuda::std,thrust}::make_{pair,tuple}", &Tuples::make},
+      {"{std,cuda::std,thrust}::{make_pair,make_tuple,tie,forward_as_tuple}", &Tuples::make},
       {"std::get", &Tuples::get},
-      {"{std,cuda::std,thrust}::{tie,forward_as_tuple}", &Tuples::make},
       {"{std,cuda::std,thrust}::tuple::operator=", &Tuples::assignToTied}};
   const auto *model = call.arguments.empty() ? nullptr : Models.find(call.qualifiedName);
   return model ? (this->**model)(call) : std::nullopt;

@@ -8,11 +8,6 @@ using Kind = Value::Kind;
 Key sizeKey() { return {nullptr, -1}; }
 Key dataKey() { return {nullptr, -2}; }
 
-/// The iterator of a `std::vector` is held as the pointer that it wraps.
-clang::QualType pointerBehind(clang::QualType iterator) {
-  return className(iterator) == "__normal_iterator" ? templateType(iterator, 0) : iterator;
-}
-
 bool isRangeOfLoop(const clang::Expr &object) {
   const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(object.IgnoreImpCasts());
   return name && name->getDecl()->isImplicit();

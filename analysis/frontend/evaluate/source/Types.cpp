@@ -151,6 +151,10 @@ clang::QualType templateType(clang::QualType type, unsigned position) {
                                                              : clang::QualType();
 }
 
+clang::QualType pointerBehind(clang::QualType iterator) {
+  return className(iterator) == "__normal_iterator" ? templateType(iterator, 0) : iterator;
+}
+
 std::optional<int64_t> fixedValueOf(const clang::FieldDecl &field) {
   const clang::Expr *initializer =
       field.getType().isConstQualified() ? field.getInClassInitializer() : nullptr;

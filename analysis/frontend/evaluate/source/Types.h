@@ -47,6 +47,9 @@ Interval valuesOf(const clang::FieldDecl &bitField);
 /// What `statement` initialises or assigns a 64-bit integer with; else null.
 const clang::Expr *storedIn64Bits(const clang::ASTContext &context, const clang::Stmt *statement);
 
+/// The pointer that a `std::vector`'s iterator wraps, and is held as; else `iterator` itself.
+clang::QualType pointerBehind(clang::QualType iterator);
+
 /// The value that a `const` field has in every object: its initializer's, if no constructor can
 /// give it another.
 std::optional<int64_t> fixedValueOf(const clang::FieldDecl &field);
