@@ -19,6 +19,8 @@ public:
   HostRecorder &recorded() { return recorder; }
   bool asksForWaveSize() const { return models.asksForWaveSize(); }
   const llvm::DenseSet<const clang::Stmt *> &ruledOut() const { return machine.ruledOut; }
+  /// See `Side::noteLent`.
+  llvm::ArrayRef<const clang::FunctionDecl *> lentFunctions() const { return lent.getArrayRef(); }
   unsigned stepsTaken() const { return machine.steps; }
   void startLate() { machine.startsLate = true; }
   bool ranOutOfSteps() const { return machine.ranOutOfSteps(); }
@@ -47,6 +49,7 @@ private:
   Value staticAddress(const clang::VarDecl &variable) override;
   Value initialValueOf(const clang::VarDecl &global);
   void noteSkipped(const Call &call) override;
+  void noteLent(const clang::FunctionDecl &function) override;
   /// Whether code that is not in view may write `global`.
   bool isExposed(const clang::VarDecl &global);
   /// What `global` holds, if one function that nothing here calls does all the writing to it.
@@ -77,6 +80,7 @@ private:
   std::vector<std::pair<const clang::VarDecl *, Value>> globals;
   /// The functions in view that were called and not followed.
   llvm::SetVector<const clang::FunctionDecl *> skippedFunctions;
+  llvm::SetVector<const clang::FunctionDecl *> lent;
 };
 
 } // namespace dcu

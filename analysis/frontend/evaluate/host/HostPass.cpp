@@ -41,6 +41,11 @@ public:
       if (!enteredPatterns.contains(function.getTemplateInstantiationPattern()) && admits(function))
         evaluateRoot(function, nullptr);
     }
+    for (const clang::FunctionDecl *function : llvm::reverse(functions))
+      if ((index.mayRunUnseen(*function) || lent.contains(function)) &&
+          !ranForAnyArguments.contains(function) && index.summaryOf(*function).launches &&
+          admits(*function))
+        evaluateRoot(*function, nullptr);
     summarizer.finish(result.unfollowed);
     // Their values end with `scratch`.
     file.setUps.clear();
@@ -115,8 +120,11 @@ private:
       if (ruledOut.insert(statement).second)
         addKernelsLaunchedIn(statement, result.ruledOutKernels);
     summarizer.noteCalls(recorded);
-    if (!caller)
+    lent.insert_range(evaluator.lentFunctions());
+    if (!caller) {
       summarizer.noteEnd(root, recorded);
+      ranForAnyArguments.insert(&root);
+    }
     result.asksForWaveSize |= evaluator.asksForWaveSize();
     llvm::append_range(result.launches, recorded.found);
     llvm::append_range(result.unfollowed, recorded.unfollowed);
@@ -137,6 +145,8 @@ private:
   /// Functions that launch, and that no evaluation has got to yet.
   std::vector<const clang::FunctionDecl *> unreached;
   llvm::DenseSet<const clang::FunctionDecl *> enteredPatterns;
+  llvm::DenseSet<const clang::FunctionDecl *> lent;
+  llvm::DenseSet<const clang::FunctionDecl *> ranForAnyArguments;
   llvm::DenseSet<const clang::Stmt *> ruledOut;
   size_t stepsOfRoots = 0;
 };

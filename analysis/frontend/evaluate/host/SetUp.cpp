@@ -283,6 +283,13 @@ Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
   return globals.emplace_back(&variable, address).second;
 }
 
+void HostEvaluator::noteLent(const clang::FunctionDecl &function) {
+  if (const clang::FunctionDecl *definition = function.getDefinition();
+      definition && definition->getBody())
+    lent.insert(definition);
+  noteSkipped({.callee = &function});
+}
+
 void HostEvaluator::noteSkipped(const Call &call) {
   const clang::FunctionDecl *definition = call.callee->getDefinition();
   if (definition && definition->getBody())
@@ -293,7 +300,10 @@ void HostEvaluator::noteSkipped(const Call &call) {
     recorder.constants.noteSkipped(*definition);
   const bool leavesView = !definition || index.summaryOf(*definition).callsOtherFiles;
   for (const auto &[global, address] : globals) {
-    if (definition && index.mayWrite(*definition, *global))
+    const auto writesIt = [&](const clang::FunctionDecl *function) {
+      return function && index.mayWrite(*function, *global);
+    };
+    if (writesIt(definition) || (leavesView && llvm::any_of(lent, writesIt)))
       memory.forget(address, originHere(Reason::SetElsewhere, nameOf(*global)));
     else if (leavesView && !recorder.guess && isExposed(*global))
       recorder.noteGuess(originHere(Reason::SetElsewhere, nameOf(*global)));

@@ -44,6 +44,14 @@ clang::QualType parameterType(const clang::CallExpr &expr, const clang::Function
                                                            : clang::QualType();
 }
 
+/// The argument comes of a pack that nothing instantiates, so it is up to a caller out of view.
+bool isInPack(const Call &call, size_t position) {
+  return llvm::any_of(llvm::ArrayRef(call.arguments).take_front(position + 1),
+                      [](const Call::Operand &operand) {
+                        return llvm::isa_and_present<clang::PackExpansionExpr>(operand.expr);
+                      });
+}
+
 /// Empty if `parameter` gets the call's argument at `position`.
 std::optional<Reason> whyUnbound(const Call &call, const clang::ParmVarDecl &parameter,
                                  size_t position, bool onDevice) {
@@ -178,7 +186,8 @@ const clang::FunctionDecl *Interpreter::inlinableDefinition(Call &call) {
       call.isVirtual() ? index.soleImplementation(*llvm::cast<clang::CXXMethodDecl>(call.callee))
                        : call.callee;
   const clang::FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
-  if (!definition || !definition->getBody() ||
+  // Another file's definition takes the place of a weak one.
+  if (!definition || !definition->getBody() || definition->hasAttr<clang::WeakAttr>() ||
       !(index.isUser(*definition) || index.isBundled(*definition)))
     return nullptr;
   const auto objection = [&]() -> const Origin * {
@@ -222,6 +231,8 @@ Value Interpreter::dispatch(Call &call) {
     return callLibrary(call);
   if (const clang::FunctionDecl *definition = inlinableDefinition(call))
     return inlineCall(call, *definition);
+  for (const Call::Operand &operand : call.arguments)
+    skipCallees(operand.value, side);
   side.noteSkipped(call);
   // Programs declare runtime and clock functions themselves when a header is not to hand.
   if (!call.callee->hasBody())
@@ -304,8 +315,11 @@ void Interpreter::bindParameters(const Call &call, const clang::FunctionDecl &de
     const llvm::StringRef name = nameOf(*parameter);
     const clang::QualType type = parameter->getType();
     Value address;
-    if (const std::optional<Reason> unknown =
-            whyUnbound(call, *parameter, position, machine.onDevice)) {
+    if (!machine.onDevice && isInPack(call, position) && !parameter->isParameterPack()) {
+      address = memory.newVariable(
+          freshValue(context, type.getNonReferenceType(), Supply::input(name.str())), name);
+    } else if (const std::optional<Reason> unknown =
+                   whyUnbound(call, *parameter, position, machine.onDevice)) {
       address = memory.newVariable(
           machine.unknownOf(type.getNonReferenceType(), originHere(*unknown, name)), name);
     } else if (const Call::Operand &operand = call.arguments[position];

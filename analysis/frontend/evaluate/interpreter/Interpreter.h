@@ -28,6 +28,8 @@ public:
   virtual const Origin *objectionTo(const Call &, const clang::FunctionDecl &) { return nullptr; }
   /// A call of the user's function is not followed into its body.
   virtual void noteSkipped(const Call &) {}
+  /// Code that is not followed has the function's address, and may call it now or later.
+  virtual void noteLent(const clang::FunctionDecl &) {}
   /// The condition that stands for one which the program tests.
   virtual Expr settle(Expr condition) { return condition; }
 };

@@ -41,7 +41,7 @@ void skipCallees(const Value &function, Side &side) {
   if (function.is(Kind::Function))
     for (const Callee &callee : *function.callees)
       if (callee.function && !isKernel(*callee.function))
-        side.noteSkipped({.callee = callee.function});
+        side.noteLent(*callee.function);
 }
 
 } // namespace dcu

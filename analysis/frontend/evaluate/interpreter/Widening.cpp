@@ -122,9 +122,15 @@ std::optional<Value> Widening::widenRecord(const Value &head, const Value &next)
   const auto isTracked = [&](const Supply *any) {
     return any && (any->kind == Supply::Kind::Zero || any->kind == Supply::Kind::Input);
   };
-  // Data that is filled again is still data.
-  if (isFilledWithInput(head) && isFilledWithInput(next))
-    return std::nullopt;
+  // Data that is filled again is still data, but not the same as before the loop.
+  if (isFilledWithInput(head) && isFilledWithInput(next)) {
+    if (supply == next.aggregate->supply || llvm::is_contained(refills, supply))
+      return std::nullopt;
+    Value refilled = Value::record({.supply = Scratch::keep(supply->renamed(supply->name))});
+    refilled.marks = head.marks;
+    refills.push_back(refilled.aggregate->supply);
+    return refilled;
+  }
   if (supply != next.aggregate->supply && (isTracked(supply) || !head.aggregate->members.empty()) &&
       (supply || next.aggregate->supply)) {
     Value unknown = Value::opaque(origin, anyThread);

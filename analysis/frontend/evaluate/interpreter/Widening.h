@@ -23,6 +23,8 @@ struct Widening {
   unsigned firstNewId = 0;
   /// What `asInput` has made.
   llvm::SmallVector<Expr, 2> inputs;
+  /// What stands for the data of any iteration, in a record that each fills anew.
+  mutable llvm::SmallVector<const Supply *, 2> refills;
 
   /// An integer is one of `values`.
   Value unknownLike(const Value &value, Interval values = {}) const;

@@ -73,6 +73,7 @@ std::optional<Value> Containers::callAccessor(const Call &call, const Value &obj
         llvm::dyn_cast<clang::StringLiteral>(argument.expr->IgnoreUnlessSpelledInSource());
     if (!value.is(Kind::Integer) && !(text && text->isOrdinary()))
       return std::nullopt;
+    question += &argument == call.arguments.begin() ? "" : ", ";
     question += text ? '"' + text->getString().str() + '"' : toString(value.number);
   }
   question += isSubscript ? "]" : ")";

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/models/OtherFiles.h"
 
 #include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/evaluate/models/Vectors.h"
 #include "analysis/frontend/parse/KernelKey.h"
 #include "analysis/summary/Encoding.h"
 
@@ -14,6 +15,24 @@ bool isKnown(const Argument &argument) {
   return !argument.fields.empty() || argument.kind == Argument::Kind::Real ||
          (argument.kind == Argument::Kind::Pointer &&
           !(argument.buffer && argument.buffer->origin));
+}
+
+bool isPartOf(const Location *part, const Location *whole) {
+  return part &&
+         (isSame(Value::address(part), Value::address(whole)) || isPartOf(part->parent, whole));
+}
+
+/// Whether the callee may write a variable through one operand that it reaches through another too.
+bool sharesVariable(llvm::ArrayRef<const Call::Operand *> operands) {
+  return llvm::any_of(operands, [&](const Call::Operand *written) {
+    const Location *variable = written->value.location;
+    return written->isWritable && variable &&
+           llvm::any_of(operands, [&](const Call::Operand *other) {
+             return other != written && other->value.location &&
+                    (isPartOf(other->value.location, variable) ||
+                     isPartOf(variable, other->value.location));
+           });
+  });
 }
 
 } // namespace
@@ -75,6 +94,9 @@ Value OtherFiles::call(const Call &call) {
     operands.push_back(&*call.self);
   llvm::append_range(operands, llvm::make_pointer_range(call.arguments));
 
+  // The other file takes its parameters to be different objects.
+  if (sharesVariable(operands))
+    recorder.noteGuess(originHere(Reason::NotModelled, "one variable in two arguments"));
   const auto outgoing =
       std::make_shared<Launch>(recorder.launchHere(*call.expr, call.callee->getNameAsString()));
   Launch &sent = *outgoing;
@@ -129,6 +151,8 @@ Value OtherFiles::call(const Call &call) {
     for (const Outcome::Write &write : outcome->writes)
       if (write.parameter == position)
         object = afterWrites(*object, forgotten, type, write.path, write.value);
+    // An outcome does not list what is written to elements.
+    forgetElementsIn(*object, memory, originOf(call));
     memory.store(pointer, *object, type, *operands[position]->expr);
   }
   if (isKnown(outcome->result) && !call.expr->isGLValue())

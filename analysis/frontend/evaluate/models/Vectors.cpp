@@ -5,6 +5,9 @@ namespace {
 
 using Kind = Value::Kind;
 
+/// The key in `Supply::methodResults` of a caller's vector.
+constexpr llvm::StringLiteral Parts = "vector";
+
 Key sizeKey() { return {nullptr, -1}; }
 Key dataKey() { return {nullptr, -2}; }
 
@@ -19,6 +22,19 @@ Value writtenMember(const Value &record, Key key) {
 }
 
 } // namespace
+
+void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin) {
+  if (!value.is(Kind::Record))
+    return;
+  memory.forget(writtenMember(value, dataKey()), origin);
+  for (const Value &member : llvm::make_second_range(value.aggregate->members))
+    forgetElementsIn(member, memory, origin);
+  if (const Supply *supply = value.aggregate->supply) {
+    forgetElementsIn(supply->methodResults.lookup(Parts), memory, origin);
+    for (const Value &member : llvm::make_second_range(supply->supplied))
+      forgetElementsIn(member, memory, origin);
+  }
+}
 
 bool Vectors::isVector(clang::QualType type) const {
   static const NameSet Names("std::vector thrust::{device,host}_vector");
@@ -44,7 +60,7 @@ Value Vectors::partsOf(const Value &vector, clang::QualType type, const clang::E
   Supply *supply = vector.is(Kind::Record) ? vector.aggregate->supply : nullptr;
   if (!supply || supply->kind != Supply::Kind::Input)
     return vector;
-  Value &parts = supply->methodResults["vector"];
+  Value &parts = supply->methodResults[Parts];
   if (!parts.is(Kind::Undefined))
     return parts;
   parts = vectorOf(type, Value::integer(makeInput(supply->name + ".size()")), at);

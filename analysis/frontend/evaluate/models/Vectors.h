@@ -27,4 +27,7 @@ private:
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> holders;
 };
 
+/// Makes the elements of each vector in `value` unknown.
+void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin);
+
 } // namespace dcu

@@ -3,6 +3,7 @@
 #include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
 #include "analysis/frontend/evaluate/source/Types.h"
+#include "analysis/frontend/evaluate/source/UnseenCalls.h"
 #include "analysis/frontend/parse/CompiledOut.h"
 #include "analysis/model/Arena.h"
 
@@ -85,6 +86,10 @@ SourceIndex::SourceIndex(const ParsedPass &pass) : pass(pass) {
   llvm::erase_if(definitions, [&](const auto *function) { return !seen.insert(function).second; });
   for (const clang::FunctionDecl *function : definitions)
     summaryOf(*function);
+  // What the compiler writes is not evaluated by itself, so what that calls is.
+  for (size_t next = 0; next < runUnseen.size(); ++next)
+    if (const clang::FunctionDecl &function = *runUnseen[next]; !function.isUserProvided())
+      runUnseen.insert_range(bodyOf(function).callees);
   llvm::DenseSet<const clang::FunctionDecl *> runEarly;
   for (const clang::FunctionDecl *callee : beforeMain.callees)
     runEarly.insert_range(reachedFrom(*callee));
@@ -296,6 +301,10 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
     launchedNames.insert(launch->getCallee()->IgnoreParenImpCasts());
   }
 
+  for (const clang::FunctionDecl *function : runUnseenBy(node))
+    noteRunUnseen(function);
+  if (!body.function)
+    noteRunUnseen(calleeOf(node));
   body.own.launches |= mayWrapLaunch(node);
   body.own.hasOtherEffects |= llvm::isa<clang::CXXThrowExpr, clang::RecoveryExpr>(node);
   if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(&node)) {
@@ -320,6 +329,18 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
     pending.push_back(defaulted->getExpr());
   }
   llvm::append_range(pending, node.children());
+}
+
+void SourceIndex::noteRunUnseen(const clang::FunctionDecl *function) {
+  if (const clang::FunctionDecl *definition = function ? function->getDefinition() : nullptr;
+      definition && isUser(*definition))
+    runUnseen.insert(definition);
+}
+
+bool SourceIndex::mayRunUnseen(const clang::FunctionDecl &function) const {
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  return runUnseen.contains(&function) || llvm::isa<clang::CXXDestructorDecl>(function) ||
+         (method && method->isVirtual() && !externalMentions.empty());
 }
 
 void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {

@@ -39,6 +39,9 @@ public:
   /// Definitions in source order. A template stands as its instantiations, or else as its pattern.
   llvm::ArrayRef<const clang::FunctionDecl *> functions() const { return definitions; }
   bool isCalled(const clang::FunctionDecl &function) const;
+  /// Whether it may also run where no evaluation of its callers here follows: before `main`, as a
+  /// destructor, by a virtual call in another file, or as `runUnseenBy` says.
+  bool mayRunUnseen(const clang::FunctionDecl &function) const;
   /// The kernels that any code names, launched or not.
   llvm::ArrayRef<const clang::FunctionDecl *> namedKernels() const {
     return kernelsNamed.getArrayRef();
@@ -120,6 +123,7 @@ private:
 
   void scan(const clang::Stmt &node, Body &body,
             llvm::SmallVectorImpl<const clang::Stmt *> &pending);
+  void noteRunUnseen(const clang::FunctionDecl *function);
   void noteUse(const clang::NamedDecl &used, Body &body);
 
   const ParsedPass &pass;
@@ -128,6 +132,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, Body *> bodies;
   llvm::DenseMap<const clang::Decl *, llvm::DenseSet<const clang::Decl *>> admitted;
   llvm::DenseSet<const clang::Decl *> called;
+  llvm::SetVector<const clang::FunctionDecl *> runUnseen;
   llvm::MapVector<const clang::FunctionDecl *, unsigned> externalMentions;
 
   using Functions = llvm::SmallSetVector<const clang::FunctionDecl *, 2>;
