@@ -108,6 +108,11 @@ private:
             if (!addLaunch(other, same, axis, uses.allocations))
               return false;
           }
+    for (const LaunchView &other : context.launches())
+      if (other.launch.site && other.launch.kernelKey == view.launch.kernelKey &&
+          isForRemainder(other.launch, rounding.piece))
+        fix.doubt("the launch at " + shortText(*other.launch.site->place) +
+                  " may process the rest");
     for (const Place &launch : uses.launches)
       fix.doubt("the count also sizes the launch at " + shortText(launch));
     return true;

@@ -36,13 +36,40 @@ bool isRoundedUpElsewhere(const Program &program, const Rounding &rounding) {
   });
 }
 
+/// Another kernel works on a buffer of the launch's, from where the tail starts or for its length.
+bool takesTail(const Launch &other, const Launch &launch, const Rounding &rounding) {
+  if (!other.run || !launch.run || other.run->key == launch.run->key)
+    return false;
+  const Expr count = rounding.division->value;
+  const bool hasRemainder =
+      llvm::is_contained(other.run->remainders, std::pair(rounding.extent, rounding.piece));
+  return llvm::any_of(other.run->accesses, [&](const Access &access) {
+    const bool startsThere = count.op() == Op::Divide &&
+                             coefficientOf(access.offset, count) == rounding.piece * access.bytes;
+    return (hasRemainder || startsThere) &&
+           llvm::any_of(launch.run->accesses,
+                        [&](const Access &own) { return own.buffer == access.buffer; });
+  });
+}
+
 } // namespace
 
 bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding &rounding) {
   const auto isComputed = [&](bool countsRemainders) {
     return launch.tailUses && computesTail(*launch.tailUses, rounding, countsRemainders);
   };
-  return isComputed(true) && (!isRoundedUpElsewhere(program, rounding) || isComputed(false));
+  return (isComputed(true) && (!isRoundedUpElsewhere(program, rounding) || isComputed(false))) ||
+         llvm::any_of(program.launches,
+                      [&](const Launch *other) { return takesTail(*other, launch, rounding); });
+}
+
+bool isForRemainder(const Launch &launch, Expr piece) {
+  const auto takesIt = [&](const Derivation &step) {
+    return step.kind == Step::Remainder && step.right->value == piece;
+  };
+  return llvm::any_of(launch.arguments, [&](const Argument &argument) {
+    return anyStep(argument.number.derivation, takesIt);
+  });
 }
 
 bool stridesOverGrid(const KernelRun &run, unsigned axis) {

@@ -7,6 +7,8 @@ namespace dcu {
 
 /// The host works out where the tail of `rounding` is, or how long, for some other use.
 bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding &rounding);
+/// Whether the kernel is given what is left of any size after whole `piece`s.
+bool isForRemainder(const Launch &launch, Expr piece);
 
 /// The kernel goes on in steps of the whole grid along `axis`.
 bool stridesOverGrid(const KernelRun &run, unsigned axis);

@@ -256,6 +256,12 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
                       (isHashFactor(a) || isHashFactor(operand.number)))))
     number = makeUnknown(originHere(Reason::Wraps), {number}, valuesOf(context, type));
 
+  // A mask that clears the low bits takes the remainder off.
+  if (const Expr rest = op == clang::BO_And ? a - number : 0;
+      rest.op() == Op::Remainder && rest.operand(0) == a) {
+    const Value piece = Value::integer(rest.operand(1));
+    effects.noteRemainder(left, piece, derived(Step::Remainder, rest, left, piece));
+  }
   Value result = derived(step, number, left, operand);
   if (result.derivation) {
     auto *derivation = const_cast<Derivation *>(result.derivation);
