@@ -32,37 +32,16 @@ std::array<int64_t, 3> missingBlocks(const LaunchView &view, const Gap &gap) {
   return missing;
 }
 
-Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) {
+/// What the buffer that is left short adds: certainty, if its size is in view, and an experiment.
+void addSubject(Finding &finding, CheckContext &context, const LaunchView &view, const Gap &gap) {
   const Launch &launch = view.launch;
   const Assignment &values = gap.scenario->inputs;
   const Buffer &buffer = *gap.access->buffer;
-  const std::string name = nameIn(launch, buffer);
-  const int64_t left = gap.extent - gap.covered;
-  Finding finding{.place = *gap.rounding.division->place};
-  noteLaunch(finding, launch);
-  finding.witness = witnessOf(launch, {gap.rounding.extent, gap.rounding.piece}, values);
-  const bool isNearest = gap.rounding.direction == Rounding::Direction::Nearest;
-  finding.message =
-      formatv("the {0} is rounded {1}, so the last elements of '{2}' are not processed",
-              gap.axis         ? "block count"
-              : gap.isInKernel ? "count of pieces"
-                               : "vector count",
-              isNearest ? "to the nearest" : "down", name);
-  finding.explanation = formatv("{0}the launch covers {1} of {2} elements{3}, and leaves {4} out",
-                                withClause(finding.witness), gap.covered, gap.extent,
-                                gap.axis && !gap.isFlattened && !launch.grid[1].value.is(1)
-                                    ? formatv(" along {0}", "xyz"[*gap.axis]).str()
-                                    : "",
-                                left);
-  finding.advice = gap.axis
-                       ? "round up, as in '(n + b - 1) / b', and guard the index in the kernel"
-                       : "process the remaining elements one by one, or check that there are none";
-  finding.witness.emplace_back("unprocessed", left);
   if (buffer.hasReadableSize() && !launch.hasGuessedSizes) {
     finding.severity = Severity::Error;
     finding.confidence = Confidence::Proven;
     const int64_t unit = elementBytesOf(launch, buffer, gap.access->bytes);
-    noteAllocation(finding, buffer, name,
+    noteAllocation(finding, buffer, nameIn(launch, buffer),
                    counted(gap.scenario->valueOf(buffer.bytes).value_or(0) / unit, "element"));
   }
   finding.experiment = experimentOf(launch, values, nullptr, &buffer);
@@ -77,6 +56,35 @@ Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) 
       subject.bytes = gap.extent * subject.elementBytes;
     noteLayout(view, *gap.access, *gap.scenario, gap.extent, *finding.experiment);
   }
+}
+
+Finding describe(CheckContext &context, const LaunchView &view, const Gap &gap) {
+  const Launch &launch = view.launch;
+  const Assignment &values = gap.scenario->inputs;
+  const std::string elements =
+      gap.access ? "elements of '" + nameIn(launch, *gap.access->buffer) + "'" : "elements";
+  const int64_t left = gap.extent - gap.covered;
+  Finding finding{.place = *gap.rounding.division->place};
+  noteLaunch(finding, launch);
+  finding.witness = witnessOf(launch, {gap.rounding.extent, gap.rounding.piece}, values);
+  const bool isNearest = gap.rounding.direction == Rounding::Direction::Nearest;
+  finding.message = formatv("the {0} is rounded {1}, so the last {2} are not processed",
+                            gap.axis         ? "block count"
+                            : gap.isInKernel ? "count of pieces"
+                                             : "vector count",
+                            isNearest ? "to the nearest" : "down", elements);
+  finding.explanation = formatv("{0}the launch covers {1} of {2} elements{3}, and leaves {4} out",
+                                withClause(finding.witness), gap.covered, gap.extent,
+                                gap.axis && !gap.isFlattened && !launch.grid[1].value.is(1)
+                                    ? formatv(" along {0}", "xyz"[*gap.axis]).str()
+                                    : "",
+                                left);
+  finding.advice = gap.axis
+                       ? "round up, as in '(n + b - 1) / b', and guard the index in the kernel"
+                       : "process the remaining elements one by one, or check that there are none";
+  finding.witness.emplace_back("unprocessed", left);
+  if (gap.access)
+    addSubject(finding, context, view, gap);
   return finding;
 }
 
@@ -231,7 +239,8 @@ void checkGridFloorDivision(CheckContext &context) {
         if (const Place &place = *gap.rounding.division->place; place != finding.place)
           finding.notes.push_back(
               {place, formatv("the count along {0} is rounded down too", "xyz"[*gap.axis])});
-      if (!view->launch.hasGuessedSizes && !gaps.front().isInKernel)
+      if (!view->launch.hasGuessedSizes && !gaps.front().isInKernel &&
+          llvm::all_of(gaps, std::mem_fn(&Gap::access)))
         finding.fixes = context.mender.roundUp(context, *view, gaps);
       context.report(Name, std::move(finding));
     }

@@ -215,9 +215,8 @@ std::optional<Finding> countForBytes(const Timeline &timeline, const HostEvent &
                                      const End &end) {
   const Transfer &transfer = *event.stated;
   const Expr count = transfer.bytes.value;
-  const bool isScaled = anyStep(transfer.bytes.derivation, [](const Derivation &step) {
-    return step.kind == Derivation::Kind::SizeOf || step.isDivision();
-  });
+  const Derivation *size = transfer.bytes.derivation;
+  const bool isScaled = hasSizeOf(size) || (size && size->isDivision());
   if (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled ||
       (end.buffer->bytes.exists() ? end.buffer->bytes != count * end.elementBytes
                                   : !countsElements(timeline, end, count)))

@@ -142,6 +142,11 @@ bool isCountedIn64Bits(const Derivation *bytes) {
   return isWide;
 }
 
+bool hasSizeOf(const Derivation *size) {
+  return anyStep(size,
+                 [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; });
+}
+
 const Derivation *unitOf(const Derivation *bytes) {
   using Step = Derivation::Kind;
   llvm::SmallVector<const Derivation *, 2> units;

@@ -68,6 +68,7 @@ void walkDerivation(llvm::ArrayRef<const Derivation *> roots,
 bool anyStep(llvm::ArrayRef<const Derivation *> roots,
              llvm::function_ref<bool(const Derivation &)> matches);
 
+bool hasSizeOf(const Derivation *size);
 /// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
 const Derivation *unitOf(const Derivation *bytes);
 

@@ -58,7 +58,7 @@ public:
         gap.access = accessLeftOut(scenario, axis, extent, piece);
       else if (extent > piece && *blocks % (extent / piece) == 0)
         gap.access = writeThatStopsShort(scenario, gap);
-      if (gap.access)
+      if (gap.access || (!gap.isFlattened && guardsUnreadWork(axis, rounding)))
         return gap;
     }
     return std::nullopt;
@@ -145,7 +145,7 @@ private:
     const Expr division = rounding.extent + rounding.piece;
     return rounding.direction != Rounding::Direction::Up && rounding.division->place &&
            !division.has(trait::Unreadable) && !rounding.extent.has(trait::DeviceProperty) &&
-           !view.doubts(division) &&
+           !view.doubtsUneven(division) &&
            !llvm::is_contained(run.remainders, std::pair(rounding.extent, rounding.piece)) &&
            !hostSeesToTail(program, launch, rounding);
   }
@@ -201,6 +201,25 @@ private:
           return &access;
     }
     return nullptr;
+  }
+
+  /// The kernel has a thread for each element up to the extent, and what they do was not resolved.
+  bool guardsUnreadWork(unsigned axis, const Rounding &rounding) const {
+    const auto isOfExtent = [&](const BoundTest &test) { return test.end == rounding.extent; };
+    const auto test = llvm::find_if(run.boundTests, isOfExtent);
+    if (llvm::count_if(run.boundTests, isOfExtent) != 1 || test->isAsserted ||
+        (run.readsGridSize & trait::block(axis)) != 0 ||
+        test->position != run.blockIndex[axis] * rounding.piece + run.threadIndex[axis])
+      return false;
+    bool works = !run.unresolvedAccesses.empty();
+    for (const Access &access : run.accesses) {
+      if (!access.isWrite || access.buffer->isDeclaredArray())
+        continue;
+      if (access.offset.has(trait::axis(axis)) && !access.offset.has(trait::Unreadable))
+        return false;
+      works |= access.order > test->order;
+    }
+    return works;
   }
 
   /// A write that is guarded by `position < extent`, where no position gets past what is covered.
@@ -276,9 +295,10 @@ private:
     const Expr fits = access.buffer->hasReadableSize() && !access.offset.has(trait::Unreadable)
                           ? access.offset + access.bytes <= bytes
                           : Expr(1);
-    Expr works = scenario(view.isThreadOfAnyBlock(axis) &&
-                          readableGuard(withoutLoadedLimits(access.guard)) && fits) &&
-                 equal(run.blockIndex[axis], extent / piece) && coordinate->position < extent;
+    Expr works =
+        scenario(view.isThreadOfAnyBlock(axis) &&
+                 readableGuard(withoutTestsOfReals(withoutLoadedLimits(access.guard))) && fits) &&
+        equal(run.blockIndex[axis], extent / piece) && coordinate->position < extent;
     for (const Expr counter : symbolsIn(works, trait::HostCounter))
       works = works && equal(counter, 0);
     const Solution solution = solver.solve(works);

@@ -10,6 +10,7 @@ struct Gap {
   const Scenario *scenario = nullptr;
   int64_t extent = 0;
   int64_t covered = 0;
+  /// Null if the kernel's work cannot be read, and its guard alone shows the gap.
   const Access *access = nullptr;
   /// Empty for a vector count.
   std::optional<unsigned> axis;

@@ -63,8 +63,9 @@ bool endsLoop(const Barrier &barrier, Expr test) {
 
 bool isForSeveralWaves(const KernelRun &run, const Target &target) {
   const auto hasElementForMany = [&](const Access &access) {
+    const Expr row = coefficientOf(access.offset, run.threadIndex[1]);
     return access.buffer->kind == Buffer::Kind::Shared && access.buffer->hasReadableSize() &&
-           access.offset == run.threadIndex[0] * access.bytes &&
+           access.offset == run.threadIndex[0] * access.bytes + run.threadIndex[1] * row &&
            access.buffer->bytes.range().high >= 2 * access.bytes * target.wavefront;
   };
   return !run.barriers.empty() || run.launchBound > target.wavefront ||

@@ -19,6 +19,25 @@ bool isOfSmallerType(const HostEvent &event, const Derivation &unit) {
               : contentOf(count) == 1);
 }
 
+/// The size is a count: other memory is made for so many elements, or a kernel is given a buffer
+/// that ends inside one.
+bool lacksUnit(const Timeline &timeline, const HostEvent &event) {
+  const Buffer &buffer = *event.buffer;
+  if (buffer.elementBytes <= 1 || hasSizeOf(event.request))
+    return false;
+  const auto isForSoMany = [&](const Derivation *bytes) {
+    const Derivation *unit = unitOf(bytes);
+    return unit && !unit->value.is(1) && bytes->value == buffer.bytes * unit->value;
+  };
+  return llvm::any_of(timeline.events, [&](const HostEvent &other) {
+    if (const std::optional<int64_t> bytes = buffer.bytes.constant())
+      return *bytes > buffer.elementBytes && *bytes % buffer.elementBytes != 0 && other.launch &&
+             llvm::is_contained(
+                 llvm::map_range(other.launch->arguments, std::mem_fn(&Argument::buffer)), &buffer);
+    return isForSoMany(other.transfer ? other.transfer->bytes.derivation : other.request);
+  });
+}
+
 /// Then the accesses and the copies are judged against the size themselves.
 bool isUsedInView(const Timeline &timeline, const Buffer *buffer) {
   return llvm::any_of(timeline.events, [&](const HostEvent &event) {
@@ -40,12 +59,15 @@ std::vector<Finding> shortAllocations(const CheckContext &context) {
   for (const Timeline &timeline : context.program.timelines)
     for (const HostEvent &event : timeline.events) {
       const Derivation *unit = unitOf(event.request);
-      if (!unit || !isOfSmallerType(event, *unit) || isUsedInView(timeline, event.buffer))
+      if (!event.request || !(unit ? isOfSmallerType(event, *unit) : lacksUnit(timeline, event)) ||
+          isUsedInView(timeline, event.buffer))
         continue;
       Finding &finding = findings.emplace_back(findingAt(*event.site));
-      finding.message = "the allocation is for elements of a smaller type than the pointer's";
-      finding.explanation = llvm::formatv("it counts {0} bytes for each, and an element has {1}",
-                                          unit->value.constantPart(), event.buffer->elementBytes);
+      finding.message = unit ? "the allocation is for elements of a smaller type than the pointer's"
+                             : "the size is a count of elements, not of bytes";
+      finding.explanation =
+          llvm::formatv("it counts {0} bytes for each, and an element has {1}",
+                        unit ? unit->value.constantPart() : 1, event.buffer->elementBytes);
       finding.advice = "take the size from this buffer's own count and element type";
       finding.witness = {{"element_bytes", event.buffer->elementBytes}};
     }

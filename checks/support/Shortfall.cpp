@@ -82,7 +82,7 @@ private:
                                symbolsIn(test.position, trait::Block).size() > 1;
     return !test.end.has(trait::Unreadable | trait::DeviceProperty) &&
            !test.position.has(trait::Unreadable) && isTiedToGrid(test) && !isStartOfTile &&
-           !view.doubts(test.end) && !test.isAsserted && !hasOwnStart &&
+           !view.doubtsUneven(test.end) && !test.isAsserted && !hasOwnStart &&
            llvm::all_of(termsOf(test.position), [](Term term) {
              return term.coefficient > 0 && term.atom.op() != Op::Remainder &&
                     term.atom.op() <= Op::Divide;

@@ -22,7 +22,12 @@ struct Witnessed {
     for (unsigned axis = 0; axis < 3; ++axis)
       used.set_union(inputsIn(launch.grid[axis].value + launch.block[axis].value));
     return llvm::any_of(symbolsIn(access.buffer->bytes, trait::Input), [&](Expr input) {
-      return input.range().high > 1 && !used.contains(input) &&
+      const auto isItsCount = [&](Expr count) {
+        const std::optional<TensorExtent> &side = input.symbol()->extent;
+        return side && side->kind == TensorExtent::Kind::FirstSide &&
+               side->isSideOf(count.symbol()->extent);
+      };
+      return input.range().high > 1 && !used.contains(input) && llvm::none_of(used, isItsCount) &&
              !coefficientOf(access.buffer->bytes, input).is(0) && !access.buffer->isShared();
     });
   }

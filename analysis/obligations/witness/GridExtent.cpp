@@ -35,7 +35,7 @@ public:
     for (unsigned axis = 0; axis < 3; ++axis) {
       const Expr guard =
           access.offset.has(trait::block(axis)) ? readableGuardOn(access.guard, axis) : 0;
-      if (guard.is(0) || view.doubts(guard))
+      if (guard.is(0) || view.doubtsUneven(guard))
         continue;
       for (const Scenario &scenario : view.scenarios()) {
         std::optional<Overrun> overrun = pastExtent(scenario, axis, guard, trait::Thread);

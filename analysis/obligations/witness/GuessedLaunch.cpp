@@ -84,13 +84,6 @@ Launch guessedCopyOf(const Launch &launch, Rewriter &guesses) {
   return copy;
 }
 
-bool mayDemandRoundness(Expr fact) {
-  return testsDivisibility(fact, trait::Unreadable) ||
-         llvm::any_of(symbolsIn(fact, trait::Unreadable), [](Expr symbol) {
-           return symbol.usualRange().high == 1 && symbol.symbol()->kind != Symbol::Kind::Lost;
-         });
-}
-
 const Launch &withCountsRoundedUp(const Launch &launch) {
   Rewriter guesses;
   bool isGuessed = false;

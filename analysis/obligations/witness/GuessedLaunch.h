@@ -7,9 +7,6 @@ namespace dcu {
 /// A copy of `launch` and its run with `guesses` put in. The run has no branches.
 Launch guessedCopyOf(const Launch &launch, Rewriter &guesses);
 
-/// Whether `fact` is a test of divisibility, or a check by code that is not in view.
-bool mayDemandRoundness(Expr fact);
-
 /// `launch`, with a division that rounds up for each count of blocks that code out of view makes
 /// from a size, as in `blocksFor(n, blockSize)`. It is `launch` itself if there is none.
 const Launch &withCountsRoundedUp(const Launch &launch);

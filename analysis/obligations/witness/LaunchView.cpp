@@ -1,5 +1,7 @@
 #include "analysis/obligations/witness/LaunchView.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 namespace dcu {
 namespace {
 
@@ -44,6 +46,11 @@ void addHalos(Expr padded, const KernelRun &run, ExprSet &margins) {
 
 ExprSet marginsOf(const Launch &launch) {
   ExprSet margins;
+  for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
+    for (const Expr divisor : findIn(side.value, trait::Input, [](Expr part) {
+           return part.op() == Op::Divide && part.operand(1).op() == Op::PowerOfTwo;
+         }))
+      margins.set_union(inputsIn(divisor.operand(1)));
   for (const Quantity &side : launch.grid)
     for (const Rounding &rounding : roundingsIn(side.derivation)) {
       addMargins(rounding.extent, margins);
@@ -150,15 +157,16 @@ Expr tensorsAreWhole(const ExprSet &inputs) {
   return areWhole;
 }
 
-/// A tensor has an element at least for each index of its first side.
-Expr holdFirstSides(const ExprSet &counts, const ExprSet &sides) {
+/// A tensor has an element at least for each index of its first side, and just one if the kernel is
+/// not told the two apart.
+Expr holdFirstSides(const ExprSet &counts, const ExprSet &sides, const ExprSet &passed) {
   Expr holds = 1;
   for (const Expr count : counts)
     for (const Expr side : sides)
       if (const auto &extent = side.symbol()->extent;
           extent && extent->kind == TensorExtent::Kind::FirstSide &&
           extent->isSideOf(count.symbol()->extent))
-        holds = holds && count >= side;
+        holds = holds && (passed.contains(side) ? count >= side : equal(count, side));
   return holds;
 }
 
@@ -193,6 +201,10 @@ ExprSet otherElementsOf(const ExprSet &tested, ExprSet inputs) {
            llvm::none_of(tested, [&](Expr other) { return other.symbol()->name == name; });
   });
   return inputs;
+}
+
+Expr checksOfRoundness(const Launch &launch) {
+  return allOf(llvm::filter_to_vector(conjunctsOf(launch.condition), mayDemandRoundness));
 }
 
 bool hasUnreadable(Expr expr, const ExprSet &free) {
@@ -271,13 +283,19 @@ Assignment Scenario::with(const Assignment &values) const {
 
 HostCondition::HostCondition(Expr condition, ExprSet relevant) : inputs(std::move(relevant)) {
   std::vector<std::pair<Expr, ExprSet>> pending;
+  llvm::DenseMap<Expr, Expr> ways;
   for (const Expr part : conjunctsOf(condition)) {
-    if (part.isConstant())
+    if (part.isConstant()) {
       readable = part;
-    else if (part.has(trait::Unreadable))
-      doubted.set_union(inputsDoubtedBy(part));
-    else
+    } else if (part.has(trait::Unreadable)) {
+      // A way past the check that can be read is open to any value of the other inputs.
+      const Expr way = readablePart(part, {}, ways);
+      for (const Expr input : inputsDoubtedBy(part))
+        if (way.is(0) || mentions(way, input))
+          doubted.insert(input);
+    } else {
       pending.emplace_back(part, inputsIn(part));
+    }
   }
   for (const auto &[part, tested] : pending)
     if (part.has(trait::HostCounter) && testsDivisibility(part, trait::Input))
@@ -300,6 +318,14 @@ bool HostCondition::doubts(Expr expr) const {
          llvm::any_of(inputsIn(expr), [&](Expr input) { return doubted.contains(input); });
 }
 
+bool mayDemandRoundness(Expr fact) {
+  return testsDivisibility(fact, trait::Unreadable | trait::Input) ||
+         llvm::any_of(symbolsIn(fact, trait::Unreadable), [](Expr answer) {
+           return answer.usualRange().high == 1 &&
+                  llvm::any_of(answer.symbol()->sources, mayDemandRoundness);
+         });
+}
+
 Expr isInSureRound(Expr reach, Expr happens) {
   constexpr int64_t SureRounds = 2;
   Expr isSure = 1;
@@ -312,7 +338,8 @@ Expr isInSureRound(Expr reach, Expr happens) {
 }
 
 LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solver)
-    : launch(launch), solver(solver), host(launch.condition, inputsOf(launch)) {
+    : launch(launch), solver(solver), host(launch.condition, inputsOf(launch)),
+      onRoundness(launch.hasGuessedSizes ? checksOfRoundness(launch) : 1, {}) {
   const auto require = [&](Expr condition) {
     if (!condition.isConstant() && !condition.has(trait::Unreadable))
       problem.condition = problem.condition && condition;
@@ -377,8 +404,8 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
     chosen.emplace();
     problem.margins = marginsOf(launch);
     problem.areGiven = whereGiven(problem.sizes);
-    problem.condition =
-        problem.condition && tensorsAreWhole(passed) && holdFirstSides(shapingInputs(), passed);
+    problem.condition = problem.condition && tensorsAreWhole(passed) &&
+                        holdFirstSides(shapingInputs(), problem.inputs, passed);
     if (launch.run) {
       addModes(launch, problem);
       addSides(launch, problem);
@@ -547,6 +574,16 @@ Expr withoutWaysRound(Expr test) {
     return way.op() == Op::IsNegative && way.has(trait::Loaded) && !hasReadablePosition(way);
   });
   return anyOf(ways);
+}
+
+Expr withoutTestsOfReals(Expr guard) {
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(guard);
+  llvm::erase_if(tests, [](Expr test) {
+    return test.has(trait::Unknown) && isOfData(test) &&
+           llvm::all_of(symbolsIn(test, trait::Varying),
+                        [](Expr part) { return part.has(trait::Unreadable); });
+  });
+  return allOf(tests);
 }
 
 Expr guardForSomeData(Expr guard) {

@@ -38,6 +38,9 @@ struct HostCondition {
   bool doubts(Expr expr) const;
 };
 
+/// Whether `fact` is a test of divisibility, or what code out of view makes of one.
+bool mayDemandRoundness(Expr fact);
+
 /// That each loop of the host in `reach` is in one of its first rounds, unless a part of `happens`
 /// counts them. A loop that runs until its work is done may never get further.
 Expr isInSureRound(Expr reach, Expr happens);
@@ -74,8 +77,14 @@ public:
   Expr isThreadOfAnyBlock(unsigned freeAxis) const;
   /// Whether an unreadable host check may rule out the values that `expr` is given.
   bool doubts(Expr expr) const { return host.doubts(expr); }
+  /// The same, for a fault that needs only a size that is not round. A guessed launch takes those
+  /// to pass any check that does not show otherwise.
+  bool doubtsUneven(Expr expr) const {
+    return launch.hasGuessedSizes ? onRoundness.doubts(expr) : doubts(expr);
+  }
   bool doubtsGrid() const {
-    return llvm::any_of(launch.grid, [&](const Quantity &side) { return doubts(side.value); });
+    return llvm::any_of(launch.grid,
+                        [&](const Quantity &side) { return doubtsUneven(side.value); });
   }
   /// The host tests some size for a multiple, which may make a count that has it as a side round.
   bool testsRoundness() const {
@@ -93,6 +102,7 @@ public:
 private:
   Solver &solver;
   HostCondition host;
+  HostCondition onRoundness;
   /// Completed when the scenarios are first asked for.
   mutable InputProblem problem;
   ExprSet passed;
@@ -120,6 +130,8 @@ ExprSet loadsBehind(Expr expr);
 bool isOfData(Expr expr);
 /// `test` without the ways in which a bound that is data wraps below zero, and so bounds nothing.
 Expr withoutWaysRound(Expr test);
+/// For a kernel that has other means than reals to keep its spare threads out.
+Expr withoutTestsOfReals(Expr guard);
 /// `guard` with its tests of data taken to pass, or left free where they bound an index. It is
 /// false if another part that cannot be read may be what keeps a thread out.
 Expr guardForSomeData(Expr guard);

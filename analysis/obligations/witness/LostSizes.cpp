@@ -88,7 +88,7 @@ ExprSet freeSizesIn(const Launch &launch, const Quantity &side) {
       return ((reason == Reason::RealNumber || reason == Reason::LoadedIndex) &&
               (launch.hasUnseenCallers || size.has(trait::Input | trait::Lost))) ||
              (!isTemplateParameter(*size.symbol()) &&
-              (isTested(launch, size) || (size == rounding.extent && isPassed(launch, size))));
+              (isTested(launch, size) || isPassed(launch, rounding.extent)));
     };
     for (const Expr size : symbolsIn(rounding.extent, trait::Unreadable))
       if ((isAnswer(size) ||
@@ -197,6 +197,20 @@ const Launch *withUnsetConstants(const Launch &launch) {
   return Arena::keep(std::move(copy));
 }
 
+/// Whether `fact` has the yes or no of code that is not in view.
+bool isCheckOutOfView(Expr fact) {
+  return llvm::any_of(symbolsIn(fact, trait::Unreadable), [](Expr symbol) {
+    return symbol.usualRange().high == 1 && symbol.symbol()->kind != Symbol::Kind::Lost;
+  });
+}
+
+/// A check that cannot be read looks at a size that the launch is shaped by.
+bool isShapeDoubted(const Launch &launch) {
+  const HostCondition host(launch.condition, {});
+  return llvm::any_of(llvm::concat<const Quantity>(launch.grid, launch.block),
+                      [&](const Quantity &side) { return host.doubts(side.value); });
+}
+
 /// Null if there is nothing to guess.
 const Launch *withInputsFor(const Launch &launch, ExprSet sizes, const ExprSet &blockSides) {
   constexpr int64_t LongestSide = 1024;
@@ -222,12 +236,14 @@ const Launch *withInputsFor(const Launch &launch, ExprSet sizes, const ExprSet &
   }
   const Expr length = Rewriter(guesses)(launch.block[0].value);
   const bool hasTemplateNumbers = guessTemplateNumbers(launch, length, guesses);
-  if (sizes.empty() && blockSides.empty() && !hasTemplateNumbers && !launch.hasGuessedSizes)
+  if (sizes.empty() && blockSides.empty() && !hasTemplateNumbers && !launch.hasGuessedSizes &&
+      !isShapeDoubted(launch))
     return nullptr;
   Launch copy = guessedCopyOf(launch, guesses);
   llvm::SmallVector<Expr, 8> facts = conjunctsOf(copy.condition);
-  llvm::erase_if(
-      facts, [](Expr fact) { return fact.has(trait::Unreadable) && !mayDemandRoundness(fact); });
+  llvm::erase_if(facts, [](Expr fact) {
+    return fact.has(trait::Unreadable) && !mayDemandRoundness(fact) && !isCheckOutOfView(fact);
+  });
   copy.condition = allOf(facts);
   return Arena::keep(std::move(copy));
 }

@@ -9,8 +9,9 @@ namespace dcu {
 ExprSet lostIn(Expr expr);
 
 /// A copy of a launch whose shape is computed from fields that the evaluation lost track of, or
-/// from other sizes that cannot be read, with inputs in their place. Its run has no branches. Null
-/// if the shape has no such size, or if the host may have checked that one is round.
+/// from other sizes that cannot be read, with inputs in their place. Its run has no branches.
+/// Null if the shape has no such size and none that a check out of view looks at, or if the host
+/// may have checked that one is round.
 ///
 /// The sizes may be round numbers all the same. So a check may use the copy only where the code
 /// itself expects others: it rounds the grid up, or the kernel guards its index.

@@ -61,16 +61,33 @@ void addBoundaries(Expr condition, Expr input, int64_t wanted, Candidates &candi
   }
 }
 
-/// The inputs, with one that a check defines, as `stride == 4 * width` does, after its parts.
+/// The input that `check` holds above a product of others, as `capacity >= 4 * width * height`
+/// does.
+Expr capacityIn(Expr check) {
+  if (check.op() != Op::IsNegative)
+    return {};
+  const llvm::SmallVector<Term, 8> terms = termsOf(check.operand(0));
+  const auto isTakenOff = [](Term term) { return term.coefficient < 0; };
+  if (llvm::count_if(terms, isTakenOff) != 1 || llvm::none_of(terms, [](Term term) {
+        return term.coefficient > 0 && term.atom.op() == Op::Product;
+      }))
+    return {};
+  const Term capacity = *llvm::find_if(terms, isTakenOff);
+  return capacity.coefficient == -1 && capacity.atom.symbol() ? capacity.atom : Expr();
+}
+
+/// The inputs, with one that a check defines, as `stride == 4 * width` does, or takes for a
+/// capacity, after its parts.
 std::vector<Expr> orderOf(const InputProblem &problem) {
   std::vector<Expr> order(problem.inputs.begin(), problem.inputs.end());
   for (const Expr part : conjunctsOf(problem.condition)) {
-    if (part.op() != Op::IsZero)
+    const Expr capacity = capacityIn(part);
+    if (part.op() != Op::IsZero && !capacity.exists())
       continue;
     const auto isIn = [&](Expr input) { return mentions(part, input); };
     const auto isDefined = [&](Expr input) {
       const Expr factor = coefficientOf(part.operand(0), input);
-      return factor.is(1) || factor.is(-1);
+      return capacity.exists() ? input == capacity : factor.is(1) || factor.is(-1);
     };
     const auto last = std::find_if(order.rbegin(), order.rend(), isIn);
     if (const auto defined = std::find_if(last, order.rend(), isDefined); defined != order.rend())
@@ -84,6 +101,8 @@ public:
   explicit Search(const InputProblem &problem)
       : problem(problem), tape(problem.condition), order(orderOf(problem)) {
     for (const Expr part : conjunctsOf(problem.condition)) {
+      if (const Expr capacity = capacityIn(part); capacity.exists())
+        needs[capacity].push_back(part.operand(0) + capacity + 1);
       if (part.op() != Op::IsZero)
         continue;
       const auto inputs = llvm::reverse(order);
@@ -146,7 +165,17 @@ private:
     if (mentions(factor, input) || mentions(rest, input))
       return std::nullopt;
     const std::optional<int64_t> value = valueAt(-rest / factor, values);
-    return value && input.usualRange().contains(*value) ? value : std::nullopt;
+    // A mark such as -1 is no usual value, but here the code asks for it.
+    const Interval allowed = rest.isConstant() ? input.range() : input.usualRange();
+    return value && allowed.contains(*value) ? value : std::nullopt;
+  }
+
+  /// What the earlier inputs need of a capacity.
+  int64_t leastOf(Expr input) const {
+    int64_t least = INT64_MIN;
+    for (const Expr need : needs.lookup(input))
+      least = std::max(least, valueAt(need, values).value_or(least));
+    return std::min(least, input.usualRange().high);
   }
 
   bool choose(size_t position) {
@@ -155,8 +184,13 @@ private:
     const Expr input = order[position];
     const auto *slot = llvm::find(tape.symbols(), input);
     const std::optional<int64_t> forced = solvedFor(input);
-    for (const int64_t value :
+    const int64_t least = leastOf(input);
+    bool hasTriedLeast = false;
+    for (const int64_t wanted :
          forced ? llvm::ArrayRef(*forced) : candidates[position].getArrayRef()) {
+      const int64_t value = std::max(wanted, least);
+      if (value == least && std::exchange(hasTriedLeast, true))
+        continue;
       values[input] = value;
       if (slot == tape.symbols().end())
         return choose(position + 1);
@@ -179,6 +213,8 @@ private:
   std::vector<Candidates> candidates;
   /// Expressions that must be 0, by the last of their inputs to be chosen.
   llvm::DenseMap<Expr, Expr> equations;
+  /// What each capacity must hold.
+  llvm::DenseMap<Expr, llvm::SmallVector<Expr, 2>> needs;
   /// The factors of products that must be 1.
   ExprSet ones;
   Assignment values;

@@ -19,7 +19,8 @@ struct InputProblem {
   ExprSet waveSizes;
   /// Inputs that are a side of the launch by themselves, on an axis that the kernel does not use.
   ExprSet unusedSides;
-  /// Inputs that are taken off a size, as a filter's width is, and so are small.
+  /// Inputs that are taken off a size, as a filter's width is, or say how often it is halved, and
+  /// so are small.
   ExprSet margins;
   /// Inputs that only choose what the kernel does, with the values that it tests them for.
   llvm::DenseMap<Expr, llvm::SmallSetVector<int64_t, 4>> modes{};

@@ -31,6 +31,15 @@ std::optional<ExprSet> boundedLoads(Expr offset, Expr guard) {
   return isGuarded || isMasked ? std::optional(loads) : std::nullopt;
 }
 
+/// By what the grid and the kernel's own tests say of the data, whatever is allocated.
+std::optional<Overrun> overrunPastTests(Solver &solver, const LaunchView &view,
+                                        const Access &access) {
+  for (const auto find : {overrunPastStatedBound, overhangOf, overrunPastMatrix})
+    if (std::optional<Overrun> overrun = find(solver, view, access))
+      return overrun;
+  return std::nullopt;
+}
+
 class AllocationCheck {
 public:
   AllocationCheck(Solver &solver, const LaunchView &view, const Access &access)
@@ -81,8 +90,10 @@ public:
       }
     }
     // A size that has nothing to do with the grid tells no more than none does.
-    if (mayBeTooSmall && !access.buffer->isDeclaredArray())
-      return overrunPastExtent(solver, view, access);
+    if (mayBeTooSmall && !access.buffer->isDeclaredArray()) {
+      const std::optional<Overrun> overrun = overrunPastExtent(solver, view, access);
+      return overrun ? overrun : overrunPastTests(solver, view, access);
+    }
     if (!loads->empty())
       return std::nullopt;
     const std::optional<Overrun> overrun = inFixedGrid(guard);
@@ -268,15 +279,6 @@ bool isSizeUntold(const Launch &launch, const Access &access) {
            llvm::any_of(launch.grid,
                         [&](const Quantity &side) { return mentions(side.value, size); });
   });
-}
-
-/// By what the grid and the kernel's own tests say of the data, whatever is allocated.
-std::optional<Overrun> overrunPastTests(Solver &solver, const LaunchView &view,
-                                        const Access &access) {
-  for (const auto find : {overrunPastStatedBound, overhangOf, overrunPastMatrix})
-    if (std::optional<Overrun> overrun = find(solver, view, access))
-      return overrun;
-  return std::nullopt;
 }
 
 /// Only a grid that is rounded up, or a guard, shows that a lost size need not be round.

@@ -73,8 +73,11 @@ private:
   /// Whether the launch or the kernel shows that `size + 1` positions are meant.
   bool isLastPosition(const BoundTest &test, Expr size) const {
     for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block)) {
-      if (isUnreadSide(side) ||
-          llvm::none_of(inputsIn(size), [&](Expr input) { return mentions(side.value, input); }))
+      const auto isInSide = [&](Expr input) {
+        return llvm::any_of(choicesOf(side.value),
+                            [&](Expr choice) { return mentions(choice, input); });
+      };
+      if (isUnreadSide(side) || llvm::none_of(inputsIn(size), isInSide))
         continue;
       // `n / b + 1` is as often written for `n` as for one more.
       const auto roundsSizeUp = [&](const Rounding &rounding) {

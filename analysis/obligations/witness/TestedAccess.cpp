@@ -10,17 +10,6 @@ constexpr int64_t AnySize = 1000;
 /// The same for one item of a batch, whose grid is made for the longest.
 constexpr int64_t ItemSize = 10;
 
-/// A kernel that has a guard in integers does not keep its spare threads out with reals.
-Expr withoutTestsOfReals(Expr guard) {
-  llvm::SmallVector<Expr, 8> tests = conjunctsOf(guard);
-  llvm::erase_if(tests, [](Expr test) {
-    return test.has(trait::Unknown) && isOfData(test) &&
-           llvm::all_of(symbolsIn(test, trait::Varying),
-                        [](Expr part) { return part.has(trait::Unreadable); });
-  });
-  return allOf(tests);
-}
-
 } // namespace
 
 bool isPlainSize(Expr size) {
@@ -94,7 +83,8 @@ std::vector<Scenario> TestedAccess::scenariosFor(const BoundTest &test) const {
 
 std::optional<Overrun> TestedAccess::overrunWhere(const BoundTest &test, Expr isOutside, Expr reach,
                                                   Expr limit) {
-  if (launch.threadsPerBlock().has(trait::Unreadable) || view.doubts(test.end) || view.doubtsGrid())
+  if (launch.threadsPerBlock().has(trait::Unreadable) || view.doubtsUneven(test.end) ||
+      view.doubtsGrid())
     return std::nullopt;
   Expr isThread = view.happens();
   for (unsigned axis = 0; axis < 3; ++axis) {

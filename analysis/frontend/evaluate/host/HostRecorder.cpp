@@ -287,9 +287,7 @@ void HostRecorder::noteConversion(Value &value, clang::QualType from, clang::Qua
 void HostRecorder::noteWideProduct(const Value &product) {
   // A `sizeof` widens a product whether or not its writer thought of that.
   if (frame->isUserCode && product.number.has(trait::Input) &&
-      !llvm::is_contained(timeline.wideProducts, product.number) &&
-      !anyStep(product.derivation,
-               [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; }))
+      !llvm::is_contained(timeline.wideProducts, product.number) && !hasSizeOf(product.derivation))
     timeline.wideProducts.push_back(product.number);
 }
 

@@ -106,7 +106,7 @@ const Buffer *HostFamily::allocate(const Call &call, Buffer::Kind kind, const Va
     recorder.timeline.events.back().slot = target->key.index;
   if (pointer.buffer->elementBytes > 0 && !element->isDependentType() && !state.isDead()) {
     HostEvent &event = recorder.timeline.events.back();
-    event.request = bytes.derivation;
+    event.request = bytes.is(Kind::Integer) ? derivationOf(bytes) : nullptr;
     event.isForStructs = !isNumber(element) && !element->isPointerType();
   }
   output(call, 0,

@@ -36,9 +36,7 @@ bool countsElements(const Call &call, bool isGivenFoundPosition) {
 Expr bytesAskedBy(const Call &call) {
   Expr bytes;
   for (const Call::Operand &operand : call.arguments)
-    if (operand.value.is(Kind::Integer) &&
-        anyStep(operand.value.derivation,
-                [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; }) &&
+    if (operand.value.is(Kind::Integer) && hasSizeOf(operand.value.derivation) &&
         std::exchange(bytes, operand.value.number).exists())
       return {};
   return bytes;
