@@ -9,6 +9,7 @@
 #include "checks/support/ThreadPair.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -29,6 +30,21 @@ bool dependsOnUnrelatedInput(const LaunchView &view, Expr guard) {
              return !shaping.contains(input) && input.range().high > 1;
            });
   });
+}
+
+/// Whether `guard` depends on other inputs than the launch's shape.
+bool testsArguments(const LaunchView &view, Expr guard) {
+  return !llvm::set_is_subset(inputsIn(guard), view.shapingInputs());
+}
+
+/// The length of a shared array that all threads store their own element of; 0 if there is none.
+int64_t threadsWithOwnElement(const KernelRun &run) {
+  for (const Access &access : run.accesses)
+    if (access.isWrite && access.buffer->kind == Buffer::Kind::Shared &&
+        access.buffer->hasReadableSize() && !access.guard.has(trait::Thread) &&
+        access.offset == run.threadIndex[0] * access.bytes)
+      return access.buffer->bytes.constant().value_or(0) / access.bytes;
+  return 0;
 }
 
 /// Whether each input that the block's size is computed from is one that `guard` tests.
@@ -215,15 +231,18 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   for (const Expr size : symbolsIn(guard, trait::Loaded))
     areUsual = areUsual && (isNamedConstant(size) ? equal(size, UnevenSize) : 1);
   const Expr isFirstBlock = equal(block[0] + block[1] + block[2], 0);
+  const int64_t surelyThere =
+      view.isStandIn() && !guard.has(trait::Block) ? threadsWithOwnElement(*launch.run) : 0;
   for (const Scenario &scenario : view.scenarios()) {
     ThreadPair pair(view, scenario);
     Expr parts = pair.exists() && scenario(guard) && !pair.second(allOf(sure));
     for (const Expr index : llvm::drop_begin(launch.run->threadIndex, needsOneRow ? 1 : 3))
       parts = parts && equal(index, pair.second(index));
-    // Where the launch's fit is not known, only a split of the very first threads is sure.
+    // Where the launch's fit is not known, only a split of threads that every block has is sure.
     if (fitsAnyBlock || dependsOnUnrelatedInput(view, guard))
-      parts = parts && stepsFromFirst + pair.second(stepsFromFirst) <= 1 && isFirstBlock &&
-              (view.isStandIn() && guard.has(trait::Input) ? 0 : 1);
+      parts = parts && isFirstBlock && (view.isStandIn() && testsArguments(view, guard) ? 0 : 1) &&
+              (stepsFromFirst + pair.second(stepsFromFirst) <= 1 ||
+               (pair.firstNumber() < surelyThere && pair.secondNumber() < surelyThere));
     Solution solution = solver.solve(parts && areUsual);
     if (!solution && !areUsual.is(1))
       solution = solver.solve(parts);

@@ -31,6 +31,10 @@ Expr withoutBranches(Expr guard) {
   return allOf(parts);
 }
 
+Expr forSomeData(const Access &access) {
+  return guardForSomeData(withoutTestsOfReals(access.guard));
+}
+
 /// The kernel itself leaves out part of each block, as for the border of a tile.
 bool isForSomeThreads(const Access &access, const BoundTest &test) {
   return test.position.has(trait::Block) && llvm::any_of(conjunctsOf(access.guard), [&](Expr part) {
@@ -145,6 +149,31 @@ private:
            llvm::any_of(end.operands(), [&](Expr size) { return isRoundedUpFrom(size); });
   }
 
+  /// The grid has blocks for this bound along an axis where the kernel never asks which is its own.
+  bool ignoresItsBlocks(const BoundTest &test) const {
+    return !test.position.has(trait::Block | trait::DeviceCounter) &&
+           llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+             return test.position.has(trait::thread(axis)) &&
+                    (usedAxes & trait::block(axis)) == 0 &&
+                    llvm::any_of(roundingsIn(launch.grid[axis].derivation),
+                                 [&](const Rounding &count) { return count.extent == test.end; });
+           });
+  }
+
+  Expr lengthOfGrid(const BoundTest &test) const {
+    return run.blockIndex[0].symbol()
+               ? coefficientOf(test.position, run.blockIndex[0]) * launch.grid[0].value
+               : 0;
+  }
+
+  /// A loop over the data takes longer steps than the grid is long.
+  bool stepsPastGrid(const BoundTest &test, const Scenario &scenario) const {
+    const ExprSet counters = symbolsIn(test.position, trait::DeviceCounter);
+    if (counters.size() != 1 || (test.position.traits() & trait::Block) != trait::block(0))
+      return false;
+    return scenario(coefficientOf(test.position, counters.front()) > lengthOfGrid(test)).is(1);
+  }
+
   std::vector<Scenario> scenariosFor(const BoundTest &test) const {
     std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
     if (isLargerOfTwo(test.end) && !scenarios.empty())
@@ -154,7 +183,8 @@ private:
                    [](Expr part) { return part.op() == Op::Min || part.op() == Op::Select; });
     });
     const bool isMiscounted = hasWrongCount(test);
-    if (scenarios.empty() || !(isCapped || isMiscounted))
+    if (scenarios.empty() || !(isCapped || isMiscounted || ignoresItsBlocks(test) ||
+                               stepsPastGrid(test, scenarios.front())))
       return scenarios;
     const ExprSet sizes = sizesAmong(launch, inputsIn(test.end));
     const Scenario start =
@@ -183,18 +213,21 @@ private:
     const int64_t step = contentOf(position - start);
     if (isRefused(scenario) || step == 0 || end <= start || end >= INT32_MAX ||
         test.end.has(trait::HostCounter) ||
-        !solver.solve(scenario(view.isThread() && guardForSomeData(access.guard))))
+        !solver.solve(scenario(view.isThread() && forSomeData(access))))
       return std::nullopt;
     const auto isLeftOut = [&](int64_t wanted) {
       return wanted < end && !isTaken(test, scenario, wanted) &&
-             !isDoneAnyway(access, test, scenario, wanted);
+             (ignoresItsBlocks(test) || !isDoneAnyway(access, test, scenario, wanted));
     };
     const int64_t last = end - 1 - (end - 1 - start) % step;
     const int64_t threads = scenario.valueOf(launch.threadsPerBlock()).value_or(0);
     const bool isPartialRun = step > 1 && start == step - 1 && last != end - 1 &&
                               isLastOfRun(access, test, scenario, step);
     int64_t missing = 0;
-    if (isLeftOut(last))
+    if (const int64_t afterGrid = start + scenario.valueOf(lengthOfGrid(test)).value_or(0);
+        stepsPastGrid(test, scenario) && isLeftOut(afterGrid))
+      missing = afterGrid;
+    else if (isLeftOut(last))
       missing = last;
     else if (position.has(trait::DeviceCounter) && isLeftOut(start + threads * step))
       missing = start + threads * step;
@@ -216,7 +249,7 @@ private:
                  llvm::set_is_subset(inputsIn(test.end), inputsIn(part));
         });
     const bool isKnownToGrid =
-        (shapesLaunch(test.end, scenario) || isLargerOfTwo(test.end) ||
+        (shapesLaunch(test.end, scenario) || ignoresItsBlocks(test) || isLargerOfTwo(test.end) ||
          miscountFor(view, test) != Miscount::None || fillsLongerArray(test, scenario)) &&
         (!test.end.isConstant() || !position.has(trait::Block) || !hasInputs(position));
     return Shortfall{&test,
@@ -358,7 +391,7 @@ private:
       return isShared || like.offset.has(trait::HostCounter);
     if (isInTile(test, *layout, scenario))
       return true;
-    const Solution some = solver.solve(scenario(view.isThread() && guardForSomeData(like.guard)));
+    const Solution some = solver.solve(scenario(view.isThread() && forSomeData(like)));
     const Expr byte = layout->bytes * wanted + valueAt(layout->rest, some.values).value_or(0);
     // A tensor's count of elements is an input apart from its sides.
     const bool isSizedApart =
@@ -421,6 +454,7 @@ private:
   const Launch &launch;
   const KernelRun &run;
   const ExprSet shaping = view.shapingInputs();
+  const Traits usedAxes = axesUsedBy(run);
 };
 
 } // namespace

@@ -136,6 +136,21 @@ struct Witnessed {
            !mentions(launch.condition, sizes.front());
   }
 
+  /// The host holds the one size in question to a limit, and the array is somewhat shorter than
+  /// that.
+  bool isCheckedForTooMany(const ExprSet &unrelated) const {
+    constexpr int64_t MostTimes = 4;
+    const std::optional<int64_t> bytes = access.buffer->bytes.constant();
+    return unrelated.size() == 1 && access.buffer->isDeclaredArray() && bytes &&
+           llvm::any_of(conjunctsOf(view.happens()), [&](Expr check) {
+             const std::optional<int64_t> limit =
+                 check.op() == Op::IsNegative
+                     ? (unrelated.front() - check.operand(0) - 1).constant()
+                     : std::nullopt;
+             return limit && *limit * access.bytes <= MostTimes * *bytes;
+           });
+  }
+
   /// `x[i]` under `i < n`, although the kernel is also given the `m` that `x` is sized by; or the
   /// same with rows of `n`, where the allocation has `m` for that one side.
   bool mistakesOneSizeForAnother() const {
@@ -182,6 +197,7 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
     return Excuse::None;
   return !question.isBeforeStart &&
                  (overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray() ||
+                  overrun.isCheckedForTooMany(unrelated) ||
                   overrun.lacksSide(scenario, question, unrelated))
              ? Excuse::Unlikely
              : Excuse::Likely;

@@ -72,7 +72,7 @@ __global__ void twoARound(const float *in, float *out, int n) {
   const int all = gridDim.x * blockDim.x;
   for (int i = GLOBAL; i < n; i += 2 * all) out[i] = in[i] + in[i + all]; // expect: out-of-bounds warning
 }
-void runTwoARound(const float *in, float *out, int n) { twoARound<<<120, 256>>>(in, out, n); }
+void runTwoARound(const float *in, float *out, int n) { twoARound<<<120, 256>>>(in, out, n); } // expect: incomplete-grid warning
 
 __global__ void rowAbove(const float *in, float *out, unsigned w, unsigned h) {
   unsigned x = GLOBAL, y = ROW;
