@@ -100,20 +100,37 @@ Traits unreadableTraits(Expr expr) {
   return traits;
 }
 
-/// Whether whole warps go round `barrier` to the next or the last one, which they alone reach. The
-/// hardware counts arrivals, and does not look where they are.
+/// The guards of the rows of barriers before and after that of `barrier`, if they are as long as it
+/// is. The barriers of a row follow one another under one guard.
+llvm::SmallVector<Expr, 2> guardsOfEqualRows(const KernelRun &run, const Barrier &barrier) {
+  std::vector<std::pair<Expr, size_t>> rows;
+  size_t own = 0;
+  for (const Barrier &one : run.barriers) {
+    if (rows.empty() || rows.back().first != one.guard)
+      rows.emplace_back(one.guard, 0);
+    ++rows.back().second;
+    own = &one == &barrier ? rows.size() - 1 : own;
+  }
+  llvm::SmallVector<Expr, 2> guards;
+  for (const auto [position, row] : llvm::enumerate(rows))
+    if ((position + 1 == own || position == own + 1) && row.second == rows[own].second)
+      guards.push_back(row.first);
+  return guards;
+}
+
+/// Whether whole warps go round `barrier` to as many others, which they alone reach. The hardware
+/// counts arrivals, and does not look where they are.
 bool hasTwin(Solver &solver, const LaunchView &view, const Barrier &barrier,
              const Scenario &scenario) {
   ThreadPair pair(view, scenario);
   const Expr guard = guardForSomeData(barrier.guard);
   const Expr parts = pair.exists() && scenario(guard) && !pair.second(guard);
-  return llvm::any_of(view.launch.run->barriers,
-                      [&](const Barrier &other) {
-                        return std::abs(&other - &barrier) == 1 &&
-                               (other.guard && barrier.guard).is(0) &&
-                               solver.solve(parts && !pair.second(guardForSomeData(other.guard)))
-                                   .isImpossible();
-                      }) &&
+  return llvm::any_of(
+             guardsOfEqualRows(*view.launch.run, barrier),
+             [&](Expr other) {
+               return (other && barrier.guard).is(0) &&
+                      solver.solve(parts && !pair.second(guardForSomeData(other))).isImpossible();
+             }) &&
          solver.solve(parts && equal(pair.firstNumber() / Warp, pair.secondNumber() / Warp))
              .isImpossible();
 }

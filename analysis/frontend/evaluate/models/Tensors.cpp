@@ -1,5 +1,7 @@
 #include "analysis/frontend/evaluate/models/Tensors.h"
 
+#include "analysis/frontend/evaluate/models/Vectors.h"
+
 namespace dcu {
 namespace {
 
@@ -11,6 +13,8 @@ constexpr llvm::StringLiteral Count = "numel";
 constexpr llvm::StringLiteral Sizes = "sizes";
 /// Another tensor, or its list of sizes, that has the same shape.
 constexpr llvm::StringLiteral Like = "like";
+/// Why the sizes that the code gave it are not known.
+constexpr llvm::StringLiteral Unread = "unread";
 
 Supply *inputSupplyOf(const Value &object) {
   Supply *supply = object.is(Kind::Record) ? object.aggregate->supply : nullptr;
@@ -24,11 +28,15 @@ Supply &shapeOf(Supply &tensor) {
 
 Value answerOf(Supply &shape, const std::string &key, const std::string &question,
                TensorExtent::Kind kind) {
+  constexpr Interval AnySize{0, 2 * LargestWideInput - 1};
+  const Value unread = shape.methodResults.lookup(Unread);
   Value &answer = shape.methodResults[key];
+  if (answer.is(Kind::Undefined) && unread.origin)
+    answer = Value::integer(makeUnknown(unread.origin, {}, AnySize));
   if (answer.is(Kind::Undefined))
     answer = Value::integer(makeSymbol({.kind = Symbol::Kind::Input,
                                         .name = shape.name.empty() ? "" : shape.name + question,
-                                        .range = {0, 2 * LargestWideInput - 1},
+                                        .range = AnySize,
                                         .extent = TensorExtent{kind, shape.name},
                                         .usualRange = Interval{0, LargestWideInput}}));
   return answer;
@@ -96,7 +104,13 @@ Tensors::Result Tensors::construct(const Call &call, clang::QualType type) {
   const Value given = argument(call, 0);
   if (given.is(Kind::Integer))
     return Value::record({.members = {{Key{nullptr, 0}, given}}});
-  const bool isList = className(call.arguments.front().expr->getType()) == "initializer_list";
+  const clang::Expr &source = *call.arguments.front().expr;
+  const clang::QualType element = templateType(type, 0);
+  if (className(source.getType()) == "vector" && isInteger(element)) {
+    const Result list = listOf(given, memory, element, source);
+    return list && productOf(*list) ? list : Value::opaque(originOf(call, Reason::NotModelled));
+  }
+  const bool isList = className(source.getType()) == "initializer_list";
   return isList && productOf(given) ? Result(given) : std::nullopt;
 }
 
@@ -116,6 +130,8 @@ Tensors::Result Tensors::make(const Call &call) {
   } else if (const Supply *sizes = inputSupplyOf(list);
              sizes && sizes->methodResults.contains(Like)) {
     tensor->methodResults[Like] = list;
+  } else if (list.origin) {
+    tensor->methodResults[Unread] = list;
   }
   makers[tensor] = machine.siteOf(call.expr->getSourceRange());
   return recordOf(tensor);

@@ -23,6 +23,22 @@ Value writtenMember(const Value &record, Key key) {
 
 } // namespace
 
+std::optional<Value> listOf(const Value &vector, Memory &memory, clang::QualType element,
+                            const clang::Expr &at) {
+  constexpr int64_t Longest = 16;
+  const Value size = writtenMember(vector, sizeKey());
+  const Value data = writtenMember(vector, dataKey());
+  const int64_t length = size.is(Kind::Integer) ? size.number.constant().value_or(0) : 0;
+  if (length <= 0 || length > Longest || !data.pointsIntoBuffer())
+    return std::nullopt;
+  Value list = Value::record({});
+  for (int64_t position = 0; position < length; ++position)
+    list = withMember(
+        list, {nullptr, position},
+        memory.load(memory.advance(data, Value::integer(position), element), element, at));
+  return list;
+}
+
 void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin) {
   if (!value.is(Kind::Record))
     return;

@@ -27,6 +27,10 @@ private:
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> holders;
 };
 
+/// The integers in `vector`, as a braced list holds them. Empty unless their number is known.
+std::optional<Value> listOf(const Value &vector, Memory &memory, clang::QualType element,
+                            const clang::Expr &at);
+
 /// Makes the elements of each vector in `value` unknown.
 void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin);
 
