@@ -143,9 +143,7 @@ std::optional<Finding> checkAccess(CheckContext &context, const LaunchView &view
     return std::nullopt;
   const Expr question = view.isThread() && readableGuard(access.guard) && isOff;
   for (const Scenario &scenario : scenariosFor(context, view))
-    if (const Solution thread = scenario.dividesByZero(access.offset)
-                                    ? Solution{}
-                                    : context.solver.solve(scenario(question))) {
+    if (const Solution thread = context.solver.solve(scenario(question))) {
       Finding finding =
           describe(context.program.target, view.launch, access, scenario.with(thread.values));
       if (!isOwnLayout && !context.solver.solve(withRoundStrides(view, access, scenario)(question)))

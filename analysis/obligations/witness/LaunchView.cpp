@@ -134,6 +134,25 @@ Expr sidesOfCube(const Launch &launch) {
   return areEqual;
 }
 
+/// No caller means the kernel to divide by zero, as a quotient of two sizes may make it do.
+Expr quotientsDivide(const Launch &launch) {
+  Expr areDivisors = 1;
+  launch.forEachArgument([&](const Argument &argument, const std::string &) {
+    const Expr value = argument.number.value;
+    if (argument.kind != Argument::Kind::Integer || value.op() != Op::Divide ||
+        value.traits() != trait::Input)
+      return;
+    const auto divides = [&](Expr part) {
+      return (part.op() == Op::Divide || part.op() == Op::Remainder) && part.operand(1) == value;
+    };
+    if (llvm::any_of(launch.run->accesses, [&](const Access &access) {
+          return anyIn(access.offset, trait::Input, divides);
+        }))
+      areDivisors = areDivisors && !equal(value, 0);
+  });
+  return areDivisors;
+}
+
 /// A tensor's count of elements is the product of its sides.
 Expr tensorsAreWhole(const ExprSet &inputs) {
   constexpr int64_t UnnamedRows = 3;
@@ -409,7 +428,7 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
     if (launch.run) {
       addModes(launch, problem);
       addSides(launch, problem);
-      problem.condition = problem.condition && sidesOfCube(launch);
+      problem.condition = problem.condition && sidesOfCube(launch) && quotientsDivide(launch);
     }
     for (Assignment &inputs : naturalInputs(problem, solver))
       chosen->emplace_back(std::move(inputs));
