@@ -18,6 +18,9 @@ public:
   Value fromData(clang::QualType type, const Origin *origin, Expr dependency) override;
   void forgetBuffer(const Buffer &buffer, const Origin *origin) override;
   Value heldIn(const Buffer &buffer) override { return state.cell(contentsOf(buffer).cell); }
+  Value addressOfContents(const Buffer &buffer) override {
+    return Value::address(&contentsOf(buffer));
+  }
   void fillBuffer(const Buffer &buffer, const Value &elements) override {
     newContents(buffer, elements);
   }

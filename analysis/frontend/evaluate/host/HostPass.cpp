@@ -46,6 +46,10 @@ public:
           !ranForAnyArguments.contains(function) && index.summaryOf(*function).launches &&
           admits(*function))
         evaluateRoot(*function, nullptr);
+    for (const clang::FunctionDecl *kernel : index.kernelsLaunchedEarly())
+      result.unfollowed.push_back(
+          {kernel, originAt(Arena::keep(Site{index.placeOf(kernel->getLocation())}),
+                            Reason::NotModelled, "a launch before main")});
     summarizer.finish(result.unfollowed);
     // Their values end with `scratch`.
     file.setUps.clear();

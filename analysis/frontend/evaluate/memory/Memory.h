@@ -43,6 +43,7 @@ public:
   virtual void forgetBuffer(const Buffer &buffer, const Origin *origin) = 0;
   /// All the elements of a buffer, and those of a new one. Only the host follows them.
   virtual Value heldIn(const Buffer &) { return {}; }
+  virtual Value addressOfContents(const Buffer &) { return {}; }
   virtual void fillBuffer(const Buffer &, const Value & /*elements*/) {}
   /// A kernel reaches managed memory without being given it: by name, or through other memory.
   virtual void forgetManaged(const Origin *) {}

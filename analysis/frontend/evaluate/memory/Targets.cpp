@@ -19,9 +19,14 @@ void collectTargets(const Value &value, llvm::SetVector<const Location *> &targe
 
 Value withTargetsOf(const Value &known, Value unknown) {
   llvm::SetVector<const Location *> targets;
+  if (known.targets && !unknown.targets) {
+    unknown.targets = known.targets;
+    return unknown;
+  }
+  collectTargets(unknown, targets);
   collectTargets(known, targets);
   if (!targets.empty())
-    unknown.targets = known.targets ? known.targets : Scratch::keep(targets.getArrayRef().vec());
+    unknown.targets = Scratch::keep(targets.getArrayRef().vec());
   return unknown;
 }
 

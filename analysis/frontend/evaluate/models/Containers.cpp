@@ -164,8 +164,12 @@ std::optional<Value> Containers::callList(const Call &call, const Value &list) {
 }
 
 std::optional<Value> Containers::callFunction(const Call &call, const Value &function) {
-  return call.callee->getOverloadedOperator() == clang::OO_Call ? machine.callBack(function, call)
-                                                                : callWrapper(call, function);
+  if (call.callee->getOverloadedOperator() == clang::OO_Call)
+    return machine.callBack(function, call);
+  // What a library's container holds is not followed to its call.
+  const Location *holder = call.self->value.location;
+  return holder && !holder->parent && holder->name.empty() ? std::nullopt
+                                                           : callWrapper(call, function);
 }
 
 std::optional<Value> Containers::callWrapper(const Call &call, const Value &) {

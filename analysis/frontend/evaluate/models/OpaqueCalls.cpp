@@ -68,7 +68,9 @@ void runClosure(const Value &closure, const Call &call, Machine &machine) {
   const State before = machine.state;
   machine.callBack(closure, {.expr = call.expr});
   if (llvm::any_of(before.cellsChangedIn(machine.state), [&](int cell) {
-        return !machine.bufferInCell.contains(cell) && !before.cell(cell).is(Kind::Undefined) &&
+        // An object may keep the closure until after the variable is set.
+        const bool isSet = call.self || !before.cell(cell).is(Kind::Undefined);
+        return !machine.bufferInCell.contains(cell) && isSet &&
                (holdsIntegers(before.cell(cell)) || holdsIntegers(machine.state.cell(cell)));
       }))
     machine.skip(originHere(Reason::CallOutOfView, call.name));
@@ -89,6 +91,7 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
   bool isGivenData = false;
   const Origin *ofReal = nullptr;
   const bool staysOnHost = !machine.onDevice && onlyComputes(call);
+  const Value referred = isLibrary && !machine.onDevice ? views.lendTo(call) : Value{};
   const auto use = [&](const Call::Operand &operand) {
     effects.noteLent(operand.value, staysOnHost, *call.expr);
     // Reading a buffer here would invent an access.
@@ -130,6 +133,8 @@ Value OpaqueCalls::call(const Call &call, bool mayStop) {
     effects.abortPath();
   else if (mayStop && !isLibrary && isMadeForEffect(call, frame->statement))
     doubtArguments(call, integers, origin);
+  if (const Result view = views.handOn(call, referred))
+    return *view;
 
   // A function of another file that is given a file, or no size that it could round, reads input.
   const bool readsInput = call.callee && !isLibrary && !call.callee->hasBody() &&

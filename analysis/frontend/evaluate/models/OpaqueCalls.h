@@ -1,13 +1,14 @@
 #pragma once
 
-#include "analysis/frontend/evaluate/models/CallModels.h"
+#include "analysis/frontend/evaluate/models/Views.h"
 
 namespace dcu {
 
 /// What is assumed of a call that is neither modelled nor followed.
 class OpaqueCalls : public ModelFamily {
 public:
-  OpaqueCalls(const Tools &tools, CallModels &models) : ModelFamily(tools), models(models) {}
+  OpaqueCalls(const Tools &tools, CallModels &models)
+      : ModelFamily(tools), models(models), views(tools) {}
 
   /// Without `mayStop`, the checks that the callee makes are known from elsewhere.
   Value call(const Call &call, bool mayStop = true);
@@ -30,6 +31,7 @@ private:
   void fillOutputs(const Call &call, const Origin *origin);
 
   CallModels &models;
+  Views views;
   llvm::DenseMap<const clang::FunctionDecl *, Value> soleObjects;
 };
 

@@ -1,5 +1,7 @@
 #include "analysis/frontend/evaluate/models/Vectors.h"
 
+#include "analysis/frontend/evaluate/models/Views.h"
+
 namespace dcu {
 namespace {
 
@@ -39,6 +41,8 @@ std::optional<Value> listOf(const Value &vector, Memory &memory, clang::QualType
   return list;
 }
 
+Value elementsOf(const Value &vector) { return writtenMember(vector, dataKey()); }
+
 void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin) {
   if (!value.is(Kind::Record))
     return;
@@ -54,7 +58,11 @@ void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin) 
 
 bool Vectors::isVector(clang::QualType type) const {
   static const NameSet Names("std::vector thrust::{device,host}_vector");
-  return Names.contains(index.qualifiedNameOf(type));
+  if (!Names.contains(index.qualifiedNameOf(type)))
+    return false;
+  // Elements that are not followed must not hide what they refer to.
+  const clang::QualType element = templateType(type, 0);
+  return !isView(index, element) && index.qualifiedNameOf(element) != "std::function";
 }
 
 Value Vectors::vectorOf(clang::QualType type, const Value &size, const clang::Expr &at) {

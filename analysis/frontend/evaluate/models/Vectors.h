@@ -31,6 +31,9 @@ private:
 std::optional<Value> listOf(const Value &vector, Memory &memory, clang::QualType element,
                             const clang::Expr &at);
 
+/// The pointer to the elements of `vector`; undefined if it has none yet, or is no vector.
+Value elementsOf(const Value &vector);
+
 /// Makes the elements of each vector in `value` unknown.
 void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin);
 

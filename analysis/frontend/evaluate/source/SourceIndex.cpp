@@ -343,6 +343,12 @@ bool SourceIndex::mayRunUnseen(const clang::FunctionDecl &function) const {
          (method && method->isVirtual() && !externalMentions.empty());
 }
 
+llvm::ArrayRef<const clang::FunctionDecl *> SourceIndex::kernelsLaunchedEarly() const {
+  const Body &beforeMain = bodyStorage.front();
+  return beforeMain.own.launches ? beforeMain.kernels.getArrayRef()
+                                 : llvm::ArrayRef<const clang::FunctionDecl *>();
+}
+
 void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
   if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&used)) {
     if (variable->hasGlobalStorage() && !variable->getType().isConstQualified() &&

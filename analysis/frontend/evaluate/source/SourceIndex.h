@@ -42,6 +42,8 @@ public:
   /// Whether it may also run where no evaluation of its callers here follows: before `main`, as a
   /// destructor, by a virtual call in another file, or as `runUnseenBy` says.
   bool mayRunUnseen(const clang::FunctionDecl &function) const;
+  /// The kernels that the initializers of globals name, if one of those has a launch of its own.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernelsLaunchedEarly() const;
   /// The kernels that any code names, launched or not.
   llvm::ArrayRef<const clang::FunctionDecl *> namedKernels() const {
     return kernelsNamed.getArrayRef();
