@@ -23,11 +23,24 @@ std::optional<Layout> fixedLayoutOf(Expr offset, Expr position) {
   return layout && layout->bytes.isConstant() ? layout : std::nullopt;
 }
 
+/// As in a triangle, where a row is held against a column.
+bool comparesAxes(Expr test) {
+  const auto isOnSide = [&](unsigned axis, int sign) {
+    return llvm::any_of(termsOf(test.operand(0)), [&](Term term) {
+      return term.coefficient * sign > 0 && term.atom.has(trait::block(axis));
+    });
+  };
+  return test.op() == Op::IsNegative &&
+         ((isOnSide(0, 1) && isOnSide(1, -1)) || (isOnSide(0, -1) && isOnSide(1, 1)));
+}
+
 /// A thread that a branch turns away is there, and so is not the launch's fault.
 Expr withoutBranches(Expr guard) {
   llvm::SmallVector<Expr, 8> parts = conjunctsOf(withoutUnreadable(guard));
-  llvm::erase_if(parts,
-                 [](Expr part) { return part.has(trait::Position) && part.op() == Op::IsNonZero; });
+  llvm::erase_if(parts, [](Expr part) {
+    return (part.has(trait::Position) && part.op() == Op::IsNonZero) ||
+           anyIn(part, trait::Block, comparesAxes);
+  });
   return allOf(parts);
 }
 

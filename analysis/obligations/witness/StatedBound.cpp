@@ -135,6 +135,15 @@ private:
     });
   }
 
+  /// The buffer is also used at the positions that fail `test`, so that only parts the data.
+  bool isUsedPast(const BoundTest &test) const {
+    return llvm::any_of(run.accesses, [&](const Access &other) {
+      return other.buffer == access.buffer &&
+             llvm::is_contained(conjunctsOf(other.guard), test.position >= test.end) &&
+             layoutOf(other.offset, test.position);
+    });
+  }
+
   std::optional<Overrun> atCount(const BoundTest &test) {
     const Expr size = test.end - 1;
     // A table of offsets has an entry for the end too.
@@ -143,7 +152,7 @@ private:
     if (writesOffsets || (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
         !(isPlainSize(size) || isSpan(size) || isCountOfGrid(size)) ||
         !test.position.has(trait::Block | trait::DeviceCounter) || !follows(test.position) ||
-        isLastPosition(test, size) || stagesIntegers(test.end))
+        isLastPosition(test, size) || stagesIntegers(test.end) || isUsedPast(test))
       return std::nullopt;
     // Positions that count from 1 end at the count.
     const ExprSet own = symbolsIn(test.position, trait::Varying);

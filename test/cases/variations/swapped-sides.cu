@@ -30,3 +30,22 @@ void blockFirst(float *image, int height, int width) {
   dim3 block(8, 8), grid(width / block.x + 1, height / block.y + 1);
   clear<<<block, grid>>>(image, height, width); // expect: launch-limits warning
 }
+
+// The columns to the right of the diagonal are left out by the kernel, however many blocks there are.
+__global__ void copyLower(const float *from, float *to, int rows, int columns, int pitch) {
+  int row = blockIdx.x * 64 + threadIdx.x, first = blockIdx.y * 32;
+  if (row < rows && row + 64 > first)
+    for (int j = 0; j < 32 && first + j < columns && row >= first + j; ++j)
+      to[row + (first + j) * pitch] = from[row + (first + j) * pitch];
+}
+void lowerTriangle(const float *from, float *to, int rows, int columns, int pitch) {
+  copyLower<<<dim3((rows + 63) / 64, (columns + 31) / 32), 64>>>(from, to, rows, columns, pitch);
+}
+__global__ void clearUpper(float *to, int rows, int columns) {
+  int row = blockIdx.y * 16 + threadIdx.y, column = blockIdx.x * 16 + threadIdx.x;
+  if (row <= column && row < rows && column < columns)
+    to[row * columns + column] = 0;
+}
+void upperTriangle(float *to, int rows, int columns) {
+  clearUpper<<<dim3((columns + 15) / 16, (rows + 15) / 16), dim3(16, 16)>>>(to, rows, columns);
+}

@@ -47,3 +47,19 @@ void runUneven(const int *table, float *x, int n) {
   unlessDone<<<(n + 255) / 256, 256>>>(table, x);
   forRounds<<<(n + 255) / 256, 256>>>(table, x);
 }
+
+// The positions past the cut are read too, so it is not the end of the data.
+__global__ void crossOver(float *child, const float *parents, const int *cuts, int genes) {
+  for (int gene = threadIdx.x; gene < genes; gene += blockDim.x)
+    if (gene <= cuts[0])
+      child[gene] = parents[gene];
+    else
+      child[gene] = parents[genes + gene];
+}
+__global__ void padText(float *padded, const float *text, const int *lengths, int width) {
+  for (int i = threadIdx.x; i < width; i += blockDim.x)
+    if (i <= lengths[0])
+      padded[i] = text[i]; // expect: out-of-bounds warning
+    else
+      padded[i] = 0;
+}
