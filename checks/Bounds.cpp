@@ -58,7 +58,10 @@ void describeAgainstAllocation(Finding &finding, CheckContext &context, const La
                                const Overrun &overrun, const std::string &opening) {
   const Access &access = *overrun.access;
   const std::string name = nameIn(view.launch, *access.buffer);
-  const int64_t unit = elementBytesOf(view.launch, *access.buffer, access.bytes);
+  // A variable that is read as a wider type is still one element.
+  const int64_t unit = elementBytesOf(
+      view.launch, *access.buffer,
+      overrun.limit > 0 ? std::min<int64_t>(access.bytes, overrun.limit) : access.bytes);
   const auto [lowest, highest] = reachOf(context.solver, overrun);
   const int64_t length = overrun.limit / unit;
   int64_t first = llvm::divideFloorSigned(lowest, unit);
@@ -169,8 +172,9 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
   const Launch &launch = view.launch;
   const Access &access = *overrun.access;
   Finding finding = findingAt(*access.site, launch);
-  finding.witness = witnessOf(
-      launch, {access.buffer->bytes, access.offset, launch.threadsPerBlock()}, overrun.values);
+  const Expr bytes = overrun.basis == Basis::Allocation ? access.buffer->bytes : 0;
+  finding.witness =
+      witnessOf(launch, {bytes, access.offset, launch.threadsPerBlock()}, overrun.values);
   if (overrun.mayBreakContract && access.buffer->isDeclaredArray())
     addInputs(finding.witness, access.guard, overrun.values);
   const std::string opening =

@@ -93,7 +93,10 @@ private:
   bool onlyMoves() const {
     // A branch is recorded after what its arms do.
     const unsigned first = &branch == run.branches.data() ? 0 : std::prev(&branch)->order;
-    return llvm::all_of(branch.arms, [&](const Branch::Arm &arm) {
+    const bool alternatesConstants = llvm::count_if(branch.arms, [&](const auto &arm) {
+                                       return works(arm) && arm.work == 0;
+                                     }) > 1;
+    return !alternatesConstants && llvm::all_of(branch.arms, [&](const Branch::Arm &arm) {
       if (!works(arm))
         return true;
       unsigned loads = 0;
@@ -102,8 +105,7 @@ private:
         if (access.order >= first && access.order < branch.order &&
             (access.guard && arm.condition) == access.guard)
           ++(access.isWrite ? stores : loads);
-      return stores > 0 && loads <= stores && arm.work + arm.constantStores == 1 &&
-             (arm.work == 1 || workingArms() == 1);
+      return stores > 0 && loads <= stores && arm.work + arm.constantStores == 1;
     });
   }
 

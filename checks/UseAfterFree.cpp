@@ -160,7 +160,8 @@ private:
     // Where a path has not set a variable, the model has what the other paths gave it. A field or
     // an element may start as zero.
     const HostEvent *allocation = states.stateAt(buffer, position).allocation;
-    if (!allocation || allocation->isInLoop || llvm::any_of(timeline.uses, [&](const HostUse &use) {
+    if (!release.mayBeUnset || !allocation || allocation->isInLoop ||
+        llvm::any_of(timeline.uses, [&](const HostUse &use) {
           return use.buffer == &buffer && use.kind == HostUse::Kind::Keep;
         }))
       return false;

@@ -104,7 +104,8 @@ private:
   }
 
   std::optional<Finding> narrowBallot(const WaveOperation &operation) const {
-    if (!operation.narrowedAt || isForFirstGroup(operation) || hasNoVotesInUpperHalf(operation))
+    if (!operation.narrowedAt || operation.isReadInHalves || isForFirstGroup(operation) ||
+        hasNoVotesInUpperHalf(operation))
       return std::nullopt;
     return at(*operation.narrowedAt, &operation, "a ballot of 64 lanes is cut to 32 bits",
               "the votes of lanes 32..63 are lost",

@@ -93,6 +93,8 @@ struct WaveOperation : Operation {
   const Place *maskConstant = nullptr;
   /// When a shuffle's result is read from its variable. Does not exist if it is used at once.
   Expr usedIf;
+  /// A ballot's upper 32 bits are taken out too.
+  bool isReadInHalves = false;
 
   bool isShuffle() const { return kind >= Kind::Shuffle && kind <= Kind::ShuffleXor; }
 };

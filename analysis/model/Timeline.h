@@ -97,6 +97,8 @@ struct HostEvent {
   /// For the runtime's allocation through a pointer to numbers, pointers or structs, its size.
   const Derivation *request = nullptr;
   bool isForStructs = false;
+  /// For a free, some path to it has given the pointer no value.
+  bool mayBeUnset = false;
   /// The number of the current device. Does not exist until the program chooses one.
   Expr device;
   Handle stream;

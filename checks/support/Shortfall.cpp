@@ -1,6 +1,7 @@
 #include "checks/support/Shortfall.h"
 
 #include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/TestedAccess.h"
 #include "analysis/solver/Polynomial.h"
 #include "checks/support/Lanes.h"
 #include "checks/support/Miscount.h"
@@ -34,11 +35,17 @@ bool comparesAxes(Expr test) {
          ((isOnSide(0, 1) && isOnSide(1, -1)) || (isOnSide(0, -1) && isOnSide(1, 1)));
 }
 
+/// As in `blockIdx.x > 0`.
+bool skipsFirstThreads(Expr test) {
+  return test.op() == Op::IsNegative && (test.traits() & ~trait::Position) == 0 &&
+         llvm::all_of(termsOf(test.operand(0)), [](Term term) { return term.coefficient < 0; });
+}
+
 /// A thread that a branch turns away is there, and so is not the launch's fault.
 Expr withoutBranches(Expr guard) {
   llvm::SmallVector<Expr, 8> parts = conjunctsOf(withoutUnreadable(guard));
   llvm::erase_if(parts, [](Expr part) {
-    return (part.has(trait::Position) && part.op() == Op::IsNonZero) ||
+    return (part.has(trait::Position) && part.op() == Op::IsNonZero) || skipsFirstThreads(part) ||
            anyIn(part, trait::Block, comparesAxes);
   });
   return allOf(parts);
@@ -218,6 +225,14 @@ private:
            });
   }
 
+  bool isLooserThanAnother(const BoundTest &test, const Access &access,
+                           const Scenario &scenario) const {
+    return llvm::any_of(run.boundTests, [&](const BoundTest &other) {
+      return other.position == test.position && isUnder(access, other) &&
+             scenario(other.end < test.end).is(1);
+    });
+  }
+
   std::optional<Shortfall> inScenario(const BoundTest &test, const Access &access,
                                       const Scenario &scenario) {
     const Expr position = scenario(test.position);
@@ -225,7 +240,7 @@ private:
     const int64_t start = position.constantPart();
     const int64_t step = contentOf(position - start);
     if (isRefused(scenario) || step == 0 || end <= start || end >= INT32_MAX ||
-        test.end.has(trait::HostCounter) ||
+        test.end.has(trait::HostCounter) || isLooserThanAnother(test, access, scenario) ||
         !solver.solve(scenario(view.isThread() && forSomeData(access))))
       return std::nullopt;
     const auto isLeftOut = [&](int64_t wanted) {

@@ -48,6 +48,8 @@ public:
   virtual void noteUnsignedSize(Expr) {}
   /// A shift that is done in 32 bits.
   virtual void noteNarrowShift(Expr /*distance*/, const clang::Expr &) {}
+  /// This ballot is shifted down to the votes of the upper lanes.
+  virtual void noteUpperVotes(int /*position*/) {}
   /// One read of a clock is taken from another.
   virtual void noteInterval(int /*start*/, int /*end*/) {}
   /// The result of this shuffle is read from a variable.

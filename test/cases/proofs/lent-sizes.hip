@@ -67,7 +67,7 @@ int main(int argc, char **) {
 
   int b = 100;
   std::vector<int *> list;
-  list.push_back(&b);
+  list.insert(list.begin(), &b);
   *list.back() = 500;
   throughVector<<<1, 1024>>>(x, b);
 

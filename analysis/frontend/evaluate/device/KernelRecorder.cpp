@@ -318,6 +318,11 @@ void KernelRecorder::noteNarrowShift(Expr distance, const clang::Expr &at) {
     run.waveOperations.push_back({operationAt(at), WaveOperation::Kind::NarrowLaneBit, distance});
 }
 
+void KernelRecorder::noteUpperVotes(int position) {
+  if (static_cast<size_t>(position) < run.waveOperations.size())
+    run.waveOperations[position].isReadInHalves = true;
+}
+
 void KernelRecorder::noteShuffleUse(int position) {
   if (static_cast<size_t>(position) >= run.waveOperations.size())
     return;

@@ -44,6 +44,7 @@ public:
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
   void noteNarrowShift(Expr distance, const clang::Expr &at) override;
+  void noteUpperVotes(int position) override;
   void noteShuffleUse(int position) override;
   void noteBranch(const Branch &branch) override;
   void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;

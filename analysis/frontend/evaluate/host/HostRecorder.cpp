@@ -68,6 +68,7 @@ void HostRecorder::addRelease(HostEvent::Kind kind, const Value &pointer, const 
     HostEvent &event = addEvent(kind, &at);
     event.buffer = buffer;
     event.condition = state.path && isSet && holds;
+    event.mayBeUnset = pointer.marks.mayBeUnset;
     event.offset = pointer.number;
     event.stream = stream;
     event.callee = callee;

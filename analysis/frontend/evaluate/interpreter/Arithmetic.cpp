@@ -178,6 +178,8 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const 
     }
   }
   result.marks = marksAfter(op, left, right);
+  if (op == clang::BO_Shr && left.marks.ballot >= 0 && right.asInteger().is(32))
+    effects.noteUpperVotes(left.marks.ballot);
   const bool multiplies = op == clang::BO_Mul || (op == clang::BO_Shl && !machine.onDevice);
   if (multiplies && isInteger(type) && context.getIntWidth(type) == 32)
     result.marks.narrowedAt = &at;

@@ -435,6 +435,7 @@ Marks jointMarks(const Marks &a, const Marks &b) {
   joint.ballot = std::max(a.ballot, b.ballot);
   joint.shuffle = -1;
   joint.fromArgument = a.fromArgument || b.fromArgument;
+  joint.mayBeUnset = a.mayBeUnset || b.mayBeUnset;
   joint.constant = a.constant ? a.constant : b.constant;
   joint.narrowedAt = a.narrowedAt ? a.narrowedAt : b.narrowedAt;
   joint.fits = jointFit(a.fits, b.fits);
@@ -456,10 +457,12 @@ bool isSame(const Value &a, const Value &b) {
 }
 
 Value merge(Expr condition, const Value &whenTrue, const Value &whenFalse) {
-  if (whenFalse.is(Kind::Undefined) || isSame(whenTrue, whenFalse))
-    return whenTrue;
-  if (whenTrue.is(Kind::Undefined))
-    return whenFalse;
+  if (whenTrue.is(Kind::Undefined) || whenFalse.is(Kind::Undefined) ||
+      isSame(whenTrue, whenFalse)) {
+    Value only = whenTrue.is(Kind::Undefined) ? whenFalse : whenTrue;
+    only.marks.mayBeUnset |= whenFalse.marks.mayBeUnset || whenTrue.kind != whenFalse.kind;
+    return only;
+  }
   Value merged = mergeDifferent(condition, whenTrue, whenFalse);
   merged.marks = jointMarks(whenTrue.marks, whenFalse.marks);
   if (merged.marks.fits.exists() && whenTrue.marks.fits != whenFalse.marks.fits)

@@ -60,6 +60,8 @@ struct Marks {
   int shuffle = -1;
   int8_t clockSign = 1;
   bool fromArgument = false;
+  /// Some path to here has given its variable no value.
+  bool mayBeUnset = false;
   /// The size of `T`, if it is a `T *` of a template that was given a pointer of a known type.
   uint16_t unit = 0;
   /// The definition of a named constant that went into it.

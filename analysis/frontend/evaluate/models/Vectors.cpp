@@ -154,7 +154,8 @@ Value Vectors::construct(const Call &call, clang::QualType type) {
     const Value vector = vectorOf(type, Value::integer(length), *call.expr);
     const clang::QualType element = templateType(type, 0);
     for (const auto &[key, item] : first.aggregate->members)
-      if ((isInteger(element) || element->isRecordType()) && className(type) == "vector")
+      if ((isInteger(element) || element->isPointerType() || element->isRecordType()) &&
+          className(type) == "vector")
         memory.store(
             memory.advance(writtenMember(vector, dataKey()), Value::integer(key.index), element),
             item, element, *call.expr);
@@ -185,7 +186,7 @@ std::optional<Value> Vectors::callMethod(const Call &call, const Value &vector,
     const clang::QualType element = templateType(type, 0);
     const bool isCopied =
         call.arguments.size() == 1 &&
-        (isInteger(element) ||
+        (isInteger(element) || element->isPointerType() ||
          (element->isRecordType() && element.isTriviallyCopyableType(context) &&
           context.hasSameUnqualifiedType(call.arguments.front().expr->getType(), element)));
     if (growsByOne && data.pointsIntoBuffer() && !data.buffer->bytes.exists() && isCopied)

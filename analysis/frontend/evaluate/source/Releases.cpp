@@ -131,6 +131,8 @@ void Releases::scanCall(const clang::Expr &call, Body &body, Pending &pending) {
   body.releases |= releases;
   body.allocates |=
       ofRuntime.contains("alloc") || ofRuntime.contains("Alloc") || ofRuntime.contains("Create");
+  if (whole && whole->getNumArgs() > 1 && ofRuntime.starts_with("Memcpy"))
+    noteTwins(*whole);
   const Role role = releases ? Role::Released : isOfLibrary ? Role::Borrowed : Role::Any;
   const auto *method = dyn_cast<clang::CXXMemberCallExpr>(&call);
   const bool leavesView = (!followed && !isOfLibrary) || (method && method->getMethodDecl() &&
@@ -159,6 +161,19 @@ void Releases::noteSource(Keeper keeper, const clang::Expr &source) {
   if (keeper &&
       !isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr, clang::IntegerLiteral>(value))
     sources[keeper].insert(value);
+}
+
+void Releases::noteTwins(const clang::CallExpr &copy) {
+  const clang::Expr &destination = *copy.getArg(0)->IgnoreParenCasts();
+  if (const Keeper field = keeperNamedBy(destination);
+      field && ownerOf(field) && field == keeperNamedBy(*copy.getArg(1)))
+    noteSource(field, copy);
+  const auto *address = dyn_cast<clang::UnaryOperator>(&destination);
+  if (const clang::RecordDecl *record = address && address->getOpcode() == clang::UO_AddrOf
+                                            ? address->getSubExpr()->getType()->getAsRecordDecl()
+                                            : nullptr)
+    for (const clang::FieldDecl *field : record->fields())
+      noteSource(field->getCanonicalDecl(), copy);
 }
 
 const clang::Expr *Releases::soleSourceOf(Keeper keeper) {

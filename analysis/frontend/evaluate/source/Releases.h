@@ -60,6 +60,8 @@ private:
   const Body *follow(const clang::FunctionDecl *callee, Body &caller);
 
   void noteSource(Keeper keeper, const clang::Expr &source);
+  /// A class that has objects for both sides has a field from each side's allocator.
+  void noteTwins(const clang::CallExpr &copy);
 
   SourceIndex &index;
   llvm::DenseMap<Keeper, llvm::SmallPtrSet<const clang::Expr *, 1>> sources;
