@@ -202,7 +202,7 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
       finding.experiment->buffers[subject].bytes = overrun.limit;
     plantLoadedValues(context.solver, launch, access, overrun.values, *finding.experiment);
   }
-  if (!overrun.isGuarded && overrun.axis && !launch.hasGuessedSizes)
+  if (!overrun.isGuarded && overrun.axis && !overrun.isInFirstRound && !launch.hasGuessedSizes)
     finding.fixes = context.mender.guard(context, view, access, *overrun.axis);
   return finding;
 }

@@ -141,7 +141,13 @@ struct Loop {
   Expr counter;
   unsigned firstOrder = 0;
   unsigned endOrder = 0;
+  /// The unknowns that it carries from round to round, each with its value in the first.
+  std::vector<std::pair<Expr, Expr>> starts;
 };
+
+inline bool isInLoop(const Operation &operation, const Loop &loop) {
+  return loop.firstOrder <= operation.order && operation.order < loop.endOrder;
+}
 
 /// A macro or a constant of file scope.
 struct NamedConstant {

@@ -59,10 +59,6 @@ void BlockLanes::evaluate(Tape &tape, int64_t thread) const {
   tape.evaluate();
 }
 
-bool isInLoop(const Operation &operation, const Loop &loop) {
-  return loop.firstOrder <= operation.order && operation.order < loop.endOrder;
-}
-
 int64_t sharedBytesOf(const Launch &launch) {
   int64_t bytes = launch.sharedBytes.constant().value_or(0);
   if (launch.run)

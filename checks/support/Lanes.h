@@ -31,7 +31,6 @@ private:
   std::array<int64_t, 3> block{};
 };
 
-bool isInLoop(const Operation &operation, const Loop &loop);
 /// The shared memory that a block of `launch` takes, as far as that is a constant.
 int64_t sharedBytesOf(const Launch &launch);
 

@@ -70,6 +70,8 @@ public:
   virtual void noteLoopStart(const Derivation &) {}
   /// `trips` does not exist if it has no formula.
   virtual void noteLoop(Expr counter, Expr trips, const Checkpoint &start) = 0;
+  /// See `Loop::starts`. They are of the loop that was noted last.
+  virtual void noteFirstRound(std::vector<std::pair<Expr, Expr>> && /*starts*/) {}
 
   // A loop's body is tried, undone and run again.
   virtual Checkpoint checkpoint() const = 0;

@@ -13,10 +13,8 @@ public:
   std::optional<Overrun> find() {
     llvm::SmallVector<BoundTest, 4> bounds;
     for (const Expr part : conjunctsOf(access.guard))
-      if (const BoundTest bound = part.op() == Op::IsNegative ? asBound(part) : BoundTest{};
-          bound.end.exists() && isSide(sideOf(bound)) && !bound.position.isConstant() &&
-          isPlainPosition(bound.position))
-        bounds.push_back(bound);
+      if (part.op() == Op::IsNegative && part.has(trait::Varying))
+        addSidesIn(asBound(part), bounds);
     const std::optional<Expr> element =
         bounds.size() > 1 ? exactQuotient(offset(), access.bytes) : std::nullopt;
     if (!element || !llvm::all_of(symbolsIn(*element, trait::Unreadable), isSide))
@@ -34,6 +32,19 @@ private:
 
   static bool isSide(Expr size) {
     return size.symbol() && (size.traits() == trait::Input || size.traits() == trait::Loaded);
+  }
+
+  /// A position in a window is moved by a radius or a padding, which `bound` has beside its side.
+  static void addSidesIn(const BoundTest &bound, llvm::SmallVectorImpl<BoundTest> &bounds) {
+    if (!isPlainPosition(bound.position))
+      return;
+    if (isSide(sideOf(bound))) {
+      bounds.push_back(bound);
+      return;
+    }
+    for (const Term term : termsOf(bound.end))
+      if (term.coefficient == 1 && isSide(term.atom))
+        bounds.push_back({.position = bound.position - (bound.end - term.atom), .end = term.atom});
   }
 
   /// What is left of `element` without its multiples of `plane`.

@@ -1,5 +1,6 @@
 #include "analysis/obligations/witness/Overrun.h"
 
+#include "analysis/model/Arena.h"
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/Excuse.h"
 #include "analysis/obligations/witness/GridExtent.h"
@@ -298,9 +299,28 @@ bool holdsForGuessedSizes(Solver &solver, const LaunchView &view, const Overrun 
           overrunPastTests(solver, view, access));
 }
 
-} // namespace
+/// Null unless a loop round `access` carries an unknown into it, whose start can be read.
+const Access *inFirstRound(const KernelRun &run, const Access &access) {
+  Access first = access;
+  // An inner loop comes before those around it, and its starts may be what they carry.
+  for (const Loop &loop : run.loops) {
+    const auto isUsed = [&](Expr unknown) {
+      return mentions(first.offset, unknown) || mentions(first.guard, unknown);
+    };
+    if (!isInLoop(access, loop) || llvm::none_of(llvm::make_first_range(loop.starts), isUsed))
+      continue;
+    Substitution atStart(loop.counter, 0);
+    for (const auto &[unknown, start] : loop.starts)
+      atStart.bind(unknown, start);
+    first.offset = atStart(first.offset);
+    first.guard = atStart(first.guard);
+  }
+  const bool isSame = first.offset == access.offset && first.guard == access.guard;
+  return isSame || first.offset.has(trait::Unknown) || first.guard.is(0) ? nullptr
+                                                                         : Arena::keep(first);
+}
 
-std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
+std::optional<Overrun> overrunOf(Solver &solver, const LaunchView &view, const Access &access) {
   const Buffer &buffer = *access.buffer;
   const bool isUntold = isSizeUntold(view.launch, access);
   std::optional<Overrun> overrun;
@@ -316,6 +336,19 @@ std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const
     return overrun;
   overrun->mayBreakContract = true;
   return holdsForGuessedSizes(solver, view, *overrun) ? overrun : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
+  std::optional<Overrun> overrun = overrunOf(solver, view, access);
+  if (overrun || !(access.offset.has(trait::Unknown) || access.guard.has(trait::Unknown)))
+    return overrun;
+  if (const Access *first = inFirstRound(*view.launch.run, access))
+    overrun = overrunOf(solver, view, *first);
+  if (overrun)
+    overrun->isInFirstRound = true;
+  return overrun;
 }
 
 } // namespace dcu

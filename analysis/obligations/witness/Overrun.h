@@ -30,6 +30,8 @@ struct Overrun {
   std::optional<unsigned> axis;
   /// The kernel's own test that gives the extent, where no grid does.
   const BoundTest *bound = nullptr;
+  /// `access` is a copy for the first round of its loops, whose later rounds are not known.
+  bool isInFirstRound = false;
 };
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access);

@@ -49,3 +49,21 @@ __global__ void clearUpper(float *to, int rows, int columns) {
 void upperTriangle(float *to, int rows, int columns) {
   clearUpper<<<dim3((columns + 15) / 16, (rows + 15) / 16), dim3(16, 16)>>>(to, rows, columns);
 }
+
+#define WINDOW(name, inside)                                                                   \
+  __global__ void name(float *out, const float *image, int height, int width, int radius) {   \
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;                  \
+    if (x >= width || y >= height)                                                             \
+      return;                                                                                  \
+    for (int row = y - radius; row <= y + radius; ++row)                                       \
+      for (int column = x - radius; column <= x + radius; ++column)                            \
+        if (row >= 0 && column >= 0 && (inside))                                               \
+          out[y * width + x] += image[row * width + column];                                   \
+  }
+WINDOW(blur, row < height && column < width)
+WINDOW(blurCrosswise, row < width && column < height) // expect: out-of-bounds warning
+void blurBoth(float *out, const float *image, int height, int width, int radius) {
+  const dim3 grid((width + 15) / 16, (height + 15) / 16);
+  blur<<<grid, dim3(16, 16)>>>(out, image, height, width, radius);
+  blurCrosswise<<<grid, dim3(16, 16)>>>(out, image, height, width, radius);
+}

@@ -337,8 +337,12 @@ void KernelRecorder::noteBranch(const Branch &branch) {
 }
 
 void KernelRecorder::noteLoop(Expr counter, Expr, const Checkpoint &start) {
-  run.loops.push_back({counter, static_cast<unsigned>(start.back()), nextOrder});
+  run.loops.push_back({counter, static_cast<unsigned>(start.back()), nextOrder, {}});
   ++epoch;
+}
+
+void KernelRecorder::noteFirstRound(std::vector<std::pair<Expr, Expr>> &&starts) {
+  run.loops.back().starts = std::move(starts);
 }
 
 Checkpoint KernelRecorder::checkpoint() const {

@@ -48,6 +48,7 @@ public:
   void noteShuffleUse(int position) override;
   void noteBranch(const Branch &branch) override;
   void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
+  void noteFirstRound(std::vector<std::pair<Expr, Expr>> &&starts) override;
   Checkpoint checkpoint() const override;
   void rollBack(const Checkpoint &to) override;
   void restrictSince(const Checkpoint &since, Expr condition) override;

@@ -1,6 +1,7 @@
 #include "analysis/frontend/evaluate/interpreter/Carried.h"
 
 #include "analysis/model/Arena.h"
+#include "analysis/model/ExprWalk.h"
 
 #include "clang/AST/Decl.h"
 
@@ -98,6 +99,23 @@ bool narrowRanges(llvm::ArrayRef<Carried> carried, Expr repeats, const Widening 
     isNarrowed = true;
   }
   return isNarrowed;
+}
+
+std::vector<std::pair<Expr, Expr>> startsOf(const State &entry, const State &head, Expr counter) {
+  std::vector<std::pair<Expr, Expr>> starts;
+  Substitution first(counter, 0);
+  for (const int cell : entry.cellsChangedIn(head)) {
+    const Value &before = entry.cell(cell);
+    const Value &top = head.cell(cell);
+    if (before.kind != top.kind || before.buffer != top.buffer ||
+        !(top.is(Kind::Integer) || top.pointsIntoBuffer()) || !top.number.has(trait::Unknown))
+      continue;
+    const Expr moved = first(top.number) - before.number;
+    for (const Term term : termsOf(moved))
+      if (term.atom.symbol() && term.atom.id() > counter.id() && std::abs(term.coefficient) == 1)
+        starts.emplace_back(term.atom, term.atom - moved * term.coefficient);
+  }
+  return starts;
 }
 
 bool isAllocatedBetween(const clang::ASTContext &context, const State &before, const State &after,

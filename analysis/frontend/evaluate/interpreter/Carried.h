@@ -27,6 +27,10 @@ std::vector<Expr> formulasFor(llvm::ArrayRef<Carried> carried, Expr counter);
 bool narrowRanges(llvm::ArrayRef<Carried> carried, Expr repeats, const Widening &widening,
                   State &state);
 
+/// The unknowns at the top of a loop, each with the value that makes `head` the same as `entry` in
+/// the first iteration.
+std::vector<std::pair<Expr, Expr>> startsOf(const State &entry, const State &head, Expr counter);
+
 /// Whether a pointer that may be null `before` points into a buffer that is younger than `age`.
 bool isAllocatedBetween(const clang::ASTContext &context, const State &before, const State &after,
                         int64_t age);

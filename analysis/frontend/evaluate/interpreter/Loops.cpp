@@ -406,6 +406,8 @@ private:
     const bool isCounted = onlyByCondition && (!machine.onDevice || isFixedBy(condition, counter));
     widening.trips = isCounted ? tripCount(condition, counter) : std::nullopt;
     effects.noteLoop(counter, widening.trips.value_or(Expr()), checkpoint);
+    if (machine.onDevice)
+      effects.noteFirstRound(startsOf(entry, head, counter));
     widening.hasRunTimeBound =
         condition.has(trait::Input) && !testsDivisibility(condition, trait::Unknown);
     widening.isDrivenByData =
