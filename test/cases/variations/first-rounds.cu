@@ -38,3 +38,91 @@ void launchAll(const int *next, int n, int steps) {
   wrapFirst<<<(n + 255) / 256, 256>>>(x, n, steps);
   cudaFree(x);
 }
+
+#define SUM(name)                                                 \
+  __global__ void name(const float *in, float *sums, int n) {     \
+    __shared__ float part[256];                                   \
+    const int t = threadIdx.x, i = blockIdx.x * 256 + t;          \
+    part[t] = i < n ? in[i] : 0;                                  \
+    __syncthreads();                                              \
+    for (int half = 128; half > 0; half /= 2) {                   \
+      if (t < half)                                               \
+        part[t] += part[t + half];                                \
+      __syncthreads();                                            \
+    }                                                             \
+    if (t == 0)                                                   \
+      sums[blockIdx.x] = part[0];                                 \
+  }
+SUM(sumIntoShort) // expect: out-of-bounds error
+SUM(sumIntoWhole) // bounds: undecided
+template <class Kernel> void sumInPasses(Kernel kernel, float *data, int n, int room) {
+  float *sums;
+  cudaMalloc(&sums, room * sizeof(float));
+  do {
+    const int blocks = (n + 255) / 256;
+    kernel<<<blocks, 256>>>(data, sums, n);
+    cudaMemcpy(data, sums, sizeof(float), cudaMemcpyDeviceToDevice);
+    n = blocks;
+  } while (n > 1);
+  cudaFree(sums);
+}
+void sumShort(float *data, int n) { sumInPasses(sumIntoShort, data, n, n / 256); }
+void sumWhole(float *data, int n) { sumInPasses(sumIntoWhole, data, n, (n + 255) / 256); }
+
+__global__ void clearLevel(float *level, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x < width && y < height)
+    level[y * width + x] = 0;
+}
+void clearPyramid(float *level, int width, int height, int levels) {
+  for (int i = 0; i < levels; ++i) {
+    clearLevel<<<dim3(width / 16, (height + 15) / 16), dim3(16, 16)>>>(level, width, height); // expect: grid-floor-division warning
+    width = (width + 1) / 2;
+    height = (height + 1) / 2;
+  }
+}
+
+__global__ void scan(float *x, int n) {
+  __shared__ float rows[512];
+  const int t = threadIdx.x;
+  int out = 0;
+  rows[t] = x[t];
+  __syncthreads();
+  for (int step = 1; step < n; step *= 2) {
+    out = 1 - out;
+    const float *in = rows + (1 - out) * 256;
+    rows[out * 256 + t] = t >= step ? in[t] + in[t - step] : in[t];
+    __syncthreads();
+  }
+  x[t] = rows[out * 256 + t];
+}
+void scanAfterWait(float *x, int n) { scan<<<1, 256>>>(x, n); }
+
+__global__ void scanAtOnce(float *x, int n) {
+  __shared__ float rows[512];
+  const int t = threadIdx.x;
+  int out = 0;
+  rows[t] = x[t]; // expect: shared-race warning
+  for (int step = 1; step < n; step *= 2) {
+    out = 1 - out;
+    const float *in = rows + (1 - out) * 256;
+    rows[out * 256 + t] = t >= step ? in[t] + in[t - step] : in[t];
+    __syncthreads();
+  }
+  x[t] = rows[out * 256 + t];
+}
+void scanWithNoWait(float *x, int n) { scanAtOnce<<<1, 256>>>(x, n); }
+
+__global__ void foldOdd(float *x, int n) {
+  __shared__ float part[256];
+  const int t = threadIdx.x;
+  part[t] = x[t];
+  __syncthreads();
+  for (int left = n; left > 1; left = (left + 1) / 2)
+    if (t + (left + 1) / 2 < left) {
+      part[t] += part[t + (left + 1) / 2];
+      __syncthreads(); // expect: barrier-divergence warning
+    }
+  x[t] = part[0];
+}
+void fold(float *x) { foldOdd<<<1, 256>>>(x, 200); }

@@ -327,6 +327,16 @@ void HostRecorder::noteLoop(Expr, Expr trips, const Checkpoint &start) {
           std::min(event.repeats * std::min(trips.constantPart(), LargestInput), LargestInput);
 }
 
+bool HostRecorder::isHiddenSince(const Checkpoint &since,
+                                 llvm::function_ref<bool(Expr)> isCarried) const {
+  return llvm::any_of(
+      llvm::drop_begin(timeline.events, since.front()), [&](const HostEvent &event) {
+        return event.launch && llvm::any_of(event.launch->grid, [&](const Quantity &side) {
+                 return isCarried(side.value);
+               });
+      });
+}
+
 void HostRecorder::noteRemainder(const Value &, const Value &, const Value &result) {
   tailUses->push_back(result.derivation);
 }

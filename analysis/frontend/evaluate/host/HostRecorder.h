@@ -87,6 +87,8 @@ public:
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
   void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
+  bool isHiddenSince(const Checkpoint &since,
+                     llvm::function_ref<bool(Expr)> isCarried) const override;
   void noteWideProduct(const Value &product) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteInterval(int start, int end) override;

@@ -22,9 +22,10 @@ public:
 
   void run() {
     const llvm::SaveAndRestore inLoop(frame.breaks, &exits);
-    if (!unroll() &&
-        !runForAnyIteration(!machine.onDevice && !shape.testsAfterBody && !shape.label)) {
-      runTrip(test());
+    if (!unroll() && !runForAnyIteration(/*mayDecline=*/!shape.label)) {
+      runTrip(shape.testsAfterBody ? Expr(1) : test());
+      if (shape.testsAfterBody && !state.isDead())
+        leaveUnless(test());
       if (!state.isDead())
         runForAnyIteration(/*mayDecline=*/false);
     }
@@ -188,13 +189,17 @@ private:
     return true;
   }
 
+  void leaveUnless(Expr condition) {
+    if (condition.is(1))
+      return;
+    exits.push_back(state);
+    exits.back().path = state.path && !condition;
+    state.path = state.path && condition;
+    machine.countJump(/*forGood=*/false);
+  }
+
   void runTrip(Expr condition) {
-    if (!condition.is(1)) {
-      exits.push_back(state);
-      exits.back().path = state.path && !condition;
-      state.path = state.path && condition;
-      machine.countJump(/*forGood=*/false);
-    }
+    leaveUnless(condition);
     runBody();
   }
 
@@ -336,8 +341,20 @@ private:
     return narrowRanges(carried, state.path, widening, head) || found;
   }
 
-  /// Returns false, with nothing run, if it `mayDecline` and the first iteration allocates what the
-  /// later ones find.
+  /// Whether the checks would see much more of the first iteration than of any.
+  bool hidesFirstRound(const State &entry, const State &head, const Checkpoint &checkpoint) const {
+    ExprSet carried;
+    for (const auto &[unknown, start] : startsOf(entry, head, counter))
+      if (!start.has(trait::Unreadable))
+        carried.insert(unknown);
+    return !carried.empty() && !machine.isLate() &&
+           effects.isHiddenSince(checkpoint, [&](Expr value) {
+             return llvm::any_of(carried, [&](Expr unknown) { return mentions(value, unknown); });
+           });
+  }
+
+  /// Returns false, with nothing run, if it `mayDecline` and the first iteration should run by
+  /// itself: it allocates what the later ones find, or it alone can be read.
   bool runForAnyIteration(bool mayDecline) {
     const llvm::SaveAndRestore open(machine.openLoops, machine.openLoops + 1);
     counter = makeSymbol(
@@ -366,20 +383,23 @@ private:
       frame.ownJumps = earlierOwnJumps;
       state = start;
     };
+    const auto decline = [&] {
+      startAgainFrom(entry);
+      inductions.clear();
+      inductionCells.clear();
+      withinWidth = 1;
+      return false;
+    };
+    bool mayAllocateFirst = mayDecline && !machine.onDevice && !shape.testsAfterBody;
     for (unsigned round = 1;;) {
       effects.noteLoopHead();
       roundStart = Arena::now();
       condition = runIteration(finished);
       if (state.isDead())
         break;
-      if (std::exchange(mayDecline, false) && machine.nullTests != earlierNullTests &&
-          isAllocatedBetween(interpreter.context, entry, state, roundStart)) {
-        startAgainFrom(entry);
-        inductions.clear();
-        inductionCells.clear();
-        withinWidth = 1;
-        return false;
-      }
+      if (std::exchange(mayAllocateFirst, false) && machine.nullTests != earlierNullTests &&
+          isAllocatedBetween(interpreter.context, entry, state, roundStart))
+        return decline();
       const bool isWidened =
           widenHead(entry, head, /*givesUp=*/round > Budget::of(Limit::WideningRounds) / 2);
       if (dropBrokenForms(head) || isWidened) {
@@ -394,6 +414,8 @@ private:
       }
       startAgainFrom(head);
     }
+    if (mayDecline && hidesFirstRound(entry, head, checkpoint))
+      return decline();
     const bool onlyByCondition =
         machine.jumps == earlierJumps && !shape.testsAfterBody && !state.isDead();
     if (!onlyByCondition || testHasEffects) {
