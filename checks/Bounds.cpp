@@ -193,6 +193,8 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
   if (finding.experiment && overrun.bound) {
     finding.experiment->obstacle =
         formatv("the size of '{0}' is not in view", nameIn(launch, *access.buffer));
+  } else if (finding.experiment && overrun.shownFor == Overrun::Case::FreeData) {
+    finding.experiment->obstacle = "the index needs data that reaches the kernel's limit for it";
   } else if (finding.experiment) {
     finding.experiment->isWrite = access.isWrite;
     noteUnreadStride(*launch.run, access, *finding.experiment);
@@ -202,7 +204,8 @@ Finding describe(CheckContext &context, const LaunchView &view, const Overrun &o
       finding.experiment->buffers[subject].bytes = overrun.limit;
     plantLoadedValues(context.solver, launch, access, overrun.values, *finding.experiment);
   }
-  if (!overrun.isGuarded && overrun.axis && !overrun.isInFirstRound && !launch.hasGuessedSizes)
+  if (!overrun.isGuarded && overrun.axis && overrun.shownFor == Overrun::Case::Whole &&
+      !launch.hasGuessedSizes)
     finding.fixes = context.mender.guard(context, view, access, *overrun.axis);
   return finding;
 }

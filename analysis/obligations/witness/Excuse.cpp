@@ -27,8 +27,12 @@ struct Witnessed {
         return side && side->kind == TensorExtent::Kind::FirstSide &&
                side->isSideOf(count.symbol()->extent);
       };
+      const bool isDivisor = anyIn(access.buffer->bytes, trait::Input, [&](Expr part) {
+        return part.op() == Op::Divide && part.operand(1) == input;
+      });
       return input.range().high > 1 && !used.contains(input) && llvm::none_of(used, isItsCount) &&
-             !coefficientOf(access.buffer->bytes, input).is(0) && !access.buffer->isShared();
+             (isDivisor || !coefficientOf(access.buffer->bytes, input).is(0)) &&
+             !access.buffer->isShared();
     });
   }
 

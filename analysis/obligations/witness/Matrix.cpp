@@ -10,7 +10,7 @@ class MatrixCheck : public TestedAccess {
 public:
   using TestedAccess::TestedAccess;
 
-  std::optional<Overrun> find() {
+  std::optional<Overrun> find(bool isByData) {
     llvm::SmallVector<BoundTest, 4> bounds;
     for (const Expr part : conjunctsOf(access.guard))
       if (part.op() == Op::IsNegative && part.has(trait::Varying))
@@ -22,7 +22,7 @@ public:
     for (const BoundTest &rows : bounds)
       for (const BoundTest &columns : bounds)
         if (std::optional<Overrun> overrun =
-                &rows == &columns ? std::nullopt : pastLastRow(*element, rows, columns))
+                &rows == &columns ? std::nullopt : pastLastRow(*element, rows, columns, isByData))
           return overrun;
     return std::nullopt;
   }
@@ -55,8 +55,8 @@ private:
     return element;
   }
 
-  std::optional<Overrun> pastLastRow(Expr element, const BoundTest &rows,
-                                     const BoundTest &columns) {
+  std::optional<Overrun> pastLastRow(Expr element, const BoundTest &rows, const BoundTest &columns,
+                                     bool isByData) {
     const Expr plane = sideOf(rows) * sideOf(columns);
     const Expr inside = inPlane(element, plane);
     const Expr inRow = inside - columns.position;
@@ -68,8 +68,9 @@ private:
                                                   columns.position.has(trait::Block)));
     // A table of offsets has an entry for the end of its last row too.
     const bool passesRow = isStraight && columns.end.constantPart() + shift > 0 &&
-                           rows.end.constantPart() == 0 && !givesAddresses();
-    if (!isSwapped && !passesRow)
+                           (isByData || rows.end.constantPart() == 0) && !givesAddresses();
+    const bool isInNextRow = isByData && inRow - shift == (rows.position + 1) * sideOf(columns);
+    if (!isSwapped && !passesRow && !isInNextRow)
       return std::nullopt;
     return overrunWhere(testFor(columns), inside >= plane, inside, plane);
   }
@@ -97,8 +98,13 @@ std::optional<Overrun> overrunPastMatrix(Solver &solver, const LaunchView &view,
                                          const Access &access) {
   constexpr Traits Sizes = trait::Input | trait::Loaded;
   return access.offset.has(Sizes) && access.guard.has(Sizes)
-             ? MatrixCheck(solver, view, access).find()
+             ? MatrixCheck(solver, view, access).find(/*isByData=*/false)
              : std::nullopt;
+}
+
+std::optional<Overrun> overrunPastMatrixByData(Solver &solver, const LaunchView &view,
+                                               const Access &access) {
+  return MatrixCheck(solver, view, access).find(/*isByData=*/true);
 }
 
 } // namespace dcu

@@ -13,5 +13,8 @@ namespace dcu {
 ///     if (r < h && c < w) x[r * w + c + 1]         rows of that length have no border
 std::optional<Overrun> overrunPastMatrix(Solver &solver, const LaunchView &view,
                                          const Access &access);
+/// The same where the positions are data. Those do not count from 1, and no row is a border.
+std::optional<Overrun> overrunPastMatrixByData(Solver &solver, const LaunchView &view,
+                                               const Access &access);
 
 } // namespace dcu

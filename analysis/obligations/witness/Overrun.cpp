@@ -1,11 +1,11 @@
 #include "analysis/obligations/witness/Overrun.h"
 
-#include "analysis/model/Arena.h"
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/Excuse.h"
 #include "analysis/obligations/witness/GridExtent.h"
 #include "analysis/obligations/witness/Matrix.h"
 #include "analysis/obligations/witness/Overhang.h"
+#include "analysis/obligations/witness/ReadableCases.h"
 #include "analysis/obligations/witness/StatedBound.h"
 
 namespace dcu {
@@ -299,27 +299,6 @@ bool holdsForGuessedSizes(Solver &solver, const LaunchView &view, const Overrun 
           overrunPastTests(solver, view, access));
 }
 
-/// Null unless a loop round `access` carries an unknown into it, whose start can be read.
-const Access *inFirstRound(const KernelRun &run, const Access &access) {
-  Access first = access;
-  // An inner loop comes before those around it, and its starts may be what they carry.
-  for (const Loop &loop : run.loops) {
-    const auto isUsed = [&](Expr unknown) {
-      return mentions(first.offset, unknown) || mentions(first.guard, unknown);
-    };
-    if (!isInLoop(access, loop) || llvm::none_of(llvm::make_first_range(loop.starts), isUsed))
-      continue;
-    Substitution atStart(loop.counter, 0);
-    for (const auto &[unknown, start] : loop.starts)
-      atStart.bind(unknown, start);
-    first.offset = atStart(first.offset);
-    first.guard = atStart(first.guard);
-  }
-  const bool isSame = first.offset == access.offset && first.guard == access.guard;
-  return isSame || first.offset.has(trait::Unknown) || first.guard.is(0) ? nullptr
-                                                                         : Arena::keep(first);
-}
-
 std::optional<Overrun> overrunOf(Solver &solver, const LaunchView &view, const Access &access) {
   const Buffer &buffer = *access.buffer;
   const bool isUntold = isSizeUntold(view.launch, access);
@@ -338,16 +317,45 @@ std::optional<Overrun> overrunOf(Solver &solver, const LaunchView &view, const A
   return holdsForGuessedSizes(solver, view, *overrun) ? overrun : std::nullopt;
 }
 
+/// The kernel's own limit on its data is one too high. One that is further off is about something
+/// else.
+std::optional<Overrun> overrunAtLimitOfData(Solver &solver, const LaunchView &view,
+                                            const Access &access) {
+  const std::optional<WithFreeData> free =
+      view.launch.hasGuessedSizes ? std::nullopt : withFreeData(access);
+  if (!free)
+    return std::nullopt;
+  if (!access.buffer->hasReadableSize())
+    return isSizeUntold(view.launch, access) ? overrunPastMatrixByData(solver, view, *free->access)
+                                             : std::nullopt;
+  std::optional<Overrun> overrun = AllocationCheck(solver, view, *free->access).find();
+  if (!overrun || overrun->basis != Overrun::Basis::Allocation || overrun->isBeforeStart)
+    return std::nullopt;
+  const Expr step = valueAt(free->step, overrun->values).value_or(0);
+  if (!solver.solve(overrun->threads && overrun->reach - step + access.bytes > overrun->limit)
+           .isImpossible())
+    return std::nullopt;
+  overrun->isGuarded = overrun->mayBreakContract = true;
+  return overrun;
+}
+
 } // namespace
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
   std::optional<Overrun> overrun = overrunOf(solver, view, access);
-  if (overrun || !(access.offset.has(trait::Unknown) || access.guard.has(trait::Unknown)))
-    return overrun;
-  if (const Access *first = inFirstRound(*view.launch.run, access))
-    overrun = overrunOf(solver, view, *first);
   if (overrun)
-    overrun->isInFirstRound = true;
+    return overrun;
+  if (const Access *first = access.offset.has(trait::Unknown) || access.guard.has(trait::Unknown)
+                                ? inFirstRound(*view.launch.run, access)
+                                : nullptr)
+    overrun = overrunOf(solver, view, *first);
+  if (overrun) {
+    overrun->shownFor = Overrun::Case::FirstRound;
+  } else if (access.offset.has(trait::Unreadable)) {
+    overrun = overrunAtLimitOfData(solver, view, access);
+    if (overrun)
+      overrun->shownFor = Overrun::Case::FreeData;
+  }
   return overrun;
 }
 

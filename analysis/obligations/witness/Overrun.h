@@ -11,6 +11,8 @@ struct Overrun {
     GridExtent, ///< The thread is past the extent that the grid, or else `bound`, is made for.
     NoLaunch,   ///< The index is unguarded or past `bound`, and no launch shows that it fits.
   };
+  /// Which of the `ReadableCases` of the source's access `access` is.
+  enum class Case { Whole, FirstRound, FreeData };
 
   const Access *access = nullptr;
   Basis basis = Basis::Allocation;
@@ -30,8 +32,7 @@ struct Overrun {
   std::optional<unsigned> axis;
   /// The kernel's own test that gives the extent, where no grid does.
   const BoundTest *bound = nullptr;
-  /// `access` is a copy for the first round of its loops, whose later rounds are not known.
-  bool isInFirstRound = false;
+  Case shownFor = Case::Whole;
 };
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access);

@@ -126,3 +126,7 @@ __global__ void foldOdd(float *x, int n) {
   x[t] = part[0];
 }
 void fold(float *x) { foldOdd<<<1, 256>>>(x, 200); }
+
+// Only the caller knows that `piece` is the block's length.
+SUM(sumByPieces)
+void sumWithPiece(float *data, int n, int piece) { sumInPasses(sumByPieces, data, n, (n + piece - 1) / piece); }
