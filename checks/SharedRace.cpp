@@ -148,7 +148,7 @@ public:
       const auto fence = llvm::lower_bound(fences, first->order);
       if (!isFirstOfItsKind(*first, fence - fences.begin()))
         continue;
-      for (size_t next = position; next < accesses.size() && asked.size() < MaxQuestions &&
+      for (size_t next = position; next < accesses.size() && mayAskMore() &&
                                    (fence == fences.end() || accesses[next]->order <= *fence);
            ++next)
         if (!footprints[position].isApartFrom(footprints[next]) &&
@@ -162,6 +162,9 @@ public:
   }
 
 private:
+  /// After a race in one wavefront, the longer strides of a sort or a scan may still be to come.
+  bool mayAskMore() const { return asked.size() < (best ? 3 * MaxQuestions : MaxQuestions); }
+
   bool hasFence(unsigned from, unsigned to) const {
     const auto next = llvm::lower_bound(fences, from);
     return next != fences.end() && *next < to;
@@ -239,7 +242,7 @@ private:
   bool tryPair(const Access &first, const Access &second, const Loop *wrapped) {
     const bool isNew = first.buffer == second.buffer && (first.isWrite || second.isWrite) &&
                        !(first.isAtomic && second.isAtomic) &&
-                       !isMeetingHarmless(first, second, !wrapped) && asked.size() < MaxQuestions;
+                       !isMeetingHarmless(first, second, !wrapped) && mayAskMore();
     Substitution iteration;
     const Expr isAligned = isNew && !isMeetingUpToData(run, first, second, !wrapped)
                                ? alignIterations(first, second, wrapped, iteration)

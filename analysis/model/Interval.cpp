@@ -32,12 +32,18 @@ Interval divideByOneSign(Interval a, Interval b) {
   return {low, high};
 }
 
-/// What setting or flipping bits of non-negative operands can reach.
-Interval upToAllOnes(Interval a, Interval b) {
+/// `lows` is the result of a bit operation for the lows of `a` and `b`. The other results have the
+/// same bits above the highest that changes within either.
+Interval withSameHighBits(Interval a, Interval b, int64_t lows) {
+  if (a.isPoint() && b.isPoint())
+    return Interval::point(lows);
   if (a.low < 0 || b.low < 0)
     return {};
-  const auto widest = static_cast<uint64_t>(std::max(a.high, b.high));
-  return bounded(0, static_cast<int64_t>(std::bit_ceil(widest + 1) - 1));
+  if (a.high == Infinity || b.high == Infinity)
+    return {0, Infinity};
+  const auto changing = static_cast<uint64_t>((a.low ^ a.high) | (b.low ^ b.high));
+  const int64_t open = (int64_t{1} << std::bit_width(changing)) - 1;
+  return bounded(lows & ~open, lows | open);
 }
 
 } // namespace
@@ -89,13 +95,9 @@ Interval operator&(Interval a, Interval b) {
   return {0, std::min(a.low < 0 ? Infinity : a.high, b.low < 0 ? Infinity : b.high)};
 }
 
-Interval operator|(Interval a, Interval b) {
-  return a.isPoint() && b.isPoint() ? Interval::point(a.low | b.low) : upToAllOnes(a, b);
-}
+Interval operator|(Interval a, Interval b) { return withSameHighBits(a, b, a.low | b.low); }
 
-Interval operator^(Interval a, Interval b) {
-  return a.isPoint() && b.isPoint() ? Interval::point(a.low ^ b.low) : upToAllOnes(a, b);
-}
+Interval operator^(Interval a, Interval b) { return withSameHighBits(a, b, a.low ^ b.low); }
 
 Interval logarithm(Interval value) {
   const auto bits = [](int64_t number) {

@@ -121,6 +121,21 @@ TEST_F(Model, LogarithmCountsDoublings) {
   }));
 }
 
+TEST_F(Model, RangesOfBitOperationsHoldEveryResultAndKeepHighBits) {
+  EXPECT_EQ((Interval{0, 31} ^ Interval::point(64)), (Interval{64, 95}));
+  const auto anyRange = [&] {
+    const int64_t low = pick(80) - 4;
+    return Interval{low, low + pick(12)};
+  };
+  for (int round = 0; round < 2000; ++round) {
+    const Interval a = anyRange();
+    const Interval b = anyRange();
+    for (int64_t left = a.low; left <= a.high; ++left)
+      for (int64_t right = b.low; right <= b.high; ++right)
+        ASSERT_TRUE((a ^ b).contains(left ^ right) && (a | b).contains(left | right));
+  }
+}
+
 TEST_F(Model, ADivisorThatIsAProductIsPrintedInBrackets) {
   EXPECT_EQ(toString(y / (x * x)), "y / (x*x)");
 }

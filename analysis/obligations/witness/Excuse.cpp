@@ -19,6 +19,11 @@ struct Witnessed {
       return true;
     ExprSet used = view.passedInputs();
     used.set_union(inputsIn(access.offset));
+    // The host's loop hands out pieces of a fixed length until it has reached that size.
+    for (const Expr round : symbolsIn(access.offset, trait::HostCounter))
+      for (const Expr test : conjunctsOf(view.happens()))
+        if (mentions(test, round))
+          used.set_union(inputsIn(test));
     for (unsigned axis = 0; axis < 3; ++axis)
       used.set_union(inputsIn(launch.grid[axis].value + launch.block[axis].value));
     return llvm::any_of(symbolsIn(access.buffer->bytes, trait::Input), [&](Expr input) {

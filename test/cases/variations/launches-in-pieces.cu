@@ -50,3 +50,15 @@ void numberAll(int n) {
     number<<<256, 256>>>(x, first, n);
   cudaFree(x);
 }
+
+__global__ void fillWholePiece(float *x, int n) {
+  if (const int i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
+    x[i] = 1; // expect: missing-bounds-check error
+}
+void lastPieceIsWholeToo(int n) {
+  float *x;
+  cudaMalloc(&x, n * sizeof(float));
+  for (int first = 0; first < n; first += 4096)
+    fillWholePiece<<<16, 256>>>(x + first, 4096);
+  cudaFree(x);
+}

@@ -343,13 +343,10 @@ void KernelRecorder::noteLoop(Expr counter, Expr, const Checkpoint &start) {
 
 bool KernelRecorder::isHiddenSince(const Checkpoint &since,
                                    llvm::function_ref<bool(Expr)> isCarried) const {
-  const auto isNew = [&](const Operation &operation) { return operation.order >= since.back(); };
-  return llvm::any_of(run.accesses,
-                      [&](const Access &access) {
-                        return isNew(access) && access.buffer->isShared() &&
-                               (isCarried(access.offset) || isCarried(access.guard));
-                      }) &&
-         llvm::any_of(run.barriers, isNew);
+  return llvm::any_of(run.accesses, [&](const Access &access) {
+    return access.order >= since.back() && access.buffer->isShared() &&
+           (isCarried(access.offset) || isCarried(access.guard));
+  });
 }
 
 void KernelRecorder::noteFirstRound(std::vector<std::pair<Expr, Expr>> &&starts) {
