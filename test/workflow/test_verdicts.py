@@ -2,7 +2,7 @@
 
 import unittest
 
-from workspace import CORRECT, INCLUDE, MAIN, UNGUARDED_KERNEL, Workspace
+from workspace import CORRECT, INCLUDE, MAIN, SOURCE, UNGUARDED_KERNEL, Workspace
 
 GATHER = INCLUDE + """\
 __global__ void gather(float *out, const float *table, const int *at, int n) {
@@ -74,6 +74,23 @@ int main() {
         self.assertEqual(self.bounds("."), [("k.h", "proved")])
         self.write("spills.hip", '#include "k.h"\n' + MAIN.replace("n);", "n); // NOLINT"))
         self.assertEqual((self.found("."), self.bounds(".")), ([], [("k.h", "faulty")]))
+
+    def test_what_crosses_files_does_not_depend_on_freed_memory(self):
+        cache = self.scratch / "cache"
+
+        def results_with(filling):
+            self.environment["GLIBC_TUNABLES"] = (
+                f"glibc.malloc.tcache_count=0:glibc.malloc.perturb={filling}")
+            self.call("dcu-lint", f"--cache-dir={cache}", ".", status=1,
+                      folder=SOURCE / "test/cases/summaries/object-in-three-files")
+            entries = {path: path.read_bytes() for path in cache.glob("results-*/llvmcache-*")}
+            for path in entries:
+                path.unlink()
+            return entries
+
+        first = results_with(1)
+        self.assertGreater(len(first), 3)
+        self.assertTrue(first == results_with(2))
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ public:
   virtual void noteGuess(const Origin *) {}
 
   /// `value` as the variable `name` gets it. Only a constant has a `definition`.
+  /// `name` must last as long as the file's `Arena`.
   virtual Value named(Value value, llvm::StringRef name, const Place *definition) = 0;
   /// `value` is added to `pointer`.
   virtual void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) = 0;

@@ -47,7 +47,8 @@ std::optional<Outcome> OtherFiles::outcomeOf(const std::string &key) {
 Value OtherFiles::afterWrites(Value object, const Value &fallback, clang::QualType type,
                               llvm::ArrayRef<unsigned> path, const Argument &written) {
   if (path.empty())
-    return isKnown(written) ? recorder.named(crossing.receive(written, type), written.name, nullptr)
+    return isKnown(written) ? recorder.named(crossing.receive(written, type),
+                                             *Arena::keep(written.name), nullptr)
                             : fallback;
   const std::vector<Member> members = membersOf(context, type);
   if (path.front() >= members.size())
