@@ -136,13 +136,15 @@ struct SizeQuotient : Operation {
   Expr piece;
 };
 
+/// The unknowns that a loop carries from round to round, each with its value in the first.
+using LoopStarts = std::vector<std::pair<Expr, Expr>>;
+
 /// A loop that was not unrolled: its body stands once, for iteration `counter`.
 struct Loop {
   Expr counter;
   unsigned firstOrder = 0;
   unsigned endOrder = 0;
-  /// The unknowns that it carries from round to round, each with its value in the first.
-  std::vector<std::pair<Expr, Expr>> starts;
+  LoopStarts starts;
 };
 
 inline bool isInLoop(const Operation &operation, const Loop &loop) {

@@ -138,8 +138,8 @@ private:
           access.offset.has(trait::Unreadable) ||
           !llvm::all_of(
               positions, [&](Expr symbol) { return mentions(access.offset, symbol); }) ||
-          !(holds.is(1) || llvm::is_contained(conjunctsOf(access.guard), holds)) ||
-          scenario(access.guard).is(0) || isForSomeThreads(access, test) ||
+          !(holds.is(1) || isUnder(access, test)) || scenario(access.guard).is(0) ||
+          isForSomeThreads(access, test) ||
           llvm::is_contained(conjunctsOf(access.guard), !equal(test.position, test.end - 1)))
         continue;
       // A constant of the kernel's is a bound on the data only if the buffer has that length.

@@ -70,12 +70,11 @@ public:
   virtual void noteLoopHead() {}
   virtual void noteLoopStart(const Derivation &) {}
   /// `trips` does not exist if it has no formula.
-  virtual void noteLoop(Expr counter, Expr trips, const Checkpoint &start) = 0;
+  virtual void noteLoop(Expr counter, Expr trips, const LoopStarts &starts,
+                        const Checkpoint &start) = 0;
   /// Whether the checks lose much of what was recorded since, for what `isCarried` in it.
   virtual bool isHiddenSince(const Checkpoint &since,
                              llvm::function_ref<bool(Expr)> isCarried) const = 0;
-  /// See `Loop::starts`. They are of the loop that was noted last.
-  virtual void noteFirstRound(std::vector<std::pair<Expr, Expr>> && /*starts*/) {}
 
   // A loop's body is tried, undone and run again.
   virtual Checkpoint checkpoint() const = 0;

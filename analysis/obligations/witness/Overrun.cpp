@@ -317,6 +317,12 @@ std::optional<Overrun> overrunOf(Solver &solver, const LaunchView &view, const A
   return holdsForGuessedSizes(solver, view, *overrun) ? overrun : std::nullopt;
 }
 
+std::optional<Overrun> overrunInFirstRound(Solver &solver, const LaunchView &view,
+                                           const Access &access) {
+  const Access *first = inFirstRound(*view.launch.run, access);
+  return first ? overrunOf(solver, view, *first) : std::nullopt;
+}
+
 /// The kernel's own limit on its data is one too high. One that is further off is about something
 /// else.
 std::optional<Overrun> overrunAtLimitOfData(Solver &solver, const LaunchView &view,
@@ -342,21 +348,14 @@ std::optional<Overrun> overrunAtLimitOfData(Solver &solver, const LaunchView &vi
 } // namespace
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
-  std::optional<Overrun> overrun = overrunOf(solver, view, access);
-  if (overrun)
-    return overrun;
-  if (const Access *first = access.offset.has(trait::Unknown) || access.guard.has(trait::Unknown)
-                                ? inFirstRound(*view.launch.run, access)
-                                : nullptr)
-    overrun = overrunOf(solver, view, *first);
-  if (overrun) {
-    overrun->shownFor = Overrun::Case::FirstRound;
-  } else if (access.offset.has(trait::Unreadable)) {
-    overrun = overrunAtLimitOfData(solver, view, access);
-    if (overrun)
-      overrun->shownFor = Overrun::Case::FreeData;
-  }
-  return overrun;
+  for (const auto &[find, shownFor] : {std::pair(&overrunOf, Overrun::Case::Whole),
+                                       {&overrunInFirstRound, Overrun::Case::FirstRound},
+                                       {&overrunAtLimitOfData, Overrun::Case::FreeData}})
+    if (std::optional<Overrun> overrun = find(solver, view, access)) {
+      overrun->shownFor = shownFor;
+      return overrun;
+    }
+  return std::nullopt;
 }
 
 } // namespace dcu

@@ -65,6 +65,8 @@ Substitution asWholeNumbers(const Access &access) {
 } // namespace
 
 const Access *inFirstRound(const KernelRun &run, const Access &access) {
+  if (!access.offset.has(trait::Unknown) && !access.guard.has(trait::Unknown))
+    return nullptr;
   Access first = access;
   // An inner loop comes before those around it, and its starts may be what they carry.
   for (const Loop &loop : run.loops) {
@@ -85,6 +87,8 @@ const Access *inFirstRound(const KernelRun &run, const Access &access) {
 }
 
 std::optional<WithFreeData> withFreeData(const Access &access) {
+  if (!access.offset.has(trait::Unreadable))
+    return std::nullopt;
   Substitution whole = asWholeNumbers(access);
   const Expr guard = whole(access.guard);
   const Expr offset = assuming(guard, whole(access.offset));

@@ -82,34 +82,29 @@ void clearPyramid(float *level, int width, int height, int levels) {
   }
 }
 
-__global__ void scan(float *x, int n) {
-  __shared__ float rows[512];
+__device__ float scanRows(float *rows, int n) {
   const int t = threadIdx.x;
   int out = 0;
-  rows[t] = x[t];
-  __syncthreads();
   for (int step = 1; step < n; step *= 2) {
     out = 1 - out;
     const float *in = rows + (1 - out) * 256;
     rows[out * 256 + t] = t >= step ? in[t] + in[t - step] : in[t];
     __syncthreads();
   }
-  x[t] = rows[out * 256 + t];
+  return rows[out * 256 + t];
+}
+__global__ void scan(float *x, int n) {
+  __shared__ float rows[512];
+  rows[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  x[threadIdx.x] = scanRows(rows, n);
 }
 void scanAfterWait(float *x, int n) { scan<<<1, 256>>>(x, n); }
 
 __global__ void scanAtOnce(float *x, int n) {
   __shared__ float rows[512];
-  const int t = threadIdx.x;
-  int out = 0;
-  rows[t] = x[t]; // expect: shared-race warning
-  for (int step = 1; step < n; step *= 2) {
-    out = 1 - out;
-    const float *in = rows + (1 - out) * 256;
-    rows[out * 256 + t] = t >= step ? in[t] + in[t - step] : in[t];
-    __syncthreads();
-  }
-  x[t] = rows[out * 256 + t];
+  rows[threadIdx.x] = x[threadIdx.x]; // expect: shared-race warning
+  x[threadIdx.x] = scanRows(rows, n);
 }
 void scanWithNoWait(float *x, int n) { scanAtOnce<<<1, 256>>>(x, n); }
 

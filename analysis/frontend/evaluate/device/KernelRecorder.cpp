@@ -336,8 +336,9 @@ void KernelRecorder::noteBranch(const Branch &branch) {
   run.branches.emplace_back(branch).order = nextOrder++;
 }
 
-void KernelRecorder::noteLoop(Expr counter, Expr, const Checkpoint &start) {
-  run.loops.push_back({counter, static_cast<unsigned>(start.back()), nextOrder, {}});
+void KernelRecorder::noteLoop(Expr counter, Expr, const LoopStarts &starts,
+                              const Checkpoint &start) {
+  run.loops.push_back({counter, static_cast<unsigned>(start.back()), nextOrder, starts});
   ++epoch;
 }
 
@@ -347,10 +348,6 @@ bool KernelRecorder::isHiddenSince(const Checkpoint &since,
     return access.order >= since.back() && access.buffer->isShared() &&
            (isCarried(access.offset) || isCarried(access.guard));
   });
-}
-
-void KernelRecorder::noteFirstRound(std::vector<std::pair<Expr, Expr>> &&starts) {
-  run.loops.back().starts = std::move(starts);
 }
 
 Checkpoint KernelRecorder::checkpoint() const {

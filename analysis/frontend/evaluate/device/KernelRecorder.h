@@ -47,10 +47,10 @@ public:
   void noteUpperVotes(int position) override;
   void noteShuffleUse(int position) override;
   void noteBranch(const Branch &branch) override;
-  void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
+  void noteLoop(Expr counter, Expr trips, const LoopStarts &starts,
+                const Checkpoint &start) override;
   bool isHiddenSince(const Checkpoint &since,
                      llvm::function_ref<bool(Expr)> isCarried) const override;
-  void noteFirstRound(std::vector<std::pair<Expr, Expr>> &&starts) override;
   Checkpoint checkpoint() const override;
   void rollBack(const Checkpoint &to) override;
   void restrictSince(const Checkpoint &since, Expr condition) override;

@@ -305,7 +305,7 @@ void HostRecorder::noteNarrowSize(NarrowSize size, const clang::Expr &at) {
   timeline.narrowSizes.push_back(size);
 }
 
-void HostRecorder::noteLoop(Expr, Expr trips, const Checkpoint &start) {
+void HostRecorder::noteLoop(Expr, Expr trips, const LoopStarts &, const Checkpoint &start) {
   const auto isOnWayOut = [&](const HostEvent &event) {
     const auto tests = conjunctsOf(event.guard);
     return llvm::any_of(llvm::drop_begin(endings, start[1]), [&](Expr ending) {

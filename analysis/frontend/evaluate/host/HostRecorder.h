@@ -86,7 +86,8 @@ public:
   void noteIndex(const Value &pointer, Value &value, const clang::Expr &at) override;
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;
-  void noteLoop(Expr counter, Expr trips, const Checkpoint &start) override;
+  void noteLoop(Expr counter, Expr trips, const LoopStarts &starts,
+                const Checkpoint &start) override;
   bool isHiddenSince(const Checkpoint &since,
                      llvm::function_ref<bool(Expr)> isCarried) const override;
   void noteWideProduct(const Value &product) override;

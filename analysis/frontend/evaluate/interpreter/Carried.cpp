@@ -101,8 +101,8 @@ bool narrowRanges(llvm::ArrayRef<Carried> carried, Expr repeats, const Widening 
   return isNarrowed;
 }
 
-std::vector<std::pair<Expr, Expr>> startsOf(const State &entry, const State &head, Expr counter) {
-  std::vector<std::pair<Expr, Expr>> starts;
+LoopStarts startsOf(const State &entry, const State &head, Expr counter) {
+  LoopStarts starts;
   Substitution first(counter, 0);
   for (const int cell : entry.cellsChangedIn(head)) {
     const Value &before = entry.cell(cell);

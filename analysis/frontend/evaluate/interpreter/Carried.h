@@ -5,6 +5,7 @@
 #include "analysis/frontend/evaluate/interpreter/LoopFormulas.h"
 #include "analysis/frontend/evaluate/interpreter/Widening.h"
 #include "analysis/frontend/evaluate/memory/State.h"
+#include "analysis/model/KernelRun.h"
 
 namespace dcu {
 
@@ -29,7 +30,7 @@ bool narrowRanges(llvm::ArrayRef<Carried> carried, Expr repeats, const Widening 
 
 /// The unknowns at the top of a loop, each with the value that makes `head` the same as `entry` in
 /// the first iteration.
-std::vector<std::pair<Expr, Expr>> startsOf(const State &entry, const State &head, Expr counter);
+LoopStarts startsOf(const State &entry, const State &head, Expr counter);
 
 /// Whether a pointer that may be null `before` points into a buffer that is younger than `age`.
 bool isAllocatedBetween(const clang::ASTContext &context, const State &before, const State &after,

@@ -342,9 +342,9 @@ private:
   }
 
   /// Whether the checks would see much more of the first iteration than of any.
-  bool hidesFirstRound(const State &entry, const State &head, const Checkpoint &checkpoint) const {
+  bool hidesFirstRound(const LoopStarts &starts, const Checkpoint &checkpoint) const {
     ExprSet carried;
-    for (const auto &[unknown, start] : startsOf(entry, head, counter))
+    for (const auto &[unknown, start] : starts)
       if (!start.has(trait::Unreadable))
         carried.insert(unknown);
     return !carried.empty() && !machine.isLate() &&
@@ -414,7 +414,8 @@ private:
       }
       startAgainFrom(head);
     }
-    if (mayDecline && hidesFirstRound(entry, head, checkpoint))
+    const LoopStarts starts = startsOf(entry, head, counter);
+    if (mayDecline && hidesFirstRound(starts, checkpoint))
       return decline();
     const bool onlyByCondition =
         machine.jumps == earlierJumps && !shape.testsAfterBody && !state.isDead();
@@ -427,9 +428,7 @@ private:
     // A limit that falls in the loop may end it with the counter far past the limit.
     const bool isCounted = onlyByCondition && (!machine.onDevice || isFixedBy(condition, counter));
     widening.trips = isCounted ? tripCount(condition, counter) : std::nullopt;
-    effects.noteLoop(counter, widening.trips.value_or(Expr()), checkpoint);
-    if (machine.onDevice)
-      effects.noteFirstRound(startsOf(entry, head, counter));
+    effects.noteLoop(counter, widening.trips.value_or(Expr()), starts, checkpoint);
     widening.hasRunTimeBound =
         condition.has(trait::Input) && !testsDivisibility(condition, trait::Unknown);
     widening.isDrivenByData =
