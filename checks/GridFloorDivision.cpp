@@ -137,8 +137,9 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
 }
 
 /// The size is round here or cannot be read, but the code shows that it is meant for others too.
+/// `isInner` if it counts the threads that the blocks are then counted from.
 void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axis,
-                     const Rounding &rounding) {
+                     const Rounding &rounding, bool isInner) {
   if (!rounding.division->isMeantUp || rounding.direction != Rounding::Direction::Down)
     return;
   const Launch &launch = view.launch;
@@ -146,11 +147,12 @@ void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axi
   const Expr count = rounding.division->value;
   // Any other count that can be read is held against the kernel's accesses.
   const bool isCount =
-      blocks == count ? count.isConstant() || count.has(trait::Unreadable)
+      isInner || (blocks == count
+                      ? count.isConstant() || count.has(trait::Unreadable)
                       : blocks.op() == Op::Select && llvm::is_contained(blocks.operands(), count) &&
                             !anyIn(blocks.operand(0), count.traits(), [&](Expr part) {
                               return part == count || part == rounding.extent % rounding.piece;
-                            });
+                            }));
   if (rounding.piece.is(1) || !isCount || stridesOverGrid(*launch.run, axis) ||
       context.hasReported(Name, *rounding.division->place) ||
       llvm::none_of(launch.run->boundTests, [&](const BoundTest &test) {
@@ -248,7 +250,10 @@ void checkGridFloorDivision(CheckContext &context) {
   for (const LaunchView *view : context.kernelRuns())
     for (unsigned axis = 0; axis < 3; ++axis)
       for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation)) {
-        noteIdleCeiling(context, *view, axis, rounding);
+        noteIdleCeiling(context, *view, axis, rounding, /*isInner=*/false);
+        for (const Rounding &threads : roundingsIn(rounding.division->left))
+          if (threads.division->value == rounding.extent && !rounding.extent.isConstant())
+            noteIdleCeiling(context, *view, axis, threads, /*isInner=*/true);
         noteCountInFloat(context, *view, axis, rounding);
       }
 }

@@ -51,11 +51,15 @@ std::optional<Finding> wrongDirection(const HostEvent &event, const End &end, Bu
   return finding;
 }
 
-bool isUsedByKernel(const Timeline &timeline, const Buffer *buffer) {
+/// Whether a kernel works on `buffer` whenever `guard` holds. One that is not in view works on all
+/// that it is given.
+bool isUsedByKernel(const Timeline &timeline, const Buffer *buffer, Expr guard) {
+  const auto isOfBuffer = [&](const auto &use) { return use.buffer == buffer; };
   return llvm::any_of(timeline.events, [&](const HostEvent &event) {
-    return event.launch && event.launch->run &&
-           llvm::any_of(event.launch->run->accesses,
-                        [&](const Access &access) { return access.buffer == buffer; });
+    const Launch *launch = event.launch;
+    return launch && (guard.is(1) || (guard && event.guard) == guard) &&
+           (launch->run ? llvm::any_of(launch->run->accesses, isOfBuffer)
+                        : llvm::any_of(launch->arguments, isOfBuffer));
   });
 }
 
@@ -67,8 +71,9 @@ std::optional<Finding> directionAgainstUse(const Timeline &timeline, const HostE
   const End &device = isToHost ? transfer.source : transfer.destination;
   if ((!isToHost && transfer.direction != Direction::HostToDevice) || !host.buffer ||
       !device.buffer || !host.buffer->isCallers() || !device.buffer->isCallers() ||
-      host.buffer->origin || device.buffer->origin || !event.guard.is(1) ||
-      !isUsedByKernel(timeline, host.buffer) || isUsedByKernel(timeline, device.buffer))
+      host.buffer->origin || device.buffer->origin ||
+      !isUsedByKernel(timeline, host.buffer, event.guard) ||
+      isUsedByKernel(timeline, device.buffer, 1))
     return std::nullopt;
   std::optional<Finding> finding = wrongDirection(event, host, Buffer::Kind::Device);
   finding->severity = Severity::Warning;

@@ -285,9 +285,22 @@ private:
       best = describe(first, second, apart, /*inOneWave=*/false);
       return true;
     }
-    if (!best && run.waveOperations.empty())
+    if (!best && !mayMeetBetween(first, second, wrapped))
       best = describe(first, second, solution, /*inOneWave=*/true);
     return false;
+  }
+
+  /// Whether the lanes of a wave may come together between the two. Any operation across them is
+  /// taken to do that.
+  bool mayMeetBetween(const Access &first, const Access &second, const Loop *wrapped) const {
+    return llvm::any_of(run.waveOperations, [&](const WaveOperation &meeting) {
+      const auto holdsMeeting = [&](const Loop &loop) {
+        return isInLoop(meeting, loop) && (isInLoop(first, loop) || isInLoop(second, loop)) &&
+               mentions(first.offset + second.offset, loop.counter);
+      };
+      return isInLockstep || wrapped || llvm::any_of(run.loops, holdsMeeting) ||
+             (first.order < meeting.order && meeting.order < second.order);
+    });
   }
 
   Finding describe(const Access &first, const Access &second, const Solution &solution,

@@ -115,6 +115,11 @@ private:
                   " may process the rest");
     for (const Place &launch : uses.launches)
       fix.doubt("the count also sizes the launch at " + shortText(launch));
+    // The same count, written again, may tell the host where its own share starts.
+    for (const Place &other : otherCountsOf(view.launch, rounding))
+      for (const clang::Expr *node : launcher.expressionsAt(other))
+        if (llvm::isa<clang::BinaryOperator>(node))
+          followCount(fix, launcher, trees.host, *node);
     return true;
   }
 

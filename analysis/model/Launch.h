@@ -53,7 +53,7 @@ struct Launch {
   std::vector<Expr> templateNumbers;
   /// What holds when the host gets here: the branches taken and the checks passed.
   Expr condition;
-  /// Loop starts, pointer offsets, remainders and other launches' arguments in the same host
+  /// Loop starts, pointer offsets, divisions and other launches' arguments in the same host
   /// function: where to look for signs that the tail of a grid is seen to.
   const std::vector<const Derivation *> *tailUses = nullptr;
   /// Null if the kernel is not defined in this file, or `notFollowed`.

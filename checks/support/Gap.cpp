@@ -205,7 +205,12 @@ private:
 
   /// The kernel has a thread for each element up to the extent, and what they do was not resolved.
   bool guardsUnreadWork(unsigned axis, const Rounding &rounding) const {
-    const auto isOfExtent = [&](const BoundTest &test) { return test.end == rounding.extent; };
+    const auto isOfExtent = [&](const BoundTest &test) {
+      // Two sizes that were lost may be one.
+      return test.end == rounding.extent ||
+             (launch.hasGuessedSizes && test.end.symbol() && rounding.extent.symbol() &&
+              test.position.has(trait::block(axis)));
+    };
     const auto test = llvm::find_if(run.boundTests, isOfExtent);
     if (llvm::count_if(run.boundTests, isOfExtent) != 1 || test->isAsserted ||
         (run.readsGridSize & trait::block(axis)) != 0 ||

@@ -169,6 +169,17 @@ bool isMultipleOf(Expr bytes, Expr count) {
   return bytes.exists() && exactQuotient(bytes, count).value_or(0).constant() > 0;
 }
 
+/// Another allocation takes care to multiply a side of `product` in 64 bits.
+bool isWidenedElsewhere(const Timeline &timeline, Expr product) {
+  return llvm::any_of(timeline.events, [&](const HostEvent &event) {
+    return event.kind == HostEvent::Kind::Allocate && event.buffer->sizedIn64Bits &&
+           event.buffer->hasReadableSize() && sidesOf(event.buffer->bytes) == sidesOf(product) &&
+           llvm::any_of(inputsIn(product), [&](Expr side) {
+             return side.range().high <= UINT32_MAX && mentions(event.buffer->bytes, side);
+           });
+  });
+}
+
 std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
                                     const NarrowSize &size) {
   constexpr size_t SidesOfVolume = 3;
@@ -186,7 +197,8 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
   const size_t sides = sidesOf(value);
   const bool expectsMore =
       isCut || (size.isWidenedOnPurpose && (sides > 1 || value.op() == Op::PowerOfTwo)) ||
-      (size.isKeptWide && sides >= SidesOfVolume);
+      (size.isKeptWide && sides >= SidesOfVolume) ||
+      (sides > 1 && isWidenedElsewhere(timeline, value));
   if (value.traits() != trait::Input || (!expectsMore && sides < SidesOfVolume))
     return std::nullopt;
   const auto later = llvm::drop_begin(timeline.events, size.position);

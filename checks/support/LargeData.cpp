@@ -96,6 +96,26 @@ bool hasCutSizes(const Launch &launch, Expr index) {
   });
 }
 
+/// Whether a kernel is given `count` in 32 bits, or its blocks are counted from it in those.
+bool reachesLaunch(const Timeline &timeline, Expr count) {
+  const auto isNarrowUse = [&](const Derivation &step) {
+    return step.right && !step.isWide && (step.left->value == count || step.right->value == count);
+  };
+  return llvm::any_of(timeline.events, [&](const HostEvent &event) {
+    if (!event.launch)
+      return false;
+    bool isUsed = llvm::any_of(event.launch->grid, [&](const Quantity &side) {
+      return side.value == count || anyStep(side.derivation, isNarrowUse);
+    });
+    event.launch->forEachArgument([&](const Argument &argument, const std::string &) {
+      isUsed |= argument.kind == Argument::Kind::Integer &&
+                (argument.number.value == count ? argument.elementBytes != sizeof(int64_t)
+                                                : anyStep(argument.number.derivation, isNarrowUse));
+    });
+    return isUsed;
+  });
+}
+
 bool isMultipleBySize(Expr product, Expr part) {
   const Expr factor = polynomialQuotient(product, part);
   return factor.has(trait::Input) && factor * part == product;
@@ -121,7 +141,7 @@ bool hasTermsOf(Expr sum, Expr part, bool allowsFactors) {
 LargeData::LargeData(const Program &program) : program(program) {
   for (const Timeline &timeline : program.timelines)
     for (const NarrowSize &size : timeline.narrowSizes)
-      if (size.use == NarrowSize::Use::Count)
+      if (size.use == NarrowSize::Use::Count && reachesLaunch(timeline, size.value))
         cutSizes.try_emplace(size.value, size.isSigned ? INT32_MAX : int64_t{UINT32_MAX});
   std::set<Place> multiplying;
   for (const Launch *launch : program.launches) {

@@ -1,5 +1,6 @@
 #include "checks/support/MadeUpBlock.h"
 
+#include "analysis/solver/Polynomial.h"
 #include "checks/support/ThreadPair.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -21,9 +22,15 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
   return llvm::any_of(run.accesses, [&](const Access &access) {
     if (!access.buffer->isShared() || access.offset.has(trait::Unreadable))
       return false;
+    const auto isAddedArgument = [&](Expr input) {
+      return !mentions(view.launch.threadsPerBlock(), input) &&
+             !mentions(access.offset - withoutTermsOf(access.offset, trait::Varying), input);
+    };
     const Expr guard = guardForSomeData(access.guard);
     Expr isWrong = 0;
-    if (access.buffer->kind == Buffer::Kind::Shared && access.buffer->bytes.exists())
+    // An index that grows with an argument may be too far for that one's made-up value.
+    if (access.buffer->kind == Buffer::Kind::Shared && access.buffer->bytes.exists() &&
+        llvm::none_of(inputsIn(access.offset), isAddedArgument))
       isWrong = scenario(view.isThread() && guard && access.offset >= access.buffer->bytes);
     if (!isWrong.is(0) && asked.insert(isWrong).second && solver.solve(isWrong))
       return true;
@@ -44,10 +51,26 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
   });
 }
 
+/// Whether the kernel uses `threadIdx.y` other than in a thread's rank, as libraries do.
+bool tellsRowsApart(const Launch &launch) {
+  const KernelRun &run = *launch.run;
+  const Expr column = run.threadIndex[0];
+  if ((axesUsedBy(run) & trait::thread(1)) == 0 || !column.symbol())
+    return (axesUsedBy(run) & trait::thread(1)) != 0;
+  Substitution byRank(column, column * 2 - launch.rankOf(run.threadIndex));
+  const auto hasRow = [&](Expr expr) {
+    return mentions(expr, run.threadIndex[1]) && mentions(byRank(expr), run.threadIndex[1]);
+  };
+  return llvm::any_of(run.boundTests,
+                      [&](const BoundTest &test) { return hasRow(test.position); }) ||
+         llvm::any_of(run.accesses, [&](const Access &access) {
+           return hasRow(access.offset) || llvm::any_of(conjunctsOf(access.guard), hasRow);
+         });
+}
+
 std::optional<Scenario> findBlock(CheckContext &context, const LaunchView &view) {
   const KernelRun &run = *view.launch.run;
-  const bool hasRows = (axesUsedBy(run) & trait::thread(1)) != 0;
-
+  const bool hasRows = tellsRowsApart(view.launch);
   const int64_t wave = context.program.target.wavefront;
   const Shape rows[] = {{run.launchBound.value_or(4 * wave), 1, 1}, {2 * wave, 1, 1}};
   for (const Shape &shape : hasRows ? llvm::ArrayRef(ShapesWithRows)
@@ -90,8 +113,7 @@ std::optional<Scenario> withWiderBlock(CheckContext &context, const LaunchView &
     if (threads >= wanted / 2 && threads > scenario.valueOf(launch.threadsPerBlock()) &&
         threads <= launch.run->launchBound.value_or(target.maxThreadsPerBlock) &&
         context.solver.solve(wider(view.happens())) &&
-        !isForOtherBlocks(context.solver, view, wider,
-                          (axesUsedBy(*launch.run) & trait::thread(1)) != 0))
+        !isForOtherBlocks(context.solver, view, wider, tellsRowsApart(launch)))
       return wider;
   }
   return std::nullopt;

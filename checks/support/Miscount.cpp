@@ -1,6 +1,8 @@
 #include "checks/support/Miscount.h"
 
 #include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/TestedAccess.h"
+#include "analysis/solver/Polynomial.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
@@ -24,6 +26,21 @@ bool boundsOtherAxis(const Launch &launch, const BoundTest &test, Expr size) {
          });
 }
 
+/// The kernel walks `size` in a loop of its own, as it does with another side of the data.
+bool boundsOwnLoop(const Launch &launch, const BoundTest &test, Expr size) {
+  const auto isWalk = [&](Expr part) {
+    return part.op() == Op::IsNegative && !part.has(trait::Position) &&
+           part.has(trait::DeviceCounter) &&
+           withoutTermsOf(part.operand(0) + size, trait::DeviceCounter).isConstant();
+  };
+  return size.has(trait::Input) && !test.position.has(trait::DeviceCounter) &&
+         llvm::none_of(launch.run->boundTests,
+                       [&](const BoundTest &other) { return other.end == size; }) &&
+         llvm::any_of(launch.run->accesses, [&](const Access &access) {
+           return isUnder(access, test) && llvm::any_of(conjunctsOf(access.guard), isWalk);
+         });
+}
+
 bool isStranger(const LaunchView &view, const BoundTest &test, const Rounding &count) {
   const ExprSet shaping = view.shapingInputs();
   // The size of a buffer may be a capacity, which the bound is the used part of.
@@ -44,6 +61,9 @@ Miscount miscountFor(const LaunchView &view, const BoundTest &test) {
     if (test.end.op() == Op::Product && count.extent.has(trait::Input) &&
         exactQuotient(test.end, count.extent))
       return Miscount::Factor;
+    if (count.extent != test.end && test.end.has(trait::Input) &&
+        boundsOwnLoop(view.launch, test, count.extent))
+      return Miscount::OtherBound;
     if (!test.end.symbol() || count.extent == test.end)
       continue;
     if (boundsOtherAxis(view.launch, test, count.extent))

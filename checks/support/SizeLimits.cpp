@@ -51,7 +51,7 @@ public:
   std::vector<Finding> find() {
     std::vector<Finding> found;
     for (const std::optional<Finding> &one :
-         {inBlock(), inGrid(1), inGrid(2), inSharedMemory(), emptyGrid()})
+         {inBlock(), inFittedBlock(), inGrid(1), inGrid(2), inSharedMemory(), emptyGrid()})
       if (one && (one->severity != Severity::Note || !launch.hasGuessedSizes))
         found.push_back(*one);
     return found;
@@ -83,10 +83,14 @@ private:
     if (std::string text = atMostText(launch, value, limit);
         !text.empty() && !launch.hasGuessedSizes)
       context.require(launch, std::move(text));
+    return failedLaunch(value, *failing, valueName);
+  }
+
+  Finding failedLaunch(Expr value, const Scenario &failing, const char *valueName) const {
     Finding finding = findingAt(*launch.site, launch);
     finding.severity = Severity::Note;
-    addInputs(finding.witness, value, failing->inputs);
-    const int64_t reached = failing->valueOf(value).value_or(0);
+    addInputs(finding.witness, value, failing.inputs);
+    const int64_t reached = failing.valueOf(value).value_or(0);
     finding.explanation = formatv("{0}it is {1}: the launch fails, and the kernel does not run",
                                   withClause(finding.witness), reached);
     finding.witness.emplace_back(valueName, reached);
@@ -111,6 +115,12 @@ private:
              return test.end == size && test.position.has(trait::Thread) &&
                     test.position.has(trait::DeviceCounter);
            });
+  }
+
+  /// The host caps the block at the most that it can be, so it expects a larger `size`.
+  bool outgrowsBlock(Expr size) const {
+    return cappedIn(launch.block[0].value) == size &&
+           launch.block[0].value.range().high == target.maxThreadsPerBlock;
   }
 
   /// The one block is all of the data, where the kernel is written for a grid with spare threads.
@@ -205,6 +215,34 @@ private:
     return finding;
   }
 
+  /// The host works out how many rows of some length fill the largest block, but rounds that up.
+  std::optional<Finding> inFittedBlock() {
+    const Expr threads = launch.threadsPerBlock();
+    const int64_t limit = target.maxThreadsPerBlock;
+    for (const Quantity &side : launch.block) {
+      for (const Rounding &rows : roundingsIn(side.derivation)) {
+        if (rows.direction != Rounding::Direction::Up || !rows.extent.is(limit) ||
+            !isReadable(threads))
+          continue;
+        const Expr fails = view.happens() && threads > limit;
+        for (const int64_t size : {100, 96, 768, 1000}) {
+          Assignment inputs = view.scenarios().front().inputs;
+          for (const Expr input : inputsIn(rows.piece))
+            inputs[input] = size;
+          if (!context.solver.solve(Scenario(inputs)(fails)))
+            continue;
+          Finding finding = failedLaunch(threads, Scenario(inputs), "block_threads");
+          finding.severity = Severity::Warning;
+          finding.message = formatv(
+              "the rows of the block are rounded up, so it can have more than {0} threads", limit);
+          finding.advice = "round the count of rows down";
+          return finding;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
   std::optional<Finding> inSharedMemory() {
     const Expr bytes = launch.sharedBytes;
     const int64_t limit = sharedLimitFor(launch, context.program) - declaredSharedBytesOf(launch);
@@ -213,7 +251,8 @@ private:
     // A size of the block meets the block's own limit first.
     ExprSet sizes = sizesAmong(launch, inputsIn(bytes));
     sizes.remove_if([&](Expr size) {
-      return !view.passedInputs().contains(size) || mentions(launch.threadsPerBlock(), size);
+      return !view.passedInputs().contains(size) ||
+             (mentions(launch.threadsPerBlock(), size) && !outgrowsBlock(size));
     });
     std::optional<Finding> finding = pastLimit(bytes, sizes, limit, "shared_bytes");
     if (!finding)
@@ -221,8 +260,9 @@ private:
     finding->message = formatv(
         "the dynamic shared memory grows with the data, and can be more than {0} bytes", limit);
     finding->advice = "take the data in tiles of a fixed size, or check the size first";
-    if (llvm::any_of(sizes,
-                     [&](Expr size) { return isSpreadOverBlocks(launch, size) || isAnyRow(size); }))
+    if (llvm::any_of(sizes, [&](Expr size) {
+          return isSpreadOverBlocks(launch, size) || isAnyRow(size) || outgrowsBlock(size);
+        }))
       finding->severity = Severity::Warning;
     return finding;
   }

@@ -63,6 +63,16 @@ bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding
                       [&](const Launch *other) { return takesTail(*other, launch, rounding); });
 }
 
+std::set<Place> otherCountsOf(const Launch &launch, const Rounding &rounding) {
+  std::set<Place> places;
+  if (launch.tailUses)
+    for (const Derivation *use : *launch.tailUses)
+      if (use && use->kind == Step::Divide && use->place && !rounding.isAt(*use) &&
+          use->left->value == rounding.extent && use->value == rounding.division->value)
+        places.insert(*use->place);
+  return places;
+}
+
 bool isForRemainder(const Launch &launch, Expr piece) {
   const auto takesIt = [&](const Derivation &step) {
     return step.kind == Step::Remainder && step.right->value == piece;

@@ -3,10 +3,14 @@
 
 #include "analysis/model/Program.h"
 
+#include <set>
+
 namespace dcu {
 
 /// The host works out where the tail of `rounding` is, or how long, for some other use.
 bool hostSeesToTail(const Program &program, const Launch &launch, const Rounding &rounding);
+/// Where else the host works out how many whole pieces there are.
+std::set<Place> otherCountsOf(const Launch &launch, const Rounding &rounding);
 /// Whether the kernel is given what is left of any size after whole `piece`s.
 bool isForRemainder(const Launch &launch, Expr piece);
 

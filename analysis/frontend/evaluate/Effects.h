@@ -39,7 +39,8 @@ public:
   /// A multiplication that is done in 64 bits.
   virtual void noteWideProduct(const Value &) {}
   virtual void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) = 0;
-  virtual void noteQuotient(Expr /*dividend*/, Expr /*divisor*/, const clang::Expr &) {}
+  virtual void noteQuotient(Expr dividend, Expr divisor, const Value &result,
+                            const clang::Expr &at) = 0;
   virtual void noteArrayAccess(const Location &, bool /*isWrite*/, const clang::Expr &) {}
   /// A load or a store through something that is not known to point anywhere.
   virtual void noteUnresolved(const Value & /*pointer*/, const clang::Stmt &) {}

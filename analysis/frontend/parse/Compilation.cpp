@@ -35,8 +35,10 @@ llvm::Expected<std::string> findSdkHeaders(llvm::StringRef sdk, Dependencies &de
 
 /// `cub/cub.cuh` of `../extern/cub/cub.cuh`: a project's copy of a library that is not checked out.
 llvm::StringRef bundledEndOf(llvm::StringRef name) {
-  while (name.contains('/') && !bundledHeader(name))
+  // The whole name has not been found, so to ask for it again would never end.
+  do
     name = name.split('/').second;
+  while (name.contains('/') && !bundledHeader(name));
   return name.contains('/') ? name : "";
 }
 

@@ -202,9 +202,11 @@ private:
              other.offset.has(trait::Thread | trait::Unreadable);
     };
     const auto isTested = [&](const Access &other) { return isUnder(other, test); };
-    // An access that was not resolved may be a store too.
+    // An access that was not resolved may be a store too, unless it is past the barrier at which
+    // a reduction starts.
     if (llvm::any_of(run.unresolvedAccesses, [&](const UnresolvedAccess &other) {
-          return !other.guard.has(trait::Thread);
+          return !other.guard.has(trait::Thread) &&
+                 (run.barriers.empty() || other.order < run.barriers.front().order);
         }))
       return false;
     const auto stores = llvm::make_filter_range(run.accesses, storesAtPosition);

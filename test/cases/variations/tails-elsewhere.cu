@@ -33,3 +33,16 @@ void ofOtherData(float *x, float *y, int n) {
 __global__ void twice(float *x, int n) { if (GLOBAL < n) x[GLOBAL] *= 2; }
 void wholeBlocks(float *x, int n) { twice<<<n / 128, 128>>>(x, n); }  // expect: grid-floor-division warning
 void rest(float *x, int n) { twice<<<1, 128>>>(x + n / 128 * 128, n % 128); }
+
+// The host takes the elements whose block is past the grid, so rounding up is not safe.
+__global__ void thrice(float *x, int n) { if (GLOBAL < n) x[GLOBAL] *= 3; }
+void byBlockOfElement(float *x, int n) {
+  thrice<<<n / 64, 64>>>(x, n);  // expect: grid-floor-division warning
+  cudaDeviceSynchronize();
+  for (int j = 0; j < n; ++j)
+    if (j / 64 == n >> 6) x[j] *= 3;
+}
+void sameCountTwice(float *x, float *y, int n) {
+  thrice<<<n / 64, 64>>>(x, n);  // expect: grid-floor-division warning
+  thrice<<<n / 64, 64>>>(y, n);  // expect: grid-floor-division warning
+}

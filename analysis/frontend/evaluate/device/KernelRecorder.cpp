@@ -112,10 +112,10 @@ void KernelRecorder::noteUnresolved(const Value &pointer, const clang::Stmt &at)
   if (expr)
     placeOfAccess(*expr);
   const clang::Stmt &access = expr ? *expr->IgnoreParens() : at;
-  run.unresolvedAccesses.push_back({{machine.siteOf(access.getSourceRange()), state.path},
-                                    pointer.isNull()
-                                        ? originHere(Reason::UnknownPointer, "it is null")
-                                        : pointer.originOr(Reason::UnknownPointer)});
+  run.unresolvedAccesses.push_back(
+      {{machine.siteOf(access.getSourceRange()), state.path, nextOrder},
+       pointer.isNull() ? originHere(Reason::UnknownPointer, "it is null")
+                        : pointer.originOr(Reason::UnknownPointer)});
 }
 
 void KernelRecorder::recordOpaqueCall(Wait wait) {
@@ -307,7 +307,8 @@ void KernelRecorder::noteRemainder(const Value &dividend, const Value &divisor, 
     run.remainders.emplace_back(dividend.number, divisor.number);
 }
 
-void KernelRecorder::noteQuotient(Expr dividend, Expr divisor, const clang::Expr &at) {
+void KernelRecorder::noteQuotient(Expr dividend, Expr divisor, const Value &,
+                                  const clang::Expr &at) {
   if (frame->isUserCode && !state.isDead() && dividend.op() != Op::Sum &&
       !dividend.has(trait::Varying) && !divisor.has(trait::Varying))
     run.quotients.push_back({operationAt(at), dividend, divisor});

@@ -39,7 +39,8 @@ public:
   void noteComparison(const Value &left, const Value &right, const clang::Expr &at) override;
   void noteSignTest(Expr value, const clang::Expr &at) override;
   void noteWideProduct(const Value &value) override;
-  void noteQuotient(Expr dividend, Expr divisor, const clang::Expr &at) override;
+  void noteQuotient(Expr dividend, Expr divisor, const Value &result,
+                    const clang::Expr &at) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
   void noteConversion(Value &value, clang::QualType from, clang::QualType to,
                       const clang::Expr &at) override;

@@ -341,6 +341,11 @@ void HostRecorder::noteRemainder(const Value &, const Value &, const Value &resu
   tailUses->push_back(result.derivation);
 }
 
+void HostRecorder::noteQuotient(Expr dividend, Expr, const Value &result, const clang::Expr &) {
+  if (result.derivation && !dividend.has(trait::Unreadable))
+    tailUses->push_back(result.derivation);
+}
+
 void HostRecorder::noteLoopStart(const Derivation &start) { tailUses->push_back(&start); }
 
 void HostRecorder::noteInterval(int start, int end) {

@@ -92,6 +92,8 @@ public:
                      llvm::function_ref<bool(Expr)> isCarried) const override;
   void noteWideProduct(const Value &product) override;
   void noteRemainder(const Value &dividend, const Value &divisor, const Value &result) override;
+  void noteQuotient(Expr dividend, Expr divisor, const Value &result,
+                    const clang::Expr &at) override;
   void noteInterval(int start, int end) override;
   void noteLoopStart(const Derivation &start) override;
   Checkpoint checkpoint() const override;

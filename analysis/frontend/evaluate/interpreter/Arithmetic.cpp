@@ -276,7 +276,7 @@ Value Arithmetic::integerArithmetic(clang::BinaryOperatorKind op, const Value &l
   if (step == Step::Remainder)
     effects.noteRemainder(left, operand, result);
   else if (step == Step::Divide)
-    effects.noteQuotient(a, operand.number, at);
+    effects.noteQuotient(a, operand.number, result, at);
   return result;
 }
 

@@ -1,6 +1,7 @@
 // Calls: modelled if the callee is known by name, else inlined, else opaque.
 
 #include "analysis/frontend/evaluate/interpreter/Lending.h"
+#include "analysis/frontend/evaluate/source/Collectives.h"
 #include "analysis/frontend/evaluate/source/DependentNames.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -155,7 +156,12 @@ Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
   if (const auto *op = dyn_cast<clang::CXXOperatorCallExpr>(&expr); op && !callee)
     return evaluateDependentOperator(*op);
   const auto *unresolved = dyn_cast<clang::OverloadExpr>(expr.getCallee()->IgnoreParenImpCasts());
-  const Value pointer = callee || unresolved ? Value{} : evaluate(expr.getCallee());
+  const clang::Expr *object = objectOfOpenMethod(*expr.getCallee());
+  const Value collective =
+      object && isBlockCollective(index, object->getType()) ? addressOf(object) : Value{};
+  const Value pointer = callee || unresolved || !collective.is(Kind::Undefined)
+                            ? Value{}
+                            : evaluate(expr.getCallee());
   if (pointer.is(Kind::Function) && pointer.callees->size() == 1)
     callee = pointer.callees->front().function;
   if (pointer.is(Kind::Record) && sharesItsScope(pointer.aggregate->closure))
@@ -166,6 +172,8 @@ Value Interpreter::evaluateCall(const clang::CallExpr &expr) {
     callee = unresolved->decls_begin()->getUnderlyingDecl()->getAsFunction();
 
   Call call = gatherCall(expr, callee);
+  if (!collective.is(Kind::Undefined))
+    call.self = {object, collective, /*byReference=*/true};
   if (unresolved && callee)
     gatherTemplateArguments(call, *unresolved);
   if (unresolved && unresolved->getName().isIdentifier()) {

@@ -1,6 +1,7 @@
 // Making objects: initializers, constructors, closures and `new`.
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+#include "analysis/frontend/evaluate/source/Collectives.h"
 
 namespace dcu {
 namespace {
@@ -47,6 +48,12 @@ Value Interpreter::evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang
     for (const clang::Expr *item : items)
       sizes.push_back(evaluate(item));
     return dim3Of(type, sizes);
+  }
+  if (items.size() == 1 && items.front() && type->isDependentType() &&
+      isBlockCollective(index, type)) {
+    const Call call{.arguments = {{items.front(), addressOf(items.front()), /*byReference=*/true}}};
+    return models.construct(call, type)
+        .value_or(machine.unknownOf(type, originHere(Reason::NotInstantiated)));
   }
   if (type->isArrayType()) {
     if (const Origin *over = Budget::check(Limit::TrackedElements, items.size()))

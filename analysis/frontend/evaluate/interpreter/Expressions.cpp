@@ -419,6 +419,8 @@ Value Interpreter::evaluateCast(const clang::CastExpr &conversion) {
   case clang::CK_ArrayToPointerDecay:
     return memory.decay(addressOf(operand), operand->getType());
   case clang::CK_Dependent:
+    if (className(conversion.getType()) == "dim3")
+      return evaluateList({operand}, conversion.getType());
     if (!machine.onDevice || !conversion.getType()->isPointerType())
       return arithmetic.convert(evaluate(operand), operand->getType(), conversion.getType(),
                                 conversion);
@@ -543,9 +545,11 @@ Value Interpreter::evaluateChoice(const clang::ConditionalOperator &choice, bool
 
 Value Interpreter::assign(clang::BinaryOperatorKind op, const clang::Expr *left,
                           const clang::Expr *right, const clang::Expr &at, Value &stored) {
-  Value value = evaluate(right);
-  const Value address = addressOf(left);
   const clang::QualType type = typeOf(*left);
+  // In a template, what is assigned has not been converted to its object's class yet.
+  Value value =
+      op == clang::BO_Assign && type->isRecordType() ? initialValue(right, type) : evaluate(right);
+  const Value address = addressOf(left);
   if (op != clang::BO_Assign) {
     const auto *compound = dyn_cast<clang::CompoundAssignOperator>(&at);
     const clang::QualType computation =

@@ -4,6 +4,7 @@
 
 #include "analysis/frontend/evaluate/device/UnfollowedCalls.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
+#include "analysis/frontend/evaluate/source/Collectives.h"
 #include "analysis/frontend/parse/KernelKey.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -162,12 +163,10 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
 
 /// A collective only keeps the storage that it is given.
 DeviceBuiltins::Result DeviceBuiltins::construct(const Call &call, clang::QualType type) {
-  static const NameSet Collectives(
-      "{hipcub,cub}::Block{Reduce,Scan,Load,Store,Exchange,Discontinuity,AdjacentDifference} "
-      "{hipcub,cub}::Block{Histogram,RadixSort,MergeSort} "
-      "{hipcub,cub}::Warp{Reduce,Scan,Load,Store}");
+  static const NameSet Others("{hipcub,cub}::Block{Load,Store,Histogram,MergeSort} "
+                              "{hipcub,cub}::Warp{Reduce,Scan,Load,Store}");
   if (call.arguments.size() != 1 || !call.arguments.front().value.pointsIntoBuffer() ||
-      !Collectives.contains(index.qualifiedNameOf(type)))
+      !(isBlockCollective(index, type) || Others.contains(index.qualifiedNameOf(type))))
     return std::nullopt;
   return Value::record({.members = {{Key{nullptr, 0}, call.arguments.front().value}}});
 }
@@ -292,19 +291,22 @@ void DeviceBuiltins::noteCollective(const Call &call) {
 /// Other waves leave their parts in the storage, and the first reads them after a barrier. So a
 /// second use of the storage needs a barrier before it.
 bool DeviceBuiltins::noteBlockCollective(const Call &call) {
-  static const NameSet Classes(
-      "{hipcub,cub}::Block{Reduce,Scan,Exchange,Discontinuity,AdjacentDifference,RadixSort}");
   if (call.name.contains("Warp") || !call.self || !call.expr ||
       !call.self->value.is(Value::Kind::Address) ||
       llvm::isa_and_present<clang::CXXConstructorDecl>(call.callee))
     return false;
   const clang::QualType type = call.self->expr->IgnoreImpCasts()->getType();
   const int64_t lanes = machine.target.wavefront;
-  if (!Classes.contains(index.qualifiedNameOf(type)) ||
-      launched.threadsPerBlock().range().high <= lanes)
+  if (!isBlockCollective(index, type))
     return false;
+  const Expr threads = type->isDependentType() ? launched.threadsPerBlock() : firstNumberOf(type);
+  // One wave needs no storage, but still all its threads.
+  if (launched.threadsPerBlock().range().high <= lanes) {
+    if (threads == launched.threadsPerBlock())
+      recorder.recordBarrier(*call.expr);
+    return false;
+  }
   // A collective of one wave may be used by each wave of a larger block.
-  const Expr threads = firstNumberOf(type);
   const Value object = state.read(context, *call.self->value.location, {});
   const Value *storage =
       object.is(Value::Kind::Record) ? object.aggregate->members.find({nullptr, 0}) : nullptr;

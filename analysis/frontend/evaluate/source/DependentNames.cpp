@@ -12,9 +12,7 @@ namespace {
 using Meanings = llvm::SmallVector<const clang::NamedDecl *, 4>;
 
 llvm::SmallVector<const clang::CXXRecordDecl *, 4> formsOf(clang::QualType type) {
-  const auto *written = type.getCanonicalType()->getAs<clang::TemplateSpecializationType>();
-  const auto *generic = llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(
-      written ? written->getTemplateName().getAsTemplateDecl() : nullptr);
+  const clang::ClassTemplateDecl *generic = type->isDependentType() ? templateOf(type) : nullptr;
   if (!generic)
     return {};
   llvm::SmallVector<clang::ClassTemplatePartialSpecializationDecl *, 4> partial;
@@ -57,6 +55,25 @@ bool isInIndex(const clang::Stmt *code, clang::QualType type, bool isIndex = fal
 }
 
 } // namespace
+
+const clang::ClassTemplateDecl *templateOf(clang::QualType type) {
+  if (const auto *form = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
+          type->getAsCXXRecordDecl()))
+    return form->getSpecializedTemplate();
+  const auto *written = type.getCanonicalType()->getAs<clang::TemplateSpecializationType>();
+  return llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(
+      written ? written->getTemplateName().getAsTemplateDecl() : nullptr);
+}
+
+const clang::Expr *objectOfOpenMethod(const clang::Expr &callee) {
+  const auto objectOf = [](const auto *member) {
+    return member && !member->isImplicitAccess() && !member->isArrow() ? member->getBase()
+                                                                       : nullptr;
+  };
+  const clang::Expr *bare = callee.IgnoreParens();
+  const clang::Expr *object = objectOf(llvm::dyn_cast<clang::UnresolvedMemberExpr>(bare));
+  return object ? object : objectOf(llvm::dyn_cast<clang::CXXDependentScopeMemberExpr>(bare));
+}
 
 clang::QualType evaluatedTypeOf(const clang::ParmVarDecl &parameter) {
   const clang::QualType type = parameter.getType();

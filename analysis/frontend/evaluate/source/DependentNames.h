@@ -3,6 +3,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 namespace clang {
+class ClassTemplateDecl;
 class Expr;
 class FunctionDecl;
 class NamedDecl;
@@ -11,6 +12,12 @@ class QualType;
 } // namespace clang
 
 namespace dcu {
+
+/// The class template that `type` is a form of, also one that is not instantiated; else null.
+const clang::ClassTemplateDecl *templateOf(clang::QualType type);
+
+/// The object whose method `callee` names, where a template leaves open which that is; else null.
+const clang::Expr *objectOfOpenMethod(const clang::Expr &callee);
 
 /// All that `name` may mean in a template that is not instantiated: the overloads of a function, or
 /// the static members of that name in every form of a class template. Empty if there is no telling.
