@@ -159,7 +159,7 @@ Finding describe(const LaunchView &view, const Barrier &barrier, ThreadPair &pai
 /// For a launch that is not in view, or cannot be read.
 std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView &given,
                                          size_t position) {
-  /// Leaves one thread for the last round of a loop, whatever power of two its step is.
+  /// Leaves one thread for the last block or round, whatever power of two its step is.
   constexpr int64_t UnevenLength = 1025;
   constexpr int64_t ThreadsOfElement = 4;
   constexpr int64_t EnoughBlocks = 1 << 24;
@@ -179,9 +179,7 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   for (const Expr size : inputsIn(test))
     if (view.passedInputs().contains(size) && !mentions(view.happens(), size) &&
         !mentions(view.launch.threadsPerBlock(), size))
-      inputs[size] = divisorsIn(test).contains(size) ? ThreadsOfElement
-                     : test.has(trait::Block)        ? UnevenSize
-                                                     : UnevenLength;
+      inputs[size] = divisorsIn(test).contains(size) ? ThreadsOfElement : UnevenLength;
   for (const auto [axis, side] : llvm::enumerate(view.launch.grid))
     if (side.value.symbol() && test.has(trait::block(axis)) && !mentions(test, side.value))
       inputs[side.value] = EnoughBlocks;

@@ -1,5 +1,6 @@
 // `memcpy-misuse`: a copy's direction or size, or a fill's value, does not fit its buffers.
 
+#include "analysis/obligations/witness/LostSizes.h"
 #include "analysis/solver/Polynomial.h"
 #include "analysis/timeline/BufferStates.h"
 #include "checks/Checks.h"
@@ -32,6 +33,8 @@ std::optional<Finding> wrongDirection(const HostEvent &event, const End &end, Bu
   const bool saysDevice =
       direction == Direction::DeviceToDevice ||
       direction == (isSource ? Direction::DeviceToHost : Direction::HostToDevice);
+  if (memory == Buffer::Kind::DeviceVariable)
+    memory = Buffer::Kind::Device;
   if (direction == Direction::Default ||
       memory != (saysDevice ? Buffer::Kind::Pageable : Buffer::Kind::Device))
     return std::nullopt;
@@ -216,15 +219,36 @@ bool countsElements(const Timeline &timeline, const End &end, Expr count) {
   });
 }
 
-std::optional<Finding> countForBytes(const Timeline &timeline, const HostEvent &event,
-                                     const End &end) {
+/// Another function copies the bytes of so many elements of a buffer that it names alike.
+bool isCountedElsewhere(const Program &program, const End &end, Expr count) {
+  if (count.traits() != trait::Input || end.buffer->name.empty())
+    return false;
+  const std::string bytes = toString(count * end.elementBytes);
+  const auto isNamesake = [&](const End &other) {
+    return other.buffer && other.buffer != end.buffer && other.buffer->name == end.buffer->name &&
+           other.elementBytes == end.elementBytes;
+  };
+  return llvm::any_of(inputsIn(count), [](Expr size) { return size.symbol()->isState; }) &&
+         llvm::any_of(program.timelines, [&](const Timeline &timeline) {
+           return llvm::any_of(timeline.events, [&](const HostEvent &event) {
+             const Transfer *other = event.transfer;
+             return other && (isNamesake(other->destination) || isNamesake(other->source)) &&
+                    toString(other->bytes.value) == bytes;
+           });
+         });
+}
+
+std::optional<Finding> countForBytes(const Program &program, const Timeline &timeline,
+                                     const HostEvent &event, const End &end) {
   const Transfer &transfer = *event.stated;
   const Expr count = transfer.bytes.value;
   const Derivation *size = transfer.bytes.derivation;
-  const bool isScaled = hasSizeOf(size) || (size && size->isDivision());
+  // A quotient that comes out even may be a part of the bytes.
+  const bool isScaled = hasSizeOf(size) || (size && size->isDivision() && count.op() != Op::Divide);
   if (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled ||
-      (end.buffer->bytes.exists() ? end.buffer->bytes != count * end.elementBytes
-                                  : !countsElements(timeline, end, count)))
+      (end.buffer->bytes.exists()
+           ? end.buffer->bytes != inTermsOf(end.buffer->bytes, count) * end.elementBytes
+           : !countsElements(timeline, end, count) && !isCountedElsewhere(program, end, count)))
     return std::nullopt;
   Finding finding = errorAbout(event, end);
   finding.severity = Severity::Warning;
@@ -374,7 +398,7 @@ bool isOfOtherEnd(const Transfer &transfer, const End &end) {
   return buffer && buffer->site && *buffer->site->place == *end.bySource->site->place;
 }
 
-std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
+std::optional<Finding> checkTransfer(CheckContext &context, const Timeline &timeline,
                                      const BufferStates &buffers, size_t position) {
   const HostEvent &event = timeline.events[position];
   const Transfer &transfer = *event.stated;
@@ -386,12 +410,13 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
       continue;
     const BufferState state = buffers.stateAt(*end->buffer, position);
     const Buffer::Kind memory = state.kind;
-    if (state.allocation || !testsMode(event.guard))
+    if (state.allocation || end->isOfVariable || memory == Buffer::Kind::DeviceVariable ||
+        !testsMode(event.guard))
       finding = wrongDirection(event, *end, memory);
     if (!finding)
       finding = fillOfHostMemory(event, *end, memory);
     if (!finding)
-      finding = pastTheEnd(solver, timeline, event, *end);
+      finding = pastTheEnd(context.solver, timeline, event, *end);
     if (!finding)
       finding = sizeOfPointer(event, *end);
     if (!finding)
@@ -416,8 +441,9 @@ std::optional<Finding> checkTransfer(Solver &solver, const Timeline &timeline,
       }))
     return finding;
   for (const End *end : {&transfer.destination, &transfer.source})
-    if (std::optional<Finding> count =
-            !finding && end->buffer ? countForBytes(timeline, event, *end) : std::nullopt;
+    if (std::optional<Finding> count = !finding && end->buffer
+                                           ? countForBytes(context.program, timeline, event, *end)
+                                           : std::nullopt;
         count && !isContinued(timeline, end->buffer, transfer.bytes.value))
       finding = std::move(count);
   return finding;
@@ -430,8 +456,7 @@ void checkMemcpyMisuse(CheckContext &context) {
     const BufferStates buffers(timeline);
     for (const auto [position, event] : llvm::enumerate(timeline.events))
       if (std::optional<Finding> finding =
-              event.stated ? checkTransfer(context.solver, timeline, buffers, position)
-                           : std::nullopt;
+              event.stated ? checkTransfer(context, timeline, buffers, position) : std::nullopt;
           finding && !context.solver.solve(event.condition).isImpossible())
         context.report("memcpy-misuse", std::move(*finding));
   }

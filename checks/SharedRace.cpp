@@ -177,6 +177,10 @@ private:
     // Values that are each thread's own, and cannot be read, are not told apart.
     if (value.exists() && value.has(trait::Unreadable) && value.has(trait::Thread))
       value = access.offset;
+    // Where lanes are not in lockstep, what brings them together starts a stretch too.
+    if (!isInLockstep)
+      stretch += llvm::count_if(run.waveOperations,
+                                [&](const WaveOperation &one) { return one.order < access.order; });
     return tried
         .insert({stretch, access.buffer, access.offset.get(), access.guard.get(), access.bytes,
                  access.isWrite, access.isAtomic, value.get()})
@@ -272,6 +276,9 @@ private:
     }
     const Expr t1 = pair.firstNumber();
     const Expr t2 = pair.secondNumber();
+    const bool mayMeet = mayMeetBetween(first, second, wrapped);
+    if (mayMeet)
+      race = race && !equal(t1 / lanes, t2 / lanes);
     if (view.doubts(first.offset) || view.doubts(second.offset) ||
         scenario.dividesByZero(first.offset) || scenario.dividesByZero(second.offset) ||
         !asked.insert(race).second)
@@ -285,7 +292,7 @@ private:
       best = describe(first, second, apart, /*inOneWave=*/false);
       return true;
     }
-    if (!best && !mayMeetBetween(first, second, wrapped))
+    if (!best && !mayMeet)
       best = describe(first, second, solution, /*inOneWave=*/true);
     return false;
   }

@@ -28,6 +28,8 @@ struct Transfer {
     bool holdsNumbers = false;
     /// It is the address of a pointer to numbers, or of a vector.
     bool isOfHolder = false;
+    /// The call itself takes the address of a variable.
+    bool isOfVariable = false;
     /// It is advanced by a count times the size of its own elements.
     bool isMovedByBytes = false;
     /// What the one allocation in the file gives the field or the global that the call names.

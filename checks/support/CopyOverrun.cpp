@@ -1,6 +1,7 @@
 #include "checks/support/CopyOverrun.h"
 
 #include "analysis/obligations/witness/LaunchView.h"
+#include "analysis/obligations/witness/LostSizes.h"
 #include "analysis/solver/Polynomial.h"
 #include "analysis/solver/Prover.h"
 
@@ -79,16 +80,21 @@ std::optional<CopyOverrun> overrunOf(Solver &solver, const Timeline &timeline,
                                      const HostEvent &event, const Transfer::End &end) {
   const Transfer &transfer = *event.stated;
   const Expr lastRow = transfer.rows.exists() ? (transfer.rows - 1) * end.pitch.value : Expr(0);
-  Expr reach = end.offset + lastRow + transfer.bytes.value;
   Expr size = end.buffer->bytes;
-  if (!size.exists() || (reach > size).is(0))
+  if (!size.exists())
+    return std::nullopt;
+  Expr reach = inTermsOf(size, end.offset + lastRow + transfer.bytes.value);
+  if ((reach > size).is(0))
     return std::nullopt;
   // A count that cannot be read is as good as an input if both sides have it, and no test does.
   Substitution asInputs;
   const ExprSet unread = symbolsIn(size, trait::Unreadable);
+  // A multiple of the size is too much whatever that is, and whatever a check has made of it.
+  const bool isMultiple =
+      !size.isConstant() && exactQuotient(reach, size).value_or(0).constant() > 1;
   for (const Expr count : unread)
-    if (count.range().high > UINT16_MAX && !mentions(event.condition, count) &&
-        !coefficientOf(size, count).is(0) && !coefficientOf(reach, count).is(0))
+    if (isMultiple || (count.range().high > UINT16_MAX && !mentions(event.condition, count) &&
+                       !coefficientOf(size, count).is(0) && !coefficientOf(reach, count).is(0)))
       asInputs.bind(count, makeInput(count.symbol()->name));
   reach = asInputs(withLeastPitches(reach, size));
   size = asInputs(size);
@@ -101,7 +107,7 @@ std::optional<CopyOverrun> overrunOf(Solver &solver, const Timeline &timeline,
       anyIn(size, trait::Input,
             [&](Expr part) { return part.op() == Op::Divide && !mentions(reach, part); }) &&
       symbolsIn(size, trait::Input).size() > 1;
-  if (isGrouped || host.doubts(reach))
+  if (!isMultiple && (isGrouped || host.doubts(reach)))
     return std::nullopt;
   const bool isSure = haveSameInputs(reach, size, event.condition) ||
                       Prover().quicklyProvesNotNegative(host.readable, reach - size - 1);

@@ -3,6 +3,7 @@
 #include "analysis/model/Arena.h"
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/GridExtent.h"
+#include "analysis/obligations/witness/TestedAccess.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Tail.h"
 
@@ -203,13 +204,18 @@ private:
     return nullptr;
   }
 
-  /// The kernel has a thread for each element up to the extent, and what they do was not resolved.
+  /// The kernel has a thread for each element up to the extent, and either what they do was not
+  /// resolved, or nothing tells its bound from the extent.
   bool guardsUnreadWork(unsigned axis, const Rounding &rounding) const {
+    // Two sizes that were lost may be one, and so may one that is loaded.
+    const auto mayBeExtent = [&](const BoundTest &test) {
+      return test.end != rounding.extent && test.position.has(trait::block(axis)) &&
+             isPlainSize(test.end) && isPlainSize(rounding.extent) &&
+             !mentions(rounding.extent, factorsOf(test.end).front()) &&
+             (launch.hasGuessedSizes || test.end.has(trait::Loaded));
+    };
     const auto isOfExtent = [&](const BoundTest &test) {
-      // Two sizes that were lost may be one.
-      return test.end == rounding.extent ||
-             (launch.hasGuessedSizes && test.end.symbol() && rounding.extent.symbol() &&
-              test.position.has(trait::block(axis)));
+      return test.end == rounding.extent || mayBeExtent(test);
     };
     const auto test = llvm::find_if(run.boundTests, isOfExtent);
     if (llvm::count_if(run.boundTests, isOfExtent) != 1 || test->isAsserted ||
@@ -220,7 +226,8 @@ private:
     for (const Access &access : run.accesses) {
       if (!access.isWrite || access.buffer->isDeclaredArray())
         continue;
-      if (access.offset.has(trait::axis(axis)) && !access.offset.has(trait::Unreadable))
+      if (access.offset.has(trait::axis(axis)) && !access.offset.has(trait::Unreadable) &&
+          !(mayBeExtent(*test) && isUnder(access, *test)))
         return false;
       works |= access.order > test->order;
     }

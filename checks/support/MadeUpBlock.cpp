@@ -108,6 +108,10 @@ std::optional<Scenario> withWiderBlock(CheckContext &context, const LaunchView &
   for (const Expr input : inputsIn(launch.block[0].value)) {
     Assignment inputs = scenario.inputs;
     inputs[input] += wanted - inputs.lookup(input) % wanted;
+    // The block may be a quotient of the input.
+    while (input.usualRange().contains(2 * inputs[input]) &&
+           valueAt(launch.threadsPerBlock(), inputs) < wanted / 2)
+      inputs[input] *= 2;
     Scenario wider(inputs);
     const int64_t threads = wider.valueOf(launch.threadsPerBlock()).value_or(0);
     if (threads >= wanted / 2 && threads > scenario.valueOf(launch.threadsPerBlock()) &&

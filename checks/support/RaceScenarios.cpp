@@ -48,6 +48,30 @@ std::optional<Scenario> withKernelsWishes(const LaunchView &view, const Scenario
   return llvm::equal(inputs, first.inputs) ? std::nullopt : std::optional(Scenario(inputs));
 }
 
+/// `first` with a small value for each input that only moves a read along an array, as a radius
+/// does.
+std::optional<Scenario> withShortShifts(const LaunchView &view, const Scenario &first) {
+  constexpr int64_t Short = 8;
+  ExprSet shifts;
+  ExprSet others = inputsIn(view.launch.threadsPerBlock());
+  for (const Access &access : view.launch.run->accesses) {
+    if (!access.buffer->isShared() || !access.offset.has(trait::Input))
+      continue;
+    for (const Term term : termsOf(access.offset))
+      (access.isWrite || term.atom.has(trait::Varying) ? others : shifts)
+          .set_union(inputsIn(term.atom));
+  }
+  shifts.set_subtract(others);
+  Assignment inputs = first.inputs;
+  for (const Expr shift : shifts)
+    if (shift.traits() == trait::Input && shift.usualRange().contains(Short))
+      inputs[shift] = Short;
+  const Scenario shifted(inputs);
+  return llvm::equal(inputs, first.inputs) || shifted(view.happens()).is(0)
+             ? std::nullopt
+             : std::optional(shifted);
+}
+
 bool isOfBlocksData(Expr test) { return test.has(trait::Unreadable) && !test.has(trait::Thread); }
 
 /// Whether the block that fails `test` leaves a loop: the next round asks for the same data.
@@ -85,6 +109,8 @@ std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &
   std::vector<Scenario> scenarios{*first};
   if (const std::optional<Scenario> wished = withKernelsWishes(view, *first))
     scenarios.push_back(*wished);
+  if (const std::optional<Scenario> shifted = withShortShifts(view, *first))
+    scenarios.push_back(*shifted);
   ExprSet lengths;
   for (const Barrier &barrier : view.launch.run->barriers)
     for (const Expr test : conjunctsOf(barrier.guard))
@@ -102,6 +128,9 @@ std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &
     wider[side] = int64_t{2} * context.program.target.wavefront;
     if (const Scenario twoWaves(wider); context.solver.solve(twoWaves(view.happens())))
       scenarios.push_back(twoWaves);
+  } else if (first->valueOf(view.launch.threadsPerBlock()) <= context.program.target.wavefront) {
+    if (const std::optional<Scenario> grown = withWiderBlock(context, view, *first))
+      scenarios.push_back(*grown);
   }
   ExprSet tests;
   for (const Barrier &barrier : view.launch.run->barriers)

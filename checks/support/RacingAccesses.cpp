@@ -9,9 +9,15 @@ namespace {
 
 /// Whether the data alone says which element it is, so that it can be any thread's.
 bool isChosenByData(const Access &access) {
-  const ExprSet symbols = symbolsIn(access.offset, trait::Varying | trait::Unreadable);
-  return isOfData(access.offset) &&
-         llvm::all_of(symbols, [](Expr symbol) { return symbol.has(trait::Unreadable); });
+  const auto isDatum = [](Expr value) {
+    return llvm::all_of(symbolsIn(value, trait::Thread | trait::DeviceCounter),
+                        [](Expr symbol) { return symbol.has(trait::Unreadable); });
+  };
+  // A thread with no data of its own may take a constant.
+  return isOfData(access.offset) && llvm::all_of(termsOf(access.offset), [&](Term term) {
+           return llvm::all_of(choicesOf(term.atom), isDatum) &&
+                  (term.atom.has(trait::Unreadable) || isDatum(term.atom));
+         });
 }
 
 /// Whether the threads fill the array together and then only look things up in it, by an index that

@@ -1,8 +1,10 @@
 #include "checks/support/ShortAllocation.h"
 
+#include "analysis/obligations/witness/LostSizes.h"
 #include "analysis/solver/Polynomial.h"
 #include "checks/support/Evidence.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -27,7 +29,8 @@ bool lacksUnit(const Timeline &timeline, const HostEvent &event) {
     return false;
   const auto isForSoMany = [&](const Derivation *bytes) {
     const Derivation *unit = unitOf(bytes);
-    return unit && !unit->value.is(1) && bytes->value == buffer.bytes * unit->value;
+    return unit && !unit->value.is(1) &&
+           inTermsOf(buffer.bytes, bytes->value) == buffer.bytes * unit->value;
   };
   return llvm::any_of(timeline.events, [&](const HostEvent &other) {
     if (const std::optional<int64_t> bytes = buffer.bytes.constant())
@@ -38,18 +41,29 @@ bool lacksUnit(const Timeline &timeline, const HostEvent &event) {
   });
 }
 
-/// Then the accesses and the copies are judged against the size themselves.
-bool isUsedInView(const Timeline &timeline, const Buffer *buffer) {
-  return llvm::any_of(timeline.events, [&](const HostEvent &event) {
-    if (event.transfer)
-      return event.transfer->destination.buffer == buffer &&
-             event.transfer->bytes.value != buffer->bytes;
-    return event.launch && event.launch->run &&
-           llvm::any_of(event.launch->run->accesses, [&](const Access &access) {
-             return access.buffer == buffer && buffer->hasReadableSize() &&
-                    !access.offset.has(trait::Unreadable);
-           });
-  });
+/// Then the copies are judged against the size themselves, and so are the accesses that have no
+/// size of their own in them.
+bool isUsedInView(const CheckContext &context, const Timeline &timeline, const Buffer *buffer) {
+  const auto isJudged = [&](const Launch &launch, const Access &access) {
+    return access.buffer == buffer && buffer->hasReadableSize() &&
+           !access.offset.has(trait::Unreadable) &&
+           (buffer->bytes.isConstant() ||
+            llvm::set_is_subset(inputsIn(access.offset + access.guard + launch.grid[0].value),
+                                inputsIn(buffer->bytes)));
+  };
+  const auto overruns = [&](const Overrun &overrun) { return overrun.access->buffer == buffer; };
+  return llvm::any_of(
+             context.obligations.launches(),
+             [&](const auto &judged) { return llvm::any_of(judged.overruns, overruns); }) ||
+         llvm::any_of(timeline.events, [&](const HostEvent &event) {
+           if (event.transfer)
+             return event.transfer->destination.buffer == buffer &&
+                    event.transfer->bytes.value != buffer->bytes;
+           return event.launch && event.launch->run &&
+                  llvm::any_of(event.launch->run->accesses, [&](const Access &access) {
+                    return isJudged(*event.launch, access);
+                  });
+         });
 }
 
 } // namespace
@@ -60,7 +74,7 @@ std::vector<Finding> shortAllocations(const CheckContext &context) {
     for (const HostEvent &event : timeline.events) {
       const Derivation *unit = unitOf(event.request);
       if (!event.request || !(unit ? isOfSmallerType(event, *unit) : lacksUnit(timeline, event)) ||
-          isUsedInView(timeline, event.buffer))
+          isUsedInView(context, timeline, event.buffer))
         continue;
       Finding &finding = findings.emplace_back(findingAt(*event.site));
       finding.message = unit ? "the allocation is for elements of a smaller type than the pointer's"

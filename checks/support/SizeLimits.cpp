@@ -261,7 +261,8 @@ private:
         "the dynamic shared memory grows with the data, and can be more than {0} bytes", limit);
     finding->advice = "take the data in tiles of a fixed size, or check the size first";
     if (llvm::any_of(sizes, [&](Expr size) {
-          return isSpreadOverBlocks(launch, size) || isAnyRow(size) || outgrowsBlock(size);
+          return isSpreadOverBlocks(launch, size) || isAnyRow(size) ||
+                 (outgrowsBlock(size) && limit <= target.sharedBytesPerBlock);
         }))
       finding->severity = Severity::Warning;
     return finding;

@@ -258,6 +258,15 @@ ExprSet lostIn(Expr expr) {
   });
 }
 
+Expr inTermsOf(Expr known, Expr other) {
+  Substitution same;
+  for (const Expr read : lostIn(other))
+    for (const Expr earlier : lostIn(known))
+      if (isToldByName(read) && read.symbol()->name == earlier.symbol()->name)
+        same.bind(read, earlier);
+  return same(other);
+}
+
 const Launch *withLostSizesAsInputs(const Launch &given) {
   if (!given.run || !given.site)
     return nullptr;

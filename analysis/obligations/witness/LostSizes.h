@@ -8,6 +8,9 @@ namespace dcu {
 /// The fields in `expr`, which need not exist, that the evaluation lost track of.
 ExprSet lostIn(Expr expr);
 
+/// `other` with the lost sizes of `known` in place of those that are written alike.
+Expr inTermsOf(Expr known, Expr other);
+
 /// A copy of a launch whose shape is computed from fields that the evaluation lost track of, or
 /// from other sizes that cannot be read, with inputs in their place. Its run has no branches.
 /// Null if the shape has no such size and none that a check out of view looks at, or if the host

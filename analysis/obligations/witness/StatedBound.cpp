@@ -15,6 +15,12 @@ bool isSpan(Expr size) {
          llvm::all_of(terms, [](Term term) { return term.atom.symbol(); });
 }
 
+/// `4 * rows * columns`.
+bool isMultipleOfSize(Expr size) {
+  const llvm::SmallVector<Term, 8> terms = monomialsOf(size);
+  return terms.size() == 1 && terms.front().coefficient > 0 && isPlainSize(terms.front().atom);
+}
+
 bool isStepBack(Term term) { return term.coefficient < 0 && !term.atom.has(trait::Varying); }
 
 class StatedBoundCheck : public TestedAccess {
@@ -150,7 +156,7 @@ private:
     const bool writesOffsets = access.value.exists() && access.value.has(trait::Position) &&
                                !access.value.has(trait::Unreadable);
     if (writesOffsets || (access.buffer->askedBytes.exists() && !access.buffer->isTensor) ||
-        !(isPlainSize(size) || isSpan(size) || isCountOfGrid(size)) ||
+        !(isPlainSize(size) || isMultipleOfSize(size) || isSpan(size) || isCountOfGrid(size)) ||
         !test.position.has(trait::Block | trait::DeviceCounter) || !follows(test.position) ||
         isLastPosition(test, size) || stagesIntegers(test.end) || isUsedPast(test))
       return std::nullopt;

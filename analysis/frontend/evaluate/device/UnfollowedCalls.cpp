@@ -52,12 +52,15 @@ public:
       else
         isInView &= callee->isDefaulted();
     }
-    if (!isInView)
+    if (!isInView) {
       addGap(*call.expr);
-    else if (!mayBeLibrary)
+      if (call.callee)
+        forEachOperand(&UnfollowedCall::useOutOfView);
+    } else if (!mayBeLibrary) {
       forEachOperand(&UnfollowedCall::useInUsersFunction);
-    else if (!callees.front()->isNoReturn())
+    } else if (!callees.front()->isNoReturn()) {
       recordLibraryCall();
+    }
   }
 
 private:
@@ -110,6 +113,17 @@ private:
     const llvm::SaveAndRestore quietly(recorder.isQuiet, true);
     recorder.recordUse(operand.value, isThroughArrow ? type->getPointeeType() : type,
                        *operand.expr);
+  }
+
+  /// An element that is passed by reference has to be there, whatever is done with it.
+  void useOutOfView(const Call::Operand &operand) {
+    const clang::QualType type = typeOf(*operand.expr);
+    const std::optional<int64_t> bytes = sizeOf(context, type);
+    if (operand.byReference && operand.value.pointsIntoBuffer() && bytes && !type->isArrayType() &&
+        !operand.value.buffer->isShared() &&
+        llvm::isa<clang::ArraySubscriptExpr>(operand.expr->IgnoreParenImpCasts()))
+      recorder.recordAccess(operand.value, Access{.bytes = *bytes},
+                            *operand.expr->IgnoreParenImpCasts());
   }
 
   void recordLibraryCall() {

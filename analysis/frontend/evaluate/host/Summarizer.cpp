@@ -26,10 +26,15 @@ bool isWorthSending(const Launch &call) {
 }
 
 /// Each call takes all of these with it, and a function that is called often makes the same again.
-std::vector<const Derivation *> withoutRepeats(llvm::ArrayRef<const Derivation *> uses) {
+/// Only a use with a division in it can tell where a tail is.
+std::vector<const Derivation *> distinctDivisions(llvm::ArrayRef<const Derivation *> uses) {
   std::set<llvm::FoldingSetNodeID> seen;
   std::vector<const Derivation *> distinct;
   for (const Derivation *use : uses) {
+    if (!anyStep(use, [](const Derivation &step) {
+          return step.isDivision() || step.kind == Derivation::Kind::Remainder;
+        }))
+      continue;
     llvm::FoldingSetNodeID steps;
     walkDerivation(use, [&](const Derivation &step) {
       steps.AddInteger(static_cast<int>(step.kind));
@@ -127,7 +132,7 @@ void Summarizer::noteCalls(const HostRecorder &recorded) {
     if (hasOpenValues(*call.launch))
       lastOpen = std::max(lastOpen, call.position);
 
-  const std::vector<const Derivation *> tailUses = withoutRepeats(*recorded.tailUses);
+  const std::vector<const Derivation *> tailUses = distinctDivisions(*recorded.tailUses);
   for (const OutgoingCall &call : recorded.calls) {
     Use &use = summary.uses[call.launch->kernelKey];
     // One that gives nothing back may still check a size, for any launch that follows.

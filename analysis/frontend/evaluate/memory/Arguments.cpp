@@ -14,7 +14,8 @@ namespace dcu {
 namespace {
 
 void collectFields(const clang::CXXRecordDecl &record, std::vector<Member> &members) {
-  if (!record.hasDefinition() || record.isUnion())
+  // An anonymous union mostly gives one value several names, of which the first is the usual one.
+  if (!record.hasDefinition() || (record.isUnion() && !record.isAnonymousStructOrUnion()))
     return;
   for (const clang::CXXBaseSpecifier &base : record.bases())
     if (const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl())
@@ -26,6 +27,8 @@ void collectFields(const clang::CXXRecordDecl &record, std::vector<Member> &memb
       name = capture->capturesVariable() ? nameOf(*capture->getCapturedVar()) : "this";
     }
     members.push_back({{field}, field->getType(), std::move(name)});
+    if (record.isUnion())
+      break;
   }
 }
 

@@ -133,7 +133,8 @@ Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
   const bool isTyped = !element.isNull() && !element->isVoidType();
   Transfer::End end{.elementBytes = isTyped ? sizeOf(context, element).value_or(0) : 0,
                     .holdsNumbers = isNumber(element),
-                    .isOfHolder = isAddressOfHolder(*call.arguments[position].expr)};
+                    .isOfHolder = isAddressOfHolder(*call.arguments[position].expr),
+                    .isOfVariable = isAddressOfVariable(*call.arguments[position].expr)};
   end.isMovedByBytes = unit && end.elementBytes > 1 && unit->value.is(end.elementBytes) &&
                        exactQuotient(pointer.number, end.elementBytes * end.elementBytes);
   if (pointer.pointsIntoBuffer())
