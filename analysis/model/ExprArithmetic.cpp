@@ -342,6 +342,11 @@ Expr select(Expr condition, Expr whenTrue, Expr whenFalse) {
     return select(condition, settled(whenTrue, true), settled(whenFalse, false));
   if (whenTrue.range().within({0, 1}) && whenFalse.range().within({0, 1}))
     return (condition && whenTrue) || (!condition && whenFalse);
+  // Where the two are equal, either will do.
+  if (condition.op() == Op::IsZero && condition == equal(whenTrue, whenFalse))
+    return whenFalse;
+  if (condition.op() == Op::IsNonZero && !condition == equal(whenTrue, whenFalse))
+    return whenTrue;
   if (condition.op() == Op::IsNegative) {
     if (condition == (whenTrue < whenFalse) || condition == (whenTrue <= whenFalse))
       return minimum(whenTrue, whenFalse);

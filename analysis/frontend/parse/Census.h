@@ -24,6 +24,7 @@ public:
   void see(const clang::Token &token);
 
   Losses compareWith(const ParsedPass &pass) const;
+  size_t kernelsAndLaunches() const { return kernels.size() + launches.size(); }
   bool sawGpuCode() const { return !launches.empty() || !kernels.empty(); }
 
 private:

@@ -42,8 +42,11 @@ struct Settings {
   std::vector<std::string> reasons;
   std::vector<std::string> missingHeaders;
   std::set<std::string> unread;
+  std::optional<Dialect> dialect;
 
   void swapWith(Compilation &compilation, CompileJob &compileJob) {
+    if (dialect)
+      std::swap(*dialect, compilation.dialect);
     std::swap(flags, compilation.flags);
     std::swap(job, compileJob);
     std::swap(reasons, compilation.reasons);
@@ -270,6 +273,15 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
     if (repair(best->log, compilation, other))
       reparse(other, [&](const SyntaxTree &tree) { return problemsOf(tree) < problemsOf(*best); });
   }
+  // A project that has its own arms for HIP is built with those for such a device.
+  if (Settings other{
+          compilation.flags, job, compilation.reasons, {}, compilation.unread, Dialect::Hip};
+      compilation.dialect == Dialect::Cuda && !compilation.flags.dialect &&
+      compilation.target.vendor != Target::Vendor::Nvidia && skipsArmForHip(*best))
+    reparse(other, [&](const SyntaxTree &tree) {
+      return gpuProblemsOf(tree) <= gpuProblemsOf(*best) &&
+             tree.census.kernelsAndLaunches() >= best->census.kernelsAndLaunches();
+    });
   // A guess costs every proof in the file, so it has to win some GPU code back.
   for (const auto guess : {guessGpuSwitches, guessIntegerTypes})
     if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};

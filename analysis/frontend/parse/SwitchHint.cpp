@@ -80,6 +80,25 @@ std::string SwitchHint::text() const {
   return "'" + name + "' is defined under a condition that is false: try" + flags;
 }
 
+bool skipsArmForHip(const SyntaxTree &tree) {
+  const auto namesPlatform = [](StringRef text) {
+    return text.contains("__HIP_PLATFORM_AMD__") || text.contains("__HIP_PLATFORM_HCC__");
+  };
+  const clang::SourceManager &sources = tree.pass.context->getSourceManager();
+  llvm::DenseMap<clang::FileID, bool> mayHaveOne;
+  return llvm::any_of(tree.pass.skipped, [&](clang::SourceRange range) {
+    const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
+    const StringRef text = sources.getBufferData(file);
+    if (const auto [known, isNew] = mayHaveOne.try_emplace(file);
+        !(known->second = isNew ? namesPlatform(text) : known->second))
+      return false;
+    const std::vector<Branch> open = openBranches(text.take_front(text.find('\n', begin)));
+    const StringRef condition = open.empty() ? "" : StringRef(open.back().condition);
+    return namesPlatform(condition) && !condition.contains("&&") &&
+           open.back().wantsTrue != condition.contains('!');
+  });
+}
+
 SwitchHint switchHint(const SyntaxTree &tree) {
   if (tree.log.undeclaredNames.empty())
     return {};

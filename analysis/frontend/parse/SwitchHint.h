@@ -16,4 +16,7 @@ struct SwitchHint {
 
 SwitchHint switchHint(const SyntaxTree &tree);
 
+/// Whether the user's code has an arm that only HIP's own macro for AMD's platform turns on.
+bool skipsArmForHip(const SyntaxTree &tree);
+
 } // namespace dcu
