@@ -7,6 +7,7 @@
 #include "clang/Sema/Lookup.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TypoCorrection.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace dcu {
 namespace {
@@ -31,6 +32,22 @@ llvm::StringRef standInFor(llvm::StringRef name) {
       return "__dcuBarrierBuiltin";
   }
   return "__dcuVendorBuiltin";
+}
+
+/// `TN` of `<float, 2, 3>`: a letter for each type and each literal number, with the last not
+/// repeated. Empty if all are types.
+std::string orderOfArguments(llvm::StringRef list) {
+  std::string order;
+  int depth = 0;
+  for (const auto [at, c] : llvm::enumerate(list)) {
+    depth += (c == '<') - (c == '>');
+    if (const llvm::StringRef argument = list.substr(at + 1).ltrim();
+        depth == 1 && (c == '<' || c == ','))
+      order += !argument.empty() && llvm::isDigit(argument.front()) ? 'N' : 'T';
+  }
+  while (order.ends_with("NN") || order.ends_with("TT"))
+    order.pop_back();
+  return order == "T" ? "" : order;
 }
 
 /// Clang asks for a spelling correction just where a name turns out to be undeclared. The
@@ -65,8 +82,11 @@ public:
     if (const std::optional<llvm::StringRef> rest = afterTemplateArguments(next);
         rest && (memberContext || !wanted.ValidateCandidate(value)))
       return correction(
-          typo, shownIn(scope, bundledTemplate(rest->starts_with("(") ? "__dcuUnknownFunction"
-                                                                      : "__dcuUnknownClass")));
+          typo, shownIn(scope,
+                        bundledTemplate(rest->starts_with("(")
+                                            ? "__dcuUnknownFunction"
+                                            : "__dcuUnknownClass" +
+                                                  orderOfArguments(next.drop_back(rest->size())))));
     if (memberContext)
       return {};
     // An unqualified call is left to Clang, which keeps its name and its arguments.

@@ -312,7 +312,10 @@ const Launch *withUnknownsAsInputs(const Launch &given) {
     if (argument.kind == Argument::Kind::Integer && argument.number.value.range().high > 1)
       unknowns.set_union(symbolsIn(argument.number.value, trait::Unreadable));
   });
-
+  // An argument whose type is missing has its fields only in the kernel.
+  for (const BoundTest &test : launch.run->boundTests)
+    if (test.isOfArgument && !launch.site)
+      unknowns.set_union(lostIn(test.end));
   unknowns.remove_if([&](Expr unknown) { return isFixedByProgram(launch, unknown); });
 
   // A block that is as long as the data, up to a cap, keeps that tie.

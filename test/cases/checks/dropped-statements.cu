@@ -22,7 +22,7 @@ struct Frame {
   void allocate(int bytes);
   void grow(int n);
 
-  vision::Plane<2> plane;
+  vision::Plane<(2)> plane;
 };
 
 void Frame::allocate(int bytes) {

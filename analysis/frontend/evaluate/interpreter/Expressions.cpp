@@ -88,6 +88,17 @@ bool mayTellSize(const clang::Expr &expr) {
          expr.isTypeDependent() && !expr.getType()->isPointerType();
 }
 
+/// Whether `unread`, which is written as `text`, is a field of a kernel's parameter.
+bool isFieldOfArgument(const Call &unread, llvm::StringRef text) {
+  const auto *name = unread.arguments.size() == 1
+                         ? dyn_cast<clang::DeclRefExpr>(unread.arguments.front().expr)
+                         : nullptr;
+  const auto *owner = name && llvm::isa<clang::ParmVarDecl>(name->getDecl())
+                          ? dyn_cast<clang::FunctionDecl>(name->getDecl()->getDeclContext())
+                          : nullptr;
+  return owner && isKernel(*owner) && clang::isValidAsciiIdentifier(text.split('.').second);
+}
+
 /// Why an expression that has no rule of its own is unknown.
 const Origin *originOfUnread(const clang::Expr &expr) {
   return expr.isInstantiationDependent() ? originHere(Reason::NotInstantiated)
@@ -359,6 +370,13 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
       return undeclaredNames
           .try_emplace(text, asPossibleNumber(Value::opaque(call.notFollowed), text))
           .first->second;
+    // A field of an argument whose type is missing is the same for all threads too.
+    if (const llvm::StringRef text = index.textOf(expr.getSourceRange());
+        &expr != frame->statement && isFieldOfArgument(call, text)) {
+      Value field = asPossibleNumber(Value::opaque(call.notFollowed), text);
+      field.marks.fromArgument = true;
+      return undeclaredNames.try_emplace(text, field).first->second;
+    }
     // The header of a clock, such as MPI's, may be missing.
     if (const auto reading = isClockFunction(call.qualifiedName) ? models.call(call) : std::nullopt)
       return *reading;

@@ -9,6 +9,12 @@ struct AnyValue {
 } // namespace __dcu
 
 template <class...> struct __dcuUnknownClass {};
+// The same with numbers among its arguments, named for their order of types and numbers.
+template <auto...> struct __dcuUnknownClassN {};
+template <auto, class...> struct __dcuUnknownClassNT {};
+template <class, auto...> struct __dcuUnknownClassTN {};
+template <class, auto, class...> struct __dcuUnknownClassTNT {};
+template <class, class, auto...> struct __dcuUnknownClassTTN {};
 // No call matches it, so each is kept as an error with its arguments.
 template <class..., class Never> auto __dcuUnknownFunction();
 
