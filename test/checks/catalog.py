@@ -31,6 +31,7 @@ PLACEHOLDER = re.compile(r"\{\d+(?::\w+)?\}|%[.\dz]*[sdufg]|dcu-lint: |error=|\\
 QUOTED = re.compile(r"(?<![A-Za-z])'[^']*'")
 # Not an axis, nor a part of a flag, a path or a qualified name.
 PLAIN_WORD = re.compile(r"(?<![\w./:-])[a-z]{2,}(?![\w./(-]|::)", re.ASCII)
+LOWERCASE_LIBRARIES = {"libhipcxx"}
 PROSE = re.compile(r"\b(a|an|the|is|are|it|its|this|not|of|to|in|and|or) [a-z]|[a-z] here\b")
 COMPILER_MESSAGE = re.compile(r":\d+: .*")
 
@@ -113,7 +114,7 @@ def said_in(part: Json) -> Iterator[tuple[str, str]]:
 def report_faults(case: Case, terms: set[str]) -> list[str]:
     """Outside quotes, a plain word is prose unless the case's code or a translation has it."""
     code = re.sub(COMMENT, "", "\n".join(line for _, _, line in case.lines()), flags=re.DOTALL)
-    names = terms | set(re.findall(r"\w+", re.sub(STRING, "", code)))
+    names = terms | LOWERCASE_LIBRARIES | set(re.findall(r"\w+", re.sub(STRING, "", code)))
     faults = []
     for key, text in set(said_in(json.loads(case.lint("--lang=zh", "--format=json").stdout))):
         own = COMPILER_MESSAGE.sub("", text) if key == "reasons" else text

@@ -43,9 +43,16 @@ TEST_F(Recovery, ADependentTypeWithoutTypenameLosesNothing) {
   EXPECT_TRUE(outcome.file.lostKernels.empty());
 }
 
+TEST_F(Recovery, AnUndeclaredTemplateMayTakeNumbers) {
+  const Outcome outcome = parse("a.hip", R"(__global__ void a(lib::View<2> v) {}
+    __global__ void b(lib::View<float, 2, 3> v) {}
+    __global__ void c(lib::View<2, float> v) {})");
+  EXPECT_TRUE(outcome.file.lostKernels.empty());
+}
+
 TEST_F(Recovery, ReportsWhatIsLost) {
-  const Outcome outcome = parse("a.hip", R"(__global__ void declared(lib::View<2> v);
-    __global__ void defined(lib::View<2> v) {}
+  const Outcome outcome = parse("a.hip", R"(__global__ void declared(lib::View<1, int, 2> v);
+    __global__ void defined(lib::View<1, int, 2> v) {}
     __global__ void fine(int n) {}
     void run() {
       fine<<<1, 64>>>(1);

@@ -89,8 +89,10 @@ bool skipsArmForHip(const SyntaxTree &tree) {
   return llvm::any_of(tree.pass.skipped, [&](clang::SourceRange range) {
     const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
     const StringRef text = sources.getBufferData(file);
-    if (const auto [known, isNew] = mayHaveOne.try_emplace(file);
-        !(known->second = isNew ? namesPlatform(text) : known->second))
+    const auto [known, isNew] = mayHaveOne.try_emplace(file);
+    if (isNew)
+      known->second = namesPlatform(text);
+    if (!known->second)
       return false;
     const std::vector<Branch> open = openBranches(text.take_front(text.find('\n', begin)));
     const StringRef condition = open.empty() ? "" : StringRef(open.back().condition);
