@@ -205,7 +205,7 @@ std::optional<Finding> inAllocation(Solver &solver, const Timeline &timeline,
   const auto allocation = llvm::find_if(later, [&](const HostEvent &event) {
     return event.kind == HostEvent::Kind::Allocate &&
            event.buffer->kind != Buffer::Kind::Pageable &&
-           isMultipleOf(event.buffer->bytes, size.value);
+           (isCut || !event.buffer->sizedIn64Bits) && isMultipleOf(event.buffer->bytes, size.value);
   });
   if (allocation == later.end())
     return std::nullopt;

@@ -87,3 +87,9 @@ __global__ void least(const float *x, const int *label, float *out, int n) {
   if (threadIdx.x == 0) out[blockIdx.x] = values[0];
 }
 void launchLeast(int blocks, const float *x, const int *label, float *out, int n) { least<<<blocks, 128>>>(x, label, out, n); }
+
+// The narrow product is not the one that sizes the device's buffer.
+void mirror(float **host, float **device, int points, int sides) {
+  *host = (float *)malloc(points * sides * sizeof(float));
+  cudaMalloc(device, (size_t)sides * points * sizeof(float));
+}
