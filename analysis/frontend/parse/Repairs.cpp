@@ -8,6 +8,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dcu {
@@ -280,7 +281,8 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
       compilation.target.vendor != Target::Vendor::Nvidia && skipsArmForHip(*best))
     reparse(other, [&](const SyntaxTree &tree) {
       return gpuProblemsOf(tree) <= gpuProblemsOf(*best) &&
-             tree.census.kernelsAndLaunches() >= best->census.kernelsAndLaunches();
+             tree.census.kernelsAndLaunches() >= best->census.kernelsAndLaunches() &&
+             llvm::set_is_subset(tree.log.undeclaredNames, best->log.undeclaredNames);
     });
   // A guess costs every proof in the file, so it has to win some GPU code back.
   for (const auto guess : {guessGpuSwitches, guessIntegerTypes})
