@@ -55,8 +55,10 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
 bool tellsRowsApart(const Launch &launch) {
   const KernelRun &run = *launch.run;
   const Expr column = run.threadIndex[0];
-  if ((axesUsedBy(run) & trait::thread(1)) == 0 || !column.symbol())
-    return (axesUsedBy(run) & trait::thread(1)) != 0;
+  if ((axesUsedBy(run) & trait::thread(1)) == 0)
+    return false;
+  if (!column.symbol())
+    return true;
   Substitution byRank(column, column * 2 - launch.rankOf(run.threadIndex));
   const auto hasRow = [&](Expr expr) {
     return mentions(expr, run.threadIndex[1]) && mentions(byRank(expr), run.threadIndex[1]);

@@ -219,19 +219,21 @@ private:
   std::optional<Finding> inFittedBlock() {
     const Expr threads = launch.threadsPerBlock();
     const int64_t limit = target.maxThreadsPerBlock;
+    if (!isReadable(threads))
+      return std::nullopt;
     for (const Quantity &side : launch.block) {
       for (const Rounding &rows : roundingsIn(side.derivation)) {
-        if (rows.direction != Rounding::Direction::Up || !rows.extent.is(limit) ||
-            !isReadable(threads))
+        if (rows.direction != Rounding::Direction::Up || !rows.extent.is(limit))
           continue;
         const Expr fails = view.happens() && threads > limit;
         for (const int64_t size : {100, 96, 768, 1000}) {
           Assignment inputs = view.scenarios().front().inputs;
           for (const Expr input : inputsIn(rows.piece))
             inputs[input] = size;
-          if (!context.solver.solve(Scenario(inputs)(fails)))
+          const Scenario scenario(inputs);
+          if (!context.solver.solve(scenario(fails)))
             continue;
-          Finding finding = failedLaunch(threads, Scenario(inputs), "block_threads");
+          Finding finding = failedLaunch(threads, scenario, "block_threads");
           finding.severity = Severity::Warning;
           finding.message = formatv(
               "the rows of the block are rounded up, so it can have more than {0} threads", limit);

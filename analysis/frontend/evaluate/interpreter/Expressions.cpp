@@ -364,18 +364,14 @@ Value Interpreter::evaluateUnread(const clang::Expr &expr) {
       call.name = callee->getName().getAsIdentifierInfo()->getName();
       call.qualifiedName = index.qualifiedNameOf(*callee);
     }
-    // A name by itself is most often a constant of a missing header.
-    if (const llvm::StringRef text = index.textOf(expr.getSourceRange());
-        &expr != frame->statement && call.arguments.empty() && clang::isValidAsciiIdentifier(text))
-      return undeclaredNames
-          .try_emplace(text, asPossibleNumber(Value::opaque(call.notFollowed), text))
-          .first->second;
-    // A field of an argument whose type is missing is the same for all threads too.
-    if (const llvm::StringRef text = index.textOf(expr.getSourceRange());
-        &expr != frame->statement && isFieldOfArgument(call, text)) {
-      Value field = asPossibleNumber(Value::opaque(call.notFollowed), text);
-      field.marks.fromArgument = true;
-      return undeclaredNames.try_emplace(text, field).first->second;
+    // A name by itself is most often a constant of a missing header. A field of an argument whose
+    // type is missing is the same for all threads too.
+    const llvm::StringRef text = index.textOf(expr.getSourceRange());
+    const bool isName = call.arguments.empty() && clang::isValidAsciiIdentifier(text);
+    if (&expr != frame->statement && (isName || isFieldOfArgument(call, text))) {
+      Value value = asPossibleNumber(Value::opaque(call.notFollowed), text);
+      value.marks.fromArgument = !isName;
+      return undeclaredNames.try_emplace(text, value).first->second;
     }
     // The header of a clock, such as MPI's, may be missing.
     if (const auto reading = isClockFunction(call.qualifiedName) ? models.call(call) : std::nullopt)

@@ -233,11 +233,11 @@ void OpaqueCalls::forgetWhatIsReached(const Value &value, const Origin *origin) 
 
 void OpaqueCalls::doubtArguments(const Call &call, llvm::SmallVectorImpl<Expr> &integers,
                                  const Origin *origin) {
-  // A check of a size needs what it is held to, as a condition or as a second number.
   const auto isData = [](const Call::Operand &operand) {
     const clang::QualType type = operand.expr->getType();
     return type->isRealFloatingType() || type->isRecordType() || operand.value.pointsIntoBuffer();
   };
+  // A check of a size needs what it is held to, as a condition or as a second number.
   if (call.callee ? call.self || call.arguments.size() != 2 || integers.size() != 2
                   : machine.onDevice && llvm::any_of(call.arguments, isData))
     llvm::erase_if(integers, [](Expr integer) { return !integer.isCondition(); });
