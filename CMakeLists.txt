@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(dcu-lint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DCU_LINT_WERROR "Treat compiler warnings as errors" OFF)
-option(DCU_LINT_STATIC_LLVM "Link Clang and LLVM into the program, which then starts sooner" OFF)
+option(DCU_LINT_STATIC_LLVM "Link Clang, LLVM and ICU into the program, which then starts sooner" OFF)
 option(DCU_LINT_TESTS "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -8,6 +8,8 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 add_library(dcu::llvm INTERFACE IMPORTED)
 target_include_directories(dcu::llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 add_library(dcu::clang INTERFACE IMPORTED)
+add_library(dcu::icu INTERFACE IMPORTED)
+target_include_directories(dcu::icu SYSTEM INTERFACE ${ICU_INCLUDE_DIRS})
 
 # Loading Clang and LLVM as shared libraries takes a third of the time that a usual file does.
 if(DCU_LINT_STATIC_LLVM)
@@ -17,12 +19,15 @@ if(DCU_LINT_STATIC_LLVM)
   find_library(ZSTD_LIBRARY zstd REQUIRED)
   target_link_libraries(dcu::llvm INTERFACE -Wl,--start-group ${archives} -Wl,--end-group ZLIB::ZLIB
                         ${ZSTD_LIBRARY})
+  # Little of ICU is used, and all of it would be relocated at each start.
+  target_link_libraries(dcu::icu INTERFACE -l:libicui18n.a -l:libicuuc.a -l:libicudata.a)
   # At a fixed address, their many tables of pointers need no relocation at each start.
   target_link_options(dcu::llvm INTERFACE -no-pie LINKER:--gc-sections)
 else()
   find_library(CLANG_CPP_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} REQUIRED)
   target_link_libraries(dcu::clang INTERFACE ${CLANG_CPP_LIBRARY})
   target_link_libraries(dcu::llvm INTERFACE LLVM)
+  target_link_libraries(dcu::icu INTERFACE ICU::uc ICU::i18n)
 endif()
 target_link_libraries(dcu::llvm INTERFACE Threads::Threads)
 target_link_libraries(dcu::clang INTERFACE dcu::llvm)

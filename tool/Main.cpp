@@ -10,6 +10,9 @@
 namespace {
 
 void warmUp(llvm::ArrayRef<const dcu::AnalysisRequest *> requests) {
+  // One worker shares nothing, and would have to map the same pages again.
+  if (requests.size() == 1)
+    return;
   for (const dcu::AnalysisRequest *request : requests)
     dcu::warmUpFor(request->path, request->compile);
 }

@@ -86,6 +86,8 @@ struct Imports {
   std::set<std::string> changedVariables;
   /// The join gave up before it came to rest, so calls and gifts are left out.
   bool isCutShort = false;
+  /// The run has no other file, so nothing will ask what its functions give.
+  bool isAlone = false;
 
   bool operator==(const Imports &) const = default;
 };

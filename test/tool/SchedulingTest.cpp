@@ -183,6 +183,21 @@ TEST_F(Join, ATimerAroundAnotherFilesFunctionFollowsTheNearestDefinition) {
   EXPECT_EQ(run({"one/main.hip"}), 0);
 }
 
+TEST_F(Join, OnlyAFileWithNoOtherInItsRunIsAlone) {
+  launch("main.hip");
+  define("k.hip");
+  std::vector<bool> areAlone;
+  services.analyzer.prepare = [&](llvm::ArrayRef<const AnalysisRequest *> requests) {
+    for (const AnalysisRequest *request : requests)
+      areAlone.push_back(request->imports.isAlone);
+  };
+  EXPECT_EQ(run({"k.hip"}), 0);
+  EXPECT_EQ(areAlone, std::vector{true});
+  // What the cache holds of that run has no summary to join.
+  EXPECT_EQ(run({"."}), 1);
+  EXPECT_EQ(areAlone, (std::vector{true, false, false, false}));
+}
+
 TEST_F(Join, AChangedLaunchAnalysesItsKernelAgain) {
   launch("main.hip");
   define("k.hip");

@@ -21,7 +21,7 @@ public:
                        {input.path,
                         input.settings.compile,
                         input.settings.checks,
-                        {},
+                        {.isAlone = inputs.files.size() == 1},
                         input.settings.plansRuns}});
       if (input.problem.empty())
         waiting[input.path] = files.size() - 1;
@@ -102,6 +102,8 @@ std::vector<std::string> unreadSources(const Inputs &inputs, llvm::ArrayRef<Lint
 
 std::vector<LintedFile> analyzeInputs(const Inputs &inputs, Scheduler &scheduler) {
   std::vector<LintedFile> files = FirstRound(inputs).run(scheduler);
+  if (inputs.files.size() == 1)
+    return files;
   Sources sources;
   const UnreadFiles unread{
       unreadSources(inputs, files),

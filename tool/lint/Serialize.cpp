@@ -21,7 +21,7 @@ DCU_FIELDS(Calls, encoded, hasOthers, areAll)
 DCU_FIELDS(Use, calls, isFromMain, losesArguments, needsOutcome, isBesideLaunch, isTimed,
            mayChangeObject)
 DCU_FIELDS(FileSummary, hasMain, definitions, uses, writtenVariables, assumedVariables)
-DCU_FIELDS(Imports, calls, gifts, changedVariables, isCutShort)
+DCU_FIELDS(Imports, calls, gifts, changedVariables, isCutShort, isAlone)
 DCU_FIELDS(MacroUse, use, definition)
 DCU_FIELDS(HeaderSearch, folder, name)
 DCU_FIELDS(Doubt, reason, place, message, accesses)

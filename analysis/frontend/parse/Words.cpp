@@ -35,8 +35,7 @@ void Words::read(clang::FileID file) {
   unsigned arm = 0;
   clang::Token token;
   lexer.LexFromRawLexer(token);
-  while (token.isNot(clang::tok::eof)) {
-    std::vector<Word> line;
+  for (std::vector<Word> line; token.isNot(clang::tok::eof); line.clear()) {
     do {
       line.push_back({.location = token.getLocation(),
                       .text = {sources.getCharacterData(token.getLocation()), token.getLength()},

@@ -50,7 +50,8 @@ public:
       result.unfollowed.push_back(
           {kernel, originAt(Arena::keep(Site{index.placeOf(kernel->getLocation())}),
                             Reason::NotModelled, "a launch before main")});
-    summarizer.finish(result.unfollowed);
+    if (!file.imports.isAlone)
+      summarizer.finish(result.unfollowed);
     // Their values end with `scratch`.
     file.setUps.clear();
     return std::move(result);
@@ -123,12 +124,14 @@ private:
     for (const clang::Stmt *statement : evaluator.ruledOut())
       if (ruledOut.insert(statement).second)
         addKernelsLaunchedIn(statement, result.ruledOutKernels);
-    summarizer.noteCalls(recorded);
-    lent.insert_range(evaluator.lentFunctions());
-    if (!caller) {
-      summarizer.noteEnd(root, recorded);
-      ranForAnyArguments.insert(&root);
+    if (!file.imports.isAlone) {
+      summarizer.noteCalls(recorded);
+      if (!caller)
+        summarizer.noteEnd(root, recorded);
     }
+    lent.insert_range(evaluator.lentFunctions());
+    if (!caller)
+      ranForAnyArguments.insert(&root);
     result.asksForWaveSize |= evaluator.asksForWaveSize();
     llvm::append_range(result.launches, recorded.found);
     llvm::append_range(result.unfollowed, recorded.unfollowed);
