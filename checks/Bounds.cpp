@@ -271,7 +271,8 @@ void checkBounds(CheckContext &context) {
     for (Finding &note : roundSizeNotes(context, *view, Rounding::Direction::Up))
       context.report("missing-bounds-check", std::move(note));
     for (const std::optional<Finding> &finding :
-         {accessBeforeSignTest(*view), unsignedStepBack(context, *view)})
+         {accessBeforeSignTest(*view), readBeforeEndTest(context.solver, *view),
+          unsignedStepBack(context, *view)})
       if (finding && !context.hasReported("out-of-bounds", finding->place))
         context.report("out-of-bounds", *finding);
   }

@@ -5,6 +5,7 @@
 #include "analysis/timeline/BufferStates.h"
 #include "checks/Checks.h"
 #include "checks/support/CopyOverrun.h"
+#include "checks/support/ElementCounts.h"
 #include "checks/support/Evidence.h"
 
 #include "llvm/ADT/APInt.h"
@@ -197,47 +198,6 @@ std::optional<Finding> pastTheEnd(Solver &solver, const Timeline &timeline, cons
   return finding;
 }
 
-/// Whether `count` is a tensor's, or a kernel takes that many elements of the buffer, or another
-/// transfer the bytes of that many.
-bool countsElements(const Timeline &timeline, const End &end, Expr count) {
-  if (end.buffer->isTensor && llvm::all_of(factorsOf(count), [](Expr factor) {
-        return factor.symbol() && factor.symbol()->extent;
-      }))
-    return true;
-  return !count.isConstant() && llvm::any_of(timeline.events, [&](const HostEvent &other) {
-    if (const Transfer *transfer = other.transfer)
-      return transfer->bytes.value == count * end.elementBytes &&
-             (transfer->destination.buffer == end.buffer || transfer->source.buffer == end.buffer ||
-              (end.holdsNumbers && unitOf(transfer->bytes.derivation)));
-    const KernelRun *run = other.launch ? other.launch->run : nullptr;
-    return run && llvm::any_of(run->boundTests, [&](const BoundTest &test) {
-             return test.end == count && llvm::any_of(run->accesses, [&](const Access &access) {
-                      return access.buffer == end.buffer &&
-                             access.offset == test.position * end.elementBytes;
-                    });
-           });
-  });
-}
-
-/// Another function copies the bytes of so many elements of a buffer that it names alike.
-bool isCountedElsewhere(const Program &program, const End &end, Expr count) {
-  if (count.traits() != trait::Input || end.buffer->name.empty())
-    return false;
-  const std::string bytes = toString(count * end.elementBytes);
-  const auto isNamesake = [&](const End &other) {
-    return other.buffer && other.buffer != end.buffer && other.buffer->name == end.buffer->name &&
-           other.elementBytes == end.elementBytes;
-  };
-  return llvm::any_of(inputsIn(count), [](Expr size) { return size.symbol()->isState; }) &&
-         llvm::any_of(program.timelines, [&](const Timeline &timeline) {
-           return llvm::any_of(timeline.events, [&](const HostEvent &event) {
-             const Transfer *other = event.transfer;
-             return other && (isNamesake(other->destination) || isNamesake(other->source)) &&
-                    toString(other->bytes.value) == bytes;
-           });
-         });
-}
-
 std::optional<Finding> countForBytes(const Program &program, const Timeline &timeline,
                                      const HostEvent &event, const End &end) {
   const Transfer &transfer = *event.stated;
@@ -248,7 +208,7 @@ std::optional<Finding> countForBytes(const Program &program, const Timeline &tim
   if (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled ||
       (end.buffer->bytes.exists()
            ? end.buffer->bytes != inTermsOf(end.buffer->bytes, count) * end.elementBytes
-           : !countsElements(timeline, end, count) && !isCountedElsewhere(program, end, count)))
+           : !isCountOfElements(program, timeline, end, count)))
     return std::nullopt;
   Finding finding = errorAbout(event, end);
   finding.severity = Severity::Warning;

@@ -2,6 +2,7 @@
 
 #include "analysis/obligations/witness/Coordinate.h"
 #include "checks/support/DataTests.h"
+#include "checks/support/LaneGroups.h"
 #include "checks/support/MadeUpBlock.h"
 
 namespace dcu {
@@ -72,6 +73,41 @@ std::optional<Scenario> withShortShifts(const LaunchView &view, const Scenario &
              : std::optional(shifted);
 }
 
+/// The shortest constant step, in elements, by which a block or a loop moves on from where its
+/// threads take one element each. The kernel is written for blocks of that length. 0 if it has
+/// none.
+int64_t statedBlockLength(const KernelRun &run) {
+  std::optional<int64_t> shortest;
+  const auto add = [&](Expr distance, int64_t bytes) {
+    if (const int64_t step = distance.constant().value_or(0) / bytes; step > 0)
+      shortest = std::min(shortest.value_or(step), step);
+  };
+  llvm::DenseMap<const Buffer *, Expr> earlier;
+  for (const Access &access : run.accesses) {
+    if (!run.threadIndex[0].symbol() ||
+        !coefficientOf(access.offset, run.threadIndex[0]).is(access.bytes))
+      continue;
+    for (const Expr position : symbolsIn(access.offset, trait::block(0) | trait::DeviceCounter))
+      add(coefficientOf(access.offset, position), access.bytes);
+    if (const Expr before = std::exchange(earlier[access.buffer], access.offset); before.exists())
+      add(access.offset - before, access.bytes);
+  }
+  return shortest.value_or(0);
+}
+
+/// Whether `access` is to the element of its thread's warp, in an array that has room for more than
+/// one wavefront's.
+bool hasElementForEachWarp(const Access &access, const KernelRun &run, const Target &target) {
+  const Expr warp = exactQuotient(access.offset, access.bytes).value_or(0);
+  if (!access.buffer->isShared() || warp.op() != Op::Divide || !warp.has(trait::thread(0)) ||
+      coefficientOf(warp.operand(0), run.threadIndex[0]) != Expr(1))
+    return false;
+  const int64_t lanes = warp.operand(1).constant().value_or(0);
+  return lanes >= Warp &&
+         (!access.buffer->hasReadableSize() ||
+          access.buffer->bytes.range().high / access.bytes * lanes >= 2 * target.wavefront);
+}
+
 bool isOfBlocksData(Expr test) { return test.has(trait::Unreadable) && !test.has(trait::Thread); }
 
 /// Whether the block that fails `test` leaves a loop: the next round asks for the same data.
@@ -93,7 +129,11 @@ bool isForSeveralWaves(const KernelRun &run, const Target &target) {
            access.buffer->bytes.range().high >= 2 * access.bytes * target.wavefront;
   };
   return !run.barriers.empty() || run.launchBound > target.wavefront ||
-         ((run.readsBlockSize || llvm::any_of(run.accesses, hasElementForMany)) &&
+         llvm::any_of(
+             run.accesses,
+             [&](const Access &access) { return hasElementForEachWarp(access, run, target); }) ||
+         ((run.readsBlockSize || llvm::any_of(run.accesses, hasElementForMany) ||
+           statedBlockLength(run) >= 2 * target.wavefront) &&
           run.waveOperations.empty() &&
           llvm::none_of(run.accesses, std::mem_fn(&Access::isVolatile)));
 }

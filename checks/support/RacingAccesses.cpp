@@ -69,13 +69,12 @@ bool startsAtomicLoop(const KernelRun &run, const Access &read) {
   });
 }
 
-/// Whether one chosen thread has set the variable that `access` reads or counts in.
+/// Whether one chosen thread has set the variable that `access` uses.
 bool usesWhatOneThreadSet(const KernelRun &run, const Access &access) {
   const auto picksThread = [](Expr test) {
     return test.op() == Op::IsZero && test.has(trait::Thread) && !test.has(trait::Unreadable);
   };
-  return access.offset.isConstant() && (!access.isWrite || access.isAtomic) &&
-         llvm::any_of(run.accesses, [&](const Access &write) {
+  return access.offset.isConstant() && llvm::any_of(run.accesses, [&](const Access &write) {
            return write.isWrite && !write.isAtomic && write.buffer == access.buffer &&
                   write.offset == access.offset &&
                   llvm::any_of(conjunctsOf(write.guard), picksThread);

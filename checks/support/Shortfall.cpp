@@ -351,11 +351,12 @@ private:
   }
 
   bool isRoundedUpFrom(Expr extent) const {
-    return llvm::any_of(launch.grid, [&](const Quantity &side) {
-      return llvm::any_of(roundingsIn(side.derivation), [&](const Rounding &rounding) {
-        return rounding.extent == extent && rounding.direction == Rounding::Direction::Up;
-      });
-    });
+    const auto roundsItUp = [&](const Derivation &step) {
+      return step.isDivision() && roundingOf(step).extent == extent &&
+             roundingOf(step).direction == Rounding::Direction::Up;
+    };
+    return llvm::any_of(launch.grid,
+                        [&](const Quantity &side) { return anyStep(side.derivation, roundsItUp); });
   }
 
   /// A grid that is rounded down is another check's, and `i <= n` may be a guard that is too wide.

@@ -109,7 +109,8 @@ private:
   }
 
   /// Whether the code shows that the last tile of `loop` may be short: it tests a position inside
-  /// one, or rounds the same size up to tiles for the grid.
+  /// one, cuts one to what is left, rounds the same size up to tiles for the grid, or takes care of
+  /// short tiles along both sides of the grid.
   bool expectsShortTile(const BoundTest &loop, int64_t tile) const {
     const auto testsInside = [&](Expr part) {
       if (part.op() != Op::IsNegative || !part.has(trait::DeviceCounter))
@@ -118,9 +119,22 @@ private:
       return !inside.isConstant() && isPlainPosition(inside) && inside.range().low == 0 &&
              !inside.has(trait::Input | trait::Block);
     };
-    return isGridRoundedUp(launch, loop.end, tile) ||
+    const auto cutsTile = [&](Expr part) {
+      return part.op() == Op::Min &&
+             (llvm::is_contained(part.operands(), loop.end - loop.position) ||
+              (llvm::is_contained(part.operands(), loop.end) &&
+               llvm::is_contained(part.operands(), loop.position + tile)));
+    };
+    const auto isGuardedAlong = [&](unsigned axis) {
+      return llvm::any_of(view.sizeTests(), [&](const BoundTest *test) {
+        return isGlobalIndex(launch, test->position, axis) &&
+               isGridRoundedUp(launch, test->end, launch.block[axis].value);
+      });
+    };
+    return isGridRoundedUp(launch, loop.end, tile) || (isGuardedAlong(0) && isGuardedAlong(1)) ||
            llvm::any_of(run.accesses, [&](const Access &other) {
-             return llvm::any_of(conjunctsOf(other.guard), testsInside);
+             return llvm::any_of(conjunctsOf(other.guard), testsInside) ||
+                    anyIn(other.guard, trait::DeviceCounter, cutsTile);
            });
   }
 

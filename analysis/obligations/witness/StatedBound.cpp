@@ -29,12 +29,13 @@ public:
 
   std::optional<Overrun> find() {
     for (const BoundTest *test : view.sizeTests()) {
-      const Traits positions = test->position.traits() & trait::Varying;
-      if ((access.offset.traits() & positions) != positions ||
-          !(test->isOfArgument || test->end.has(trait::Loaded)))
+      const Traits lacking = test->position.traits() & trait::Varying & ~access.offset.traits();
+      if ((lacking & trait::Position) != 0 || !(test->isOfArgument || test->end.has(trait::Loaded)))
         continue;
       std::optional<Overrun> overrun;
-      if (!isUnder(access, *test))
+      if (lacking != 0)
+        overrun = beforeLoop(*test);
+      else if (!isUnder(access, *test))
         overrun = isUnderEither(*test) ? pastTest(*test) : beforeTest(*test);
       else if (test->isInclusive)
         overrun = atCount(*test);
@@ -86,13 +87,12 @@ private:
       if (isUnreadSide(side) || llvm::none_of(inputsIn(size), isInSide))
         continue;
       // `n / b + 1` is as often written for `n` as for one more.
-      const auto roundsSizeUp = [&](const Rounding &rounding) {
-        return rounding.extent == size || rounding.extent == size - 1;
+      const auto roundsSizeUp = [&](const Derivation &step) {
+        return step.isDivision() && llvm::is_contained({size, size - 1}, roundingOf(step).extent);
       };
       const bool isCapOfSize =
           side.value.op() == Op::Min && llvm::is_contained(side.value.operands(), size);
-      if (side.value != size && !isCapOfSize &&
-          llvm::none_of(roundingsIn(side.derivation), roundsSizeUp))
+      if (side.value != size && !isCapOfSize && !anyStep(side.derivation, roundsSizeUp))
         return true;
     }
     const auto tellsLastApart = [&](const BoundTest *other) {
@@ -238,6 +238,27 @@ private:
         anyLimits(access.guard, test.position.traits() & told) || !isForResults(test))
       return std::nullopt;
     std::optional<Overrun> overrun = pastTest(test);
+    if (overrun)
+      overrun->isGuarded = false;
+    return overrun;
+  }
+
+  /// The first round of a loop over a row is taken out of it, and has lost the loop's test.
+  std::optional<Overrun> beforeLoop(const BoundTest &test) {
+    const ExprSet counters = symbolsIn(test.position, trait::DeviceCounter);
+    if (counters.size() != 1 || view.isStandIn() || access.order > test.order || test.isInclusive ||
+        !test.position.has(trait::Thread) || !isPlainSize(test.end) ||
+        anyLimits(access.guard, test.position.traits() & trait::Position))
+      return std::nullopt;
+    Substitution roundBefore(counters.front(), -1);
+    if (llvm::none_of(run.accesses, [&](const Access &later) {
+          return later.buffer == access.buffer && isUnder(later, test) &&
+                 roundBefore(later.offset) == access.offset;
+        }))
+      return std::nullopt;
+    BoundTest first = test;
+    first.position = roundBefore(test.position);
+    std::optional<Overrun> overrun = pastTest(*Arena::keep(first));
     if (overrun)
       overrun->isGuarded = false;
     return overrun;

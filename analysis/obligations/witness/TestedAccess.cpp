@@ -70,9 +70,8 @@ std::vector<Scenario> TestedAccess::scenariosFor(const BoundTest &test) const {
     }
   }
   // A launch that does not grow with a size has its spare threads where that is small.
-  if (const ExprSet shaping = view.shapingInputs();
-      !scenarios.empty() && !view.isStandIn() && test.end.symbol() &&
-      test.end.traits() == trait::Input && shaping.empty() &&
+  if (!scenarios.empty() && !view.isStandIn() && test.end.symbol() &&
+      test.end.traits() == trait::Input && !view.shapingInputs().contains(test.end) &&
       !mentions(launch.condition, test.end)) {
     Assignment inputs = scenarios.front().inputs;
     inputs[test.end] = ItemSize;

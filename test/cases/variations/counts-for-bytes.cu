@@ -27,3 +27,20 @@ void countOfBlocks(float *host, int n) {
   cudaMalloc(&sums, blocks * sizeof(float));
   cudaMemcpy(host, sums, blocks, cudaMemcpyDeviceToHost);  // expect: memcpy-misuse warning
 }
+
+__global__ void addToLast(float *rows, const float *extra, int width, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count)
+    rows[i * (width + 1) + width] += extra[i];
+}
+
+// Each factor is a count in the launch, so none holds the size of an element.
+void copyAndAdd(float *to, const float *from, const float *extra, int width, int count) {
+  cudaMemcpy(to, from, (width + 1) * count, cudaMemcpyDeviceToDevice); // expect: memcpy-misuse warning
+  addToLast<<<(count + 255) / 256, 256>>>(to, extra, width, count);
+}
+
+void copyByPitch(float *to, const float *from, const float *extra, int width, int count, int pitch) {
+  cudaMemcpy(to, from, pitch * count, cudaMemcpyDeviceToDevice);
+  addToLast<<<(count + 255) / 256, 256>>>(to, extra, width, count);
+}

@@ -69,6 +69,17 @@ Access accessTo(const clang::ASTContext &context, clang::QualType type,
   return access;
 }
 
+bool isDataPointer(clang::QualType type) {
+  return !type.isNull() && type->isPointerType() && !type->isFunctionPointerType();
+}
+
+bool isAsHostGaveIt(const Value &value) {
+  if (value.is(Kind::Record))
+    return value.aggregate->supply && value.aggregate->supply->fromArgument &&
+           llvm::all_of(llvm::make_second_range(value.aggregate->members), isAsHostGaveIt);
+  return value.marks.fromArgument && !(value.number.exists() && value.number.has(trait::Varying));
+}
+
 } // namespace
 
 Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
@@ -82,20 +93,14 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
         part.is(Kind::Integer) || part.is(Kind::Pointer) || part.is(Kind::Record))
       return part;
   const Origin *origin = originHere(Reason::LoadedIndex, pointer.buffer->name);
-  // A pointer that a block's threads load from one place, as from a batch's table, is one buffer.
-  if (!type.isNull() && type->isPointerType() && !type->isFunctionPointerType() &&
-      !pointer.number.has(trait::Thread) && !pointer.buffer->choice &&
-      !pointer.buffer->isShared() && pointer.buffer->kind != Buffer::Kind::Local)
-    return Value::pointer(
-        Arena::keep(Buffer{.name = index.textOf(at.IgnoreParenImpCasts()->getSourceRange()).str(),
-                           .elementBytes = sizeOf(context, type->getPointeeType()).value_or(0),
-                           .isEither = pointer.number.has(trait::Varying),
-                           .origin = origin}));
-  const Supply supply = Supply::loaded(origin, pointer.buffer->name + "[...]", pointer.number);
+  const Expr place = jointDependency(placesOfRows.lookup(pointer.buffer), pointer.number);
+  if (isDataPointer(type) && !pointer.buffer->choice && !pointer.buffer->isShared() &&
+      pointer.buffer->kind != Buffer::Kind::Local)
+    return loadedPointer(type, origin, place, at);
+  const Supply supply = Supply::loaded(origin, pointer.buffer->name + "[...]", place);
   if (type.isNull() || !isInteger(type) || pointer.buffer->choice ||
       pointer.buffer->kind == Buffer::Kind::Local)
-    return type.isNull() ? Value::opaque(origin, pointer.number)
-                         : freshValue(context, type, supply);
+    return type.isNull() ? Value::opaque(origin, place) : freshValue(context, type, supply);
   if (std::exchange(loadedEpoch, recorder.epoch) != recorder.epoch)
     loaded.clear();
   const clang::FieldDecl *bitField = at.getSourceBitField();
@@ -111,6 +116,50 @@ Value DeviceMemory::loadFromBuffer(const Value &pointer, clang::QualType type,
     known = Value::integer(makeSymbol(std::move(symbol)));
   }
   return known;
+}
+
+Value DeviceMemory::loadedPointer(clang::QualType type, const Origin *origin, Expr place,
+                                  const clang::Expr &at) {
+  const Buffer *row =
+      Arena::keep(Buffer{.name = index.textOf(at.IgnoreParenImpCasts()->getSourceRange()).str(),
+                         .elementBytes = sizeOf(context, type->getPointeeType()).value_or(0),
+                         .isEither = place.has(trait::Varying),
+                         .origin = origin});
+  if (place.has(trait::Thread))
+    placesOfRows[row] = place;
+  return Value::pointer(row);
+}
+
+/// An entry of a table that the host has put in an argument depends on its index alone, as one in
+/// device memory does.
+std::optional<Value> DeviceMemory::dataAt(const Location &part, clang::QualType type,
+                                          const clang::Expr &at) {
+  if (type.isNull() || !(isInteger(type) || isDataPointer(type)) || at.refersToBitField())
+    return std::nullopt;
+  // A number at a fixed place is one for the whole launch, as the argument itself is.
+  const Location *table = isInteger(type) ? nullptr : part.parent;
+  std::vector<const void *> way{type.getCanonicalType().getTypePtr()};
+  Expr place = 0;
+  for (const Location *step = &part; step->parent; step = step->parent) {
+    way.push_back(step->isElement() ? static_cast<const void *>(step->key.index.get())
+                                    : step->key.field);
+    if (step->isElement() && !step->key.index.isConstant()) {
+      table = step->parent;
+      place = jointDependency(place, step->key.index);
+    }
+  }
+  const Value whole = table ? state.read(context, *table, {}) : Value{};
+  if (!whole.is(Kind::Record) || !isAsHostGaveIt(whole))
+    return std::nullopt;
+  Value &entry = entries[{whole.aggregate, std::move(way)}];
+  if (entry.is(Kind::Undefined)) {
+    const Origin *origin = originHere(Reason::LoadedIndex, table->name);
+    entry = isInteger(type)
+                ? freshValue(context, type,
+                             Supply::loaded(origin, (table->name + "[...]").str(), place))
+                : loadedPointer(type, origin, place, at);
+  }
+  return entry;
 }
 
 void DeviceMemory::storeToBuffer(const Value &pointer, const Value &value, clang::QualType type,

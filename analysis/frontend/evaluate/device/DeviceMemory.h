@@ -30,6 +30,11 @@ private:
   Value fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
                       const clang::Expr &at) override;
   Value viewBytesOf(const Value &pointer, clang::QualType type) override;
+  std::optional<Value> dataAt(const Location &part, clang::QualType type,
+                              const clang::Expr &at) override;
+  /// The pointer of `type` that `at` loads, from a `place` that may depend on the thread.
+  Value loadedPointer(clang::QualType type, const Origin *origin, Expr place,
+                      const clang::Expr &at);
 
   KernelRecorder &recorder;
   /// The type of the elements of each constant table, and their range.
@@ -40,6 +45,10 @@ private:
   /// So that a value that is tested and then used is one value. Bit-fields share their offset.
   llvm::DenseMap<const Buffer *, std::map<std::pair<unsigned, const clang::FieldDecl *>, Value>>
       loaded;
+  /// The same for the tables in a kernel's arguments, by the way to the entry.
+  std::map<std::pair<const Aggregate *, std::vector<const void *>>, Value> entries;
+  /// Where the pointer to each buffer was loaded from, if threads may have different ones.
+  llvm::DenseMap<const Buffer *, Expr> placesOfRows;
   /// The recorder's epoch, for which `loaded` holds.
   unsigned loadedEpoch = 0;
 };

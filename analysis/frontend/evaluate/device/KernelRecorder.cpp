@@ -61,7 +61,9 @@ const Place *KernelRecorder::placeOfAccess(const clang::Expr &at) {
 void KernelRecorder::recordAccess(const Value &pointer, Access access, const clang::Expr &at) {
   placeOfAccess(at);
   static_cast<Operation &>(access) = operationAt(at);
-  access.offset = pointer.number;
+  // What cannot be read may be on a way that the thread has not taken.
+  access.offset =
+      pointer.number.has(trait::Unknown) ? assuming(access.guard, pointer.number) : pointer.number;
   access.isByName = namesVariable(at);
   access.isNull = pointer.nullIf;
   const Expr size = pointer.buffer->bytes;

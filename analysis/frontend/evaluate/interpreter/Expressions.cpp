@@ -610,6 +610,8 @@ Value Interpreter::memberAddress(const clang::MemberExpr &member) {
   if (!field)
     return declarationAddress(*member.getMemberDecl());
   const Value object = member.isArrow() ? evaluate(member.getBase()) : addressOf(member.getBase());
+  if (const std::optional<Value> known = models.valueOfField(*field))
+    return memory.newVariable(*known);
   const Value address = memory.fieldAddress(object, *field, member);
   return field->getType()->isReferenceType() ? memory.load(address, field->getType(), member)
                                              : address;

@@ -135,12 +135,17 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
     state.write(context, *address.location, number);
     return number;
   }
+  const Location &element = *address.location;
+  const std::optional<Interval> range =
+      machine.onDevice && element.isElement() && isInteger(type)
+          ? rangeOfElements(state.read(context, *element.parent, {}), element.length)
+          : std::nullopt;
+  if (const std::optional<Value> data =
+          range || value.targets ? std::nullopt : dataAt(element, type, at))
+    return *data;
   Value unknown = unknownRead(value, Reason::NotModelled, type, at);
-  if (const Location &element = *address.location;
-      machine.onDevice && element.isElement() && unknown.is(Kind::Integer))
-    if (const auto range =
-            rangeOfElements(state.read(context, *element.parent, {}), element.length))
-      unknown.number = makeUnknown(unknown.number.symbol()->origin, {unknown.number}, *range);
+  if (range && unknown.is(Kind::Integer))
+    unknown.number = makeUnknown(unknown.number.symbol()->origin, {unknown.number}, *range);
   unknown.marks = value.marks;
   if (unknown.is(Kind::Opaque))
     unknown.targets = value.targets;

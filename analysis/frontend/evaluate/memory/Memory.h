@@ -57,6 +57,11 @@ protected:
                              const clang::Expr &at) = 0;
   virtual Value fieldInBuffer(const Value &pointer, const clang::FieldDecl &field,
                               const clang::Expr &at) = 0;
+  /// What `part` of a variable holds, if that is not known but is the program's data.
+  virtual std::optional<Value> dataAt(const Location & /*part*/, clang::QualType,
+                                      const clang::Expr &) {
+    return std::nullopt;
+  }
 
 private:
   /// The host follows what one buffer holds, but not what either of two does.

@@ -22,6 +22,8 @@ public:
   virtual Value copyOf(const Value &value, clang::QualType, const clang::Expr &) { return value; }
   /// A value of this side's own, such as `threadIdx.x`.
   virtual std::optional<Value> builtinValue(const clang::Expr &) { return std::nullopt; }
+  /// What a field of a library's struct holds, whichever object it is in.
+  virtual std::optional<Value> valueOfField(const clang::FieldDecl &) { return std::nullopt; }
   virtual void launch(const clang::CUDAKernelCallExpr &, const LaunchShape &,
                       llvm::ArrayRef<Value> /*arguments*/) {}
   /// `call` is neither modelled nor followed. Assembly and unread text are calls with no `expr`.

@@ -132,6 +132,15 @@ std::optional<Value> HostModels::builtinValue(const clang::Expr &expr) {
   return runtime.property("warpSize");
 }
 
+/// Programs ask for the device's properties once, and keep them in a global or an object.
+std::optional<Value> HostModels::valueOfField(const clang::FieldDecl &field) {
+  if (!isOneOf(nameOf(*field.getParent()), {"hipDeviceProp_t", "cudaDeviceProp"}) ||
+      index.isUser(field) || !index.writersOf(field).empty())
+    return std::nullopt;
+  const Value property = runtime.property(nameOf(field));
+  return property.is(Value::Kind::Integer) ? std::optional(property) : std::nullopt;
+}
+
 Value HostModels::callDeviceAlgorithm(const Call &call) {
   bool isOnNullStream = argument(call, 0).pointsIntoBuffer();
   for (const auto [position, operand] : llvm::enumerate(call.arguments)) {

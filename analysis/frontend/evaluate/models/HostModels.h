@@ -23,6 +23,7 @@ public:
     return containers.vectors.copyOf(value, type, at);
   }
   std::optional<Value> builtinValue(const clang::Expr &expr) override;
+  std::optional<Value> valueOfField(const clang::FieldDecl &field) override;
   void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
               llvm::ArrayRef<Value> arguments) override {
     launches.launch(expr, shape, arguments);

@@ -19,16 +19,28 @@ namespace {
 
 constexpr unsigned SizeCap = 1U << 24;
 
-/// The object of which `node` only reads the whole or a field; null if it does anything else.
-const clang::Expr *objectRead(const clang::Stmt &node) {
-  const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&node);
-  if (!cast || !(cast->getCastKind() == clang::CK_LValueToRValue ||
-                 (cast->getCastKind() == clang::CK_NoOp && cast->getType().isConstQualified())))
-    return nullptr;
-  const clang::Expr *object = cast->getSubExpr()->IgnoreParens();
+/// Adds the objects that `place` may be, or be a field of, and the tests that choose among them.
+void addObjectsBehind(const clang::Expr &place,
+                      llvm::SmallVectorImpl<const clang::Expr *> &objects) {
+  const clang::Expr *object = place.IgnoreParens();
   while (const auto *member = llvm::dyn_cast<clang::MemberExpr>(object))
     object = member->getBase()->IgnoreParens();
-  return object;
+  const auto *choice = llvm::dyn_cast<clang::ConditionalOperator>(object);
+  objects.push_back(choice ? choice->getCond() : object);
+  if (choice) {
+    addObjectsBehind(*choice->getTrueExpr(), objects);
+    addObjectsBehind(*choice->getFalseExpr(), objects);
+  }
+}
+
+/// The objects of which `node` only reads the whole or a field; none if it does anything else.
+llvm::SmallVector<const clang::Expr *, 3> objectsRead(const clang::Stmt &node) {
+  llvm::SmallVector<const clang::Expr *, 3> objects;
+  if (const auto *cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&node);
+      cast && (cast->getCastKind() == clang::CK_LValueToRValue ||
+               (cast->getCastKind() == clang::CK_NoOp && cast->getType().isConstQualified())))
+    addObjectsBehind(*cast->getSubExpr(), objects);
+  return objects;
 }
 
 /// A partial specialisation of a class template, one of whose methods is instantiated.
@@ -285,17 +297,20 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
                        llvm::SmallVectorImpl<const clang::Stmt *> &pending) {
   if (const auto *conversion = llvm::dyn_cast<clang::CastExpr>(&node))
     body.own.roundsReals |= conversion->getCastKind() == clang::CK_FloatingToIntegral;
-  const clang::Expr *object = objectRead(node);
-  const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(object ? object : &node);
-  if (name && name->getDecl()->hasAttr<clang::CUDAConstantAttr>())
-    body.constants.insert(name->getDecl()->getCanonicalDecl());
-
+  const auto noteVariable = [&](const clang::Stmt *use) {
+    const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(use);
+    if (name && name->getDecl()->hasAttr<clang::CUDAConstantAttr>())
+      body.constants.insert(name->getDecl()->getCanonicalDecl());
+    return name && llvm::isa<clang::VarDecl>(name->getDecl());
+  };
   ++body.own.size;
-  if (object) {
-    if (!name || !llvm::isa<clang::VarDecl>(name->getDecl()))
-      pending.push_back(object);
+  if (const auto objects = objectsRead(node); !objects.empty()) {
+    for (const clang::Expr *object : objects)
+      if (!noteVariable(object))
+        pending.push_back(object);
     return;
   }
+  noteVariable(&node);
   if (const auto *launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&node)) {
     body.own.launches = true;
     launchedNames.insert(launch->getCallee()->IgnoreParenImpCasts());
