@@ -222,6 +222,22 @@ private:
     return fits;
   }
 
+  /// Null if the host's own sizes fit until the launch.
+  const NarrowSize *firstFailingOnHost(const Assignment &values) const {
+    for (const Timeline &timeline : context.program.timelines) {
+      const auto event = std::ranges::find(timeline.events, &launch, &HostEvent::launch);
+      if (event == timeline.events.end())
+        continue;
+      for (const NarrowSize &size : timeline.narrowSizes)
+        if (size.use != NarrowSize::Use::Count &&
+            std::cmp_less_equal(size.position, event - timeline.events.begin()) &&
+            !size.value.has(trait::Unreadable) &&
+            valueAt(size.value, values) > limitOf(size.isSigned))
+          return &size;
+    }
+    return nullptr;
+  }
+
   /// The grid's count and the guard's bound are often the same product as the index, and then fail
   /// before any thread gets to it.
   Finding describe(const char *sign, Expr most, int64_t reached, const Assignment &values) const {
@@ -260,6 +276,9 @@ private:
                                 index.isConversion ? "cut to" : "computed in", why);
       describeOverflow(finding, reached, index.isSigned);
     }
+    if (const NarrowSize *size = firstFailingOnHost(values);
+        size && *size->site->place != finding.place)
+      finding.notes.push_back({*size->site->place, "the host's size overflows first, here"});
     finding.advice =
         "convert to size_t before the first multiplication, and keep the index in 64 bits";
     noteAllocation(finding, *access.buffer, name, "");

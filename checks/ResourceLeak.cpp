@@ -7,6 +7,7 @@
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -173,9 +174,11 @@ Expr lossOf(const Timeline &timeline, const HostEvent &allocation, const BufferS
 }
 
 bool hasSlotForEachRound(const HostEvent &allocation) {
-  return allocation.slot.exists() && allocation.slot.has(trait::HostCounter) &&
-         llvm::all_of(symbolsIn(allocation.guard, trait::HostCounter),
-                      [&](Expr round) { return mentions(allocation.slot, round); });
+  ExprSet rounds;
+  for (const Expr index : allocation.slot.indices)
+    rounds.insert_range(symbolsIn(index, trait::HostCounter));
+  return !rounds.empty() &&
+         llvm::set_is_subset(symbolsIn(allocation.guard, trait::HostCounter), rounds);
 }
 
 bool repeats(const Timeline &timeline, const HostEvent &allocation) {

@@ -70,8 +70,8 @@ bool leavesWorkOnUnreadStream(llvm::ArrayRef<HostEvent> events) {
   return false;
 }
 
-/// Whether nearly all of the file's launches are on a stream that other code has made.
-bool areStreamsTheRule(const Program &program) {
+/// Those only ever on the null stream, if nearly all others are on one that other code has made.
+std::set<Place> oddLaunchesOut(const Program &program) {
   constexpr size_t TimesAsMany = 3;
   std::set<Place> onStream;
   std::set<Place> onNull;
@@ -81,7 +81,7 @@ bool areStreamsTheRule(const Program &program) {
                            (event.stream.object && event.stream.object->isCallers())))
         (event.stream.isNull() ? onNull : onStream).insert(*event.site->place);
   std::erase_if(onNull, [&](const Place &place) { return onStream.contains(place); });
-  return !onNull.empty() && onStream.size() >= TimesAsMany * onNull.size();
+  return onStream.size() >= TimesAsMany * onNull.size() ? onNull : std::set<Place>();
 }
 
 /// The name of the first buffer of `event`'s on the device that `matches`; else empty.
@@ -153,15 +153,15 @@ public:
   }
 
   /// In a file whose other launchers work on their caller's stream.
-  void checkOddOneOut() {
+  void checkOddOneOut(const std::set<Place> &odd) {
     const auto mayWait = [](const HostEvent &event) {
       return event.waitsOnPurpose() || event.waitsOnTheSide();
     };
     if (llvm::any_of(events, mayWait))
       return;
     for (const HostEvent &event : events) {
-      if (!event.launch || !event.stream.isNull() || offStream.contains(&event) || hasTwin(event) ||
-          !event.launch->hasUnseenCallers ||
+      if (!event.launch || !odd.contains(*event.site->place) || !event.stream.isNull() ||
+          offStream.contains(&event) || hasTwin(event) || !event.launch->hasUnseenCallers ||
           bufferOf(event, std::mem_fn(&Buffer::isCallers)).empty())
         continue;
       Finding finding = findingAt(*event.site, *event.launch);
@@ -347,12 +347,11 @@ private:
 
 void checkStreamRace(CheckContext &context) {
   const bool makesBlocking = context.program.makes(Buffer::Kind::Stream);
-  const bool expectsStreams = !makesBlocking && areStreamsTheRule(context.program);
+  const std::set<Place> odd = makesBlocking ? std::set<Place>() : oddLaunchesOut(context.program);
   for (const Timeline &timeline : context.program.timelines) {
     StreamCheck check(context, timeline, makesBlocking);
     check.checkCallersWork();
-    if (expectsStreams)
-      check.checkOddOneOut();
+    check.checkOddOneOut(odd);
     const bool hasStreams = llvm::any_of(timeline.events, [](const HostEvent &event) {
       return (event.startsWork() || event.transfer) && event.stream.object;
     });

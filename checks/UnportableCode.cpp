@@ -84,13 +84,28 @@ bool callsRuntime(const HostEvent &event) {
          event.kind == HostEvent::Kind::RecordEvent || event.kind == HostEvent::Kind::AsyncCopy;
 }
 
+bool areRefusedAlike(const Launch &a, const Launch &b) {
+  return a.kernelKey == b.kernelKey && a.sharedBytes == b.sharedBytes &&
+         std::ranges::equal(a.grid, b.grid, {}, &Quantity::value, &Quantity::value) &&
+         std::ranges::equal(a.block, b.block, {}, &Quantity::value, &Quantity::value);
+}
+
 /// CUDA keeps a refused launch's error until it is read. Before version 7, HIP does not.
 void checkLaunchErrors(CheckContext &context, const Timeline &timeline) {
   const HostEvent *launch = nullptr;
   const HostEvent *overwriter = nullptr;
+  std::vector<const HostEvent *> checkedAtOnce;
+  const auto isTwin = [&](const HostEvent *earlier) {
+    return (launch->guard && !earlier->guard).is(0) &&
+           areRefusedAlike(*earlier->launch, *launch->launch);
+  };
   for (const HostEvent &event : timeline.events) {
-    if (event.kind == HostEvent::Kind::CheckError && launch && overwriter && event.isStatusUsed &&
-        (launch->guard && !overwriter->guard).is(0) && !(launch->guard && event.guard).is(0)) {
+    const bool readsError =
+        event.kind == HostEvent::Kind::CheckError && launch && event.isStatusUsed;
+    if (readsError && !overwriter)
+      checkedAtOnce.push_back(launch);
+    if (readsError && overwriter && (launch->guard && !overwriter->guard).is(0) &&
+        !(launch->guard && event.guard).is(0) && llvm::none_of(checkedAtOnce, isTwin)) {
       Finding finding = findingAt(*event.site, *launch->launch);
       // A program that is written for HIP may be written for a new one.
       finding.severity = context.program.usesCudaNames ? Severity::Warning : Severity::Note;

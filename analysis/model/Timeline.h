@@ -118,9 +118,15 @@ struct HostEvent {
   /// Where in `buffer` the pointer that is freed points.
   Expr offset;
 
-  /// The index of the element of a local array that an allocation is stored in; else it does not
-  /// exist.
-  Expr slot;
+  /// The variable, or the part of one, that an allocation is stored in.
+  struct Slot {
+    /// Of the variable and the fields.
+    std::string names;
+    std::vector<Expr> indices;
+
+    bool operator==(const Slot &) const = default;
+  };
+  Slot slot;
 
   /// The program looks at the status that the call returns.
   bool isStatusUsed = false;

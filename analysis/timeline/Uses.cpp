@@ -58,6 +58,10 @@ bool reachesAnything(const HostEvent &event) {
     return !launch->run || !launch->run->unresolvedAccesses.empty() ||
            !launch->run->skipped.empty() || !launch->run->isComplete ||
            launch->run->hasUsesForOtherBuilds ||
+           llvm::any_of(launch->run->quietAccesses,
+                        [](const Access &access) {
+                          return access.isWrite && !access.buffer->isDeclaredArray();
+                        }) ||
            llvm::any_of(launch->run->accesses, [](const Access &access) {
              return access.isWrite && access.buffer->kind == Buffer::Kind::Unseen &&
                     !access.buffer->isCallers();

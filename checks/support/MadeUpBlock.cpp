@@ -13,6 +13,17 @@ using Shape = std::array<int64_t, 3>;
 /// The widest first, so that lanes which work together stay in one wavefront.
 constexpr Shape ShapesWithRows[] = {{32, 8, 1}, {32, 4, 1}, {16, 16, 1}, {16, 8, 1}, {8, 16, 1}};
 
+/// How much further the same store goes in the next round of a loop that is unrolled; else 0.
+int64_t stepToNextRound(const KernelRun &run, const Access &access) {
+  const auto *next = std::find_if(
+      &access + 1, run.accesses.data() + run.accesses.size(),
+      [&](const Access &other) { return other.isWrite && other.buffer == access.buffer; });
+  return next != run.accesses.data() + run.accesses.size() &&
+                 next->site->place == access.site->place
+             ? (next->offset - access.offset).constant().value_or(0)
+             : 0;
+}
+
 /// Whether threads leave an array, or share the elements that they are meant to have one each of.
 bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &scenario,
                       bool hasRows) {
@@ -44,10 +55,29 @@ bool isForOtherBlocks(Solver &solver, const LaunchView &view, const Scenario &sc
     Substitution otherRound;
     for (const Expr counter : symbolsIn(fillsRows ? access.offset : 0, trait::DeviceCounter))
       otherRound.bind(counter, makeSymbol(*counter.symbol()));
+    const Expr own = scenario(access.offset);
+    const Expr other = pair.second(otherRound(access.offset));
     isWrong = pair.exists() && scenario(guard) && pair.second(otherRound(guard)) &&
-              equal(scenario(access.offset), pair.second(otherRound(access.offset))) &&
+              (equal(own, other) || equal(own + stepToNextRound(run, access), other)) &&
               pair.firstNumber() < pair.secondNumber();
     return asked.insert(isWrong).second && !solver.solve(isWrong).isImpossible();
+  });
+}
+
+/// Whether a test takes `threadIdx.x + c * threadIdx.y` for a rank, and the rows are wider than
+/// `c`.
+bool isRankedByNarrowerRows(const KernelRun &run, int64_t width) {
+  return llvm::any_of(run.accesses, [&](const Access &access) {
+    return llvm::any_of(conjunctsOf(access.guard), [&](Expr test) {
+      if (test.op() != Op::IsNegative || !run.threadIndex[0].symbol() ||
+          !run.threadIndex[1].symbol())
+        return false;
+      const int64_t perColumn =
+          coefficientOf(test.operand(0), run.threadIndex[0]).constant().value_or(0);
+      const int64_t perRow =
+          coefficientOf(test.operand(0), run.threadIndex[1]).constant().value_or(0);
+      return perColumn != 0 && perRow / perColumn > 1 && perRow / perColumn < width;
+    });
   });
 }
 
@@ -84,7 +114,7 @@ std::optional<Scenario> findBlock(CheckContext &context, const LaunchView &view)
     Scenario scenario(inputs);
     if (scenario.valueOf(view.launch.threadsPerBlock()) <=
             run.launchBound.value_or(context.program.target.maxThreadsPerBlock) &&
-        context.solver.solve(scenario(view.happens())) &&
+        context.solver.solve(scenario(view.happens())) && !isRankedByNarrowerRows(run, shape[0]) &&
         !isForOtherBlocks(context.solver, view, scenario, hasRows))
       return scenario;
   }

@@ -69,7 +69,10 @@ std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsig
   const auto isPassed = [&](int64_t position) {
     return at(position / piece, position % piece) < at(last, piece - 1);
   };
-  if (!followsOnlyTheSum || !llvm::all_of(std::array{int64_t{0}, extent / 2, extent - 1}, isPassed))
+  constexpr int64_t FarBlock = 1 << 16;
+  const bool isClamped = at(last + FarBlock, 0) == at(last + 2 * FarBlock, 0);
+  if (!followsOnlyTheSum || isClamped ||
+      !llvm::all_of(std::array{int64_t{0}, extent / 2, extent - 1}, isPassed))
     return std::nullopt;
   return Coordinate{block * piece + thread};
 }

@@ -40,3 +40,7 @@ void clearOnOwnStream(float *x, int n) {
   cudaMemsetAsync(x, 0, n * sizeof(float), stream);
   twice<<<(n + 255) / 256, 256, 0, stream>>>(x, n);
 }
+
+void twiceOn(cudaStream_t stream, float *x, int n) { twice<<<(n + 255) / 256, 256, 0, stream>>>(x, n); }
+void twiceOnNoStream(float *x, int n) { twiceOn(nullptr, x, n); }
+void twiceOnCurrent(float *x, int n) { twiceOn(currentStream(), x, n); }

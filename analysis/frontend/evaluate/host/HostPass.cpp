@@ -42,10 +42,11 @@ public:
         evaluateRoot(function, nullptr);
     }
     for (const clang::FunctionDecl *function : llvm::reverse(functions))
-      if ((index.mayRunUnseen(*function) || lent.contains(function)) &&
-          !ranForAnyArguments.contains(function) && index.summaryOf(*function).launches &&
-          admits(*function))
-        evaluateRoot(*function, nullptr);
+      if (index.mayRunUnseen(*function) || runUnseen.contains(function))
+        evaluateUnseenCall(*function);
+    // A lambda is not among the file's functions, and one callback may register another.
+    for (size_t next = 0; next < runUnseen.size(); ++next)
+      evaluateUnseenCall(*runUnseen[next]);
     for (const clang::FunctionDecl *kernel : index.kernelsLaunchedEarly())
       result.unfollowed.push_back(
           {kernel, originAt(Arena::keep(Site{index.placeOf(kernel->getLocation())}),
@@ -97,6 +98,12 @@ private:
     }
   }
 
+  void evaluateUnseenCall(const clang::FunctionDecl &function) {
+    if (runsOnHost(function) && !ranForAnyArguments.contains(&function) &&
+        index.summaryOf(function).launches && admits(function))
+      evaluateRoot(function, nullptr);
+  }
+
   bool admits(const clang::FunctionDecl &root) {
     if (index.admits(root))
       return true;
@@ -129,7 +136,7 @@ private:
       if (!caller)
         summarizer.noteEnd(root, recorded);
     }
-    lent.insert_range(evaluator.lentFunctions());
+    runUnseen.insert_range(evaluator.lentFunctions());
     if (!caller)
       ranForAnyArguments.insert(&root);
     result.asksForWaveSize |= evaluator.asksForWaveSize();
@@ -152,7 +159,7 @@ private:
   /// Functions that launch, and that no evaluation has got to yet.
   std::vector<const clang::FunctionDecl *> unreached;
   llvm::DenseSet<const clang::FunctionDecl *> enteredPatterns;
-  llvm::DenseSet<const clang::FunctionDecl *> lent;
+  llvm::SetVector<const clang::FunctionDecl *> runUnseen;
   llvm::DenseSet<const clang::FunctionDecl *> ranForAnyArguments;
   llvm::DenseSet<const clang::Stmt *> ruledOut;
   size_t stepsOfRoots = 0;

@@ -1,6 +1,7 @@
 // Variables: declaring and finding them, and what unread text may do to them.
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
+#include "analysis/frontend/evaluate/source/UnseenCalls.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -90,7 +91,7 @@ Value Interpreter::declarationAddress(const clang::ValueDecl &declaration) {
   if (const auto local = frame->variables.find(&declaration); local != frame->variables.end())
     return local->second;
   if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
-    return Value::function({{1, function}});
+    return Value::function({{1, &bodyBehind(*function)}});
   if (const auto *binding = llvm::dyn_cast<clang::BindingDecl>(&declaration))
     return binding->getBinding()
                ? addressOf(binding->getBinding())

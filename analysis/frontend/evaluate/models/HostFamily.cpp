@@ -85,6 +85,16 @@ void HostFamily::noteRelease(const Call &call, HostEvent::Kind kind) {
     recorder.addRelease(kind, pointer, *call.expr, call.name, handleOf(argument(call, 1)));
 }
 
+static HostEvent::Slot slotAt(const Location *part) {
+  HostEvent::Slot slot;
+  for (; part; part = part->parent)
+    if (part->isElement())
+      slot.indices.push_back(part->key.index);
+    else
+      slot.names += ("." + (part->parent ? nameOf(*part->key.field) : part->name)).str();
+  return slot;
+}
+
 const Buffer *HostFamily::allocate(const Call &call, Buffer::Kind kind, const Value &bytes) {
   if (call.arguments.empty())
     return nullptr;
@@ -102,8 +112,8 @@ const Buffer *HostFamily::allocate(const Call &call, Buffer::Kind kind, const Va
   if (place)
     buffer.name = place->name;
   const Value pointer = allocated(call, std::move(buffer));
-  if (target && target->isElement() && !state.isDead())
-    recorder.timeline.events.back().slot = target->key.index;
+  if (!state.isDead())
+    recorder.timeline.events.back().slot = slotAt(target);
   if (pointer.buffer->elementBytes > 0 && !element->isDependentType() && !state.isDead()) {
     HostEvent &event = recorder.timeline.events.back();
     event.request = bytes.is(Kind::Integer) ? derivationOf(bytes) : nullptr;

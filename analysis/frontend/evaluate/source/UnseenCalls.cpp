@@ -54,6 +54,20 @@ const clang::FunctionDecl *calleeOf(const clang::Stmt &node) {
   return call ? call->getDirectCallee() : nullptr;
 }
 
+const clang::FunctionDecl &bodyBehind(const clang::FunctionDecl &function) {
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (!method || !method->isLambdaStaticInvoker())
+    return function;
+  const clang::CXXMethodDecl &call = *method->getParent()->getLambdaCallOperator();
+  const clang::TemplateArgumentList *arguments = method->getTemplateSpecializationArgs();
+  void *unused = nullptr;
+  const clang::FunctionDecl *instance =
+      arguments
+          ? call.getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(), unused)
+          : nullptr;
+  return instance ? *instance : call;
+}
+
 Functions runUnseenBy(const clang::Stmt &node) {
   if (const auto *address = llvm::dyn_cast<clang::UnaryOperator>(&node);
       address && address->getType()->isMemberFunctionPointerType())

@@ -12,4 +12,8 @@ llvm::SmallVector<const clang::FunctionDecl *, 2> runUnseenBy(const clang::Stmt 
 /// The function or the constructor that `node` calls; null if it is no such call.
 const clang::FunctionDecl *calleeOf(const clang::Stmt &node);
 
+/// The function whose body runs when `function` is called. A pointer to a lambda leads to one that
+/// Clang leaves empty.
+const clang::FunctionDecl &bodyBehind(const clang::FunctionDecl &function);
+
 } // namespace dcu
