@@ -30,7 +30,7 @@ void schedule(Task *task);
 KERNEL(byContainer)  // bounds: conditional
 struct Element { Element(int n) { byContainer<<<n, 64>>>(eight()); } };
 
-KERNEL(byArray)  // bounds: conditional
+KERNEL(byArray)  // expect: missing-bounds-check error
 static int launchByArray(int n) { byArray<<<n, 64>>>(eight()); return n; }
 struct Initialized { int n = launchByArray(9); };
 

@@ -438,7 +438,15 @@ std::optional<Value> Interpreter::callBack(const Value &callable, Call call) {
       call.self.reset();
   } else if (callable.is(Kind::Record) && callable.aggregate->closure) {
     call.callee = callable.aggregate->closure->getLambdaCallOperator();
-    call.self = {call.expr, memory.newVariable(callable), /*byReference=*/true};
+    Value closure = callable;
+    // It is run on a copy, and earlier calls may have changed its own variables.
+    if (!callable.aggregate->closure->getLambdaCallOperator()->isConst())
+      for (const clang::FieldDecl *field : callable.aggregate->closure->fields())
+        if (!field->getType()->isReferenceType())
+          closure = withMember(closure, {field},
+                               machine.unknownOf(field->getType(), originHere(Reason::NotModelled,
+                                                                              "a mutable lambda")));
+    call.self = {call.expr, memory.newVariable(closure), /*byReference=*/true};
   } else {
     return std::nullopt;
   }

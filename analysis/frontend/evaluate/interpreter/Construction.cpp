@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/evaluate/interpreter/Interpreter.h"
 #include "analysis/frontend/evaluate/source/Collectives.h"
+#include "analysis/frontend/evaluate/source/UnseenCalls.h"
 
 namespace dcu {
 namespace {
@@ -21,6 +22,11 @@ Value withBase(Value object, const Value &base) {
 
 } // namespace
 
+void Interpreter::skipHidden(const clang::FunctionDecl *function) {
+  if (function && index.isUser(*function) && !function->isTrivial())
+    side.noteLent(*function);
+}
+
 Value Interpreter::initialValue(const clang::Expr *initializer, clang::QualType type) {
   if (type->isReferenceType())
     return addressOf(initializer);
@@ -34,11 +40,13 @@ Value Interpreter::initialValue(const clang::Expr *initializer, clang::QualType 
     return evaluateList(list->inits(), type);
   if (initializer->isTypeDependent() && className(type) == "dim3")
     return evaluateList({initializer}, type);
-  if (type->isArrayType() && !llvm::isa<clang::InitListExpr>(initializer->IgnoreImplicit()))
-    return llvm::isa<clang::CXXConstructExpr>(initializer->IgnoreImplicit())
-               ? Value{}
-               : Value::opaque(originHere(Reason::NotModelled, "a copy of an array"),
-                               machine.anyThread);
+  if (type->isArrayType() && !llvm::isa<clang::InitListExpr>(initializer->IgnoreImplicit())) {
+    const clang::FunctionDecl *constructor = calleeOf(*initializer->IgnoreImplicit());
+    skipHidden(constructor);
+    return constructor ? Value{}
+                       : Value::opaque(originHere(Reason::NotModelled, "a copy of an array"),
+                                       machine.anyThread);
+  }
   return evaluate(initializer);
 }
 
@@ -177,6 +185,9 @@ Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
   const Expr count = length ? evaluate(*length).asInteger() : Expr(1);
   const std::optional<int64_t> bytes = sizeOf(context, allocation.getAllocatedType());
   const clang::FunctionDecl *allocator = allocation.getOperatorNew();
+  skipHidden(allocator);
+  if (length && allocation.getConstructExpr())
+    skipHidden(allocation.getConstructExpr()->getConstructor());
   if (machine.onDevice && allocation.getNumPlacementArgs() > 0 && allocation.hasInitializer())
     effects.noteUnresolved(Value::opaque(originHere(Reason::NotModelled, "placement new")),
                            allocation);

@@ -105,6 +105,8 @@ private:
   Value construct(const clang::CXXConstructExpr &construction);
   Value evaluateList(llvm::ArrayRef<const clang::Expr *> items, clang::QualType type);
   Value evaluateLambda(const clang::LambdaExpr &lambda);
+  /// `function` runs here with no call in the text, and is not followed. It may be null.
+  void skipHidden(const clang::FunctionDecl *function);
   Value evaluateNew(const clang::CXXNewExpr &allocation);
   void runInitializers(const clang::CXXConstructorDecl &constructor);
 

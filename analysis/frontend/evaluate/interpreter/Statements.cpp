@@ -188,6 +188,9 @@ void Interpreter::execute(const Stmt *statement) {
   case Stmt::GotoStmtClass:
     jumpTo(&frame->gotos[cast<clang::GotoStmt>(statement)->getLabel()]);
     break;
+  case Stmt::IndirectGotoStmtClass:
+    machine.skip(originHere(Reason::NotModelled, "a computed goto"));
+    break;
   case Stmt::LabelStmtClass:
     arriveAt(*cast<clang::LabelStmt>(statement));
     execute(cast<clang::LabelStmt>(statement)->getSubStmt());

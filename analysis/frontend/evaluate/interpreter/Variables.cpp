@@ -191,6 +191,8 @@ void Interpreter::declare(const clang::VarDecl &variable) {
                   ? addressOf(variable.getInit())
                   : Value::opaque(originHere(Reason::Uninitialized), machine.anyThread);
   } else {
+    if (const clang::VariableArrayType *array = context.getAsVariableArrayType(type))
+      execute(array->getSizeExpr());
     const Value value = initializer ? initialValue(initializer, type) : Value{};
     address =
         memory.newVariable(effects.named(arithmetic.held(value, type), name, nullptr), name, type);
@@ -206,6 +208,8 @@ void Interpreter::declare(const clang::VarDecl &variable) {
 void Interpreter::destroyDownTo(size_t count) {
   for (size_t left = frame->declared.size(); left > count && !state.isDead(); --left) {
     const clang::VarDecl &variable = *frame->declared[left - 1];
+    if (const auto *cleanup = variable.getAttr<clang::CleanupAttr>())
+      skipHidden(cleanup->getFunctionDecl());
     const clang::CXXRecordDecl *record = variable.getType()->getAsCXXRecordDecl();
     if (!record || !record->hasDefinition() || !record->hasNonTrivialDestructor() ||
         variable.isNRVOVariable() || !index.isUser(*record))

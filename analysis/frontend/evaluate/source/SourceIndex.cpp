@@ -124,8 +124,15 @@ void SourceIndex::collect(const clang::Decl &declaration) {
   };
   if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
     const clang::FunctionDecl *definition = function->getDefinition();
-    if (definition && definition->getBody() && !definition->isImplicit() && isUser(*definition))
+    if (definition && definition->getBody() && !definition->isImplicit() && isUser(*definition)) {
+      for (const clang::Decl *local : definition->decls())
+        if (const auto *record = llvm::dyn_cast<clang::CXXRecordDecl>(local);
+            record && !record->isLambda())
+          collect(*record);
       definitions.push_back(definition);
+      if (definition->hasAttr<clang::ConstructorAttr>())
+        bodyStorage.front().callees.insert(definition);
+    }
     if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function))
       noteOverrides(*method, *method);
   } else if (const auto *pattern = llvm::dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
@@ -340,6 +347,10 @@ void SourceIndex::scan(const clang::Stmt &node, Body &body,
     const llvm::StringRef callee = qualifiedNameOf(*overloads);
     body.own.readsClock |= isClockFunction(callee);
     body.own.usesRuntime |= queuesDeviceWork(callee);
+  } else if (const auto *statement = llvm::dyn_cast<clang::DeclStmt>(&node)) {
+    for (const clang::Decl *declaration : statement->decls())
+      if (const auto *cleanup = declaration->getAttr<clang::CleanupAttr>())
+        noteUse(*cleanup->getFunctionDecl(), body);
   } else if (const auto *defaulted = llvm::dyn_cast<clang::CXXDefaultInitExpr>(&node)) {
     pending.push_back(defaulted->getExpr());
   }
