@@ -171,8 +171,13 @@ private:
       const ExprSet clamps = findIn(index, trait::Block, [&](Expr part) {
         return part.op() == Op::Min && llvm::is_contained(part.operands(), test.end);
       });
+      // A clamp that the guard leaves nothing to do is meant to be one lower.
+      const bool isIdle = index.op() == Op::Min &&
+                          llvm::is_contained(index.operands(), test.position + 1) &&
+                          !hasLongerRows(offset(), test.end);
       if ((index.op() == Op::Min || index.op() == Op::Max) && !clamps.empty() &&
-          test.end.symbol() && index.has(test.position.traits() & trait::Block) && hasDenseRows())
+          test.end.symbol() && index.has(test.position.traits() & trait::Block) &&
+          (isIdle || hasDenseRows()))
         return overrunWhere(test, equal(index, test.end), index, test.end);
     }
     return std::nullopt;

@@ -7,6 +7,7 @@
 #include "analysis/obligations/witness/Overhang.h"
 #include "analysis/obligations/witness/ReadableCases.h"
 #include "analysis/obligations/witness/StatedBound.h"
+#include "analysis/obligations/witness/Window.h"
 
 namespace dcu {
 namespace {
@@ -35,7 +36,7 @@ std::optional<ExprSet> boundedLoads(Expr offset, Expr guard) {
 /// By what the grid and the kernel's own tests say of the data, whatever is allocated.
 std::optional<Overrun> overrunPastTests(Solver &solver, const LaunchView &view,
                                         const Access &access) {
-  for (const auto find : {overrunPastStatedBound, overhangOf, overrunPastMatrix})
+  for (const auto find : {overrunPastStatedBound, overhangOf, overrunPastMatrix, overrunInWindow})
     if (std::optional<Overrun> overrun = find(solver, view, access))
       return overrun;
   return std::nullopt;

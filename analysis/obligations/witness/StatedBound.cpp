@@ -103,17 +103,9 @@ private:
     const Expr isLast = equal(test.position, size);
     return llvm::any_of(view.sizeTests(), tellsLastApart) ||
            llvm::any_of(run.accesses, [&](const Access &other) {
-             const Expr rows = coefficientOf(other.offset, factorsOf(size).front());
-             const bool hasLongerRows =
-                 size.symbol() && rows.has(trait::Varying) &&
-                 llvm::all_of(termsOf(rows), [&](Term term) {
-                   return llvm::any_of(termsOf(other.offset), [&](Term used) {
-                     return used.atom == term.atom && used.coefficient == term.coefficient;
-                   });
-                 });
-             return hasLongerRows || anyIn(other.guard, trait::Position, [&](Expr part) {
-                      return part == isLast || part == !isLast;
-                    });
+             return hasLongerRows(other.offset, size) ||
+                    anyIn(other.guard, trait::Position,
+                          [&](Expr part) { return part == isLast || part == !isLast; });
            });
   }
 

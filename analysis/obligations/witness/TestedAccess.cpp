@@ -36,6 +36,15 @@ bool isUnreadSide(const Quantity &side) {
   return side.value.symbol() && side.value.has(trait::Unknown);
 }
 
+bool hasLongerRows(Expr offset, Expr size) {
+  const Expr rows = size.symbol() ? coefficientOf(offset, size) : 0;
+  return rows.has(trait::Varying) && llvm::all_of(termsOf(rows), [&](Term term) {
+           return llvm::any_of(termsOf(offset), [&](Term used) {
+             return used.atom == term.atom && used.coefficient == term.coefficient;
+           });
+         });
+}
+
 bool isUnder(const Access &access, const BoundTest &test) {
   return llvm::is_contained(conjunctsOf(access.guard), test.position < test.end);
 }

@@ -13,6 +13,8 @@ bool isPlainPosition(Expr position);
 Expr roundedUpFrom(Expr count, Expr &piece);
 /// Nothing is known of how the host comes by it.
 bool isUnreadSide(const Quantity &side);
+/// Its rows have `size + 1` elements.
+bool hasLongerRows(Expr offset, Expr size);
 bool isUnder(const Access &access, const BoundTest &test);
 /// `test` as `position < end`, where `end` is all that is the same throughout the launch.
 BoundTest asBound(Expr test);
