@@ -14,15 +14,9 @@ namespace {
 /// `reach` with each pitch as small as the runtime can make it, where it only grows with that.
 Expr withLeastPitches(Expr reach, Expr size) {
   Substitution least;
-  for (const Expr pitch : findIn(reach, trait::Unknown, [](Expr part) {
-         return part.op() == Op::Max && part.operands().size() == 2;
-       })) {
-    const auto *known =
-        llvm::find_if(pitch.operands(), [](Expr one) { return !one.has(trait::Unreadable); });
-    const auto isPitch = [&](Expr part) { return part == pitch; };
-    if (known != pitch.operands().end() && !anyIn(size, trait::Unknown, isPitch))
-      least.bind(pitch, *known);
-  }
+  for (const Expr spare : symbolsIn(reach, trait::DeviceProperty))
+    if (!mentions(size, spare))
+      least.bind(spare, spare.range().low);
   const Expr smallest = least(reach);
   return smallest != reach && Prover().quicklyProvesNotNegative(
                                   allOf(llvm::map_to_vector(inputsIn(reach),

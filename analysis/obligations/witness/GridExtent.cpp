@@ -176,7 +176,7 @@ private:
     const std::optional<Layout> layout = layoutOf(offset, position);
     const int64_t bytes = layout ? layout->bytes.constant().value_or(0) : 0;
     if (bytes <= 0 || (access.buffer->hasReadableSize() && !launch.hasGuessedSizes) ||
-        !layout->rest.isConstant())
+        (layout->rest.traits() & ~(axis == 0 ? 0 : trait::axis(0))) != 0)
       return 0;
     const bool countsLanes = !access.buffer->askedBytes.exists() && !view.testsRoundness();
     const int64_t ahead =
@@ -190,8 +190,8 @@ private:
       });
     };
     llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
-    llvm::erase_if(parts, [](Expr part) {
-      return !part.has(trait::Position | trait::Unknown) &&
+    llvm::erase_if(parts, [&](Expr part) {
+      return !part.has((trait::Position & ~layout->rest.traits()) | trait::Unknown) &&
              !testsDivisibility(part, trait::Input | trait::Loaded);
     });
     const bool isOwn =

@@ -18,9 +18,7 @@ public:
       if (overrun || !test->isOfArgument || !test->position.has(trait::Thread) ||
           !isPlainPosition(test->position) || !isUnder(access, *test))
         continue;
-      overrun = pastClamp(*test);
-      const std::optional<Layout> layout =
-          overrun ? std::nullopt : layoutOf(offset(), test->position);
+      const std::optional<Layout> layout = layoutOf(offset(), test->position);
       if (!layout)
         continue;
       overrun = test->position.has(trait::DeviceCounter) ? pastFirstOfRound(*test, *layout)
@@ -38,12 +36,6 @@ public:
 private:
   std::optional<Overrun> past(const BoundTest &test, Expr reach) {
     return overrunWhere(test, reach >= test.end, reach, test.end);
-  }
-
-  /// Whether the guard of `other` keeps out all threads for which `isOutside` holds.
-  bool keepsOut(const Access &other, Expr isOutside) {
-    return !view.scenarios().empty() &&
-           solver.solve(view.scenarios().front()(other.guard && isOutside)).isImpossible();
   }
 
   /// The care at one border shows that the data has no halo at the other.
@@ -95,16 +87,18 @@ private:
     if (!shift.has(trait::DeviceCounter) || !isPlainPosition(shift) || !isPlainSize(test.end) ||
         test.isInclusive || view.isStandIn() || view.testsRoundness() || view.scenarios().empty())
       return std::nullopt;
-    const Expr own = coefficientOf(test.position, run.threadIndex[0]);
-    const Expr tile = coefficientOf(test.position, run.blockIndex[0]);
+    const unsigned axis =
+        test.position.has(trait::block(0)) || !test.position.has(trait::block(1)) ? 0 : 1;
+    const Expr own = coefficientOf(test.position, run.threadIndex[axis]);
+    const Expr tile = coefficientOf(test.position, run.blockIndex[axis]);
     Expr piece;
     if ((!isGridRoundedUp(launch, test.end, tile) && roundedUpFrom(own, piece) != test.end) ||
         llvm::any_of(conjunctsOf(access.guard), [&](Expr part) {
-          return part.has(trait::Position) && part != (test.position < test.end) &&
-                 !isOfEarlierRound(part);
+          return part.has(test.position.traits() & trait::Position) &&
+                 part != (test.position < test.end) && !isOfEarlierRound(part);
         }))
       return std::nullopt;
-    const Expr share = exactQuotient(shift, own * launch.block[0].value) ? tile : own;
+    const Expr share = exactQuotient(shift, own * launch.block[axis].value) ? tile : own;
     return keepsOut(access, shift >= share) ? past(test, test.position + shift) : std::nullopt;
   }
 
@@ -155,32 +149,6 @@ private:
     if (overrun)
       overrun->isGuarded = false;
     return overrun;
-  }
-
-  /// The rows are just as long as a size in the guard, so this is no table with a border.
-  bool hasDenseRows() {
-    return llvm::any_of(view.sizeTests(), [&](const BoundTest *test) {
-      const Expr rows = test->end.symbol() ? coefficientOf(offset(), test->end) : 0;
-      return rows.has(trait::Block) &&
-             !(offset() - rows * test->end).has(rows.traits() & trait::Block);
-    });
-  }
-
-  std::optional<Overrun> pastClamp(const BoundTest &test) {
-    for (const Expr index : variablesOf(offset())) {
-      const ExprSet clamps = findIn(index, trait::Block, [&](Expr part) {
-        return part.op() == Op::Min && llvm::is_contained(part.operands(), test.end);
-      });
-      // A clamp that the guard leaves nothing to do is meant to be one lower.
-      const bool isIdle = index.op() == Op::Min &&
-                          llvm::is_contained(index.operands(), test.position + 1) &&
-                          !hasLongerRows(offset(), test.end);
-      if ((index.op() == Op::Min || index.op() == Op::Max) && !clamps.empty() &&
-          test.end.symbol() && index.has(test.position.traits() & trait::Block) &&
-          (isIdle || hasDenseRows()))
-        return overrunWhere(test, equal(index, test.end), index, test.end);
-    }
-    return std::nullopt;
   }
 };
 

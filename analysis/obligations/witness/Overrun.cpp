@@ -2,6 +2,7 @@
 
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/Excuse.h"
+#include "analysis/obligations/witness/FoldedIndex.h"
 #include "analysis/obligations/witness/GridExtent.h"
 #include "analysis/obligations/witness/Matrix.h"
 #include "analysis/obligations/witness/Overhang.h"
@@ -36,7 +37,8 @@ std::optional<ExprSet> boundedLoads(Expr offset, Expr guard) {
 /// By what the grid and the kernel's own tests say of the data, whatever is allocated.
 std::optional<Overrun> overrunPastTests(Solver &solver, const LaunchView &view,
                                         const Access &access) {
-  for (const auto find : {overrunPastStatedBound, overhangOf, overrunPastMatrix, overrunInWindow})
+  for (const auto find : {overrunPastStatedBound, overrunOfFoldedIndex, overhangOf,
+                          overrunPastMatrix, overrunInWindow})
     if (std::optional<Overrun> overrun = find(solver, view, access))
       return overrun;
   return std::nullopt;

@@ -230,9 +230,19 @@ private:
         anyLimits(access.guard, test.position.traits() & told) || !isForResults(test))
       return std::nullopt;
     std::optional<Overrun> overrun = pastTest(test);
+    overrun = overrun ? overrun : farPastTest(test);
     if (overrun)
       overrun->isGuarded = false;
     return overrun;
+  }
+
+  /// The first threads of a block fetch the border of its tile, further on than any padding goes.
+  std::optional<Overrun> farPastTest(const BoundTest &test) {
+    const std::optional<Layout> layout = layoutAt(test.position);
+    const Expr reach = test.position + launch.block[0].value;
+    return layout && test.position.has(trait::thread(0)) && layout->shift() == launch.block[0].value
+               ? overrunWhere(test, reach > test.end + launch.block[0].value / 16, reach, test.end)
+               : std::nullopt;
   }
 
   /// The first round of a loop over a row is taken out of it, and has lost the loop's test.
@@ -242,18 +252,22 @@ private:
         !test.position.has(trait::Thread) || !isPlainSize(test.end) ||
         anyLimits(access.guard, test.position.traits() & trait::Position))
       return std::nullopt;
-    Substitution roundBefore(counters.front(), -1);
-    if (llvm::none_of(run.accesses, [&](const Access &later) {
-          return later.buffer == access.buffer && isUnder(later, test) &&
-                 roundBefore(later.offset) == access.offset;
-        }))
-      return std::nullopt;
-    BoundTest first = test;
-    first.position = roundBefore(test.position);
-    std::optional<Overrun> overrun = pastTest(*Arena::keep(first));
-    if (overrun)
-      overrun->isGuarded = false;
-    return overrun;
+    // The loop starts with the second round, or does the first again.
+    for (const int64_t round : {-1, 0}) {
+      Substitution inRound(counters.front(), round);
+      if (llvm::none_of(run.accesses, [&](const Access &later) {
+            return later.buffer == access.buffer && isUnder(later, test) &&
+                   inRound(later.offset) == access.offset;
+          }))
+        continue;
+      BoundTest first = test;
+      first.position = inRound(test.position);
+      std::optional<Overrun> overrun = pastTest(*Arena::keep(first));
+      if (overrun)
+        overrun->isGuarded = false;
+      return overrun;
+    }
+    return std::nullopt;
   }
 
   /// The address is made of the rounded `count` too.
@@ -344,15 +358,19 @@ private:
       const Expr count = counter - part.operand(0);
       Expr piece;
       const Expr size = roundedUpFrom(count, piece);
-      const auto testsPosition = [&](Expr other) {
-        return other != part && mentions(other, counter);
-      };
-      if (!size.exists() || llvm::any_of(parts, testsPosition) || isPadded(count))
+      if (!size.exists() || isPadded(count))
         continue;
-      for (const Expr thread : run.threadIndex)
-        if (std::optional<Overrun> overrun =
-                thread.symbol() ? pastRounded(counter * piece + thread, size) : std::nullopt)
+      for (const Expr thread : run.threadIndex) {
+        // A test of another side of the thread's index says nothing of this one.
+        const auto testsPosition = [&](Expr other) {
+          return other != part && mentions(other, counter) &&
+                 (!other.has(trait::Thread) || other.has(thread.traits()));
+        };
+        if (std::optional<Overrun> overrun = thread.symbol() && llvm::none_of(parts, testsPosition)
+                                                 ? pastRounded(counter * piece + thread, size)
+                                                 : std::nullopt)
           return overrun;
+      }
     }
     return std::nullopt;
   }

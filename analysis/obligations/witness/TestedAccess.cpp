@@ -2,6 +2,8 @@
 
 #include "analysis/solver/Polynomial.h"
 
+#include "llvm/ADT/SetOperations.h"
+
 namespace dcu {
 namespace {
 
@@ -45,6 +47,11 @@ bool hasLongerRows(Expr offset, Expr size) {
          });
 }
 
+bool isOwnBound(const BoundTest &test) {
+  return isPlainPosition(test.position) && test.position.has(trait::Block) &&
+         !test.position.has(trait::DeviceCounter) && test.end.symbol();
+}
+
 bool isUnder(const Access &access, const BoundTest &test) {
   return llvm::is_contained(conjunctsOf(access.guard), test.position < test.end);
 }
@@ -57,6 +64,33 @@ BoundTest asBound(Expr test) {
 
 Expr TestedAccess::offset() {
   return fromArgument.exists() ? fromArgument : fromArgument = offsetFromArgument(launch, access);
+}
+
+bool TestedAccess::isAt(Expr position) {
+  const Expr moving = position - withoutTermsOf(position, trait::Varying);
+  const Expr bytes = polynomialQuotient(offset(), moving);
+  const llvm::SmallVector<Term, 8> stride = monomialsOf(bytes);
+  if (stride.size() != 1 || stride.front().coefficient <= 0 || bytes.has(trait::Varying))
+    return false;
+  const ExprSet own = variablesOf(position);
+  return llvm::none_of(monomialsOf(offset() - position * bytes), [&](Term term) {
+    const std::optional<Expr> steps = exactQuotient(term.atom * term.coefficient, bytes);
+    return (steps && llvm::set_is_subset(variablesOf(*steps), own)) ||
+           llvm::any_of(variablesOf(term.atom),
+                        [&](Expr part) { return part.has(trait::Varying) && own.contains(part); });
+  });
+}
+
+bool TestedAccess::isSideOfOtherAxis(Expr side, Expr position) const {
+  return llvm::any_of(view.sizeTests(), [&](const BoundTest *other) {
+    return isOwnBound(*other) && other->end == side &&
+           !other->position.has(position.traits() & trait::Block);
+  });
+}
+
+bool TestedAccess::keepsOut(const Access &other, Expr isOutside) {
+  return !view.scenarios().empty() &&
+         solver.solve(view.scenarios().front()(other.guard && isOutside)).isImpossible();
 }
 
 std::vector<Scenario> TestedAccess::scenariosFor(const BoundTest &test) const {

@@ -15,6 +15,8 @@ Expr roundedUpFrom(Expr count, Expr &piece);
 bool isUnreadSide(const Quantity &side);
 /// Its rows have `size + 1` elements.
 bool hasLongerRows(Expr offset, Expr size);
+/// It keeps the threads of a grid inside a side of the data.
+bool isOwnBound(const BoundTest &test);
 bool isUnder(const Access &access, const BoundTest &test);
 /// `test` as `position < end`, where `end` is all that is the same throughout the launch.
 BoundTest asBound(Expr test);
@@ -28,6 +30,12 @@ public:
 protected:
   /// From the argument that it goes through.
   Expr offset();
+  /// The access is at `position` of its row or its column, and not at one beside it.
+  bool isAt(Expr position);
+  /// `side` bounds the threads along an axis that `position` has nothing of.
+  bool isSideOfOtherAxis(Expr side, Expr position) const;
+  /// Whether the guard of `other` keeps out all threads for which `isOutside` holds.
+  bool keepsOut(const Access &other, Expr isOutside);
   /// A thread that makes the access where `isOutside` holds.
   std::optional<Overrun> overrunWhere(const BoundTest &test, Expr isOutside, Expr reach,
                                       Expr limit);

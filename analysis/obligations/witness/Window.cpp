@@ -3,8 +3,6 @@
 #include "analysis/obligations/witness/TestedAccess.h"
 #include "analysis/solver/Polynomial.h"
 
-#include "llvm/ADT/SetOperations.h"
-
 namespace dcu {
 namespace {
 
@@ -14,11 +12,6 @@ bool stepsBack(Expr position) {
   const Expr start = withoutTermsOf(position, trait::Varying);
   return (!start.is(0) && llvm::all_of(monomialsOf(start), isTakenOff)) ||
          llvm::any_of(termsOf(withoutTermsOf(position, trait::Position) - start), isTakenOff);
-}
-
-bool isMultipleOfSizes(Expr bytes) {
-  const llvm::SmallVector<Term, 8> terms = monomialsOf(bytes);
-  return terms.size() == 1 && terms.front().coefficient > 0 && !bytes.has(trait::Varying);
 }
 
 Expr sideOf(const BoundTest &test) { return test.end - int64_t{test.isInclusive}; }
@@ -34,7 +27,8 @@ public:
       if (test.order > access.order ||
           !(isOfStart || (test.isOfArgument && sideOf(test).symbol())) ||
           !test.position.has(trait::Block) || test.position.has(trait::Unreadable) ||
-          !seen.insert({test.position, test.end}).second || !isInWindow(test) || !isAt(test))
+          !seen.insert({test.position, test.end}).second || !isInWindow(test) ||
+          !isAt(test.position))
         continue;
       if (std::optional<Overrun> overrun = isOfStart ? pastOpenEnd(test) : outside(test))
         return overrun;
@@ -51,21 +45,6 @@ private:
     });
   }
 
-  /// The access is at the position that `test` is of, and not at one beside it.
-  bool isAt(const BoundTest &test) {
-    const Expr bytes = polynomialQuotient(offset(), test.position - test.position.constantPart());
-    if (!isMultipleOfSizes(bytes))
-      return false;
-    const ExprSet own = variablesOf(test.position);
-    return llvm::none_of(monomialsOf(offset() - test.position * bytes), [&](Term term) {
-      const std::optional<Expr> steps = exactQuotient(term.atom * term.coefficient, bytes);
-      return (steps && llvm::set_is_subset(variablesOf(*steps), own)) ||
-             llvm::any_of(variablesOf(term.atom), [&](Expr part) {
-               return part.has(trait::Varying) && own.contains(part);
-             });
-    });
-  }
-
   std::optional<Overrun> outside(const BoundTest &test) {
     const Expr position = test.position;
     if (!isTested(position, /*atStart=*/true))
@@ -75,7 +54,7 @@ private:
                  ? std::nullopt
                  : overrunWhere(test, equal(position, sideOf(test)), position, sideOf(test));
     const BoundTest *own = ownTestOn(position);
-    return own && own->end != test.end && isSideOfOtherAxis(test)
+    return own && own->end != test.end && isSideOfOtherAxis(test.end, position)
                ? overrunWhere(test, position >= own->end, position, own->end)
                : std::nullopt;
   }
@@ -110,7 +89,7 @@ private:
       return std::nullopt;
     for (const BoundTest *own : view.sizeTests()) {
       const Expr rows =
-          isOwn(*own) && isUnder(access, *own) ? coefficientOf(offset(), own->end) : 0;
+          isOwnBound(*own) && isUnder(access, *own) ? coefficientOf(offset(), own->end) : 0;
       const Expr column = offset() - rows * own->end;
       if (rows.has(trait::Block) && !column.has(rows.traits() & trait::Block) &&
           layoutOf(column, own->position) && isCentred(rows) && isCentred(column))
@@ -133,21 +112,9 @@ private:
   /// That of the thread's own position, which the window is around.
   const BoundTest *ownTestOn(Expr position) const {
     const auto own = llvm::find_if(view.sizeTests(), [&](const BoundTest *test) {
-      return isOwn(*test) && !(position - test->position).has(trait::Position);
+      return isOwnBound(*test) && !(position - test->position).has(trait::Position);
     });
     return own == view.sizeTests().end() ? nullptr : *own;
-  }
-
-  bool isSideOfOtherAxis(const BoundTest &test) const {
-    return llvm::any_of(view.sizeTests(), [&](const BoundTest *other) {
-      return isOwn(*other) && other->end == test.end &&
-             !other->position.has(test.position.traits() & trait::Block);
-    });
-  }
-
-  static bool isOwn(const BoundTest &test) {
-    return isPlainPosition(test.position) && test.position.has(trait::Block) &&
-           !test.position.has(trait::DeviceCounter) && test.end.symbol();
   }
 };
 

@@ -122,10 +122,12 @@ template <Buffer::Kind Kind> void RuntimeCalls::allocateMemory(const Call &call)
 void RuntimeCalls::allocatePitched(const Call &call) {
   // No runtime aligns rows to less.
   constexpr int64_t Alignment = 64;
-  const Expr width = argument(call, 2).asInteger();
-  const Expr pitch = maximum(makeUnknown(originOf(call), {width}, {0, LargestInput}),
-                             (width + Alignment - 1) / Alignment) *
-                     Alignment;
+  // A witness leaves a row as much room as the usual alignment, of 512, ever does.
+  const Expr spare = makeSymbol({.kind = Symbol::Kind::DeviceProperty,
+                                 .range = {0, LargestInput},
+                                 .typical = 512 / Alignment - 1});
+  const Expr pitch =
+      ((argument(call, 2).asInteger() + Alignment - 1) / Alignment + spare) * Alignment;
   allocate(call, Buffer::Kind::Device, Value::integer(pitch * argument(call, 3).asInteger()));
   output(call, 1, Value::integer(pitch));
 }
