@@ -200,6 +200,8 @@ std::optional<Value> Containers::callMethod(const Call &call) {
   if (object.is(Kind::Pointer) &&
       (call.name == "get" || op == clang::OO_Arrow || op == clang::OO_Star))
     return object;
+  if (object.is(Kind::Pointer) && op == clang::OO_Plus && className(type) == "device_ptr")
+    return memory.advance(object, argument(call, 0), templateType(type, 0));
   return callAccessor(call, object);
 }
 

@@ -17,6 +17,16 @@ Expr deviceProperty(llvm::StringRef name, int64_t typical) {
                      .typical = typical});
 }
 
+Expr pitchFor(Expr width) {
+  // No runtime aligns rows to less.
+  constexpr int64_t Alignment = 64;
+  // A witness leaves a row as much room as the usual alignment, of 512, ever does.
+  const Expr spare = makeSymbol({.kind = Symbol::Kind::DeviceProperty,
+                                 .range = {0, LargestInput},
+                                 .typical = 512 / Alignment - 1});
+  return ((width + Alignment - 1) / Alignment + spare) * Alignment;
+}
+
 /// The attributes that a property holds one of for each axis.
 std::vector<std::string> attributesBehind(llvm::StringRef property) {
   if (property != "maxGridSize" && property != "maxThreadsDim")
@@ -120,14 +130,7 @@ template <Buffer::Kind Kind> void RuntimeCalls::allocateMemory(const Call &call)
 }
 
 void RuntimeCalls::allocatePitched(const Call &call) {
-  // No runtime aligns rows to less.
-  constexpr int64_t Alignment = 64;
-  // A witness leaves a row as much room as the usual alignment, of 512, ever does.
-  const Expr spare = makeSymbol({.kind = Symbol::Kind::DeviceProperty,
-                                 .range = {0, LargestInput},
-                                 .typical = 512 / Alignment - 1});
-  const Expr pitch =
-      ((argument(call, 2).asInteger() + Alignment - 1) / Alignment + spare) * Alignment;
+  const Expr pitch = pitchFor(argument(call, 2).asInteger());
   allocate(call, Buffer::Kind::Device, Value::integer(pitch * argument(call, 3).asInteger()));
   output(call, 1, Value::integer(pitch));
 }
@@ -139,13 +142,23 @@ void RuntimeCalls::allocateVolume(const Call &call) {
   const clang::RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl();
   if (!record || record->field_empty() || !whole.location)
     return memory.forget(whole, originOf(call));
-  const Value pointer =
-      allocated(call, {.kind = Buffer::Kind::Device,
-                       .name = whole.location->name.str(),
-                       .site = machine.siteOf(call.expr->getSourceRange(), call.name)});
-  output(call, 0,
-         Value::record({.members = {{Key{*record->field_begin()}, pointer}},
-                        .supply = Scratch::keep(Supply::unknown(originOf(call)))}));
+  Buffer buffer{.kind = Buffer::Kind::Device,
+                .name = whole.location->name.str(),
+                .site = machine.siteOf(call.expr->getSourceRange(), call.name)};
+  const Value width = fieldNamed(argument(call, 1), "width");
+  const Value height = fieldNamed(argument(call, 1), "height");
+  const Value depth = fieldNamed(argument(call, 1), "depth");
+  llvm::SmallVector<Value, 4> fields(1);
+  if (width.is(Kind::Integer) && height.is(Kind::Integer) && depth.is(Kind::Integer)) {
+    const Expr pitch = pitchFor(width.number);
+    buffer.bytes = pitch * height.number * depth.number;
+    fields.append({Value::integer(pitch), width, height});
+  }
+  fields.front() = allocated(call, std::move(buffer));
+  Aggregate volume{.supply = Scratch::keep(Supply::unknown(originOf(call)))};
+  for (const auto [field, value] : llvm::zip(record->fields(), fields))
+    volume.members.set(Key{field}, value);
+  output(call, 0, Value::record(volume));
 }
 
 void RuntimeCalls::createObject(const Call &call) { allocate(call, Buffer::Kind::Unseen, {}); }

@@ -57,7 +57,7 @@ void forgetElementsIn(const Value &value, Memory &memory, const Origin *origin) 
 }
 
 bool Vectors::isVector(clang::QualType type) const {
-  static const NameSet Names("std::vector thrust::{device,host}_vector");
+  static const NameSet Names("std::vector thrust::{device,host,universal}_vector");
   if (!Names.contains(index.qualifiedNameOf(type)))
     return false;
   // Elements that are not followed must not hide what they refer to.
@@ -69,7 +69,7 @@ Value Vectors::vectorOf(clang::QualType type, const Value &size, const clang::Ex
   Buffer buffer{.elementBytes = sizeOf(context, templateType(type, 0)).value_or(0),
                 .site = machine.siteOf(at.getSourceRange())};
   // Thrust copies the elements that the host asks for, so both sides can reach them.
-  if (className(type) == "device_vector")
+  if (isOneOf(className(type), {"device_vector", "universal_vector"}))
     buffer.kind = Buffer::Kind::Managed;
   else if (className(templateType(type, 1)) == "allocator")
     buffer.kind = Buffer::Kind::Pageable;
