@@ -19,6 +19,8 @@ const char *adviceFor(const Launch &launch, const Shortfall &shortfall) {
   const Expr position = shortfall.test->position;
   if (shortfall.isPartialRun)
     return "process the remaining elements one by one, or check that there are none";
+  if (shortfall.tiedTo)
+    return "take the block's and the thread's index of each coordinate from one axis";
   if (hasAxesSwapped(launch, *shortfall.test))
     return "put the count of blocks for this bound on the axis that the kernel takes its index "
            "from";
@@ -49,6 +51,9 @@ Finding describe(const LaunchView &view, const Shortfall &shortfall) {
   finding.witness.insert(finding.witness.end(),
                          {{"first_unprocessed", shortfall.first}, {"elements", shortfall.end}});
   finding.notes.insert(finding.notes.begin(), {*shortfall.test->site->place, "the guard is here"});
+  if (shortfall.tiedTo)
+    finding.notes.push_back({*shortfall.tiedTo->site->place,
+                             "it is left out where this position is 0, as the two share an index"});
   for (unsigned axis = 0; axis < 3; ++axis)
     for (const Rounding &rounding : roundingsIn(launch.grid[axis].derivation))
       if (const Place *count = rounding.division->place;
@@ -61,7 +66,8 @@ Finding describe(const LaunchView &view, const Shortfall &shortfall) {
     finding.confidence = Confidence::Proven;
     noteAllocation(finding, buffer, name, "");
   }
-  finding.experiment = experimentOf(launch, values, nullptr, &buffer);
+  if (!shortfall.tiedTo)
+    finding.experiment = experimentOf(launch, values, nullptr, &buffer);
   if (finding.experiment && finding.experiment->subjectBuffer >= 0) {
     finding.experiment->isWrite = shortfall.access->isWrite;
     Experiment::Buffer &subject = finding.experiment->buffers[finding.experiment->subjectBuffer];

@@ -262,7 +262,7 @@ private:
     else if (isPartialRun && !isDoneAnyway(access, test, scenario, last + step))
       return Shortfall{&test, &access, scenario, last + 1, end, true, false};
     else
-      return std::nullopt;
+      return offDiagonal(test, access, scenario, end);
     // Back to the first of the positions that are left out before it.
     int64_t taken = start;
     while (missing - taken > step) {
@@ -287,6 +287,35 @@ private:
                      end,
                      false,
                      (!loopsToEnd && !isKnownToGrid) || countsOnCallersBlock(test)};
+  }
+
+  /// Two coordinates are made of one index, and the launch has another that the kernel never reads.
+  std::optional<Shortfall> offDiagonal(const BoundTest &test, const Access &access,
+                                       const Scenario &scenario, int64_t end) {
+    const auto isCoordinate = [&](const BoundTest &one) {
+      return isOwnBound(one) && one.position.has(trait::Thread) && isUnder(access, one) &&
+             llvm::all_of(variablesOf(one.position), [](Expr part) { return part.symbol(); });
+    };
+    if (!access.isWrite || !isCoordinate(test))
+      return std::nullopt;
+    for (unsigned axis = 1; axis < 3; ++axis) {
+      const bool skipsBlocks =
+          run.blockIndex[axis].symbol() && (usedAxes & trait::block(axis)) == 0;
+      const bool skipsThreads =
+          run.threadIndex[axis].symbol() && (usedAxes & trait::thread(axis)) == 0;
+      if (skipsBlocks == skipsThreads || !test.position.has(trait::axis(axis)))
+        continue;
+      const int64_t wanted =
+          skipsBlocks ? scenario.valueOf(launch.block[axis].value).value_or(end) : 1;
+      for (const BoundTest &other : run.boundTests)
+        if (wanted < end && other.position != test.position && isCoordinate(other) &&
+            solver
+                .solve(scenario(view.isThread() && equal(other.position, 0) &&
+                                equal(test.position, wanted)))
+                .isImpossible())
+          return Shortfall{&test, &access, scenario, wanted, end, false, false, &other};
+    }
+    return std::nullopt;
   }
 
   /// Each thread puts one element into a shared array that is made for more than there are threads.

@@ -21,6 +21,8 @@ struct Shortfall {
   bool isPartialRun;
   /// The grid knows nothing of the bound, so it may be the caller's to keep the two in step.
   bool mayBreakContract;
+  /// Null unless `first` is left out only where this other test's position is 0.
+  const BoundTest *tiedTo = nullptr;
 };
 
 std::optional<Shortfall> shortfallOf(CheckContext &context, const LaunchView &view);

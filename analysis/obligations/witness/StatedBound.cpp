@@ -48,7 +48,8 @@ public:
       return std::nullopt;
     std::optional<Overrun> overrun = inRoundedBlock();
     overrun = overrun ? overrun : inFoldedGrid();
-    overrun = overrun ? overrun : inRoundedShare();
+    overrun = overrun ? overrun : inRoundedShare(run.blockIndex[0], launch.grid[0].value);
+    overrun = overrun ? overrun : inRoundedShare(run.threadIndex[0], launch.block[0].value);
     return overrun ? overrun : inRoundedLoop();
   }
 
@@ -329,11 +330,10 @@ private:
     return std::nullopt;
   }
 
-  /// Each of a fixed number of blocks takes its share of the data, rounded up.
-  std::optional<Overrun> inRoundedShare() {
-    const Expr block = run.blockIndex[0];
-    if (!block.symbol() || !launch.grid[0].value.isConstant() ||
-        anyLimits(access.guard, trait::block(0)) || view.testsRoundness())
+  /// Each of a fixed `count` of blocks or threads takes its share of the data, rounded up.
+  std::optional<Overrun> inRoundedShare(Expr owner, Expr count) {
+    if (!owner.symbol() || !count.isConstant() || anyLimits(access.guard, owner.traits()) ||
+        view.testsRoundness())
       return std::nullopt;
     for (const Expr part : conjunctsOf(access.guard)) {
       if (part.op() != Op::IsNegative || !part.has(trait::Input))
@@ -341,8 +341,8 @@ private:
       const BoundTest inShare = asBound(part);
       Expr shares;
       const Expr size = roundedUpFrom(inShare.end, shares);
-      if (size.exists() && shares == launch.grid[0].value)
-        return pastRounded(block * inShare.end + inShare.position, size);
+      if (size.exists() && shares == count)
+        return pastRounded(owner * inShare.end + inShare.position, size);
     }
     return std::nullopt;
   }

@@ -36,9 +36,16 @@ __global__ void testsFirstOfItsRows(float *out, int w, int h) {
       out[(y + row) * w + x] = 0;  // expect: out-of-bounds warning
 }
 
+__global__ void takesWholeShares(float *out, int columns) {
+  const int share = (columns + blockDim.x - 1) / blockDim.x;
+  for (int c = 0; c < share; ++c)
+    out[blockIdx.x * columns + threadIdx.x * share + c] = 0;  // expect: missing-bounds-check warning
+}
+
 void launch(const float *in, float *out, int w, int h) {
   testsColumnForRow<<<(w + 15) / 16, dim3(16, 16)>>>(in, out, w, h);
   peeksAtFirstRound<<<h, 256>>>(in, out, w);
+  takesWholeShares<<<h, 256>>>(out, w);
   fetchesRightBorder<<<(w + 255) / 256, 256>>>(in, out, w);
   testsFirstOfItsRows<<<dim3((w + 15) / 16, (h + 63) / 64), dim3(16, 16)>>>(out, w, h);
 }
