@@ -64,6 +64,14 @@ bool isForSomeThreads(const Access &access, const BoundTest &test) {
          });
 }
 
+/// Also in steps, as from elements to waves and from those to blocks.
+bool roundsUp(const Derivation *count, Expr extent) {
+  return llvm::any_of(roundingsIn(count), [&](const Rounding &rounding) {
+    return (rounding.extent == extent && rounding.direction == Rounding::Direction::Up) ||
+           roundsUp(rounding.extentDerivation, extent);
+  });
+}
+
 class ShortfallFinder {
 public:
   ShortfallFinder(CheckContext &context, const LaunchView &view)
@@ -380,12 +388,8 @@ private:
   }
 
   bool isRoundedUpFrom(Expr extent) const {
-    const auto roundsItUp = [&](const Derivation &step) {
-      return step.isDivision() && roundingOf(step).extent == extent &&
-             roundingOf(step).direction == Rounding::Direction::Up;
-    };
     return llvm::any_of(launch.grid,
-                        [&](const Quantity &side) { return anyStep(side.derivation, roundsItUp); });
+                        [&](const Quantity &side) { return roundsUp(side.derivation, extent); });
   }
 
   /// A grid that is rounded down is another check's, and `i <= n` may be a guard that is too wide.

@@ -39,7 +39,7 @@ KERNEL(afterAllocator)  // bounds: conditional
 KERNEL(afterCleanup)  // bounds: conditional
 void launchAfterCounting() {
   counted = 8;
-  Counted array[1];
+  struct { Counted member; } array[1];
   afterArray<<<counted, 64>>>(eight());
   counted = 8;
   new Counted[1];

@@ -62,3 +62,12 @@ void throughWrappers(float *x, int n) {
   start(clear, n / 256, 256, x, n); // expect: grid-floor-division warning
   enqueue((void *)clear, (n + 511) / 512, 256, 0, arguments); // expect: incomplete-grid warning
 }
+
+__global__ void clearsWhole(float *x, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] = 0;
+}
+void roundsUpForWiderBlocks(float *x) {
+  clearsWhole<<<(1000 - 1) / 256 + 1, 192>>>(x, 1000); // expect: incomplete-grid warning
+}

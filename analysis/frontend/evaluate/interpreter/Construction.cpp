@@ -23,8 +23,17 @@ Value withBase(Value object, const Value &base) {
 } // namespace
 
 void Interpreter::skipHidden(const clang::FunctionDecl *function) {
-  if (function && index.isUser(*function) && !function->isTrivial())
-    side.noteLent(*function);
+  if (!function || !index.isUser(*function))
+    return;
+  const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(function);
+  if (!constructor || constructor->isUserProvided())
+    return side.noteLent(*function);
+  // As a whole it would answer for its members' destructors too.
+  for (const clang::CXXCtorInitializer *initializer : constructor->inits())
+    if (const clang::FunctionDecl *part = calleeOf(*initializer->getInit()))
+      skipHidden(part);
+    else if (initializer->getInit()->HasSideEffects(context))
+      side.noteLent(*function);
 }
 
 Value Interpreter::initialValue(const clang::Expr *initializer, clang::QualType type) {
