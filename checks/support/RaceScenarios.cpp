@@ -103,9 +103,9 @@ bool hasElementForEachWarp(const Access &access, const KernelRun &run, const Tar
       coefficientOf(warp.operand(0), run.threadIndex[0]) != Expr(1))
     return false;
   const int64_t lanes = warp.operand(1).constant().value_or(0);
-  return lanes >= Warp &&
-         (!access.buffer->hasReadableSize() ||
-          access.buffer->bytes.range().high / access.bytes * lanes >= 2 * target.wavefront);
+  return lanes >= Warp && (!access.buffer->hasReadableSize() ||
+                           access.buffer->bytes.range().high / access.bytes * lanes >=
+                               int64_t{2} * target.wavefront);
 }
 
 bool isOfBlocksData(Expr test) { return test.has(trait::Unreadable) && !test.has(trait::Thread); }
@@ -133,7 +133,7 @@ bool isForSeveralWaves(const KernelRun &run, const Target &target) {
              run.accesses,
              [&](const Access &access) { return hasElementForEachWarp(access, run, target); }) ||
          ((run.readsBlockSize || llvm::any_of(run.accesses, hasElementForMany) ||
-           statedBlockLength(run) >= 2 * target.wavefront) &&
+           statedBlockLength(run) >= int64_t{2} * target.wavefront) &&
           run.waveOperations.empty() &&
           llvm::none_of(run.accesses, std::mem_fn(&Access::isVolatile)));
 }

@@ -37,3 +37,14 @@ __global__ void stepOfOneWave(const float *scale, float *x) {
   x[blockIdx.x * 256 + threadIdx.x + 128] *= own;
   x[blockIdx.x * 256 + threadIdx.x + 192] *= own;
 }
+
+// The flag may be cleared after a thread of another wave has raised it.
+__global__ void raisesFlagTooSoon(const float *x, int *found) {
+  __shared__ int flag;
+  if (threadIdx.x == 0)
+    flag = 0;
+  if (__any(x[threadIdx.x] < 0))
+    flag = 1; // expect: shared-race warning
+  __syncthreads();
+  found[blockIdx.x] = flag;
+}

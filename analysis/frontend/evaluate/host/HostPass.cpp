@@ -45,8 +45,9 @@ public:
       if (index.mayRunUnseen(*function) || runUnseen.contains(function))
         evaluateUnseenCall(*function);
     // A lambda is not among the file's functions, and one callback may register another.
-    for (size_t next = 0; next < runUnseen.size(); ++next)
-      evaluateUnseenCall(*runUnseen[next]);
+    size_t next = 0;
+    while (next < runUnseen.size())
+      evaluateUnseenCall(*runUnseen[next++]);
     for (const clang::FunctionDecl *kernel : index.kernelsLaunchedEarly())
       result.unfollowed.push_back(
           {kernel, originAt(Arena::keep(Site{index.placeOf(kernel->getLocation())}),

@@ -91,7 +91,7 @@ Value Interpreter::declarationAddress(const clang::ValueDecl &declaration) {
   if (const auto local = frame->variables.find(&declaration); local != frame->variables.end())
     return local->second;
   if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
-    return Value::function({{1, &bodyBehind(*function)}});
+    return Value::function({{1, bodyBehind(*function)}});
   if (const auto *binding = llvm::dyn_cast<clang::BindingDecl>(&declaration))
     return binding->getBinding()
                ? addressOf(binding->getBinding())

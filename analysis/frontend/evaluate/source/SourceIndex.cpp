@@ -389,7 +389,7 @@ void SourceIndex::noteUse(const clang::NamedDecl &used, Body &body) {
   const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&used);
   if (!function)
     return;
-  function = &bodyBehind(*function);
+  function = bodyBehind(*function);
   if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(function);
       method && method->isPureVirtual() && soleImplementation(*method))
     function = soleImplementation(*method);

@@ -54,10 +54,10 @@ const clang::FunctionDecl *calleeOf(const clang::Stmt &node) {
   return call ? call->getDirectCallee() : nullptr;
 }
 
-const clang::FunctionDecl &bodyBehind(const clang::FunctionDecl &function) {
+const clang::FunctionDecl *bodyBehind(const clang::FunctionDecl &function) {
   const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
   if (!method || !method->isLambdaStaticInvoker())
-    return function;
+    return &function;
   const clang::CXXMethodDecl &call = *method->getParent()->getLambdaCallOperator();
   const clang::TemplateArgumentList *arguments = method->getTemplateSpecializationArgs();
   void *unused = nullptr;
@@ -65,7 +65,7 @@ const clang::FunctionDecl &bodyBehind(const clang::FunctionDecl &function) {
       arguments
           ? call.getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(), unused)
           : nullptr;
-  return instance ? *instance : call;
+  return instance ? instance : &call;
 }
 
 Functions runUnseenBy(const clang::Stmt &node) {

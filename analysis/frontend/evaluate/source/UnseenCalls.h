@@ -14,6 +14,6 @@ const clang::FunctionDecl *calleeOf(const clang::Stmt &node);
 
 /// The function whose body runs when `function` is called. A pointer to a lambda leads to one that
 /// Clang leaves empty.
-const clang::FunctionDecl &bodyBehind(const clang::FunctionDecl &function);
+const clang::FunctionDecl *bodyBehind(const clang::FunctionDecl &function);
 
 } // namespace dcu
