@@ -351,7 +351,8 @@ void checkStreamRace(CheckContext &context) {
   for (const Timeline &timeline : context.program.timelines) {
     StreamCheck check(context, timeline, makesBlocking);
     check.checkCallersWork();
-    check.checkOddOneOut(odd);
+    if (!odd.empty())
+      check.checkOddOneOut(odd);
     const bool hasStreams = llvm::any_of(timeline.events, [](const HostEvent &event) {
       return (event.startsWork() || event.transfer) && event.stream.object;
     });

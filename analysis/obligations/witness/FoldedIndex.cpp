@@ -83,9 +83,7 @@ private:
   /// The rows are just as long as a size in the guard, so this is no table with a border.
   bool hasDenseRows() {
     return llvm::any_of(view.sizeTests(), [&](const BoundTest *test) {
-      const Expr rows = test->end.symbol() ? coefficientOf(offset(), test->end) : 0;
-      return rows.has(trait::Block) &&
-             !(offset() - rows * test->end).has(rows.traits() & trait::Block);
+      return !denseRowOf(offset(), test->end).is(0);
     });
   }
 };

@@ -144,11 +144,8 @@ private:
         anyLimits(access.guard, inside.traits()))
       return std::nullopt;
     const Expr reach = loop.position + inside;
-    std::optional<Overrun> overrun =
-        overrunWhere(*Arena::keep(loop), reach >= loop.end && inside < tile, reach, loop.end);
-    if (overrun)
-      overrun->isGuarded = false;
-    return overrun;
+    return asUnguarded(
+        overrunWhere(*Arena::keep(loop), reach >= loop.end && inside < tile, reach, loop.end));
   }
 };
 

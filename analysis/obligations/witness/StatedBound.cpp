@@ -230,11 +230,8 @@ private:
         !test.position.has(trait::Thread) || !isPlainSize(test.end) ||
         anyLimits(access.guard, test.position.traits() & told) || !isForResults(test))
       return std::nullopt;
-    std::optional<Overrun> overrun = pastTest(test);
-    overrun = overrun ? overrun : farPastTest(test);
-    if (overrun)
-      overrun->isGuarded = false;
-    return overrun;
+    const std::optional<Overrun> overrun = pastTest(test);
+    return asUnguarded(overrun ? overrun : farPastTest(test));
   }
 
   /// The first threads of a block fetch the border of its tile, further on than any padding goes.
@@ -263,10 +260,7 @@ private:
         continue;
       BoundTest first = test;
       first.position = inRound(test.position);
-      std::optional<Overrun> overrun = pastTest(*Arena::keep(first));
-      if (overrun)
-        overrun->isGuarded = false;
-      return overrun;
+      return asUnguarded(pastTest(*Arena::keep(first)));
     }
     return std::nullopt;
   }
@@ -280,11 +274,7 @@ private:
   std::optional<Overrun> pastRounded(Expr position, Expr size) {
     if (!layoutAt(position) || !view.passedInputs().contains(factorsOf(size).front()))
       return std::nullopt;
-    std::optional<Overrun> overrun =
-        pastTest(*Arena::keep(BoundTest{.position = position, .end = size}));
-    if (overrun)
-      overrun->isGuarded = false;
-    return overrun;
+    return asUnguarded(pastTest(*Arena::keep(BoundTest{.position = position, .end = size})));
   }
 
   std::optional<Overrun> inRoundedBlock() {

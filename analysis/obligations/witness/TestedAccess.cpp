@@ -38,6 +38,11 @@ bool isUnreadSide(const Quantity &side) {
   return side.value.symbol() && side.value.has(trait::Unknown);
 }
 
+Expr denseRowOf(Expr offset, Expr size) {
+  const Expr row = size.symbol() ? coefficientOf(offset, size) : 0;
+  return row.has(trait::Block) && !(offset - row * size).has(row.traits() & trait::Block) ? row : 0;
+}
+
 bool hasLongerRows(Expr offset, Expr size) {
   const Expr rows = size.symbol() ? coefficientOf(offset, size) : 0;
   return rows.has(trait::Varying) && llvm::all_of(termsOf(rows), [&](Term term) {
@@ -60,6 +65,12 @@ BoundTest asBound(Expr test) {
   const Expr difference = test.operand(0);
   const Expr end = -withoutTermsOf(difference, trait::Varying);
   return {.position = difference + end, .end = end};
+}
+
+std::optional<Overrun> asUnguarded(std::optional<Overrun> overrun) {
+  if (overrun)
+    overrun->isGuarded = false;
+  return overrun;
 }
 
 Expr TestedAccess::offset() {

@@ -13,6 +13,9 @@ bool isPlainPosition(Expr position);
 Expr roundedUpFrom(Expr count, Expr &piece);
 /// Nothing is known of how the host comes by it.
 bool isUnreadSide(const Quantity &side);
+/// The row that `offset` is in, times an element's bytes, if rows have just `size` elements; else
+/// 0.
+Expr denseRowOf(Expr offset, Expr size);
 /// Its rows have `size + 1` elements.
 bool hasLongerRows(Expr offset, Expr size);
 /// It keeps the threads of a grid inside a side of the data.
@@ -20,6 +23,9 @@ bool isOwnBound(const BoundTest &test);
 bool isUnder(const Access &access, const BoundTest &test);
 /// `test` as `position < end`, where `end` is all that is the same throughout the launch.
 BoundTest asBound(Expr test);
+
+/// `overrun`, as that of a test that is missing and not of one that is wrong.
+std::optional<Overrun> asUnguarded(std::optional<Overrun> overrun);
 
 /// An access to a buffer of unknown size, to be held against the kernel's own tests.
 class TestedAccess {

@@ -61,8 +61,8 @@ private:
 
   bool isInFirstBlock() const {
     Substitution first;
-    for (const Expr block : symbolsIn(access.guard, trait::Block))
-      if (llvm::is_contained(run.blockIndex, block))
+    for (const Expr block : run.blockIndex)
+      if (block.symbol())
         first.bind(block, 0);
     return !first(access.guard).is(0);
   }
@@ -89,10 +89,9 @@ private:
       return std::nullopt;
     for (const BoundTest *own : view.sizeTests()) {
       const Expr rows =
-          isOwnBound(*own) && isUnder(access, *own) ? coefficientOf(offset(), own->end) : 0;
+          isOwnBound(*own) && isUnder(access, *own) ? denseRowOf(offset(), own->end) : 0;
       const Expr column = offset() - rows * own->end;
-      if (rows.has(trait::Block) && !column.has(rows.traits() & trait::Block) &&
-          layoutOf(column, own->position) && isCentred(rows) && isCentred(column))
+      if (!rows.is(0) && layoutOf(column, own->position) && isCentred(rows) && isCentred(column))
         return beforeBuffer(*own);
     }
     return std::nullopt;
