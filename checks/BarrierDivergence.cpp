@@ -47,6 +47,37 @@ int64_t threadsWithOwnElement(const KernelRun &run) {
   return 0;
 }
 
+/// Whether threads that fail a test round `barrier` have work after it. Such a test is there to
+/// part them, where one round all that is left may only be for a launch that never comes.
+bool partsWorkers(const KernelRun &run, const Barrier &barrier) {
+  const llvm::SmallVector<Expr, 8> tests = conjunctsOf(barrier.guard);
+  const auto picksThreads = [](Expr test) {
+    return test.has(trait::Thread) && !test.has(trait::Block);
+  };
+  const auto isForAllThreads = [&](const Operation &later) {
+    return later.order > barrier.order && llvm::none_of(conjunctsOf(later.guard), picksThreads);
+  };
+  return llvm::count_if(tests, [](Expr test) { return test.has(trait::Thread); }) == 1 &&
+         llvm::any_of(tests, picksThreads) &&
+         (llvm::any_of(run.barriers, isForAllThreads) ||
+          llvm::any_of(run.accesses, [&](const Access &access) {
+            return access.offset.has(trait::Thread) && isForAllThreads(access);
+          }));
+}
+
+/// The natural ones, and one in which the inputs that threads are held against are small.
+std::vector<Scenario> scenariosToPart(const LaunchView &view, Expr guard) {
+  constexpr int64_t FewThreads = 3;
+  std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
+  ExprSet limits;
+  for (const Expr test : conjunctsOf(guard))
+    if (test.has(trait::Thread))
+      limits.set_union(inputsIn(test));
+  if (!scenarios.empty() && !limits.empty())
+    scenarios.push_back(view.lowering(scenarios.front(), limits, FewThreads));
+  return scenarios;
+}
+
 /// Whether each input that the block's size is computed from is one that `guard` tests.
 bool isBlockMadeFor(const Launch &launch, Expr guard) {
   const Expr threads = launch.threadsPerBlock();
@@ -166,8 +197,9 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   if (!given.launch.run->barriers[position].guard.has(trait::Block | trait::DeviceCounter) ||
       given.launch.run->sharedArrays.empty())
     return std::nullopt;
-  const LaunchView &view = context.forAnyUnknowns(given);
-  const Barrier &barrier = view.launch.run->barriers[position];
+  const LaunchView &any = context.forAnyUnknowns(given);
+  const Barrier &barrier = any.launch.run->barriers[position];
+  const LaunchView &view = any.reaching(barrier.guard);
   const Expr guard = guardForSomeData(barrier.guard);
   const Expr test = testOfSpareThreads(view, guard);
   if (!test.exists() || view.doubts(guard) || view.scenarios().empty())
@@ -236,7 +268,7 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   });
   const bool needsOneRow = (unreadableTraits(allOf(sure)) & trait::Thread) != 0;
   const bool fitsAnyBlock =
-      !launch.threadsPerBlock().isConstant() &&
+      !llvm::all_of(choicesOf(launch.threadsPerBlock()), std::mem_fn(&Expr::isConstant)) &&
       (view.isStandIn() || (!guard.has(trait::Block) && !isBlockMadeFor(launch, guard)));
   const std::array<Expr, 3> &block = launch.run->blockIndex;
   const std::array<Expr, 3> &thread = launch.run->threadIndex;
@@ -248,13 +280,16 @@ std::optional<Finding> checkBarrier(Solver &solver, const LaunchView &view,
   const Expr isFirstBlock = equal(block[0] + block[1] + block[2], 0);
   const int64_t surelyThere =
       view.isStandIn() && !guard.has(trait::Block) ? threadsWithOwnElement(*launch.run) : 0;
-  for (const Scenario &scenario : view.scenarios()) {
+  const bool isMeantToPart = partsWorkers(*launch.run, barrier);
+  const std::vector<Scenario> toPart =
+      isMeantToPart ? scenariosToPart(view, guard) : std::vector<Scenario>();
+  for (const Scenario &scenario : isMeantToPart ? llvm::ArrayRef(toPart) : view.scenarios()) {
     ThreadPair pair(view, scenario);
     Expr parts = pair.exists() && scenario(guard) && !pair.second(allOf(sure));
     for (const Expr index : llvm::drop_begin(launch.run->threadIndex, needsOneRow ? 1 : 3))
       parts = parts && equal(index, pair.second(index));
     // Where the launch's fit is not known, only a split of threads that every block has is sure.
-    if (fitsAnyBlock || dependsOnUnrelatedInput(view, guard))
+    if (!isMeantToPart && (fitsAnyBlock || dependsOnUnrelatedInput(view, guard)))
       parts = parts && isFirstBlock && (view.isStandIn() && testsArguments(view, guard) ? 0 : 1) &&
               (stepsFromFirst + pair.second(stepsFromFirst) <= 1 ||
                (pair.firstNumber() < surelyThere && pair.secondNumber() < surelyThere));
@@ -286,9 +321,10 @@ bool splitsWhateverIsUnread(const Launch &launch, const Barrier &barrier) {
     return false;
   if (barrier.guard.has(trait::DeviceCounter) && launch.threadsPerBlock().isConstant())
     return launch.grid[0].value.has(trait::Unreadable);
-  return barrier.guard.has(trait::Block) &&
-         llvm::any_of(llvm::concat<const Quantity>(launch.grid, launch.block),
-                      [](const Quantity &side) { return side.value.has(trait::Unreadable); });
+  return launch.threadsPerBlock().has(trait::Unreadable) ||
+         (barrier.guard.has(trait::Block) && llvm::any_of(launch.grid, [](const Quantity &side) {
+            return side.value.has(trait::Unreadable);
+          }));
 }
 
 } // namespace
@@ -306,7 +342,8 @@ void checkBarrierDivergence(CheckContext &context) {
     for (const auto [position, barrier] : llvm::enumerate(run.barriers)) {
       if (faultyKernels.contains(*run.place) || !uniform.insert(barrier.guard).second)
         continue;
-      std::optional<Finding> finding = checkBarrier(context.solver, *view, barrier);
+      std::optional<Finding> finding =
+          checkBarrier(context.solver, view->reaching(barrier.guard), barrier);
       if (!finding && splitsWhateverIsUnread(view->launch, barrier)) {
         const LaunchView &any = context.forAnyUnknowns(*view);
         finding = checkBarrier(context.solver, any, any.launch.run->barriers[position]);

@@ -138,8 +138,8 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
 
 /// The size is round here or cannot be read, but the code shows that it is meant for others too.
 /// `isInner` if it counts the threads that the blocks are then counted from.
-void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axis,
-                     const Rounding &rounding, bool isInner) {
+void noteIdleCeiling(CheckContext &context, const LaunchView &view, const KernelRun &run,
+                     unsigned axis, const Rounding &rounding, bool isInner) {
   if (!rounding.division->isMeantUp || rounding.direction != Rounding::Direction::Down)
     return;
   const Launch &launch = view.launch;
@@ -153,9 +153,9 @@ void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axi
                             !anyIn(blocks.operand(0), count.traits(), [&](Expr part) {
                               return part == count || part == rounding.extent % rounding.piece;
                             }));
-  if (rounding.piece.is(1) || !isCount || stridesOverGrid(*launch.run, axis) ||
+  if (rounding.piece.is(1) || !isCount || stridesOverGrid(run, axis) ||
       context.hasReported(Name, *rounding.division->place) ||
-      llvm::none_of(launch.run->boundTests, [&](const BoundTest &test) {
+      llvm::none_of(run.boundTests, [&](const BoundTest &test) {
         return test.position.has(trait::block(axis)) &&
                (rounding.extent.isConstant() ? test.end == rounding.extent
                                              : !test.end.isConstant());
@@ -180,6 +180,14 @@ void noteIdleCeiling(CheckContext &context, const LaunchView &view, unsigned axi
     finding.witness = {{"size", *extent}, {"multiple_of", *piece}};
   }
   context.report(Name, std::move(finding));
+}
+
+/// Its own, or if there was no room for one, that of another launch of its kernel. Else null.
+const KernelRun *runLike(const Program &program, const Launch &launch) {
+  const auto other = llvm::find_if(program.launches, [&](const Launch *one) {
+    return one->run && one->kernelName == launch.kernelName;
+  });
+  return launch.run || other == program.launches.end() ? launch.run : (*other)->run;
 }
 
 /// A `float` has 24 bits, so one element more than a multiple of 4 past those is lost.
@@ -247,15 +255,18 @@ void checkGridFloorDivision(CheckContext &context) {
       context.report(Name, std::move(finding));
     }
   }
-  for (const LaunchView *view : context.kernelRuns())
-    for (unsigned axis = 0; axis < 3; ++axis)
-      for (const Rounding &rounding : roundingsIn(view->launch.grid[axis].derivation)) {
-        noteIdleCeiling(context, *view, axis, rounding, /*isInner=*/false);
+  for (const LaunchView &view : context.launches()) {
+    const KernelRun *run = runLike(context.program, view.launch);
+    for (unsigned axis = 0; run && axis < 3; ++axis)
+      for (const Rounding &rounding : roundingsIn(view.launch.grid[axis].derivation)) {
+        noteIdleCeiling(context, view, *run, axis, rounding, /*isInner=*/false);
         for (const Rounding &threads : roundingsIn(rounding.division->left))
           if (threads.division->value == rounding.extent && !rounding.extent.isConstant())
-            noteIdleCeiling(context, *view, axis, threads, /*isInner=*/true);
-        noteCountInFloat(context, *view, axis, rounding);
+            noteIdleCeiling(context, view, *run, axis, threads, /*isInner=*/true);
+        if (view.launch.run)
+          noteCountInFloat(context, view, axis, rounding);
       }
+  }
 }
 
 } // namespace dcu

@@ -1,6 +1,7 @@
 // `index-overflow`: a size that the code accepts makes an index or a count pass its 32 bits.
 
 #include "analysis/obligations/witness/Coordinate.h"
+#include "analysis/obligations/witness/TestedAccess.h"
 #include "analysis/solver/Polynomial.h"
 #include "analysis/solver/Prover.h"
 #include "checks/Checks.h"
@@ -238,11 +239,20 @@ private:
     return nullptr;
   }
 
-  /// The grid's count and the guard's bound are often the same product as the index, and then fail
-  /// before any thread gets to it.
-  Finding describe(const char *sign, Expr most, int64_t reached, const Assignment &values) const {
-    const std::string name = nameIn(launch, *access.buffer);
-    const char *why = sign ? sign : "nothing limits the sizes that it is made of";
+  struct Failure {
+    const Site *site;
+    Expr value;
+    bool isSigned;
+    /// Takes the buffer's name, and why large data is expected.
+    const char *message;
+  };
+
+  /// A size on the host, the grid's count and the guard's bound are often the same product as the
+  /// index, and then fail before any thread gets to it.
+  Failure firstFailure(int64_t reached, const Assignment &values) const {
+    if (const NarrowSize *size = firstFailingOnHost(values))
+      return {size->site, size->value, size->isSigned,
+              "a size that goes with '{0}' is computed in 32 bits, but {1}"};
     const auto overflows = [&](Expr value) {
       return !value.has(trait::Unreadable) && valueAt(value, values) > INT32_MAX;
     };
@@ -253,32 +263,28 @@ private:
           count = step.value;
         return count.exists();
       });
-    const auto test = llvm::find_if(launch.run->boundTests, [&](const BoundTest &one) {
-      return one.narrowProduct && overflows(one.end) &&
-             llvm::is_contained(conjunctsOf(access.guard), one.position < one.end);
-    });
-    const bool isBound = !count.exists() && test != launch.run->boundTests.end();
-    Finding finding = findingAt(count.exists() ? *launch.site
-                                : isBound      ? *test->narrowProduct
-                                               : *index.site,
-                                launch);
+    if (count.exists())
+      return {launch.site, count, true, "the launch counts '{0}' in 32 bits, but {1}"};
+    for (const BoundTest &test : launch.run->boundTests)
+      if (test.narrowProduct && overflows(test.end) && isUnder(access, test))
+        return {test.narrowProduct, test.end, true,
+                "the bound on '{0}' is computed in 32 bits, but {1}"};
+    return {index.site, reached, index.isSigned,
+            index.isConversion ? "the index into '{0}' is cut to 32 bits, but {1}"
+                               : "the index into '{0}' is computed in 32 bits, but {1}"};
+  }
+
+  Finding describe(const char *sign, Expr most, int64_t reached, const Assignment &values) const {
+    const std::string name = nameIn(launch, *access.buffer);
+    const char *why = sign ? sign : "nothing limits the sizes that it is made of";
+    const Failure first = firstFailure(reached, values);
+    Finding finding = findingAt(*first.site, launch);
     finding.severity = sign ? Severity::Warning : Severity::Note;
     addInputs(finding.witness, most, values);
-    if (count.exists() || isBound) {
-      finding.message =
-          isBound ? formatv("the bound on '{0}' is computed in 32 bits, but {1}", name, why)
-                  : formatv("the launch counts '{0}' in 32 bits, but {1}", name, why);
-      describeOverflow(finding, valueAt(isBound ? test->end : count, values).value_or(0), true);
-      if (*index.site->place != finding.place)
-        finding.notes.push_back({*index.site->place, "this index needs 64 bits too"});
-    } else {
-      finding.message = formatv("the index into '{0}' is {1} 32 bits, but {2}", name,
-                                index.isConversion ? "cut to" : "computed in", why);
-      describeOverflow(finding, reached, index.isSigned);
-    }
-    if (const NarrowSize *size = firstFailingOnHost(values);
-        size && *size->site->place != finding.place)
-      finding.notes.push_back({*size->site->place, "the host's size overflows first, here"});
+    finding.message = formatv(first.message, name, why);
+    describeOverflow(finding, valueAt(first.value, values).value_or(0), first.isSigned);
+    if (*index.site->place != finding.place)
+      finding.notes.push_back({*index.site->place, "this index needs 64 bits too"});
     finding.advice =
         "convert to size_t before the first multiplication, and keep the index in 64 bits";
     noteAllocation(finding, *access.buffer, name, "");

@@ -198,6 +198,15 @@ std::optional<Finding> pastTheEnd(Solver &solver, const Timeline &timeline, cons
   return finding;
 }
 
+/// A wrapper takes its pointers as `void *`, and its caller's type is the buffer's.
+End asDeclared(End end) {
+  if (end.elementBytes == 0 && end.buffer->elementBytes > 0) {
+    end.elementBytes = end.buffer->elementBytes;
+    end.holdsNumbers = true;
+  }
+  return end;
+}
+
 std::optional<Finding> countForBytes(const Program &program, const Timeline &timeline,
                                      const HostEvent &event, const End &end) {
   const Transfer &transfer = *event.stated;
@@ -401,9 +410,10 @@ std::optional<Finding> checkTransfer(CheckContext &context, const Timeline &time
       }))
     return finding;
   for (const End *end : {&transfer.destination, &transfer.source})
-    if (std::optional<Finding> count = !finding && end->buffer
-                                           ? countForBytes(context.program, timeline, event, *end)
-                                           : std::nullopt;
+    if (std::optional<Finding> count =
+            !finding && end->buffer
+                ? countForBytes(context.program, timeline, event, asDeclared(*end))
+                : std::nullopt;
         count && !isContinued(timeline, end->buffer, transfer.bytes.value))
       finding = std::move(count);
   return finding;

@@ -84,6 +84,8 @@ struct Finding {
   /// Set when the finding holds only because no launch of this kernel is in view. It is dropped
   /// under `--subset`, or if any file has this in `FileReport::launchedKernels`.
   std::string unlessLaunched;
+  /// It is dropped only for a launch that was followed into the kernel.
+  bool holdsForUnreadLaunch = false;
   /// It holds only if a stream that the function finds is non-blocking. It is dropped if the files
   /// make blocking streams and no others.
   bool unlessStreamsBlock = false;

@@ -92,7 +92,7 @@ private:
 
     solver.renewBudget();
     const std::optional<Overrun> overrun =
-        seeksWitnesses ? findOverrun(solver, view, access) : std::nullopt;
+        seeksWitnesses ? findOverrun(solver, view.reaching(access.guard), access) : std::nullopt;
     if (overrun)
       outcome.overruns.push_back(*overrun);
     if (overrun && overrun->basis != Overrun::Basis::NoLaunch)

@@ -101,8 +101,10 @@ Finding findingAt(const Site &site, const Launch &launch) {
 }
 
 void deferToLaunch(Finding &finding, const Launch &launch) {
-  if (!launch.site && !launch.isForUnreadLaunch)
-    finding.unlessLaunched = launch.kernelName;
+  if (launch.site || launch.isForUnreadLaunch)
+    return;
+  finding.unlessLaunched = launch.kernelName;
+  finding.holdsForUnreadLaunch = true;
 }
 
 void noteLaunch(Finding &finding, const Launch &launch) {

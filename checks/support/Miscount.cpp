@@ -85,9 +85,14 @@ bool hasAxesSwapped(const Launch &launch, const BoundTest &test) {
     });
   };
   // Where the rows agree with the grid, it is the guards that are swapped.
+  ExprSet alongX;
+  for (const BoundTest &other : launch.run->boundTests)
+    if ((other.position.traits() & trait::Block) == trait::block(0))
+      alongX.set_union(inputsIn(other.end));
   const bool fitsRows = llvm::any_of(launch.run->accesses, [&](const Access &access) {
-    return llvm::any_of(inputsIn(launch.grid[0].value),
-                        [&](Expr size) { return mentions(access.offset, size); });
+    const auto isInOffset = [&](Expr size) { return mentions(access.offset, size); };
+    return llvm::any_of(inputsIn(launch.grid[0].value), isInOffset) &&
+           (alongX.empty() || !llvm::all_of(alongX, isInOffset));
   });
   return !fitsRows && test.end.has(trait::Input) && test.position.has(trait::Block) &&
          llvm::none_of(llvm::seq(3U),

@@ -14,6 +14,17 @@ bool testsOption(Expr test) {
          (test.operand(0) - test.operand(0).constantPart()).symbol();
 }
 
+/// The launch for the other inputs that the kernel asks for before it uses shared memory.
+llvm::SmallVector<const LaunchView *, 2> viewsOfOtherPaths(const LaunchView &view) {
+  llvm::SmallSetVector<const LaunchView *, 2> views;
+  ExprSet guards;
+  for (const Access &access : view.launch.run->accesses)
+    if (access.buffer->isShared() && guards.insert(access.guard))
+      views.insert(&view.reaching(access.guard));
+  views.remove(&view);
+  return views.takeVector();
+}
+
 /// The tests of inputs alone by which `scenario` keeps all threads from some access.
 ExprSet testsFailedIn(const KernelRun &run, const Scenario &scenario) {
   ExprSet guards;
@@ -149,6 +160,10 @@ std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &
   std::vector<Scenario> scenarios{*first};
   if (const std::optional<Scenario> wished = withKernelsWishes(view, *first))
     scenarios.push_back(*wished);
+  for (const LaunchView *other : viewsOfOtherPaths(view))
+    if (const std::optional<Scenario> wished =
+            isBlockMadeUp ? withMadeUpBlock(context, *other) : other->scenarios().front())
+      scenarios.push_back(*wished);
   if (const std::optional<Scenario> shifted = withShortShifts(view, *first))
     scenarios.push_back(*shifted);
   ExprSet lengths;

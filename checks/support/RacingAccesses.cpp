@@ -69,15 +69,16 @@ bool startsAtomicLoop(const KernelRun &run, const Access &read) {
   });
 }
 
-/// Whether one chosen thread has set the variable that `access` uses.
-bool usesWhatOneThreadSet(const KernelRun &run, const Access &access) {
+/// Whether one chosen thread, or all of them, have set the variable that `access` uses.
+bool usesWhatIsSetForAll(const KernelRun &run, const Access &access) {
   const auto picksThread = [](Expr test) {
     return test.op() == Op::IsZero && test.has(trait::Thread) && !test.has(trait::Unreadable);
   };
   return access.offset.isConstant() && llvm::any_of(run.accesses, [&](const Access &write) {
            return write.isWrite && !write.isAtomic && write.buffer == access.buffer &&
                   write.offset == access.offset &&
-                  llvm::any_of(conjunctsOf(write.guard), picksThread);
+                  (!write.guard.has(trait::Thread) ||
+                   llvm::any_of(conjunctsOf(write.guard), picksThread));
          });
 }
 
@@ -254,7 +255,7 @@ Expr guardForRace(const KernelRun &run, const Access &access) {
     return strict && staysInSlice(access) && staysInGroup(run, access);
   // What a barrier is under is alike for the block. Any thread reads a table alike.
   const bool isAnyReader = !access.isWrite && readsTable(run, access);
-  const bool isAnyUser = usesWhatOneThreadSet(run, access);
+  const bool isAnyUser = usesWhatIsSetForAll(run, access);
   llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
   llvm::erase_if(tests, [&](Expr test) {
     return test.has(trait::Unreadable) &&

@@ -143,7 +143,7 @@ private:
     const Access *read = nullptr;
     for (const Access &access : run.accesses) {
       if (access.order < test.order || access.buffer->isDeclaredArray() ||
-          access.offset.has(trait::Unreadable) ||
+          withAnyStrides(access.offset).has(trait::Unreadable) ||
           !llvm::all_of(
               positions, [&](Expr symbol) { return mentions(access.offset, symbol); }) ||
           !(holds.is(1) || isUnder(access, test)) || scenario(access.guard).is(0) ||
@@ -406,8 +406,11 @@ private:
           return false;
         if (step.isDivision() && !step.value.has(trait::Unreadable)) {
           const Rounding rounding = roundingOf(step);
+          const bool addsBlockForRest = anyIn(side.value, trait::Input, [&](Expr part) {
+            return part == rounding.extent % rounding.piece;
+          });
           isFloored |= rounding.direction != Rounding::Direction::Up &&
-                       !isRoundedUpFrom(rounding.extent + 1) &&
+                       !isRoundedUpFrom(rounding.extent + 1) && !addsBlockForRest &&
                        !scenario(rounding.extent % rounding.piece).is(0) &&
                        left * 2 < scenario.valueOf(test.end).value_or(0) +
                                       scenario.valueOf(rounding.piece).value_or(0);
@@ -443,7 +446,7 @@ private:
   /// Whether the element at `wanted` is outside its buffer, or is reached in another way.
   bool isDoneAnyway(const Access &like, const BoundTest &test, const Scenario &scenario,
                     int64_t wanted) {
-    const Expr offset = scenario(like.offset);
+    const Expr offset = scenario(withAnyStrides(like.offset));
     const Expr position = scenario(test.position);
     const std::optional<Layout> layout = fixedLayoutOf(offset, position);
     const bool isShared = llvm::any_of(context.program.launches, [&](const Launch *other) {
@@ -472,10 +475,11 @@ private:
           (test.position.has(trait::Block) || !isRoundedUpFrom(test.end)))
         for (const Expr other : symbolsIn(layout->rest, trait::Position))
           inSameRow = inSameRow && equal(other, some.values.lookup(other));
-      return access.offset.has(trait::Unreadable) ||
+      const Expr start = withAnyStrides(access.offset);
+      return start.has(trait::Unreadable) ||
              !solver
                   .solve(scenario(view.isThread() && withoutUnreadable(access.guard) &&
-                                  access.offset <= byte && byte < access.offset + access.bytes) &&
+                                  start <= byte && byte < start + access.bytes) &&
                          inSameRow)
                   .isImpossible();
     });

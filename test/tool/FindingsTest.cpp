@@ -108,6 +108,16 @@ TEST_F(Findings, OnePlaceIsReportedOnceAtItsWorst) {
   EXPECT_EQ(headlines(), "k.h:9:1: note\nk.h:9:1: warning\nk.h:10:1: error\n");
 }
 
+TEST_F(Findings, OnlyAFollowedLaunchOverridesThoseAboutTheKernelsText) {
+  write("k.hip").findings = {finding(at("k.hip", 1))};
+  reports["k.hip"].findings[0].unlessLaunched = "k";
+  reports["k.hip"].findings[0].holdsForUnreadLaunch = true;
+  write("main.hip").launchedKernels = {"k"};
+  EXPECT_EQ(run({"k.hip", "main.hip"}), 1);
+  reports["main.hip"].kernelVerdicts = {{.name = "k", .place = at("k.hip", 1), .isLaunched = true}};
+  EXPECT_EQ(run({"k.hip", "main.hip"}), 0);
+}
+
 TEST_F(Findings, ALaunchAnywhereDisprovesThoseThatRestOnNone) {
   write("k.hip").findings = {finding(at("k.hip", 1))};
   reports["k.hip"].findings[0].unlessLaunched = "k()";

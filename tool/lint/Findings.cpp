@@ -75,8 +75,12 @@ class Gatherer {
 public:
   Gatherer(LintResult &result, const Inputs &inputs, SettingsFinder &finder, Sources &sources)
       : result(result), inputs(inputs), finder(finder), sources(sources) {
-    for (const LintedFile &file : result.files)
+    for (const LintedFile &file : result.files) {
       launched.insert_range(file.report.launchedKernels);
+      for (const KernelVerdict &kernel : file.report.kernelVerdicts)
+        if (kernel.isLaunched)
+          followed.insert(kernel.name);
+    }
     const auto anyFile = [&](bool FileReport::*flag) {
       return llvm::any_of(result.files, [&](const LintedFile &file) { return file.report.*flag; });
     };
@@ -105,7 +109,8 @@ private:
     const Input &input = *inputsByPath.at(linted.request.path);
     const std::optional<Bearing> bearing = bearingOf(finding, input, linted.report);
     if (!bearing ||
-        (!finding.unlessLaunched.empty() && launched.contains(finding.unlessLaunched)) ||
+        (!finding.unlessLaunched.empty() &&
+         (finding.holdsForUnreadLaunch ? followed : launched).contains(finding.unlessLaunched)) ||
         (finding.unlessStreamsBlock && doStreamsBlock))
       return llvm::Error::success();
     // A header follows the configuration above it, or else that of the file that includes it.
@@ -200,6 +205,7 @@ private:
   SettingsFinder &finder;
   Sources &sources;
   llvm::StringSet<> launched;
+  llvm::StringSet<> followed;
   bool doStreamsBlock = false;
   std::map<std::string, const Input *> inputsByPath;
   std::map<std::string, const Input *> inputsByRealPath;

@@ -13,8 +13,8 @@ DCU_FIELDS(Experiment, file, kernelKey, launchKey, grid, block, dynamicSharedByt
            buffers, operation, callPath, subjectBuffer, subjectName, isWrite, spareElements,
            descends, assumptions, guesses, obstacle)
 DCU_FIELDS(Finding, check, severity, confidence, place, message, explanation, advice, kernel,
-           witness, notes, fixes, launch, unlessLaunched, unlessStreamsBlock, fault, isInReserve,
-           experiment, cause, effect, targets, laneArms)
+           witness, notes, fixes, launch, unlessLaunched, holdsForUnreadLaunch, unlessStreamsBlock,
+           fault, isInReserve, experiment, cause, effect, targets, laneArms)
 DCU_FIELDS(Gift, outcome, unwaitedWork, isTimer)
 DCU_FIELDS(Definition, isKernel, launches, isCalledHere, callees, lastCallee, gift)
 DCU_FIELDS(Calls, encoded, hasOthers, areAll)

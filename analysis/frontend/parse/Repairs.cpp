@@ -1,5 +1,6 @@
 #include "analysis/frontend/parse/Repairs.h"
 
+#include "analysis/frontend/parse/LaunchShapes.h"
 #include "analysis/frontend/parse/Macros.h"
 #include "analysis/frontend/parse/SetupScript.h"
 #include "analysis/frontend/parse/SwitchHint.h"
@@ -238,9 +239,10 @@ size_t errorsInKernels(const SyntaxTree &tree, const clang::Decl &declaration) {
   });
 }
 
-/// The launches that are lost, and the errors in kernels.
+/// The launches that are lost or have a broken shape, and the errors in kernels.
 size_t gpuProblemsOf(const SyntaxTree &tree) {
-  size_t count = tree.census.compareWith(tree.pass).launches.size();
+  size_t count = tree.census.compareWith(tree.pass).launches.size() +
+                 launchesWithBrokenShapes(tree.pass).size();
   for (const clang::Decl *declaration : tree.pass.declarations)
     count += errorsInKernels(tree, *declaration);
   return count;

@@ -200,7 +200,7 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
   });
   if ((access.offset < 0 || access.offset + access.bytes > access.buffer->bytes).is(1))
     return isForSomeBlocks ? Excuse::Likely : Excuse::None;
-  const bool isApart = overrun.isSizedApart();
+  const bool isApart = !question.isBeforeStart && overrun.isSizedApart();
   const ExprSet unrelated = isApart ? ExprSet() : overrun.unrelatedInputs(question);
   if (!isApart && overrun.holdsFromLeast(scenario, question, unrelated, 1))
     return Excuse::None;

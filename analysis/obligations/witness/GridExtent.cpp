@@ -82,11 +82,13 @@ private:
     return limits;
   }
 
-  /// The rows are as long as the guard on x says, and the grid counts that length on y. Its extents
-  /// are then not those of the data's axes.
+  /// The rows are as long as the guard on x says, or have a pitch, and the grid counts that length
+  /// on y. Its extents are then not those of the data's axes.
   bool isGridSwapped() const {
     const ExprSet row = limitsOn(0);
-    return row.size() == 1 && mentions(access.offset, row.front()) &&
+    const auto isInOffset = [&](Expr size) { return mentions(access.offset, size); };
+    return row.size() == 1 &&
+           (isInOffset(row.front()) || llvm::none_of(inputsIn(launch.grid[0].value), isInOffset)) &&
            !mentions(launch.grid[0].value, row.front()) &&
            mentions(launch.grid[1].value, row.front());
   }

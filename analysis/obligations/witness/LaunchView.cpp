@@ -420,7 +420,6 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
 
 llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
   if (!chosen) {
-    chosen.emplace();
     problem.margins = marginsOf(launch);
     problem.areGiven = whereGiven(problem.sizes);
     problem.condition = problem.condition && tensorsAreWhole(passed) &&
@@ -430,10 +429,42 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
       addSides(launch, problem);
       problem.condition = problem.condition && sidesOfCube(launch) && quotientsDivide(launch);
     }
-    for (Assignment &inputs : naturalInputs(problem, solver))
-      chosen->emplace_back(std::move(inputs));
+    choose();
   }
   return *chosen;
+}
+
+void LaunchView::choose() const {
+  chosen.emplace();
+  for (Assignment &inputs : naturalInputs(problem, solver))
+    chosen->emplace_back(std::move(inputs));
+}
+
+const LaunchView &LaunchView::reaching(Expr guard) const {
+  constexpr size_t MaxViews = 4;
+  if (!guard.has(trait::Input))
+    return *this;
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(guard);
+  llvm::erase_if(tests, [&](Expr test) { return test.traits() != trait::Input || doubts(test); });
+  const Expr wish = allOf(tests);
+  if (wish.isConstant() || scenarios().empty() ||
+      llvm::any_of(scenarios(), [&](const Scenario &one) { return !one(wish).is(0); }))
+    return *this;
+  if (narrowed.size() < MaxViews && !narrowed.contains(wish)) {
+    InputProblem wished = problem;
+    wished.condition = problem.condition && wish;
+    // No size is made empty for it.
+    for (const Expr input : inputsIn(wish))
+      if (input.usualRange().high > 1 && !llvm::is_contained(tests, equal(input, 0)))
+        wished.condition = wished.condition && input >= 1;
+    const auto view = std::make_shared<LaunchView>(*this);
+    view->narrowed.clear();
+    view->problem = wished;
+    view->choose();
+    narrowed[wish] = view;
+  }
+  const LaunchView *view = narrowed.lookup(wish).get();
+  return view && !view->scenarios().empty() ? *view : *this;
 }
 
 Scenario LaunchView::lowering(const Scenario &scenario, const ExprSet &inputs,

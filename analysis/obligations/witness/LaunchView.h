@@ -59,6 +59,9 @@ public:
   }
   /// Empty if the launch cannot happen.
   llvm::ArrayRef<Scenario> scenarios() const;
+  /// This launch for inputs that get a thread past the tests of inputs alone in `guard`, as of
+  /// `rows <= 128`. It is this view if one of its scenarios does, or no natural inputs do.
+  const LaunchView &reaching(Expr guard) const;
   /// `scenario` with each of `inputs` as small as it can be, from `least` up.
   Scenario lowering(const Scenario &scenario, const ExprSet &inputs, int64_t least = 1) const;
 
@@ -100,6 +103,8 @@ public:
   const ExprSet &passedInputs() const { return passed; }
 
 private:
+  void choose() const;
+
   Solver &solver;
   HostCondition host;
   HostCondition onRoundness;
@@ -109,6 +114,8 @@ private:
   Expr threadCondition;
   mutable std::optional<std::vector<Scenario>> chosen;
   mutable std::optional<std::vector<const BoundTest *>> testsOfSizes;
+  /// By the tests that they pass.
+  mutable llvm::DenseMap<Expr, std::shared_ptr<const LaunchView>> narrowed;
 };
 
 /// The thread and block indices that the kernel's addresses and guards are made of. An unknown that

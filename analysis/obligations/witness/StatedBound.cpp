@@ -85,7 +85,7 @@ private:
         return llvm::any_of(choicesOf(side.value),
                             [&](Expr choice) { return mentions(choice, input); });
       };
-      if (isUnreadSide(side) || llvm::none_of(inputsIn(size), isInSide))
+      if (isUnreadSide(side) || !size.has(trait::Input) || !llvm::all_of(inputsIn(size), isInSide))
         continue;
       // `n / b + 1` is as often written for `n` as for one more.
       const auto roundsSizeUp = [&](const Derivation &step) {
