@@ -21,11 +21,13 @@ bool isStart(Term term) {
 
 bool hasStart(Expr value) { return llvm::any_of(termsOf(value), isStart); }
 
-/// A loop's count of rows times their length.
-bool hasRowOfLoop(Expr value) {
-  return llvm::any_of(termsOf(value), [](Term term) {
-    return term.atom.op() == Op::Product &&
-           term.atom.traits() == (trait::DeviceCounter | trait::Input);
+/// A row that a loop counts, or that the host names for the threads to share, times its length.
+bool hasOtherRow(Expr value) {
+  return llvm::any_of(termsOf(value), [&](Term term) {
+    return term.atom.op() == Op::Product && term.atom.has(trait::Input) &&
+           (term.atom.traits() & ~(trait::Input | trait::DeviceCounter | trait::HostCounter)) ==
+               0 &&
+           (term.atom.has(trait::DeviceCounter) || value.has(trait::Thread));
   });
 }
 
@@ -238,7 +240,7 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
     if (side.value.symbol() && !view.passedInputs().contains(side.value))
       inFixedBlock.bind(side.value, 1);
   const bool isProduct = hasStart(inFixedBlock(index.value));
-  if (index.isKeptWide && !index.isConversion && (isProduct || hasRowOfLoop(index.value)))
+  if (index.isKeptWide && !index.isConversion && (isProduct || hasOtherRow(index.value)))
     return "it is then kept in 64";
   if (llvm::any_of(wide, [&](Expr product) {
         return product.has(trait::Block) && hasTermsOf(index.value, product);

@@ -4,6 +4,7 @@
 #include "checks/support/Lanes.h"
 #include "checks/support/Threshold.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace dcu {
@@ -132,6 +133,16 @@ private:
            });
   }
 
+  /// The grid is made for a caller's `size` that takes several blocks, though the block grows with
+  /// it too. A program may count its work in a block size that its user sets.
+  bool isDividedByBlock(Expr size) const {
+    return launch.hasUnseenCallers &&
+           llvm::any_of(roundingsIn(launch.grid[0].derivation), [&](const Rounding &rounding) {
+             return rounding.piece == launch.block[0].value && mentions(rounding.extent, size) &&
+                    llvm::set_is_subset(inputsIn(rounding.extent), inputsIn(rounding.piece));
+           });
+  }
+
   /// It is the first side of a tensor, or has a whole grid to itself in another launch.
   bool countsItems(Expr size) const {
     const Symbol *symbol = size.symbol();
@@ -198,7 +209,7 @@ private:
     finding->advice =
         "use a block of a fixed size with more blocks or a loop, or check the size first";
     const auto isMeantToBeLarge = [&](Expr size) {
-      return loopsOver(size) || isForManyBlocks(size) ||
+      return loopsOver(size) || isForManyBlocks(size) || isDividedByBlock(size) ||
              llvm::any_of(context.program.launches, [&](const Launch *any) {
                const Expr capped = cappedIn(any->block[0].value);
                return isSpreadOverBlocks(*any, size) || (capped.exists() && isAlike(capped, size));

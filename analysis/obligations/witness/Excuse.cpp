@@ -1,5 +1,7 @@
 #include "analysis/obligations/witness/Excuse.h"
 
+#include "analysis/solver/Polynomial.h"
+
 #include "llvm/ADT/SetOperations.h"
 
 namespace dcu {
@@ -122,6 +124,24 @@ struct Witnessed {
            holdsFromLeast(scenario, question, unrelated, 2);
   }
 
+  /// A loop steps back from the thread's position, and stays in the buffer only if it has one
+  /// round. Nothing that a caller could make long enough is added to the index.
+  bool stepsBackFromStart(const Scenario &scenario, const OverrunQuestion &question,
+                          const ExprSet &unrelated) const {
+    constexpr int64_t ShortestWindow = 3;
+    ExprSet lengths;
+    for (const Expr test : conjunctsOf(question.guard))
+      if (test.has(trait::DeviceCounter) && !test.has(trait::Position))
+        lengths.set_union(inputsIn(test));
+    ExprSet shifts = inputsIn(withoutTermsOf(access.offset, trait::Varying));
+    shifts.set_subtract(inputsIn(access.buffer->bytes));
+    if (!access.offset.has(trait::DeviceCounter) || !access.offset.has(trait::Block) ||
+        lengths.empty() || !llvm::set_is_subset(shifts, lengths) || areHeldUpByOthers(unrelated))
+      return false;
+    const Scenario shortest = view.lowering(scenario, unrelated, ShortestWindow);
+    return static_cast<bool>(solver.solve(shortest(question.condition)));
+  }
+
   bool isAtTestedPosition() const {
     return !access.offset.has(trait::Input | trait::Block) &&
            llvm::any_of(view.sizeTests(), [&](const BoundTest *test) {
@@ -204,12 +224,13 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
   const ExprSet unrelated = isApart ? ExprSet() : overrun.unrelatedInputs(question);
   if (!isApart && overrun.holdsFromLeast(scenario, question, unrelated, 1))
     return Excuse::None;
-  return !question.isBeforeStart &&
-                 (overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray() ||
-                  overrun.isCheckedForTooMany(unrelated) ||
-                  overrun.lacksSide(scenario, question, unrelated))
-             ? Excuse::Unlikely
-             : Excuse::Likely;
+  const bool isUnlikely = question.isBeforeStart
+                              ? overrun.stepsBackFromStart(scenario, question, unrelated)
+                              : overrun.mistakesOneSizeForAnother() ||
+                                    overrun.outgrowsFixedArray() ||
+                                    overrun.isCheckedForTooMany(unrelated) ||
+                                    overrun.lacksSide(scenario, question, unrelated);
+  return isUnlikely ? Excuse::Unlikely : Excuse::Likely;
 }
 
 } // namespace dcu

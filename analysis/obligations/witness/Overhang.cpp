@@ -46,12 +46,26 @@ private:
       return std::nullopt;
     const Expr mirror = test.position - shift;
     const Expr mirrored = access.offset - layout.bytes * (2 * shift);
-    if (llvm::none_of(run.accesses, [&](const Access &other) {
-          return other.buffer == access.buffer && other.offset == mirrored &&
-                 keepsOut(other, shift > 0 ? mirror < 0 : mirror >= size);
-        }))
+    const auto other = llvm::find_if(run.accesses, [&](const Access &one) {
+      return one.buffer == access.buffer && one.offset == mirrored &&
+             keepsOut(one, shift > 0 ? mirror < 0 : mirror >= size);
+    });
+    if (other == run.accesses.end())
       return std::nullopt;
-    return shift > 0 ? past(test, test.position + shift) : beforeBuffer(test);
+    // Data that does not keep threads from the one border does not keep them from the other.
+    Access forAnyData = access;
+    llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
+    llvm::erase_if(tests, [&](Expr part) {
+      return part.has(trait::Unreadable) && guardForSomeData(part).is(1) &&
+             llvm::is_contained(conjunctsOf(other->guard), part);
+    });
+    forAnyData.guard = allOf(tests);
+    OverhangCheck check(solver, view, forAnyData);
+    std::optional<Overrun> overrun =
+        shift > 0 ? check.past(test, test.position + shift) : check.beforeBuffer(test);
+    if (overrun)
+      overrun->access = &access;
+    return overrun;
   }
 
   /// A loop over flat data, in each round of which a thread takes a run of elements or one in each

@@ -8,7 +8,10 @@
 #include "analysis/obligations/witness/Overhang.h"
 #include "analysis/obligations/witness/ReadableCases.h"
 #include "analysis/obligations/witness/StatedBound.h"
+#include "analysis/obligations/witness/TestedAccess.h"
 #include "analysis/obligations/witness/Window.h"
+
+#include "llvm/ADT/Sequence.h"
 
 namespace dcu {
 namespace {
@@ -326,6 +329,38 @@ std::optional<Overrun> overrunInFirstRound(Solver &solver, const LaunchView &vie
   return first ? overrunOf(solver, view, *first) : std::nullopt;
 }
 
+/// A shared array is for a block that has all its work, whatever it is that cannot be read of the
+/// data's length or of the block's own data.
+std::optional<Overrun> overrunInFullBlock(Solver &solver, const LaunchView &view,
+                                          const Access &access) {
+  if (!access.buffer->isShared() || !access.buffer->hasReadableSize() || view.isStandIn() ||
+      view.launch.hasGuessedSizes || access.offset.has(trait::Unreadable | trait::Block))
+    return std::nullopt;
+  const auto passesInFullBlock = [&](Expr test) {
+    if (!test.has(trait::Unreadable) || test.has(trait::DeviceCounter))
+      return false;
+    if (!test.has(trait::Thread))
+      return !test.has(trait::Input) && isOfData(test);
+    const BoundTest bound = test.op() == Op::IsNegative ? asBound(test) : BoundTest{};
+    return bound.position.exists() && isPlainPosition(bound.position) &&
+           !bound.position.has(trait::Unreadable) &&
+           llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+             return isGlobalIndex(view.launch, bound.position, axis);
+           });
+  };
+  llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
+  llvm::erase_if(tests, passesInFullBlock);
+  Access inFull = access;
+  inFull.guard = allOf(tests);
+  std::optional<Overrun> overrun =
+      inFull.guard == access.guard ? std::nullopt : AllocationCheck(solver, view, inFull).find();
+  if (overrun) {
+    overrun->access = &access;
+    overrun->mayBreakContract = true;
+  }
+  return overrun;
+}
+
 /// The kernel's own limit on its data is one too high. One that is further off is about something
 /// else.
 std::optional<Overrun> overrunAtLimitOfData(Solver &solver, const LaunchView &view,
@@ -352,6 +387,7 @@ std::optional<Overrun> overrunAtLimitOfData(Solver &solver, const LaunchView &vi
 
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
   for (const auto &[find, shownFor] : {std::pair(&overrunOf, Overrun::Case::Whole),
+                                       {&overrunInFullBlock, Overrun::Case::Whole},
                                        {&overrunInFirstRound, Overrun::Case::FirstRound},
                                        {&overrunAtLimitOfData, Overrun::Case::FreeData}})
     if (std::optional<Overrun> overrun = find(solver, view, access)) {

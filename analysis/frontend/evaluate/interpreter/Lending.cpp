@@ -7,6 +7,8 @@ namespace {
 
 using Kind = Value::Kind;
 
+} // namespace
+
 void forgetTargets(const Value &value, clang::QualType type, Memory &memory, const Origin *origin) {
   if (value.is(Kind::Record) && !value.aggregate->closure)
     for (const auto &[key, member] : value.aggregate->members)
@@ -18,8 +20,6 @@ void forgetTargets(const Value &value, clang::QualType type, Memory &memory, con
   if (!target.isNull() && !target.isConstQualified() && isInteger(target))
     memory.forget(value, origin);
 }
-
-} // namespace
 
 void lendToLibrary(const Call &call, Machine &machine, Memory &memory, Side &side) {
   if (machine.onDevice)

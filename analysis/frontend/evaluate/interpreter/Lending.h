@@ -11,4 +11,7 @@ void lendToLibrary(const Call &call, Machine &machine, Memory &memory, Side &sid
 /// Any of the functions that `function` may be is called, and not followed.
 void skipCallees(const Value &function, Side &side);
 
+/// Makes the integer variables unknown that `value`, or a field of it, may be used to change.
+void forgetTargets(const Value &value, clang::QualType type, Memory &memory, const Origin *origin);
+
 } // namespace dcu

@@ -1,4 +1,5 @@
 #include "analysis/frontend/evaluate/models/Launches.h"
+#include "analysis/frontend/evaluate/interpreter/Lending.h"
 #include "analysis/frontend/evaluate/memory/Arguments.h"
 #include "analysis/frontend/evaluate/source/DependentNames.h"
 #include "analysis/frontend/parse/KernelKey.h"
@@ -180,6 +181,7 @@ const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shap
   common.sharedBytes =
       shape.sharedBytes.is(Kind::Undefined) ? Expr(0) : pinned(shape.sharedBytes.asInteger());
   const Launch *first = nullptr;
+  llvm::SmallVector<std::pair<Value, clang::QualType>, 8> passed;
   for (const Callee &callee :
        shape.kernels.callees ? *shape.kernels.callees : std::vector<Callee>{{1, nullptr}}) {
     Launch *launch = Arena::keep(common);
@@ -190,9 +192,10 @@ const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shap
       launch->kernelKey = kernelKey(*kernel);
       launch->templateNumbers = callee.templateNumbers;
       launch->constants = recorder.constants.argumentsOf(*kernel);
-      for (const auto [position, parameter] : llvm::enumerate(kernel->parameters()))
-        launch->arguments.push_back(
-            argumentFor(*parameter, argumentAt(position, parameter->getType())));
+      for (const auto [position, parameter] : llvm::enumerate(kernel->parameters())) {
+        passed.emplace_back(argumentAt(position, parameter->getType()), parameter->getType());
+        launch->arguments.push_back(argumentFor(*parameter, passed.back().first));
+      }
       launch->condition = launch->condition && recorder.testsBehindChoicesIn(*launch);
     } else {
       launch->notFollowed = shape.kernels.callees ? Budget::exhaust(Limit::Callees)
@@ -201,6 +204,9 @@ const Launch &Launches::addLaunches(const Launch &start, const LaunchShape &shap
     recorder.found.push_back({launch, callee.function});
     first = first ? first : launch;
   }
+  // A kernel reaches a variable that is registered, or that the device can page in.
+  for (const auto &[value, type] : passed)
+    forgetTargets(value, type, memory, originHere(Reason::LoadedIndex));
   return *first;
 }
 
