@@ -20,6 +20,13 @@ struct Excess {
 };
 
 std::optional<Excess> checkBlock(const Launch &launch, const Target &target) {
+  constexpr int64_t NvidiaBlockDepth = 64;
+  if (const int64_t depth = launch.block[2].value.constant().value_or(0);
+      target.vendor == Target::Vendor::Nvidia && depth > NvidiaBlockDepth)
+    return Excess{formatv("the block has {0} threads along z, over the limit of {1}", depth,
+                          NvidiaBlockDepth),
+                  "put this side on x or y",
+                  {{"blockDim.z", depth}}};
   const std::optional<int64_t> threads = launch.threadsPerBlock().constant();
   if (!threads || (*threads > 0 && *threads <= target.maxThreadsPerBlock))
     return std::nullopt;

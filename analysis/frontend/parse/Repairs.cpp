@@ -239,9 +239,10 @@ size_t errorsInKernels(const SyntaxTree &tree, const clang::Decl &declaration) {
   });
 }
 
-/// The launches that are lost or have a broken shape, and the errors in kernels.
+/// The launches that are lost or have a broken shape, and the errors in kernels. A lost launch has
+/// no shape either.
 size_t gpuProblemsOf(const SyntaxTree &tree) {
-  size_t count = tree.census.compareWith(tree.pass).launches.size() +
+  size_t count = 2 * tree.census.compareWith(tree.pass).launches.size() +
                  launchesWithBrokenShapes(tree.pass).size();
   for (const clang::Decl *declaration : tree.pass.declarations)
     count += errorsInKernels(tree, *declaration);
