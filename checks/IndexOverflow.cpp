@@ -69,15 +69,19 @@ public:
     if (!most)
       return std::nullopt;
     const int64_t limit = limitOf(index.isSigned);
-    const std::optional<Scenario> failing =
-        smallestFailing(context.solver, Scenario(start), sizesAmong(launch, inputsIn(*most)),
-                        view.happens(), *most > limit);
     const Expr bytes = access.buffer->hasReadableSize() ? access.buffer->bytes : Expr(MaxBytes);
     const Expr offset = chosen(access.offset);
     const Expr reach = offset.has(trait::Unreadable) ? value * access.bytes : offset;
-    const std::optional<Assignment> values =
-        failing ? witnessIn(*failing, runs && value > limit && reach < bytes && bytes <= MaxBytes)
-                : std::nullopt;
+    const Expr overflows = runs && value > limit && reach < bytes && bytes <= MaxBytes;
+    std::optional<Assignment> values;
+    if (const std::optional<Scenario> dense = failingWhenDense(Scenario(start), value, runs, *most))
+      values = witnessIn(*dense, overflows);
+    if (const std::optional<Scenario> failing =
+            values ? std::nullopt
+                   : smallestFailing(context.solver, Scenario(start),
+                                     sizesAmong(launch, inputsIn(*most)), view.happens(),
+                                     *most > limit))
+      values = witnessIn(*failing, overflows);
     const int64_t reached = values ? valueAt(value, *values).value_or(0) : 0;
     if (reached <= limit || (sign && needsOneHugeSide(*most, *values)))
       return std::nullopt;
@@ -105,6 +109,32 @@ private:
       start[input] = std::min(Usual, input.range().high);
     }
     return chosen;
+  }
+
+  /// A stride that nothing else depends on is as long as the plane that it steps over.
+  std::optional<Scenario> failingWhenDense(const Scenario &start, Expr value, Expr runs,
+                                           Expr most) const {
+    ExprSet strides = sizesAmong(launch, inputsIn(value));
+    strides.remove_if([&](Expr size) {
+      return mentions(runs, size) || !coefficientOf(value, size).has(trait::Position);
+    });
+    if (strides.size() != 1)
+      return std::nullopt;
+    const Expr stride = strides.front();
+    const Expr inPlane = value - stride * coefficientOf(value, stride);
+    const std::optional<Expr> last =
+        inPlane.has(trait::Position) ? greatest(inPlane, runs) : std::nullopt;
+    if (!last || !last->has(trait::Input) || mentions(*last, stride))
+      return std::nullopt;
+    const Expr dense = Substitution(stride, *last + 1)(most);
+    const std::optional<Scenario> failing =
+        smallestFailing(context.solver, start, sizesAmong(launch, inputsIn(dense)), view.happens(),
+                        dense > limitOf(index.isSigned));
+    if (!failing)
+      return std::nullopt;
+    Assignment inputs = failing->inputs;
+    inputs[stride] = failing->valueOf(*last + 1).value_or(0);
+    return stride.range().contains(inputs[stride]) ? std::optional(Scenario(inputs)) : std::nullopt;
   }
 
   struct LaidOutSide {

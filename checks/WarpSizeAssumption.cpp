@@ -221,11 +221,14 @@ private:
   bool isForFirstGroup(const WaveOperation &operation) const {
     const Expr thread = run.threadIndex[0];
     const Expr guard = withoutUnreadable(operation.guard);
+    const auto isBelowWarp = [&](Expr test) {
+      return test.op() == Op::IsNegative &&
+             (thread - test.operand(0)).constant().value_or(Wavefront) <= Warp;
+    };
     return (launch.block[0].value.usualRange().high > Warp &&
-            llvm::any_of(conjunctsOf(guard),
-                         [&](Expr part) {
-                           return part == (thread < Warp) || part == equal(thread / Warp, 0);
-                         })) ||
+            llvm::any_of(
+                conjunctsOf(guard),
+                [&](Expr part) { return isBelowWarp(part) || part == equal(thread / Warp, 0); })) ||
            (guard.has(trait::Thread) && launch.threadsPerBlock().isConstant() &&
             failsInUpperHalf(guard));
   }

@@ -31,8 +31,26 @@ bool hasOtherRow(Expr value) {
   });
 }
 
+/// A library gives 64 bits to every side of a tensor.
+bool isOfTensor(Expr size) { return size.symbol()->extent.has_value(); }
+
+/// The program's own declaration gives it 64 bits.
+bool isDeclaredWide(Expr size) {
+  return size.symbol() && size.range().high > UINT32_MAX && !isOfTensor(size);
+}
+
+/// It is not just that a factor is a `size_t` field, as the step of a matrix class is by habit.
+bool isWidenedOnPurpose(const Launch &launch, Expr product) {
+  return llvm::none_of(inputsIn(product), [&](Expr size) {
+    return isDeclaredWide(size) && size.range().low >= 0 &&
+           llvm::none_of(launch.arguments,
+                         [&](const Argument &one) { return one.number.value == size; });
+  });
+}
+
 /// A pitch in bytes has 64 bits because the runtime gives it so, and shows nothing.
-bool hasWideStart(const KernelRun &run) {
+bool hasWideStart(const Launch &launch, bool onPurpose = false) {
+  const KernelRun &run = *launch.run;
   const auto isPitch = [&](Term start) {
     return llvm::any_of(run.accesses, [&](const Access &access) {
       return access.bytes > 1 && llvm::any_of(termsOf(access.offset), [&](Term term) {
@@ -41,8 +59,10 @@ bool hasWideStart(const KernelRun &run) {
     });
   };
   return llvm::any_of(run.wideProducts, [&](Expr product) {
-    return llvm::any_of(termsOf(product),
-                        [&](Term term) { return isStart(term) && !isPitch(term); });
+    return llvm::any_of(termsOf(product), [&](Term term) {
+      return isStart(term) && !isPitch(term) &&
+             (!onPurpose || isWidenedOnPurpose(launch, term.atom));
+    });
   });
 }
 
@@ -57,14 +77,6 @@ bool hasWideStride(const KernelRun &run, Expr index) {
              });
     });
   });
-}
-
-/// A library gives 64 bits to every side of a tensor.
-bool isOfTensor(Expr size) { return size.symbol()->extent.has_value(); }
-
-/// The program's own declaration gives it 64 bits.
-bool isDeclaredWide(Expr size) {
-  return size.symbol() && size.range().high > UINT32_MAX && !isOfTensor(size);
 }
 
 /// A stride multiplies a block's index, and bounds nothing.
@@ -146,16 +158,19 @@ LargeData::LargeData(const Program &program) : program(program) {
       if (size.use == NarrowSize::Use::Count && reachesLaunch(timeline, size.value))
         cutSizes.try_emplace(size.value, size.isSigned ? INT32_MAX : int64_t{UINT32_MAX});
   std::set<Place> multiplying;
+  std::set<Place> widened;
   for (const Launch *launch : program.launches) {
     const KernelRun *run = launch->run;
-    if (run && hasWideStart(*run))
+    if (run && hasWideStart(*launch, /*onPurpose=*/true))
+      widened.insert(*run->place);
+    if (run && hasWideStart(*launch))
       wideKernels.insert(*run->place);
     else if (run && llvm::any_of(run->narrowIndices,
                                  [](const NarrowIndex &index) { return hasStart(index.value); }))
       multiplying.insert(*run->place);
   }
   multiplying.insert(wideKernels.begin(), wideKernels.end());
-  isWideTheRule = !wideKernels.empty() && 2 * wideKernels.size() >= multiplying.size();
+  isWideTheRule = !widened.empty() && 2 * widened.size() >= multiplying.size();
 }
 
 std::optional<int64_t> LargeData::limitOnHost(Expr size) const {
@@ -223,7 +238,7 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
                                const Access &access) const {
   const Buffer &buffer = *access.buffer;
   // A template that is also launched with 64-bit indices has this form for the data that fits.
-  if (wideKernels.contains(*view.launch.run->place) && !hasWideStart(*view.launch.run))
+  if (wideKernels.contains(*view.launch.run->place) && !hasWideStart(view.launch))
     return nullptr;
   if (buffer.sizedIn64Bits || (!buffer.bytes.exists() && !index.value.has(trait::Loaded) &&
                                hasWideCount(view.launch, access, hasStart(index.value))))
@@ -243,7 +258,8 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
   if (index.isKeptWide && !index.isConversion && (isProduct || hasOtherRow(index.value)))
     return "it is then kept in 64";
   if (llvm::any_of(wide, [&](Expr product) {
-        return product.has(trait::Block) && hasTermsOf(index.value, product);
+        return product.has(trait::Block) && hasTermsOf(index.value, product) &&
+               (!index.isConversion || isWidenedOnPurpose(view.launch, product));
       }))
     return "the kernel computes the same product in 64 elsewhere";
   // What stands for an unknown has as many bits as it may need.
@@ -254,7 +270,7 @@ const char *LargeData::signFor(const LaunchView &view, const NarrowIndex &index,
   // What other indices show holds for the rows of data, and not for a table with an entry a block.
   if (!isProduct || index.value.has(trait::Loaded) || !access.offset.has(trait::Thread))
     return nullptr;
-  if (hasWideStart(*view.launch.run))
+  if (hasWideStart(view.launch, /*onPurpose=*/true))
     return "the kernel computes other indices in 64";
   return isWideTheRule ? "the other kernels here compute theirs in 64" : nullptr;
 }

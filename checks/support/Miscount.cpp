@@ -91,7 +91,12 @@ bool hasAxesSwapped(const Launch &launch, const BoundTest &test) {
       alongX.set_union(inputsIn(other.end));
   const bool fitsRows = llvm::any_of(launch.run->accesses, [&](const Access &access) {
     const auto isInOffset = [&](Expr size) { return mentions(access.offset, size); };
-    return llvm::any_of(inputsIn(launch.grid[0].value), isInOffset) &&
+    const Expr block = launch.run->blockIndex[0];
+    const auto isLengthAlongX = [&](Expr size) {
+      return isInOffset(size) &&
+             !(block.symbol() && mentions(coefficientOf(access.offset, block), size));
+    };
+    return llvm::any_of(inputsIn(launch.grid[0].value), isLengthAlongX) &&
            (alongX.empty() || !llvm::all_of(alongX, isInOffset));
   });
   return !fitsRows && test.end.has(trait::Input) && test.position.has(trait::Block) &&

@@ -82,15 +82,23 @@ private:
     return limits;
   }
 
-  /// The rows are as long as the guard on x says, or have a pitch, and the grid counts that length
-  /// on y. Its extents are then not those of the data's axes.
+  /// The rows are as long as the guard on their axis says, or have a pitch, and the grid counts
+  /// that length on the other axis. Its extents are then not those of the data's axes.
   bool isGridSwapped() const {
-    const ExprSet row = limitsOn(0);
+    const auto isCountedAcross = [&](unsigned axis) {
+      const ExprSet row = limitsOn(axis);
+      return row.size() == 1 && !mentions(launch.grid[axis].value, row.front()) &&
+             mentions(launch.grid[1 - axis].value, row.front());
+    };
     const auto isInOffset = [&](Expr size) { return mentions(access.offset, size); };
-    return row.size() == 1 &&
-           (isInOffset(row.front()) || llvm::none_of(inputsIn(launch.grid[0].value), isInOffset)) &&
-           !mentions(launch.grid[0].value, row.front()) &&
-           mentions(launch.grid[1].value, row.front());
+    const auto hasRowsAlongY = [&](const Access &one) {
+      return run.blockIndex[0].symbol() &&
+             mentions(coefficientOf(one.offset, run.blockIndex[0]), limitsOn(1).front());
+    };
+    if (isCountedAcross(1) && llvm::any_of(run.accesses, hasRowsAlongY))
+      return true;
+    return isCountedAcross(0) && (isInOffset(limitsOn(0).front()) ||
+                                  llvm::none_of(inputsIn(launch.grid[0].value), isInOffset));
   }
 
   /// Whether the guard on `axis` compares with the extent of another axis instead.

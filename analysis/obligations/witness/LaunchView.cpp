@@ -134,6 +134,20 @@ Expr sidesOfCube(const Launch &launch) {
   return areEqual;
 }
 
+/// Each call of a function in another file gives an input of its own, as in
+/// `<<<n / blockSize(), blockSize()>>>`.
+Expr settingsAgree(const Launch &launch) {
+  const auto isAnswer = [](Expr value) {
+    return value.symbol() && value.traits() == trait::Input && value.symbol()->name.empty();
+  };
+  Expr agree = 1;
+  for (const auto [blocks, threads] : llvm::zip(launch.grid, launch.block))
+    for (const Rounding &count : roundingsIn(blocks.derivation))
+      if (isAnswer(threads.value) && isAnswer(count.piece))
+        agree = agree && equal(count.piece, threads.value);
+  return agree;
+}
+
 /// No caller means the kernel to divide by zero, as a quotient of two sizes may make it do.
 Expr quotientsDivide(const Launch &launch) {
   Expr areDivisors = 1;
@@ -386,6 +400,8 @@ LaunchView::LaunchView(const Launch &launch, const Target &target, Solver &solve
       if (choice.symbol())
         problem.blockSides.insert(choice);
   }
+  if (launch.sharedBytes.traits() == trait::Input)
+    problem.fitsDevice = launch.sharedBytes <= target.sharedBytesPerBlock;
   problem.sizes.push_back(threads);
   problem.isMultiDimensional =
       llvm::count_if(launch.grid,
@@ -422,7 +438,7 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
   if (!chosen) {
     problem.margins = marginsOf(launch);
     problem.areGiven = whereGiven(problem.sizes);
-    problem.condition = problem.condition && tensorsAreWhole(passed) &&
+    problem.condition = problem.condition && tensorsAreWhole(passed) && settingsAgree(launch) &&
                         holdFirstSides(shapingInputs(), problem.inputs, passed);
     if (launch.run) {
       addModes(launch, problem);
@@ -435,8 +451,19 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
 }
 
 void LaunchView::choose() const {
+  std::vector<Assignment> usual = naturalInputs(problem, solver);
+  const auto fits = [&](const Assignment &inputs) {
+    return valueAt(problem.fitsDevice, inputs) != 0;
+  };
   chosen.emplace();
-  for (Assignment &inputs : naturalInputs(problem, solver))
+  if (!llvm::all_of(usual, fits)) {
+    InputProblem fitting = problem;
+    fitting.condition = problem.condition && problem.fitsDevice;
+    for (Assignment &inputs : naturalInputs(fitting, solver))
+      chosen->emplace_back(std::move(inputs));
+    llvm::erase_if(usual, fits);
+  }
+  for (Assignment &inputs : usual)
     chosen->emplace_back(std::move(inputs));
 }
 

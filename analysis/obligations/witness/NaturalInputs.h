@@ -28,6 +28,8 @@ struct InputProblem {
   Expr condition;
   /// Holds where sizes that have a default are given instead, as under `argc == 3`.
   Expr areGiven = 1;
+  /// Holds where the launch has the shared memory that it asks for. Such inputs are tried first.
+  Expr fitsDevice = 1;
   /// Counts of bytes or threads, which should stay small enough for a real device.
   llvm::SmallVector<Expr, 8> sizes;
   /// The inputs are sides of an image or a matrix, so smaller ones make a launch of a usual size.
