@@ -65,7 +65,12 @@ public:
         llvm::popcount<unsigned>(branch.arms.front().condition.traits() & trait::Thread) > 1 &&
         branch.arms.front().condition.op() >= Op::And)
       return false;
-    return workingArms() >= (isPeriodic ? 1 : 2) && !onlyMoves() &&
+    // A caller's choice of a bit decides whether lanes part at all.
+    const bool testsGivenBit = anyIn(branch.arms.front().condition, trait::Input, [](Expr part) {
+      return part.op() == Op::PowerOfTwo && part.operand(0).symbol() &&
+             part.traits() == trait::Input;
+    });
+    return !testsGivenBit && workingArms() >= (isPeriodic ? 1 : 2) && !onlyMoves() &&
            (isPeriodic || !branch.usesArgument) &&
            (!needsShape || view.launch.threadsPerBlock().isConstant());
   }

@@ -126,7 +126,9 @@ void noteEmptyGrid(CheckContext &context, const LaunchView &view, unsigned axis,
   if (!empty)
     return;
   // A program knows its own sizes, but a library's callers bring small ones too.
-  Finding finding{.severity = view.launch.hasUnseenCallers ? Severity::Warning : Severity::Note,
+  const bool isExpected =
+      view.launch.hasUnseenCallers || !(blocks + view.happens()).has(trait::Input);
+  Finding finding{.severity = isExpected ? Severity::Warning : Severity::Note,
                   .place = *rounding.division->place};
   noteLaunch(finding, view.launch);
   finding.witness = witnessOf(view.launch, {}, empty.values);

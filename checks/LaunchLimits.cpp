@@ -27,7 +27,13 @@ std::optional<Excess> checkBlock(const Launch &launch, const Target &target) {
                           NvidiaBlockDepth),
                   "put this side on x or y",
                   {{"blockDim.z", depth}}};
-  const std::optional<int64_t> threads = launch.threadsPerBlock().constant();
+  const Expr count = launch.threadsPerBlock();
+  if (count.traits() == trait::Input && count.usualRange().low > target.maxThreadsPerBlock)
+    return Excess{formatv("a block of {0} threads is outside the limits of 1 to {1}",
+                          toString(count), target.maxThreadsPerBlock),
+                  "choose a block inside the limits, and size the grid to match",
+                  {{"block_threads", count.usualRange().low}}};
+  const std::optional<int64_t> threads = count.constant();
   if (!threads || (*threads > 0 && *threads <= target.maxThreadsPerBlock))
     return std::nullopt;
   return Excess{formatv("a block of {0} threads is outside the limits of 1 to {1}",
@@ -97,7 +103,8 @@ void checkLaunchLimits(CheckContext &context) {
       for (Finding &finding : limitsOnSizes(context, view))
         context.report("launch-limits", std::move(finding));
     // A test of the device's properties is how a program keeps to the limits of each.
-    if (!excess || launch.condition.has(trait::DeviceProperty) || view.scenarios().empty())
+    if (!excess || launch.condition.has(trait::DeviceProperty) ||
+        (view.scenarios().empty() && !context.solver.solve(view.happens())))
       continue;
     Finding finding = findingAt(*launch.site, launch);
     finding.severity = Severity::Error;

@@ -103,9 +103,12 @@ public:
 
 private:
   bool isCandidate(const BoundTest &test) const {
-    const ExprSet ending = inputsIn(test.end);
+    Substitution withoutHalos;
+    for (const Expr halo : halosIn(run, test.position))
+      withoutHalos.bind(halo, 0);
+    const llvm::SmallVector<Term, 8> terms = termsOf(withoutHalos(test.position));
     // A start that the caller gives is one of several, for all that is known here.
-    const bool hasOwnStart = llvm::any_of(termsOf(test.position), [&](Term term) {
+    const bool hasOwnStart = llvm::any_of(terms, [&](Term term) {
       return !term.atom.has(trait::Varying) && term.atom.has(trait::Input) &&
              !llvm::set_is_subset(inputsIn(term.atom), shaping);
     });
@@ -115,7 +118,7 @@ private:
     return !test.end.has(trait::Unreadable | trait::DeviceProperty) &&
            !test.position.has(trait::Unreadable) && isTiedToGrid(test) && !isStartOfTile &&
            !view.doubtsUneven(test.end) && !test.isAsserted && !hasOwnStart &&
-           llvm::all_of(termsOf(test.position), [](Term term) {
+           llvm::all_of(terms, [](Term term) {
              return term.coefficient > 0 && term.atom.op() != Op::Remainder &&
                     term.atom.op() <= Op::Divide;
            });
@@ -194,6 +197,20 @@ private:
                : 0;
   }
 
+  /// A block takes less than the piece that the grid is counted in, which shows only in many.
+  bool takesShortPieces(const BoundTest &test, const Scenario &scenario) const {
+    return !test.position.has(trait::DeviceCounter) &&
+           llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+             const auto isLonger = [&](const Rounding &count) {
+               return count.extent == test.end &&
+                      scenario(coefficientOf(test.position, run.blockIndex[axis]) < count.piece)
+                          .is(1);
+             };
+             return test.position.has(trait::block(axis)) && test.position.has(trait::Thread) &&
+                    llvm::any_of(roundingsIn(launch.grid[axis].derivation), isLonger);
+           });
+  }
+
   /// A loop over the data takes longer steps than the grid is long.
   bool stepsPastGrid(const BoundTest &test, const Scenario &scenario) const {
     const ExprSet counters = symbolsIn(test.position, trait::DeviceCounter);
@@ -211,8 +228,9 @@ private:
                    [](Expr part) { return part.op() == Op::Min || part.op() == Op::Select; });
     });
     const bool isMiscounted = hasWrongCount(test);
-    if (scenarios.empty() || !(isCapped || isMiscounted || ignoresItsBlocks(test) ||
-                               stepsPastGrid(test, scenarios.front())))
+    if (scenarios.empty() ||
+        !(isCapped || isMiscounted || ignoresItsBlocks(test) ||
+          stepsPastGrid(test, scenarios.front()) || takesShortPieces(test, scenarios.front())))
       return scenarios;
     const ExprSet sizes = sizesAmong(launch, inputsIn(test.end));
     const Scenario start =
@@ -450,7 +468,10 @@ private:
     const Expr position = scenario(test.position);
     const std::optional<Layout> layout = fixedLayoutOf(offset, position);
     const bool isShared = llvm::any_of(context.program.launches, [&](const Launch *other) {
-      return other != &launch && takesAnotherPart(*other, like);
+      // A loop's rounds may take different branches.
+      const Expr both = other->condition && launch.condition;
+      return other != &launch && (!both.is(0) || launch.condition.has(trait::HostCounter)) &&
+             takesAnotherPart(*other, like);
     });
     if (isShared || !layout)
       return isShared || like.offset.has(trait::HostCounter);
@@ -475,6 +496,11 @@ private:
           (test.position.has(trait::Block) || !isRoundedUpFrom(test.end)))
         for (const Expr other : symbolsIn(layout->rest, trait::Position))
           inSameRow = inSameRow && equal(other, some.values.lookup(other));
+      // Data picks its place within the row of the same position.
+      if (access.offset.has(trait::Unreadable) && isUnder(access, test) &&
+          layout->bytes != Expr(like.bytes) &&
+          scenario(withoutTermsOf(access.offset, trait::Unreadable)) == position * layout->bytes)
+        return false;
       const Expr start = withAnyStrides(access.offset);
       return start.has(trait::Unreadable) ||
              !solver

@@ -115,7 +115,7 @@ TEST_F(Findings, OnlyAFollowedLaunchOverridesThoseAboutTheKernelsText) {
   write("main.hip").launchedKernels = {"k"};
   EXPECT_EQ(run({"k.hip", "main.hip"}), 1);
   reports["main.hip"].kernelVerdicts = {{.name = "k", .place = at("k.hip", 1), .isLaunched = true}};
-  EXPECT_EQ(run({"k.hip", "main.hip"}), 0);
+  EXPECT_EQ(run({"k.hip", "main.hip", "--no-cache"}), 0);
 }
 
 TEST_F(Findings, ALaunchAnywhereDisprovesThoseThatRestOnNone) {

@@ -68,7 +68,7 @@ class Unread(Workspace):
                 ("#if 0\n#elif defined(DCU) || defined(B)\n# define BLOCK 256\n#endif\n", "-DDCU")):
             self.write("cfg.h", header)
             self.write("a.hip", '#include "cfg.h"\n' + OVERRUN.replace(", 256>", ", BLOCK>"))
-            self.assert_partial("a.hip", f"try {hint};")
+            self.assert_partial("a.hip", f"try {hint}")
             self.lint("a.hip", *hint.split(), status=1)
 
     def test_a_size_from_an_unknown_function_leaves_the_file_analysed(self):

@@ -123,11 +123,9 @@ llvm::Error parseFile(llvm::StringRef path, const CompileOptions &options,
   if (llvm::Error error = parseWithRepairs(*compilation, job).moveInto(host))
     return error;
   Tree device;
-  if (compilation->needsDevicePass()) {
-    job.pass = Pass::Device;
-    if (llvm::Error error = SyntaxTree::parse(*compilation, job).moveInto(device))
+  if (compilation->needsDevicePass())
+    if (llvm::Error error = parseForDevice(*compilation, job).moveInto(device))
       return error;
-  }
   ParsedFile parsed = summarise(*compilation, *host, device.get());
   parsed.launchesFromDevice = job.launchesFromDevice;
   use(parsed);

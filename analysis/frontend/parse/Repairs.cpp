@@ -217,25 +217,63 @@ bool guessGpuSwitches(const SyntaxTree &tree, Settings &settings) {
   return true;
 }
 
+/// Nor is a file linted for the nothing that is left of it without that switch.
+bool guessFileSwitches(const SyntaxTree &tree, Settings &settings) {
+  const std::vector<std::string> macros = switchesOverGpuCode(tree);
+  const auto isOpen = [&](const std::string &name) {
+    return isGpuSwitch(name) && llvm::none_of(settings.flags.macros, [&](const Flags::Macro &set) {
+             return nameOf(set) == nameOf({name});
+           });
+  };
+  if (settings.flags.dialect || macros.empty() || !llvm::all_of(macros, isOpen))
+    return false;
+  for (const std::string &macro : macros)
+    settings.flags.macros.push_back({macro});
+  settings.unread.insert("all its GPU code is under a condition that is false: try -D" +
+                         llvm::join(macros, " -D") + " (it is read with that)");
+  return true;
+}
+
 size_t problemsOf(const SyntaxTree &tree) {
   return tree.log.errors.size() + tree.log.objections.size();
 }
 
-size_t errorsInKernels(const SyntaxTree &tree, const clang::Decl &declaration) {
-  if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
-    size_t count = 0;
-    for (const clang::Decl *inner : llvm::cast<clang::DeclContext>(declaration).noload_decls())
-      count += errorsInKernels(tree, *inner);
-    return count;
+template <typename Declarations>
+void addKernels(const Declarations &declarations, std::vector<const clang::FunctionDecl *> &found) {
+  for (const clang::Decl *declaration : declarations) {
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+      addKernels(llvm::cast<clang::DeclContext>(declaration)->noload_decls(), found);
+    else if (const clang::FunctionDecl *function = declaration->getAsFunction();
+             function && function->hasAttr<clang::CUDAGlobalAttr>())
+      found.push_back(function);
   }
-  const clang::FunctionDecl *function = declaration.getAsFunction();
-  if (!function || !function->hasAttr<clang::CUDAGlobalAttr>())
-    return 0;
-  const clang::SourceRange range = tree.pass.context->getSourceManager()
-                                       .getExpansionRange(function->getSourceRange())
-                                       .getAsRange();
-  return llvm::count_if(tree.log.errors, [&](const ErrorLog::Error &error) {
-    return range.fullyContains(error.location);
+}
+
+std::vector<clang::SourceRange> kernelRangesOf(const SyntaxTree &tree) {
+  std::vector<const clang::FunctionDecl *> kernels;
+  addKernels(tree.pass.declarations, kernels);
+  std::vector<clang::SourceRange> ranges;
+  ranges.reserve(kernels.size());
+  for (const clang::FunctionDecl *kernel : kernels)
+    ranges.push_back(tree.pass.context->getSourceManager()
+                         .getExpansionRange(kernel->getSourceRange())
+                         .getAsRange());
+  return ranges;
+}
+
+/// The kernels that lose most of their text to a test of the architecture.
+size_t hollowKernelsOf(const SyntaxTree &tree) {
+  const clang::SourceManager &sources = tree.pass.context->getSourceManager();
+  const auto textOf = [&](clang::SourceRange range) {
+    const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
+    return sources.getBufferData(file).slice(begin, sources.getFileOffset(range.getEnd()));
+  };
+  return llvm::count_if(kernelRangesOf(tree), [&](clang::SourceRange kernel) {
+    return llvm::any_of(tree.pass.skipped, [&](clang::SourceRange skipped) {
+      return kernel.fullyContains(skipped) &&
+             4 * textOf(skipped).size() > 3 * textOf(kernel).size() &&
+             textOf(kernel).contains("__CUDA_ARCH__");
+    });
   });
 }
 
@@ -244,8 +282,10 @@ size_t errorsInKernels(const SyntaxTree &tree, const clang::Decl &declaration) {
 size_t gpuProblemsOf(const SyntaxTree &tree) {
   size_t count = 2 * tree.census.compareWith(tree.pass).launches.size() +
                  launchesWithBrokenShapes(tree.pass).size();
-  for (const clang::Decl *declaration : tree.pass.declarations)
-    count += errorsInKernels(tree, *declaration);
+  for (const clang::SourceRange kernel : kernelRangesOf(tree))
+    count += llvm::count_if(tree.log.errors, [&](const ErrorLog::Error &error) {
+      return kernel.fullyContains(error.location);
+    });
   return count;
 }
 
@@ -268,6 +308,9 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
   };
   if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
       !best->census.sawGpuCode() && addBuildFileSwitches(*best, compilation, other))
+    reparse(other, [](const SyntaxTree &tree) { return tree.census.sawGpuCode(); });
+  if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
+      !best->census.sawGpuCode() && guessFileSwitches(*best, other))
     reparse(other, [](const SyntaxTree &tree) { return tree.census.sawGpuCode(); });
   for (const Repair repair : {addBuildFileFlags, addLoaderMacros, useCpp20, acceptDeviceLaunches,
                               leaveOutStandardLibrary}) {
@@ -294,6 +337,25 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
       reparse(other,
               [&](const SyntaxTree &tree) { return gpuProblemsOf(tree) < gpuProblemsOf(*best); });
   return best;
+}
+
+llvm::Expected<std::unique_ptr<SyntaxTree>> parseForDevice(Compilation &compilation,
+                                                           CompileJob &job) {
+  constexpr unsigned Ampere = 800;
+  job.pass = Pass::Device;
+  llvm::Expected<std::unique_ptr<SyntaxTree>> usual = SyntaxTree::parse(compilation, job);
+  const size_t hollow = usual ? hollowKernelsOf(**usual) : 0;
+  if (hollow == 0 || compilation.flags.cudaArchitecture || compilation.dialect != Dialect::Cuda ||
+      compilation.target.vendor == Target::Vendor::Nvidia)
+    return usual;
+  compilation.flags.cudaArchitecture = Ampere;
+  auto newer = llvm::expectedToOptional(SyntaxTree::parse(compilation, job));
+  if (!newer || hollowKernelsOf(**newer) >= hollow) {
+    compilation.flags.cudaArchitecture.reset();
+    return usual;
+  }
+  compilation.reasons.emplace_back("read with __CUDA_ARCH__ as 800, for a kernel that needs it");
+  return std::move(*newer);
 }
 
 } // namespace dcu

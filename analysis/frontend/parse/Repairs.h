@@ -16,4 +16,8 @@ namespace dcu {
 llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compilation,
                                                              CompileJob &job);
 
+/// The device's pass, for a newer architecture if the default one leaves a kernel all but empty.
+llvm::Expected<std::unique_ptr<SyntaxTree>> parseForDevice(Compilation &compilation,
+                                                           CompileJob &job);
+
 } // namespace dcu

@@ -73,6 +73,16 @@ std::vector<Branch> openBranches(StringRef text) {
   return open;
 }
 
+/// The macros that are still to be defined for the code at the end of `text` to be compiled.
+std::vector<std::string> switchesAtEndOf(StringRef text, clang::ASTContext &context) {
+  std::vector<std::string> macros;
+  for (const Branch &branch : openBranches(text))
+    for (const std::string &macro : branch.macros())
+      if (macro.find('=') != std::string::npos || !context.Idents.get(macro).hasMacroDefinition())
+        macros.push_back(macro);
+  return macros;
+}
+
 } // namespace
 
 std::string SwitchHint::text() const {
@@ -101,6 +111,20 @@ bool skipsArmForHip(const SyntaxTree &tree) {
   });
 }
 
+std::vector<std::string> switchesOverGpuCode(const SyntaxTree &tree) {
+  const clang::SourceManager &sources = tree.pass.context->getSourceManager();
+  const StringRef text = sources.getBufferData(sources.getMainFileID());
+  for (const clang::SourceRange range : tree.pass.skipped) {
+    if (!sources.isWrittenInMainFile(range.getBegin()))
+      continue;
+    const size_t begin = sources.getFileOffset(range.getBegin());
+    if (const size_t code = std::min(text.find("__global__", begin), text.find("<<<", begin));
+        code < sources.getFileOffset(range.getEnd()))
+      return switchesAtEndOf(text.take_front(code), *tree.pass.context);
+  }
+  return {};
+}
+
 SwitchHint switchHint(const SyntaxTree &tree) {
   if (tree.log.undeclaredNames.empty())
     return {};
@@ -114,12 +138,8 @@ SwitchHint switchHint(const SyntaxTree &tree) {
       const StringRef name = nameDefinedBy(line);
       if (!tree.log.undeclaredNames.contains(name.str()))
         continue;
-      SwitchHint hint{name.str()};
-      for (const Branch &branch : openBranches(text.take_front(line.begin() - text.begin())))
-        for (const std::string &macro : branch.macros())
-          if (macro.find('=') != std::string::npos ||
-              !context.Idents.get(macro).hasMacroDefinition())
-            hint.macros.push_back(macro);
+      SwitchHint hint{name.str(),
+                      switchesAtEndOf(text.take_front(line.begin() - text.begin()), context)};
       if (!hint.macros.empty())
         return hint;
     }

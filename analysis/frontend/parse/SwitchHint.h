@@ -16,6 +16,9 @@ struct SwitchHint {
 
 SwitchHint switchHint(const SyntaxTree &tree);
 
+/// The macros that would turn on the first kernel or launch that the main file skips.
+std::vector<std::string> switchesOverGpuCode(const SyntaxTree &tree);
+
 /// Whether the user's code has an arm that only HIP's own macro for AMD's platform turns on.
 bool skipsArmForHip(const SyntaxTree &tree);
 

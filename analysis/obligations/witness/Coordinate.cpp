@@ -77,6 +77,16 @@ std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsig
   return Coordinate{block * piece + thread};
 }
 
+ExprSet halosIn(const KernelRun &run, Expr position) {
+  ExprSet halos;
+  for (const Expr block : run.blockIndex)
+    if (const Expr pitch = block.symbol() ? coefficientOf(position, block) : 0;
+        pitch.constantPart() > 0 && pitch.traits() == trait::Input &&
+        llvm::all_of(termsOf(pitch), [](Term term) { return term.coefficient < 0; }))
+      halos.set_union(inputsIn(pitch));
+  return halos;
+}
+
 bool isGlobalIndex(const Launch &launch, Expr index, unsigned axis) {
   const Expr thread = launch.run->threadIndex[axis], block = launch.run->blockIndex[axis];
   if (!thread.symbol() || !block.symbol())

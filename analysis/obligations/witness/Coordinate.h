@@ -28,6 +28,9 @@ std::optional<Coordinate> globalIndexIn(Expr offset, const KernelRun &run, unsig
 /// Whether `index` grows with `blockIdx * blockDim + threadIdx` on `axis`.
 bool isGlobalIndex(const Launch &launch, Expr index, unsigned axis = 0);
 
+/// The inputs that make tiles overlap, as `r` does in `blockIdx.x * (256 - 2 * r) + threadIdx.x`.
+ExprSet halosIn(const KernelRun &run, Expr position);
+
 /// How an offset follows a position: `position * bytes + rest`.
 struct Layout {
   Expr bytes;

@@ -118,9 +118,21 @@ struct Witnessed {
   /// The buffer is enough only where one side of the data is 1, so it was allocated without that.
   bool lacksSide(const Scenario &scenario, const OverrunQuestion &question,
                  const ExprSet &unrelated) const {
-    return unrelated.size() == 1 && !access.buffer->isDeclaredArray() &&
-           access.buffer->bytes.has(trait::Input) && !unrelated.front().symbol()->isCounted &&
-           mentions(question.guard, unrelated.front()) &&
+    // Others may only say which threads work, as a padding does.
+    ExprSet sides = unrelated;
+    if (sides.size() > 1)
+      sides.remove_if([&](Expr input) {
+        const auto endsLoop = [&](Expr test) {
+          return test.has(trait::DeviceCounter) && !test.has(trait::Position) &&
+                 mentions(test, input);
+        };
+        return !mentions(access.offset, input) &&
+               !(access.offset.has(trait::DeviceCounter) &&
+                 llvm::any_of(conjunctsOf(question.guard), endsLoop));
+      });
+    return sides.size() == 1 && !access.buffer->isDeclaredArray() &&
+           access.buffer->bytes.has(trait::Input) && !sides.front().symbol()->isCounted &&
+           mentions(question.guard, sides.front()) &&
            holdsFromLeast(scenario, question, unrelated, 2);
   }
 

@@ -1,5 +1,7 @@
 #include "analysis/obligations/witness/LaunchView.h"
 
+#include "analysis/obligations/witness/Coordinate.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace dcu {
@@ -57,6 +59,19 @@ ExprSet marginsOf(const Launch &launch) {
       if (launch.run && rounding.extent.constantPart() > 0)
         addHalos(rounding.extent, *launch.run, margins);
     }
+  if (!launch.run)
+    return margins;
+  for (const BoundTest &test : launch.run->boundTests)
+    margins.set_union(halosIn(*launch.run, test.position));
+  // The number of a bit.
+  ExprSet guards;
+  for (const Access &access : launch.run->accesses)
+    guards.insert(access.guard);
+  for (const Expr guard : guards)
+    for (const Expr bit : findIn(guard, trait::Input, [](Expr part) {
+           return part.op() == Op::PowerOfTwo && part.operand(0).symbol();
+         }))
+      margins.set_union(inputsIn(bit));
   return margins;
 }
 

@@ -58,14 +58,12 @@ bool isScaledAndTested(const Launch &launch, Expr size) {
   return size.symbol()->origin->reason == Reason::RealNumber && isTested(launch, size);
 }
 
-/// The size that `side` is, or is the cap of, if code out of view answers it and the kernel takes
-/// it too; else none.
+/// The sizes in `side` that code out of view answers, and that the kernel takes too.
 ExprSet answerIn(const Launch &launch, Expr side) {
   ExprSet sizes = symbolsIn(side, trait::Unreadable);
   sizes.remove_if([&](Expr size) {
     return !isAnswer(size) || size.range().high <= UINT16_MAX || size.symbol()->name.empty() ||
-           !(side == size || (side.op() == Op::Min && llvm::is_contained(side.operands(), size))) ||
-           !isPassed(launch, size);
+           !(side == size || side.op() == Op::Min) || !isPassed(launch, size);
   });
   return sizes;
 }
