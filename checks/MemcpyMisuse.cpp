@@ -141,19 +141,22 @@ std::optional<Finding> wrongFillValue(const HostEvent &event) {
   return finding;
 }
 
-std::optional<Finding> sizeOfPointer(const HostEvent &event, const End &end) {
+std::optional<Finding> sizeOfNoBuffer(const HostEvent &event, const End &end) {
   const Quantity &bytes = event.stated->bytes;
   const Expr size = end.buffer->bytes;
   if (!bytes.derivation || bytes.derivation->kind != Derivation::Kind::SizeOf ||
       bytes.derivation->name.empty() ||
       (size.exists() ? (size > bytes.value).is(0)
-                     : !end.holdsNumbers || bytes.value.is(end.elementBytes)) ||
+                     : !bytes.derivation->isOfNumber &&
+                           (!end.holdsNumbers || bytes.value.is(end.elementBytes))) ||
       (bytes.value.is(end.elementBytes) && !end.offset.is(0)))
     return std::nullopt;
   Finding finding = errorAbout(event, end);
   finding.severity = Severity::Warning;
-  finding.message =
-      formatv("the size is that of the pointer '{0}', not of its buffer", bytes.derivation->name);
+  finding.message = formatv(bytes.derivation->isOfNumber
+                                ? "the size is that of the number '{0}', not its value"
+                                : "the size is that of the pointer '{0}', not of its buffer",
+                            bytes.derivation->name);
   finding.explanation = "only the first bytes of the buffer are covered";
   finding.advice = "take the size from this buffer's own count and element type";
   return finding;
@@ -387,7 +390,7 @@ std::optional<Finding> checkTransfer(CheckContext &context, const Timeline &time
     if (!finding)
       finding = pastTheEnd(context.solver, timeline, event, *end);
     if (!finding)
-      finding = sizeOfPointer(event, *end);
+      finding = sizeOfNoBuffer(event, *end);
     if (!finding)
       finding = addressOfHolder(event, *end);
     if (!finding)

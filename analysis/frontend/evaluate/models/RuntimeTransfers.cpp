@@ -112,6 +112,17 @@ llvm::StringRef pointerMeasuredBy(const Call &call) {
              : "";
 }
 
+/// `n * 4` of `sizeof(n * 4)`, if that is the call's size; else null.
+const clang::Expr *productMeasuredBy(const Call &call) {
+  const auto *size =
+      llvm::dyn_cast<clang::UnaryExprOrTypeTraitExpr>(call.arguments[2].expr->IgnoreParenCasts());
+  const auto *product =
+      size && !size->isArgumentType()
+          ? llvm::dyn_cast<clang::BinaryOperator>(size->getArgumentExpr()->IgnoreParenCasts())
+          : nullptr;
+  return product && product->getOpcode() == clang::BO_Mul ? product : nullptr;
+}
+
 } // namespace
 
 Transfer::End RuntimeCalls::transferEnd(const Call &call, size_t position) {
@@ -198,6 +209,12 @@ void RuntimeCalls::transfer(const Call &call, const TransferForm &form) {
     if (const llvm::StringRef pointer = pointerMeasuredBy(call); !pointer.empty())
       transfer.bytes.derivation = Arena::keep(Derivation{
           .kind = Derivation::Kind::SizeOf, .value = transfer.bytes.value, .name = pointer});
+    else if (const clang::Expr *product = productMeasuredBy(call))
+      transfer.bytes.derivation =
+          Arena::keep(Derivation{.kind = Derivation::Kind::SizeOf,
+                                 .value = transfer.bytes.value,
+                                 .name = index.textOf(product->getSourceRange()),
+                                 .isOfNumber = true});
     if (isFill) {
       const clang::Expr *written = call.arguments[1].expr->IgnoreParenImpCasts();
       const Value fill = argument(call, 1);
