@@ -64,6 +64,11 @@ bool isForSomeThreads(const Access &access, const BoundTest &test) {
          });
 }
 
+/// As `threadIdx.x % 64` is.
+bool isColumnOfTile(Expr atom) {
+  return atom.op() == Op::Remainder && (atom.traits() & ~trait::Thread) == 0;
+}
+
 /// Also in steps, as from elements to waves and from those to blocks.
 bool roundsUp(const Derivation *count, Expr extent) {
   return llvm::any_of(roundingsIn(count), [&](const Rounding &rounding) {
@@ -119,8 +124,8 @@ private:
            !test.position.has(trait::Unreadable) && isTiedToGrid(test) && !isStartOfTile &&
            !view.doubtsUneven(test.end) && !test.isAsserted && !hasOwnStart &&
            llvm::all_of(terms, [](Term term) {
-             return term.coefficient > 0 && term.atom.op() != Op::Remainder &&
-                    term.atom.op() <= Op::Divide;
+             return term.coefficient > 0 &&
+                    (term.atom.op() <= Op::Divide || isColumnOfTile(term.atom));
            });
   }
 

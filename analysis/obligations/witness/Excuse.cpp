@@ -2,6 +2,7 @@
 
 #include "analysis/solver/Polynomial.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
 
 namespace dcu {
@@ -177,6 +178,17 @@ struct Witnessed {
            !mentions(launch.condition, sizes.front());
   }
 
+  /// A block has its own shared array, yet picks an element of it by its place in a grid that
+  /// grows.
+  bool indexesSharedByBlock() const {
+    return access.buffer->kind == Buffer::Kind::Shared && access.offset.has(trait::Block) &&
+           (access.offset.traits() & ~trait::Position) == 0 &&
+           llvm::any_of(llvm::seq(3U), [&](unsigned axis) {
+             return access.offset.has(trait::block(axis)) &&
+                    !roundingsIn(launch.grid[axis].derivation).empty();
+           });
+  }
+
   /// The host holds the one size in question to a limit, and the array is somewhat shorter than
   /// that.
   bool isCheckedForTooMany(const ExprSet &unrelated) const {
@@ -236,12 +248,12 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
   const ExprSet unrelated = isApart ? ExprSet() : overrun.unrelatedInputs(question);
   if (!isApart && overrun.holdsFromLeast(scenario, question, unrelated, 1))
     return Excuse::None;
-  const bool isUnlikely = question.isBeforeStart
-                              ? overrun.stepsBackFromStart(scenario, question, unrelated)
-                              : overrun.mistakesOneSizeForAnother() ||
-                                    overrun.outgrowsFixedArray() ||
-                                    overrun.isCheckedForTooMany(unrelated) ||
-                                    overrun.lacksSide(scenario, question, unrelated);
+  const bool isUnlikely =
+      question.isBeforeStart
+          ? overrun.stepsBackFromStart(scenario, question, unrelated)
+          : overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray() ||
+                overrun.indexesSharedByBlock() || overrun.isCheckedForTooMany(unrelated) ||
+                overrun.lacksSide(scenario, question, unrelated);
   return isUnlikely ? Excuse::Unlikely : Excuse::Likely;
 }
 

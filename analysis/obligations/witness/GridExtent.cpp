@@ -172,7 +172,7 @@ private:
                       position.has(trait::Thread) && step.isConstant() && step.constantPart() > 0 &&
                       step.constantPart() < extent.piece &&
                       (perThread.is(0)
-                           ? !isShareOf(position, offset)
+                           ? !isShareOf(position, offset) && !layoutOf(offset, position)
                            : step * coefficientOf(offset, run.threadIndex[axis]) !=
                                  coefficientOf(offset, run.blockIndex[axis]) * perThread);
              });

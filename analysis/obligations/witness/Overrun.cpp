@@ -73,8 +73,9 @@ public:
     const std::vector<Scenario> scenarios = withLargerUse();
     for (const bool isBefore : {true, false}) {
       const Expr question = view.isThread() && guard && (isBefore ? beforeStart : pastEnd);
-      if (question.is(0) || view.doubts(guard && pastEnd) ||
-          (view.doubtsGrid() && !isAlikeInAllBlocks))
+      const bool isDoubted =
+          view.doubts(guard && pastEnd) || (view.doubtsGrid() && !isAlikeInAllBlocks);
+      if (question.is(0) || (isDoubted && (isBefore || !isShortAtAnySize(question))))
         continue;
       for (const Scenario &scenario : isBefore ? view.scenarios() : llvm::ArrayRef(scenarios)) {
         const Expr threads = scenario(question && (isLeftOut || bytes > 0));
@@ -139,6 +140,18 @@ private:
                   : std::nullopt)
         scenarios.push_back(*longer);
     return scenarios;
+  }
+
+  /// Shared memory grows with the sizes and is too small for the least and for all usual ones, so
+  /// no check that cannot be read helps.
+  bool isShortAtAnySize(Expr overruns) {
+    const ExprSet sizes = inputsIn(access.buffer->bytes);
+    const auto holdsIn = [&](const Scenario &scenario) {
+      return static_cast<bool>(solver.solve(scenario(overruns)));
+    };
+    return access.buffer->kind == Buffer::Kind::DynamicShared && !sizes.empty() &&
+           !view.scenarios().empty() && llvm::all_of(view.scenarios(), holdsIn) &&
+           holdsIn(view.lowering(view.scenarios().front(), sizes, 2));
   }
 
   /// The buffer has a fixed length, and its index grows with a size that nothing checks.
@@ -337,7 +350,12 @@ std::optional<Overrun> overrunInFullBlock(Solver &solver, const LaunchView &view
       view.launch.hasGuessedSizes || access.offset.has(trait::Unreadable | trait::Block))
     return std::nullopt;
   const auto passesInFullBlock = [&](Expr test) {
-    if (!test.has(trait::Unreadable) || test.has(trait::DeviceCounter))
+    // Two usual sizes have a quotient of 1, which no count of rows is.
+    const bool hasQuotient = anyIn(test, trait::Input, [](Expr part) {
+      return part.op() == Op::Divide && part.operand(0).symbol() && part.operand(1).symbol();
+    });
+    if (!(test.has(trait::Unreadable) || (hasQuotient && test.has(trait::Block))) ||
+        test.has(trait::DeviceCounter))
       return false;
     if (!test.has(trait::Thread))
       return !test.has(trait::Input) && isOfData(test);

@@ -85,6 +85,17 @@ void HostFamily::noteRelease(const Call &call, HostEvent::Kind kind) {
     recorder.addRelease(kind, pointer, *call.expr, call.name, handleOf(argument(call, 1)));
 }
 
+void HostFamily::touchOnHost(const Call &call, const Call::Operand &operand, bool isWrite) {
+  // Thrust's pointers copy each element over.
+  if (!operand.value.pointsIntoBuffer() || operand.value.buffer->kind != Buffer::Kind::Device ||
+      !operand.expr->getType()->isPointerType() || !call.callee || index.isUser(*call.callee))
+    return;
+  if (isWrite)
+    memory.store(operand.value, Value{}, context.CharTy, *call.expr);
+  else
+    memory.load(operand.value, context.CharTy, *call.expr);
+}
+
 static HostEvent::Slot slotAt(const Location *part) {
   HostEvent::Slot slot;
   for (; part; part = part->parent)

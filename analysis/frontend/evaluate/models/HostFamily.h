@@ -18,6 +18,9 @@ protected:
   /// Makes a buffer, and stores its address through the first argument.
   const Buffer *allocate(const Call &call, Buffer::Kind kind, const Value &bytes);
 
+  /// A function of the host's own library reads or writes what `operand` points to.
+  void touchOnHost(const Call &call, const Call::Operand &operand, bool isWrite);
+
   HostRecorder &recorder;
 };
 

@@ -109,6 +109,7 @@ void HostLibrary::fillArguments(const Call &call, bool asBytes) {
     } else {
       if (operand.value.pointsIntoBuffer())
         recorder.addUse(HostUse::Kind::Write, operand.value, call.expr);
+      touchOnHost(call, operand, /*isWrite=*/true);
       memory.forget(operand.value, originOf(call));
     }
   }
@@ -155,6 +156,8 @@ HostLibrary::Result HostLibrary::read(const Call &call) {
 }
 
 HostLibrary::Result HostLibrary::write(const Call &call) {
+  for (const Call::Operand &operand : call.arguments)
+    touchOnHost(call, operand, /*isWrite=*/false);
   return call.arguments.size() >= 3 && isInteger(call.expr->getType()) ? Result(argument(call, 2))
                                                                        : std::nullopt;
 }

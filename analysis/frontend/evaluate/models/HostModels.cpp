@@ -278,8 +278,16 @@ void HostModels::noteOpaque(const Call &call) {
   if (!call.qualifiedName.starts_with("std::"))
     noteKernelsGivenTo(call);
   static const NameSet Fills("{,std::}{memcpy,memmove,memset} std::{fill,fill_n,iota}");
-  if (Fills.contains(call.qualifiedName) && !call.arguments.empty())
+  if (Fills.contains(call.qualifiedName) && !call.arguments.empty()) {
     recorder.addUse(HostUse::Kind::Write, call.arguments.front().value, call.expr);
+    touchOnHost(call, call.arguments.front(), /*isWrite=*/true);
+  }
+  static const NameSet Reads("{,std::}{memcpy,memmove,memcmp} "
+                             "std::{copy,copy_n,accumulate,equal,sort,min_element,max_element}");
+  if (Reads.contains(call.qualifiedName))
+    for (const Call::Operand &operand : call.arguments)
+      touchOnHost(call, operand,
+                  /*isWrite=*/call.name.starts_with("copy") && &operand == &call.arguments.back());
   if (call.notFollowed && callee && callee->hasBody())
     recorder.unfollowed.push_back({callee->getDefinition(), call.notFollowed});
   if (queuesDeviceWork(call.qualifiedName) && !(callee && callee->hasBody()) &&

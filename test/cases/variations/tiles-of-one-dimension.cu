@@ -1,0 +1,15 @@
+// A block of one dimension is cut into rows and columns.
+#define BLOCKS(n, piece) (((n) + (piece) - 1) / (piece))
+
+template <int Twin> __global__ void clear(float *c, int rows, int columns) {
+  const int column = blockIdx.x * 64 + threadIdx.x % 64, row = blockIdx.y * 4 + threadIdx.x / 64;
+  if (row < rows && column < columns)
+    c[row * columns + column] = 0;
+}
+void right(float *c, int rows, int columns) {
+  clear<0><<<dim3(BLOCKS(columns, 64), BLOCKS(rows, 4)), 256>>>(c, rows, columns);
+}
+void forWiderTiles(float *c, int rows, int columns) {
+  const dim3 grid(BLOCKS(columns, 128), BLOCKS(rows, 4));
+  clear<1><<<grid, 256>>>(c, rows, columns); // expect: incomplete-grid warning
+}
