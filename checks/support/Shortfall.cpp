@@ -66,7 +66,8 @@ bool isForSomeThreads(const Access &access, const BoundTest &test) {
 
 /// As `threadIdx.x % 64` is.
 bool isColumnOfTile(Expr atom) {
-  return atom.op() == Op::Remainder && (atom.traits() & ~trait::Thread) == 0;
+  return atom.op() == Op::Remainder && atom.operand(0).symbol() &&
+         (atom.traits() & ~trait::Thread) == 0;
 }
 
 /// Also in steps, as from elements to waves and from those to blocks.
@@ -112,9 +113,10 @@ private:
     for (const Expr halo : halosIn(run, test.position))
       withoutHalos.bind(halo, 0);
     const llvm::SmallVector<Term, 8> terms = termsOf(withoutHalos(test.position));
-    // A start that the caller gives is one of several, for all that is known here.
+    // A start or a grouping that the caller gives is one of several, for all that is known here.
     const bool hasOwnStart = llvm::any_of(terms, [&](Term term) {
-      return !term.atom.has(trait::Varying) && term.atom.has(trait::Input) &&
+      const bool groupsBlocks = term.atom.op() == Op::Divide && !term.atom.has(trait::Thread);
+      return (!term.atom.has(trait::Varying) || groupsBlocks) && term.atom.has(trait::Input) &&
              !llvm::set_is_subset(inputsIn(term.atom), shaping);
     });
     // Where a tile of several rows starts says nothing of the elements between two starts.
