@@ -218,12 +218,17 @@ bool guessGpuSwitches(const SyntaxTree &tree, Settings &settings) {
 }
 
 /// Nor is a file linted for the nothing that is left of it without that switch.
-bool guessFileSwitches(const SyntaxTree &tree, Settings &settings) {
+bool guessFileSwitches(const SyntaxTree &tree, const Target &target, Settings &settings) {
   const std::vector<std::string> macros = switchesOverGpuCode(tree);
   const auto isOpen = [&](const std::string &name) {
-    return isGpuSwitch(name) && llvm::none_of(settings.flags.macros, [&](const Flags::Macro &set) {
-             return nameOf(set) == nameOf({name});
-           });
+    const auto isNamed = [&](auto word) {
+      return llvm::StringRef(name).contains_insensitive(word);
+    };
+    const bool isForOtherVendor = target.vendor == Target::Vendor::Nvidia &&
+                                  llvm::any_of(std::array{"hip", "rocm", "dcu"}, isNamed);
+    return isGpuSwitch(name) && !isForOtherVendor &&
+           llvm::none_of(settings.flags.macros,
+                         [&](const Flags::Macro &set) { return nameOf(set) == nameOf({name}); });
   };
   if (settings.flags.dialect || macros.empty() || !llvm::all_of(macros, isOpen))
     return false;
@@ -310,7 +315,7 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseWithRepairs(Compilation &compil
       !best->census.sawGpuCode() && addBuildFileSwitches(*best, compilation, other))
     reparse(other, [](const SyntaxTree &tree) { return tree.census.sawGpuCode(); });
   if (Settings other{compilation.flags, job, compilation.reasons, {}, compilation.unread};
-      !best->census.sawGpuCode() && guessFileSwitches(*best, other))
+      !best->census.sawGpuCode() && guessFileSwitches(*best, compilation.target, other))
     reparse(other, [](const SyntaxTree &tree) { return tree.census.sawGpuCode(); });
   for (const Repair repair : {addBuildFileFlags, addLoaderMacros, useCpp20, acceptDeviceLaunches,
                               leaveOutStandardLibrary}) {
