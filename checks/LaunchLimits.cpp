@@ -27,19 +27,19 @@ std::optional<Excess> checkBlock(const Launch &launch, const Target &target) {
                           NvidiaBlockDepth),
                   "put this side on x or y",
                   {{"blockDim.z", depth}}};
+  const auto outside = [&](const std::string &shape, int64_t threads) {
+    return Excess{formatv("a block of {0} threads is outside the limits of 1 to {1}", shape,
+                          target.maxThreadsPerBlock),
+                  "choose a block inside the limits, and size the grid to match",
+                  {{"block_threads", threads}}};
+  };
   const Expr count = launch.threadsPerBlock();
   if (count.traits() == trait::Input && count.usualRange().low > target.maxThreadsPerBlock)
-    return Excess{formatv("a block of {0} threads is outside the limits of 1 to {1}",
-                          toString(count), target.maxThreadsPerBlock),
-                  "choose a block inside the limits, and size the grid to match",
-                  {{"block_threads", count.usualRange().low}}};
+    return outside(toString(count), count.usualRange().low);
   const std::optional<int64_t> threads = count.constant();
   if (!threads || (*threads > 0 && *threads <= target.maxThreadsPerBlock))
     return std::nullopt;
-  return Excess{formatv("a block of {0} threads is outside the limits of 1 to {1}",
-                        shapeText(launch.block, {}), target.maxThreadsPerBlock),
-                "choose a block inside the limits, and size the grid to match",
-                {{"block_threads", *threads}}};
+  return outside(shapeText(launch.block, {}), *threads);
 }
 
 std::optional<Excess> checkGrid(const Launch &launch, const Target &target, unsigned axis) {

@@ -349,9 +349,11 @@ llvm::Expected<std::unique_ptr<SyntaxTree>> parseForDevice(Compilation &compilat
   constexpr unsigned Ampere = 800;
   job.pass = Pass::Device;
   llvm::Expected<std::unique_ptr<SyntaxTree>> usual = SyntaxTree::parse(compilation, job);
-  const size_t hollow = usual ? hollowKernelsOf(**usual) : 0;
-  if (hollow == 0 || compilation.flags.cudaArchitecture || compilation.dialect != Dialect::Cuda ||
+  if (!usual || compilation.flags.cudaArchitecture || compilation.dialect != Dialect::Cuda ||
       compilation.target.vendor == Target::Vendor::Nvidia)
+    return usual;
+  const size_t hollow = hollowKernelsOf(**usual);
+  if (hollow == 0)
     return usual;
   compilation.flags.cudaArchitecture = Ampere;
   auto newer = llvm::expectedToOptional(SyntaxTree::parse(compilation, job));

@@ -8,6 +8,15 @@
 namespace dcu {
 namespace {
 
+/// The inputs that end the loops which all threads go round alike.
+ExprSet loopLengthsIn(Expr guard) {
+  ExprSet lengths;
+  for (const Expr test : conjunctsOf(guard))
+    if (test.has(trait::DeviceCounter) && !test.has(trait::Position))
+      lengths.set_union(inputsIn(test));
+  return lengths;
+}
+
 struct Witnessed {
   Solver &solver;
   const LaunchView &view;
@@ -121,16 +130,12 @@ struct Witnessed {
                  const ExprSet &unrelated) const {
     // Others may only say which threads work, as a padding does.
     ExprSet sides = unrelated;
-    if (sides.size() > 1)
-      sides.remove_if([&](Expr input) {
-        const auto endsLoop = [&](Expr test) {
-          return test.has(trait::DeviceCounter) && !test.has(trait::Position) &&
-                 mentions(test, input);
-        };
-        return !mentions(access.offset, input) &&
-               !(access.offset.has(trait::DeviceCounter) &&
-                 llvm::any_of(conjunctsOf(question.guard), endsLoop));
-      });
+    if (sides.size() > 1) {
+      ExprSet indexing = inputsIn(access.offset);
+      if (access.offset.has(trait::DeviceCounter))
+        indexing.set_union(loopLengthsIn(question.guard));
+      sides.remove_if([&](Expr input) { return !indexing.contains(input); });
+    }
     return sides.size() == 1 && !access.buffer->isDeclaredArray() &&
            access.buffer->bytes.has(trait::Input) && !sides.front().symbol()->isCounted &&
            mentions(question.guard, sides.front()) &&
@@ -142,10 +147,7 @@ struct Witnessed {
   bool stepsBackFromStart(const Scenario &scenario, const OverrunQuestion &question,
                           const ExprSet &unrelated) const {
     constexpr int64_t ShortestWindow = 3;
-    ExprSet lengths;
-    for (const Expr test : conjunctsOf(question.guard))
-      if (test.has(trait::DeviceCounter) && !test.has(trait::Position))
-        lengths.set_union(inputsIn(test));
+    const ExprSet lengths = loopLengthsIn(question.guard);
     ExprSet shifts = inputsIn(withoutTermsOf(access.offset, trait::Varying));
     shifts.set_subtract(inputsIn(access.buffer->bytes));
     if (!access.offset.has(trait::DeviceCounter) || !access.offset.has(trait::Block) ||

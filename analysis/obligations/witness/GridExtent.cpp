@@ -85,19 +85,20 @@ private:
   /// The rows are as long as the guard on their axis says, or have a pitch, and the grid counts
   /// that length on the other axis. Its extents are then not those of the data's axes.
   bool isGridSwapped() const {
+    const std::array limits{limitsOn(0), limitsOn(1)};
     const auto isCountedAcross = [&](unsigned axis) {
-      const ExprSet row = limitsOn(axis);
+      const ExprSet &row = limits[axis];
       return row.size() == 1 && !mentions(launch.grid[axis].value, row.front()) &&
              mentions(launch.grid[1 - axis].value, row.front());
     };
     const auto isInOffset = [&](Expr size) { return mentions(access.offset, size); };
     const auto hasRowsAlongY = [&](const Access &one) {
       return run.blockIndex[0].symbol() &&
-             mentions(coefficientOf(one.offset, run.blockIndex[0]), limitsOn(1).front());
+             mentions(coefficientOf(one.offset, run.blockIndex[0]), limits[1].front());
     };
     if (isCountedAcross(1) && llvm::any_of(run.accesses, hasRowsAlongY))
       return true;
-    return isCountedAcross(0) && (isInOffset(limitsOn(0).front()) ||
+    return isCountedAcross(0) && (isInOffset(limits[0].front()) ||
                                   llvm::none_of(inputsIn(launch.grid[0].value), isInOffset));
   }
 

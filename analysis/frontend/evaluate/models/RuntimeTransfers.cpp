@@ -93,11 +93,17 @@ Direction directionOf(const Value &kind) {
              : Direction::Default;
 }
 
-/// The name of the call's own pointer, if its size is `sizeof` that; else empty.
-llvm::StringRef pointerMeasuredBy(const Call &call) {
+/// `x` of `sizeof x`, if that is the call's size; else null.
+const clang::Expr *measuredBy(const Call &call) {
   const auto *size =
       llvm::dyn_cast<clang::UnaryExprOrTypeTraitExpr>(call.arguments[2].expr->IgnoreParenCasts());
-  if (!size || size->isArgumentType() || !size->getTypeOfArgument()->isPointerType())
+  return size && !size->isArgumentType() ? size->getArgumentExpr() : nullptr;
+}
+
+/// The name of the call's own pointer, if its size is `sizeof` that; else empty.
+llvm::StringRef pointerMeasuredBy(const Call &call) {
+  const clang::Expr *operand = measuredBy(call);
+  if (!operand || !operand->getType()->isPointerType())
     return {};
   const auto variableOf = [](const clang::Expr *expr) -> const clang::ValueDecl * {
     if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(expr->IgnoreParenCasts()))
@@ -105,7 +111,7 @@ llvm::StringRef pointerMeasuredBy(const Call &call) {
     const auto *member = llvm::dyn_cast<clang::MemberExpr>(expr->IgnoreParenCasts());
     return member ? member->getMemberDecl() : nullptr;
   };
-  const clang::ValueDecl *measured = variableOf(size->getArgumentExpr());
+  const clang::ValueDecl *measured = variableOf(operand);
   return measured && (measured == variableOf(call.arguments[0].expr) ||
                       measured == variableOf(call.arguments[1].expr))
              ? nameOf(*measured)
@@ -114,12 +120,9 @@ llvm::StringRef pointerMeasuredBy(const Call &call) {
 
 /// `n * 4` of `sizeof(n * 4)`, if that is the call's size; else null.
 const clang::Expr *productMeasuredBy(const Call &call) {
-  const auto *size =
-      llvm::dyn_cast<clang::UnaryExprOrTypeTraitExpr>(call.arguments[2].expr->IgnoreParenCasts());
+  const clang::Expr *operand = measuredBy(call);
   const auto *product =
-      size && !size->isArgumentType()
-          ? llvm::dyn_cast<clang::BinaryOperator>(size->getArgumentExpr()->IgnoreParenCasts())
-          : nullptr;
+      operand ? llvm::dyn_cast<clang::BinaryOperator>(operand->IgnoreParenCasts()) : nullptr;
   return product && product->getOpcode() == clang::BO_Mul ? product : nullptr;
 }
 
