@@ -266,14 +266,16 @@ void LaunchView::choose() const {
   const auto fits = [&](const Assignment &inputs) {
     return valueAt(problem.fitsDevice, inputs) != 0;
   };
-  chosen.emplace();
   if (!llvm::all_of(usual, fits)) {
     InputProblem fitting = problem;
     fitting.condition = problem.condition && problem.fitsDevice;
-    for (Assignment &inputs : naturalInputs(fitting, solver))
-      chosen->emplace_back(std::move(inputs));
-    llvm::erase_if(usual, fits);
+    const std::vector<Assignment> bent = naturalInputs(fitting, solver);
+    llvm::erase_if(usual, [&](const Assignment &inputs) {
+      return llvm::any_of(bent, [&](const Assignment &one) { return llvm::equal(one, inputs); });
+    });
+    usual.insert(usual.begin(), bent.begin(), bent.end());
   }
+  chosen.emplace();
   for (Assignment &inputs : usual)
     chosen->emplace_back(std::move(inputs));
 }
@@ -329,7 +331,14 @@ std::optional<Scenario> LaunchView::raising(const Scenario &scenario, const Expr
     isRaised = true;
   }
   const Scenario raised(values);
-  return isRaised && solver.solve(raised(problem.condition)) ? std::optional(raised) : std::nullopt;
+  return isRaised && admits(raised) ? std::optional(raised) : std::nullopt;
+}
+
+bool LaunchView::admits(const Scenario &scenario) const {
+  return llvm::all_of(
+             scenario.inputs,
+             [](const auto &input) { return input.first.range().contains(input.second); }) &&
+         solver.solve(scenario(problem.condition));
 }
 
 ExprSet LaunchView::shapingInputs() const {

@@ -69,6 +69,10 @@ public:
   /// host or the device refuses that.
   std::optional<Scenario> raising(const Scenario &scenario, const ExprSet &given,
                                   int64_t factor) const;
+  /// Whether the host and the device accept these inputs.
+  bool admits(const Scenario &scenario) const;
+  /// Whether `input` is a side of the block by itself, and so a setting.
+  bool isBlockSide(Expr input) const { return problem.blockSides.contains(input); }
   /// The inputs that the grid and the block are computed from.
   ExprSet shapingInputs() const;
 

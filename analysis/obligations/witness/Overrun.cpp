@@ -4,6 +4,7 @@
 #include "analysis/obligations/witness/Excuse.h"
 #include "analysis/obligations/witness/FoldedIndex.h"
 #include "analysis/obligations/witness/GridExtent.h"
+#include "analysis/obligations/witness/ImpliedLength.h"
 #include "analysis/obligations/witness/Matrix.h"
 #include "analysis/obligations/witness/Overhang.h"
 #include "analysis/obligations/witness/ReadableCases.h"
@@ -41,7 +42,7 @@ std::optional<ExprSet> boundedLoads(Expr offset, Expr guard) {
 std::optional<Overrun> overrunPastTests(Solver &solver, const LaunchView &view,
                                         const Access &access) {
   for (const auto find : {overrunPastStatedBound, overrunOfFoldedIndex, overhangOf,
-                          overrunPastMatrix, overrunInWindow})
+                          overrunPastMatrix, overrunInWindow, overrunPastImpliedLength})
     if (std::optional<Overrun> overrun = find(solver, view, access))
       return overrun;
   return std::nullopt;

@@ -44,13 +44,7 @@ public:
       if (overrun)
         return overrun;
     }
-    if (view.isStandIn() || !access.offset.has(trait::Thread))
-      return std::nullopt;
-    std::optional<Overrun> overrun = inRoundedBlock();
-    overrun = overrun ? overrun : inFoldedGrid();
-    overrun = overrun ? overrun : inRoundedShare(run.blockIndex[0], launch.grid[0].value);
-    overrun = overrun ? overrun : inRoundedShare(run.threadIndex[0], launch.block[0].value);
-    return overrun ? overrun : inRoundedLoop();
+    return std::nullopt;
   }
 
 private:
@@ -261,106 +255,6 @@ private:
       BoundTest first = test;
       first.position = inRound(test.position);
       return asUnguarded(pastTest(*Arena::keep(first)));
-    }
-    return std::nullopt;
-  }
-
-  /// The address is made of the rounded `count` too.
-  bool isPadded(Expr count) {
-    return anyIn(offset(), trait::Input, [&](Expr part) { return part == count; });
-  }
-
-  /// `position` runs to a multiple of some piece, where the data runs to `size`.
-  std::optional<Overrun> pastRounded(Expr position, Expr size) {
-    if (!layoutAt(position) || !view.passedInputs().contains(factorsOf(size).front()))
-      return std::nullopt;
-    return asUnguarded(pastTest(*Arena::keep(BoundTest{.position = position, .end = size})));
-  }
-
-  std::optional<Overrun> inRoundedBlock() {
-    const Expr side = launch.block[0].value;
-    if (!side.has(trait::Input) || anyLimits(access.guard, trait::thread(0)))
-      return std::nullopt;
-    Expr piece;
-    const Expr count = termsOf(side).front().atom;
-    const Expr size = roundedUpFrom(count, piece);
-    // Rows of that length show that the data is not rounded up with the block.
-    return size.exists() && side == count * piece && mentions(offset(), factorsOf(size).front()) &&
-                   !isPadded(count)
-               ? pastRounded(run.threadIndex[0], size)
-               : std::nullopt;
-  }
-
-  /// One side of the grid counts the tiles of two sides of the data, and the kernel takes its index
-  /// apart again.
-  std::optional<Overrun> inFoldedGrid() {
-    for (const Expr tile : findIn(offset(), trait::Block, [](Expr part) {
-           return (part.op() == Op::Remainder || part.op() == Op::Divide) &&
-                  part.operand(0).symbol() && !part.operand(0).has(trait::Unreadable);
-         })) {
-      const Expr blocks = launch.grid[tile.operand(0).symbol()->axis].value;
-      const Expr count = tile.op() == Op::Remainder
-                             ? tile.operand(1)
-                             : exactQuotient(blocks, tile.operand(1)).value_or(0);
-      Expr piece;
-      const Expr size = roundedUpFrom(count, piece);
-      const bool isTested =
-          anyIn(access.guard, trait::Block, [&](Expr part) { return part == tile; });
-      // Rows of another length than the data's may be padded to whole tiles.
-      if (!size.exists() || isTested || !exactQuotient(blocks, count) ||
-          (tile.op() == Op::Remainder && coefficientOf(offset(), factorsOf(size).front()).is(0)))
-        continue;
-      for (const auto [thread, side] : llvm::zip(run.threadIndex, launch.block))
-        if (std::optional<Overrun> overrun =
-                side.value == piece && !anyLimits(access.guard, thread.traits())
-                    ? pastRounded(tile * piece + thread, size)
-                    : std::nullopt)
-          return overrun;
-    }
-    return std::nullopt;
-  }
-
-  /// Each of a fixed `count` of blocks or threads takes its share of the data, rounded up.
-  std::optional<Overrun> inRoundedShare(Expr owner, Expr count) {
-    if (!owner.symbol() || !count.isConstant() || anyLimits(access.guard, owner.traits()) ||
-        view.testsRoundness())
-      return std::nullopt;
-    for (const Expr part : conjunctsOf(access.guard)) {
-      if (part.op() != Op::IsNegative || !part.has(trait::Input))
-        continue;
-      const BoundTest inShare = asBound(part);
-      Expr shares;
-      const Expr size = roundedUpFrom(inShare.end, shares);
-      if (size.exists() && shares == count)
-        return pastRounded(owner * inShare.end + inShare.position, size);
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Overrun> inRoundedLoop() {
-    if (!access.offset.has(trait::DeviceCounter))
-      return std::nullopt;
-    const llvm::SmallVector<Expr, 8> parts = conjunctsOf(access.guard);
-    for (const Expr part : parts) {
-      if (part.op() != Op::IsNegative || part.traits() != (trait::DeviceCounter | trait::Input))
-        continue;
-      const Expr counter = symbolsIn(part, trait::DeviceCounter).front();
-      const Expr count = counter - part.operand(0);
-      Expr piece;
-      const Expr size = roundedUpFrom(count, piece);
-      if (!size.exists() || isPadded(count))
-        continue;
-      for (const Expr thread : run.threadIndex) {
-        // A test of another side of the thread's index says nothing of this one.
-        const auto testsPosition = [&](Expr other) {
-          return other != part && mentions(other, counter) &&
-                 (!other.has(trait::Thread) || other.has(thread.traits()));
-        };
-        if (std::optional<Overrun> overrun = thread.symbol() && llvm::none_of(parts, testsPosition)
-                                                 ? pastRounded(counter * piece + thread, size)
-                                                 : std::nullopt)
-          return overrun;
-      }
     }
     return std::nullopt;
   }

@@ -13,8 +13,6 @@ namespace dcu {
 ///     v = x[i]; if (i < n) y[i] = v       the test comes too late
 ///     if (r < h || c < w) x[r * w + c]    either test lets a thread through
 ///     if (i < n) x[i] - x[i - 1]          nothing keeps the first thread out
-///
-/// A size that a loop's trips or the block are rounded up from is a bound too, which has no site.
 std::optional<Overrun> overrunPastStatedBound(Solver &solver, const LaunchView &view,
                                               const Access &access);
 
