@@ -45,7 +45,7 @@ public:
     llvm::DenseMap<std::tuple<const Place *, Expr, int>, size_t> known;
     for (const Access &access : view.launch.run->accesses) {
       if (access.buffer != &array || !access.offset.has(trait::Thread) ||
-          access.offset.has(trait::Unreadable))
+          access.offset.has(trait::Unreadable) || access.isInAssembly)
         continue;
       const auto [entry, isNew] = known.try_emplace(
           {access.site->place, access.offset - access.offset.constantPart(), access.isWrite},

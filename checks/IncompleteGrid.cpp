@@ -3,6 +3,7 @@
 #include "analysis/obligations/witness/Coordinate.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/IdleAxis.h"
 #include "checks/support/LaneGroups.h"
 #include "checks/support/Miscount.h"
 #include "checks/support/Shortfall.h"
@@ -90,6 +91,8 @@ void checkIncompleteGrid(CheckContext &context) {
         shortfall && (context.program.target.wavefront != Wavefront ||
                       !countsWarpsOnHost(view->launch, *shortfall)))
       context.report("incomplete-grid", describe(*view, *shortfall));
+    else if (std::optional<Finding> finding = idleAxisOf(context, *view))
+      context.report("incomplete-grid", std::move(*finding));
 }
 
 } // namespace dcu

@@ -20,11 +20,10 @@ struct Excess {
 };
 
 std::optional<Excess> checkBlock(const Launch &launch, const Target &target) {
-  constexpr int64_t NvidiaBlockDepth = 64;
   if (const int64_t depth = launch.block[2].value.constant().value_or(0);
-      target.vendor == Target::Vendor::Nvidia && depth > NvidiaBlockDepth)
+      depth > maxBlockDepth(target) && depth <= target.maxThreadsPerBlock)
     return Excess{formatv("the block has {0} threads along z, over the limit of {1}", depth,
-                          NvidiaBlockDepth),
+                          maxBlockDepth(target)),
                   "put this side on x or y",
                   {{"blockDim.z", depth}}};
   const auto outside = [&](const std::string &shape, int64_t threads) {
@@ -76,15 +75,24 @@ std::optional<Excess> checkShared(const Launch &launch, const Program &program) 
                 {{"shared_bytes", total}}};
 }
 
-/// A side that has a low limit is a size that was lost, or a count of pieces of one that cannot be
-/// read.
+/// A side that has a low limit is a size that was lost, or is made of sizes that cannot be read.
 bool hasUnreadSize(const Launch &launch, const Target &target) {
   const auto isUnreadCount = [](const Quantity &side) {
     return side.value.has(trait::Unreadable) && !roundingsIn(side.derivation).empty();
   };
+  const auto isUnreadRows = [&](const Quantity &side) {
+    return isUnreadCount(side) || llvm::any_of(choicesOf(side.value), [](Expr rows) {
+             return rows.has(trait::Unreadable) && rows.op() == Op::Product;
+           });
+  };
   return llvm::any_of(launch.block, isUnreadCount) || launch.threadsPerBlock().has(trait::Lost) ||
          (target.vendor == Target::Vendor::Nvidia &&
-          llvm::any_of(llvm::drop_begin(launch.grid), isUnreadCount));
+          llvm::any_of(llvm::drop_begin(launch.grid), isUnreadRows));
+}
+
+void reportLimitsOnSizes(CheckContext &context, const LaunchView &view) {
+  for (Finding &finding : limitsOnSizes(context, view))
+    context.report("launch-limits", std::move(finding));
 }
 
 } // namespace
@@ -100,8 +108,7 @@ void checkLaunchLimits(CheckContext &context) {
     if (view.isStandIn())
       continue;
     if (!excess)
-      for (Finding &finding : limitsOnSizes(context, view))
-        context.report("launch-limits", std::move(finding));
+      reportLimitsOnSizes(context, view);
     // A test of the device's properties is how a program keeps to the limits of each.
     if (!excess || launch.condition.has(trait::DeviceProperty) ||
         (view.scenarios().empty() && !context.solver.solve(view.happens())))
@@ -117,8 +124,7 @@ void checkLaunchLimits(CheckContext &context) {
   }
   const auto checkGuess = [&](const LaunchView &view) {
     if (view.launch.hasGuessedSizes && !view.isStandIn())
-      for (Finding &finding : limitsOnSizes(context, view))
-        context.report("launch-limits", std::move(finding));
+      reportLimitsOnSizes(context, view);
   };
   for (const LaunchView *view : context.kernelRunsAndGuesses()) {
     checkGuess(*view);

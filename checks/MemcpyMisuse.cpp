@@ -217,10 +217,13 @@ std::optional<Finding> countForBytes(const Program &program, const Timeline &tim
   const Derivation *size = transfer.bytes.derivation;
   // A quotient that comes out even may be a part of the bytes.
   const bool isScaled = hasSizeOf(size) || (size && size->isDivision() && count.op() != Op::Divide);
-  if (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled ||
-      (end.buffer->bytes.exists()
-           ? end.buffer->bytes != inTermsOf(end.buffer->bytes, count) * end.elementBytes
-           : !isCountOfElements(program, timeline, end, count)))
+  const auto isCount = [&] {
+    return end.buffer->bytes.exists()
+               ? end.buffer->bytes == inTermsOf(end.buffer->bytes, count) * end.elementBytes
+               : isCountOfElements(program, timeline, end, count);
+  };
+  if (!isScaledInPart(size, end.elementBytes) &&
+      (end.elementBytes <= 1 || !end.offset.is(0) || count.is(0) || isScaled || !isCount()))
     return std::nullopt;
   Finding finding = errorAbout(event, end);
   finding.severity = Severity::Warning;

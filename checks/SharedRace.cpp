@@ -1,6 +1,7 @@
 // `shared-race`: two threads use the same bytes of shared memory, one of them to write, with no
 // barrier between.
 
+#include "analysis/obligations/witness/Coordinate.h"
 #include "checks/Checks.h"
 #include "checks/support/DataTests.h"
 #include "checks/support/Evidence.h"
@@ -43,6 +44,17 @@ Traits axesOfValue(const Access &access, Expr value) {
   return isGuess && access.offset.has(trait::Thread) ? access.offset.traits() : value.traits();
 }
 
+/// Whether `guard` has a test of the thread that the kernel keeps a later barrier out of, or a loop
+/// whose rounds differ by thread.
+bool isKeptFromBarriers(const KernelRun &run, Expr guard, unsigned order) {
+  return llvm::any_of(conjunctsOf(guard), [&](Expr test) {
+    return test.has(trait::Thread) && !test.has(trait::Unreadable) && !isOfEarlierRound(test) &&
+           (test.has(trait::DeviceCounter) || llvm::any_of(run.barriers, [&](const Barrier &one) {
+              return one.order > order && !llvm::is_contained(conjunctsOf(one.guard), test);
+            }));
+  });
+}
+
 /// Where an access can be, in a form that rules out most pairs without any algebra: within `range`,
 /// and at `start` plus a multiple of `stride`.
 struct Footprint {
@@ -79,7 +91,9 @@ public:
             return test == failing || (test.traits() == trait::Input && scenario(test).is(0));
           }))
         fences.push_back(barrier.order);
-    llvm::append_range(fences, run.hiddenBarrierOrders);
+    for (const Barrier &hidden : run.hiddenBarriers)
+      if (!isKeptFromBarriers(run, hidden.guard, hidden.order))
+        fences.push_back(hidden.order);
     llvm::sort(fences);
     for (const Access &access : run.accesses)
       if (access.buffer->isShared() &&

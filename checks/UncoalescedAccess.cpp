@@ -67,8 +67,8 @@ std::optional<Finding> checkRun(const LaunchView &view, int64_t lanes) {
   const Scenario &scenario = view.scenarios().front();
   std::vector<Strides> all;
   for (const Access &access : launch.run->accesses)
-    if (!access.buffer->isDeclaredArray() && access.offset.has(trait::Thread) &&
-        !access.offset.has(trait::Unreadable))
+    if (!access.buffer->isDeclaredArray() && access.buffer->kind != Buffer::Kind::Surface &&
+        access.offset.has(trait::Thread) && !access.offset.has(trait::Unreadable))
       all.push_back(stridesOf(*launch.run, scenario, access));
   const bool gains = llvm::any_of(all, std::mem_fn(&Strides::gainsBySwap));
   const std::optional<BlockLanes> block = BlockLanes::inMiddle(view, scenario);

@@ -147,6 +147,16 @@ bool hasSizeOf(const Derivation *size) {
                  [](const Derivation &step) { return step.kind == Derivation::Kind::SizeOf; });
 }
 
+bool isScaledInPart(const Derivation *bytes, int64_t elementBytes) {
+  const Derivation *sum = bytes ? &bytes->computation() : nullptr;
+  if (!sum || (sum->kind != Kind::Add && sum->kind != Kind::Subtract) || elementBytes <= 1)
+    return false;
+  const Derivation *unit = unitOf(sum->right);
+  return unit && unit->value.is(elementBytes) && sum->right->kind == Kind::Multiply &&
+         sum->right->value.isConstant() && !hasSizeOf(sum->left) &&
+         (sum->left->value.isConstant() || !exactQuotient(sum->left->value, elementBytes));
+}
+
 const Derivation *unitOf(const Derivation *bytes) {
   using Step = Derivation::Kind;
   llvm::SmallVector<const Derivation *, 2> units;

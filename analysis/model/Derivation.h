@@ -71,6 +71,8 @@ bool anyStep(llvm::ArrayRef<const Derivation *> roots,
 bool hasSizeOf(const Derivation *size);
 /// The one factor of `bytes` that is a `sizeof`; null unless it is a product with just one.
 const Derivation *unitOf(const Derivation *bytes);
+/// Whether `bytes` is as in `n + 1 * sizeof(float)`: of two terms, only the constant one is scaled.
+bool isScaledInPart(const Derivation *bytes, int64_t elementBytes);
 
 /// Whether `bytes` comes of a 64-bit count or a widened product, with no 32-bit arithmetic after
 /// it.

@@ -37,6 +37,8 @@ struct Access : Operation {
   bool isVolatile = false;
   /// An atomic whose result is computed from what was there.
   bool accumulates = false;
+  /// An instruction of PTX makes it, which has its own way to share the work among lanes.
+  bool isInAssembly = false;
 };
 
 /// An access whose buffer or extent is not known.
@@ -117,12 +119,19 @@ struct BoundTest : Operation {
   Expr position;
   Expr end;
   bool isOfArgument = false;
-  /// The source has `position <= end - 1`.
+  /// The source has `position <= size`, where `end` is more than the size.
   bool isInclusive = false;
   /// Where `end` is multiplied in an `int`, if it is.
   const Site *narrowProduct = nullptr;
   /// It is in an `assert`, so it does not say which positions are wanted.
   bool isAsserted = false;
+};
+
+/// `position < end`, along an axis where the launch has one block of one thread.
+struct IdleTest : Operation {
+  Expr position;
+  Expr end;
+  unsigned axis = 0;
 };
 
 /// A test of whether a value from the data is negative, or is -1.
@@ -176,6 +185,7 @@ struct KernelRun {
   std::vector<Barrier> barriers;
   std::vector<WaveOperation> waveOperations;
   std::vector<BoundTest> boundTests;
+  std::vector<IdleTest> idleTests;
   std::vector<SignTest> signTests;
   std::vector<SizeQuotient> quotients;
   /// Failed assertions and traps, which end the whole launch. They have no site.
@@ -204,8 +214,9 @@ struct KernelRun {
   const Place *launchBoundPlace = nullptr;
   /// Code that is not in view may hold barriers and accesses too.
   std::vector<unsigned> opaqueCallOrders;
-  /// Those of them that are not, by their form or their place, unlikely to hold a barrier.
-  std::vector<unsigned> hiddenBarrierOrders;
+  /// Those of them that are not, by their form or their place, unlikely to hold a barrier. They
+  /// have no site.
+  std::vector<Barrier> hiddenBarriers;
   /// Evaluation reached the end of the kernel within its budget and could read all of it, and it
   /// leaves no work to another kernel.
   bool isComplete = true;

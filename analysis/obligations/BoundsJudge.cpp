@@ -118,7 +118,7 @@ private:
     const Place &place = *access.site->place;
     const std::string name = "'" + nameIn(launch, *access.buffer) + "'";
     if (access.buffer->kind == Buffer::Kind::Surface)
-      return gapAt(place, "the size of " + name, {Reason::NotModelled, nullptr, "a surface"});
+      return gapAt(place, "the size of " + name, *access.buffer->origin);
     if (access.isNull.exists() && !proofs.refutes(facts, access.isNull))
       return undecidedAt(place, Reason::UnknownPointer, name + " may be null");
     return std::nullopt;

@@ -49,6 +49,33 @@ bool isCountedElsewhere(const Program &program, const End &end, Expr count) {
          });
 }
 
+/// `n` of `matrix->n`; empty if `count` is no field.
+llvm::StringRef fieldOf(Expr count) {
+  const Symbol *symbol = count.symbol();
+  const llvm::StringRef name = symbol ? llvm::StringRef(symbol->name) : "";
+  const size_t last = name.find_last_of(".>");
+  return last != llvm::StringRef::npos ? name.substr(last + 1)
+         : symbol && symbol->isState   ? name
+                                       : "";
+}
+
+/// `count` is a field, which some function multiplies by the size of such an element.
+bool isScaledElsewhere(const Program &program, const End &end, Expr count) {
+  const llvm::StringRef field = end.holdsNumbers ? fieldOf(count) : "";
+  const auto scalesField = [&](const Derivation *bytes) {
+    const Derivation *unit = unitOf(bytes);
+    return unit && unit->value.is(end.elementBytes) && anyStep(bytes, [&](const Derivation &step) {
+             return step.value * unit->value == bytes->value &&
+                    (step.name == field || fieldOf(step.value) == field);
+           });
+  };
+  return !field.empty() && llvm::any_of(program.timelines, [&](const Timeline &timeline) {
+    return llvm::any_of(timeline.events, [&](const HostEvent &event) {
+      return scalesField(event.transfer ? event.transfer->bytes.derivation : event.request);
+    });
+  });
+}
+
 /// Whether a launch has `factor` blocks or threads, bounds its threads by it, or steps over so many
 /// elements of `bytes` each.
 bool isCountInLaunch(const Launch &launch, Expr factor, int64_t bytes) {
@@ -93,7 +120,7 @@ bool isMadeOfCounts(const Timeline &timeline, const End &end, Expr count) {
 bool isCountOfElements(const Program &program, const Timeline &timeline, const End &end,
                        Expr count) {
   return countsElements(timeline, end, count) || isCountedElsewhere(program, end, count) ||
-         isMadeOfCounts(timeline, end, count);
+         isScaledElsewhere(program, end, count) || isMadeOfCounts(timeline, end, count);
 }
 
 } // namespace dcu

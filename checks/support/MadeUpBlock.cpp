@@ -137,7 +137,7 @@ std::optional<Scenario> withWiderBlock(CheckContext &context, const LaunchView &
   const int64_t wanted = int64_t{4} * target.wavefront;
   if (scenario.valueOf(launch.threadsPerBlock()).value_or(wanted) >= wanted)
     return std::nullopt;
-  for (const Expr input : inputsIn(launch.block[0].value)) {
+  for (const Expr input : inputsIn(launch.threadsPerBlock())) {
     Assignment inputs = scenario.inputs;
     inputs[input] += wanted - inputs.lookup(input) % wanted;
     // The block may be a quotient of the input.

@@ -3,6 +3,7 @@
 #include "analysis/obligations/witness/Coordinate.h"
 #include "checks/support/DataTests.h"
 #include "checks/support/LaneGroups.h"
+#include "checks/support/Lanes.h"
 #include "checks/support/MadeUpBlock.h"
 
 namespace dcu {
@@ -84,6 +85,30 @@ std::optional<Scenario> withShortShifts(const LaunchView &view, const Scenario &
              : std::optional(shifted);
 }
 
+/// `first` with longer `lengths`: if it can be, so long that a barrier's loop has a second round,
+/// as one over the grid has only past the grid's cap.
+std::optional<Scenario> withSecondRound(CheckContext &context, const LaunchView &view,
+                                        const Scenario &first, const ExprSet &lengths) {
+  const KernelRun &run = *view.launch.run;
+  const auto repeatsIn = [&](const Scenario &scenario, const Loop &loop) {
+    const auto barrier =
+        llvm::find_if(run.barriers, [&](const Barrier &one) { return isInLoop(one, loop); });
+    return barrier == run.barriers.end() || !barrier->guard.has(trait::Input) ||
+           context.solver.solve(
+               scenario(view.isThread() && withoutUnreadable(barrier->guard) && loop.counter > 0));
+  };
+  std::optional<Scenario> longest;
+  for (const int64_t growth : {1 << 5, 1 << 11, 1 << 17}) {
+    const std::optional<Scenario> longer = view.raising(first, lengths, growth);
+    if (!longer)
+      break;
+    longest.emplace(*longer);
+    if (llvm::all_of(run.loops, [&](const Loop &loop) { return repeatsIn(*longer, loop); }))
+      break;
+  }
+  return longest;
+}
+
 /// The shortest constant step, in elements, by which a block or a loop moves on from where its
 /// threads take one element each. The kernel is written for blocks of that length. 0 if it has
 /// none.
@@ -151,8 +176,6 @@ bool isForSeveralWaves(const KernelRun &run, const Target &target) {
 
 std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &view,
                                        bool isBlockMadeUp) {
-  // A loop over the grid has a second round only past the grid's cap.
-  const int64_t moreData = view.launch.grid[0].value.op() == Op::Min ? 1 << 17 : 32;
   const std::optional<Scenario> first =
       isBlockMadeUp ? withMadeUpBlock(context, view) : view.scenarios().front();
   if (!first)
@@ -174,7 +197,7 @@ std::vector<Scenario> raceScenariosFor(CheckContext &context, const LaunchView &
   lengths.set_subtract(inputsIn(view.launch.threadsPerBlock()));
   for (const Barrier &barrier : view.launch.run->barriers)
     lengths.set_subtract(divisorsIn(barrier.guard));
-  if (const std::optional<Scenario> longer = view.raising(*first, lengths, moreData))
+  if (const std::optional<Scenario> longer = withSecondRound(context, view, *first, lengths))
     scenarios.push_back(*longer);
   Assignment wider = first->inputs;
   if (const Expr side = view.launch.block[0].value;

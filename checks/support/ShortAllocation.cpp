@@ -73,7 +73,10 @@ std::vector<Finding> shortAllocations(const CheckContext &context) {
   for (const Timeline &timeline : context.program.timelines)
     for (const HostEvent &event : timeline.events) {
       const Derivation *unit = unitOf(event.request);
-      if (!event.request || !(unit ? isOfSmallerType(event, *unit) : lacksUnit(timeline, event)) ||
+      if (!event.request ||
+          !(unit ? isOfSmallerType(event, *unit)
+                 : isScaledInPart(event.request, event.buffer->elementBytes) ||
+                       lacksUnit(timeline, event)) ||
           isUsedInView(context, timeline, event.buffer))
         continue;
       Finding &finding = findings.emplace_back(findingAt(*event.site));

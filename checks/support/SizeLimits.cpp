@@ -51,14 +51,25 @@ public:
 
   std::vector<Finding> find() {
     std::vector<Finding> found;
-    for (const std::optional<Finding> &one :
-         {inBlock(), inFittedBlock(), inGrid(1), inGrid(2), inSharedMemory(), emptyGrid()})
+    for (const std::optional<Finding> &one : {inBlock(), inFittedBlock(), inDepth(), inGrid(1),
+                                              inGrid(2), inSharedMemory(), emptyGrid()})
       if (one && (one->severity != Severity::Note || !launch.hasGuessedSizes))
-        found.push_back(*one);
+        add(*one, found);
     return found;
   }
 
 private:
+  /// A place shows one warning, so the further limits that are passed there are its notes.
+  static void add(const Finding &finding, std::vector<Finding> &found) {
+    const auto earlier = llvm::find_if(found, [&](const Finding &other) {
+      return other.place == finding.place && other.severity == Severity::Warning;
+    });
+    if (earlier == found.end())
+      found.push_back(finding);
+    else if (finding.severity == Severity::Warning)
+      earlier->notes.push_back({finding.place, finding.message});
+  }
+
   bool isReadable(Expr value) const {
     const ExprSet sizes = sizesAmong(launch, inputsIn(value));
     const auto holdsToDevice = [&](Expr test) {
@@ -256,6 +267,24 @@ private:
     return std::nullopt;
   }
 
+  /// The host gives z the threads that the other sides leave, which are many for small data.
+  std::optional<Finding> inDepth() {
+    const Expr depth = launch.block[2].value;
+    const int64_t limit = maxBlockDepth(target);
+    if (depth.range().high <= limit || limit >= target.maxThreadsPerBlock || depth.symbol() ||
+        !isReadable(depth) || divisorsIn(depth).empty())
+      return std::nullopt;
+    const Scenario small = view.lowering(view.scenarios().front(), divisorsIn(depth), 3);
+    if (small.valueOf(depth).value_or(0) <= limit || !view.admits(small))
+      return std::nullopt;
+    Finding finding = failedLaunch(depth, small, "blockDim.z");
+    finding.severity = Severity::Warning;
+    finding.message =
+        formatv("for small data, the block can have more than {0} threads along z", limit);
+    finding.advice = "cap this side, or put it on x or y";
+    return finding;
+  }
+
   std::optional<Finding> inSharedMemory() {
     const Expr bytes = launch.sharedBytes;
     const int64_t limit = sharedLimitFor(launch, context.program) - declaredSharedBytesOf(launch);
@@ -377,6 +406,11 @@ private:
 };
 
 } // namespace
+
+int64_t maxBlockDepth(const Target &target) {
+  constexpr int64_t OnNvidia = 64;
+  return target.vendor == Target::Vendor::Nvidia ? OnNvidia : target.maxThreadsPerBlock;
+}
 
 int64_t sharedLimitFor(const Launch &launch, const Program &program) {
   const Target &target = program.target;

@@ -4,6 +4,9 @@
 
 namespace dcu {
 
+/// The most threads that a block can have along z.
+int64_t maxBlockDepth(const Target &target);
+
 /// The most serious way in which a size that the host accepts makes the device refuse the launch.
 /// It is a note unless the code shows that it expects such a size. Each way is added to what the
 /// kernel requires.

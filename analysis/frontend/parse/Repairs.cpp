@@ -226,9 +226,9 @@ bool guessFileSwitches(const SyntaxTree &tree, const Target &target, Settings &s
     };
     const bool isForOtherVendor = target.vendor == Target::Vendor::Nvidia &&
                                   llvm::any_of(std::array{"hip", "rocm", "dcu"}, isNamed);
-    return isGpuSwitch(name) && !isForOtherVendor &&
-           llvm::none_of(settings.flags.macros,
-                         [&](const Flags::Macro &set) { return nameOf(set) == nameOf({name}); });
+    return !isForOtherVendor && llvm::none_of(settings.flags.macros, [&](const Flags::Macro &set) {
+      return nameOf(set) == nameOf({name});
+    });
   };
   if (settings.flags.dialect || macros.empty() || !llvm::all_of(macros, isOpen))
     return false;

@@ -24,6 +24,8 @@ KernelRun guessedCopyOf(KernelRun run, Rewriter &guesses) {
   run.quietAccesses.clear();
   rewrite(guesses, run.accesses, &Access::buffer, &Access::offset, &Access::value, &Access::fits);
   rewrite(guesses, run.barriers);
+  rewrite(guesses, run.hiddenBarriers);
+  rewrite(guesses, run.idleTests, &IdleTest::end);
   rewrite(guesses, run.aborts);
   rewrite(guesses, run.boundTests, &BoundTest::position, &BoundTest::end);
   rewrite(guesses, run.narrowIndices, &NarrowIndex::value);

@@ -131,8 +131,15 @@ private:
            });
   }
 
+  /// The blocks share `size` out, and the address does not tell them apart.
+  bool isSpreadBeside(Expr size) const {
+    return llvm::any_of(conjunctsOf(guard), [&](Expr part) {
+      return mentions(part, size) && part.has(trait::Block & ~access.offset.traits());
+    });
+  }
+
   bool mayBeUneven(Expr size) {
-    return !isPadded(size) && !view.doubtsUneven(size) &&
+    return !isPadded(size) && !isSpreadBeside(size) && !view.doubtsUneven(size) &&
            (isRoundedUp(size) || isTestedFinely(size) || isDepthOfAnyMatrix(size));
   }
 
@@ -192,6 +199,14 @@ private:
     });
   }
 
+  /// A product of sizes that are all `round`, and of a small number. What is written for several
+  /// positions at once may be a thread's own result.
+  bool isPlainLength(int64_t bytes, int64_t round) const {
+    constexpr int64_t LargestOddFactor = 255;
+    return bytes >= round * (access.isWrite ? access.bytes : 1) && bytes <= LargestWideInput &&
+           bytes % round == 0 && (bytes >> llvm::countr_zero<uint64_t>(bytes)) <= LargestOddFactor;
+  }
+
   /// Whether some thread gets to the end of so many bytes, and none further.
   bool fills(const Scenario &scenario, int64_t bytes) {
     const Expr end = scenario(offset()) + access.bytes;
@@ -213,11 +228,10 @@ private:
       if (!whole || !twice)
         continue;
       const int64_t bytes = bytesReached(*whole).value_or(0);
-      if (bytes < round || bytes > LargestWideInput)
+      if (!isPlainLength(bytes, round))
         return std::nullopt;
       const bool isSquare = bytes % (round * round) == 0 && fills(*twice, 4 * bytes);
-      if (bytes % round != 0 || (!isSquare && !fills(*twice, 2 * bytes)) ||
-          othersGoFurther(*whole, bytes))
+      if ((!isSquare && !fills(*twice, 2 * bytes)) || othersGoFurther(*whole, bytes))
         return std::nullopt;
       for (const int64_t value : uneven)
         if (const std::optional<Scenario> scenario = scenarioWith(round, size, value))

@@ -111,6 +111,14 @@ void addSides(const Launch &launch, InputProblem &problem) {
         problem.unusedSides.insert(side);
     problem.waveSizes.set_union(divisorsIn(launch.block[axis].value));
   }
+  // Shared memory has a part for each of the groups that the block is divided into.
+  for (const Expr groups : findIn(launch.sharedBytes, trait::Input, [&](Expr part) {
+         return part.op() == Op::Divide && part.operand(1).symbol() &&
+                llvm::is_contained(
+                    {launch.block[0].value, launch.block[0].value + part.operand(1) - 1},
+                    part.operand(0));
+       }))
+    problem.waveSizes.insert(groups.operand(1));
 }
 
 /// A kernel that bounds all three axes by one size is for a cube, and a caller that is out of view
@@ -188,6 +196,19 @@ Expr tensorsAreWhole(const ExprSet &inputs) {
   return areWhole;
 }
 
+/// Nor is a side that the host has fixed left out of that product.
+Expr holdFixedSides(const ExprSet &counts, Expr checks) {
+  Expr holds = 1;
+  for (const Expr check : conjunctsOf(checks)) {
+    const int64_t length = check.op() == Op::IsZero ? -check.operand(0).constantPart() : 0;
+    const Symbol *side = length > 1 ? (check.operand(0) + length).symbol() : nullptr;
+    for (const Expr count : counts)
+      if (side && side->extent && side->extent->isSideOf(count.symbol()->extent))
+        holds = holds && equal(count % length, 0);
+  }
+  return holds;
+}
+
 /// A tensor has an element at least for each index of its first side, and just one if the kernel is
 /// not told the two apart.
 Expr holdFirstSides(const ExprSet &counts, const ExprSet &sides, const ExprSet &passed) {
@@ -207,7 +228,8 @@ void addInputRoles(const Launch &launch, const ExprSet &shaping, const ExprSet &
                    InputProblem &problem) {
   problem.margins = marginsOf(launch);
   problem.areGiven = whereGiven(problem.sizes);
-  problem.condition = problem.condition && tensorsAreWhole(passed) && settingsAgree(launch) &&
+  problem.condition = problem.condition && holdFixedSides(problem.inputs, launch.condition) &&
+                      tensorsAreWhole(passed) && settingsAgree(launch) &&
                       holdFirstSides(shaping, problem.inputs, passed);
   if (launch.run) {
     addModes(launch, problem);

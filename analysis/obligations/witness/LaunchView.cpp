@@ -22,6 +22,19 @@ ExprSet inputsOf(const Launch &launch) {
   return inputs;
 }
 
+/// The sizes for which the host has one shape of launch or another.
+ExprSet armsOf(const Launch &launch) {
+  constexpr size_t MostArms = 4;
+  ExprSet arms;
+  for (const Quantity &side : llvm::concat<const Quantity>(launch.grid, launch.block))
+    for (Expr choice = side.value; choice.op() == Op::Select && arms.size() < MostArms;
+         choice = choice.operand(choice.operand(1).op() == Op::Select ? 1 : 2))
+      if (const Expr test = choice.operand(0);
+          test.op() == Op::IsNegative && test.traits() == trait::Input)
+        arms.insert_range(std::array{test, !test});
+  return arms;
+}
+
 /// Where a count cannot be read, only its first index is sure to exist.
 Expr isBelow(Expr index, Expr count) {
   return count.has(trait::Unreadable) ? equal(index, 0) : index < count;
@@ -261,6 +274,19 @@ llvm::ArrayRef<Scenario> LaunchView::scenarios() const {
   return *chosen;
 }
 
+std::vector<Assignment> LaunchView::inputsFor(Expr arm) const {
+  constexpr size_t MostForArm = 2;
+  constexpr int64_t LeastSize = 10;
+  InputProblem taking = problem;
+  taking.condition = problem.condition && arm;
+  for (const Expr input : inputsIn(arm))
+    if (input.usualRange().high > LeastSize)
+      taking.condition = taking.condition && input >= LeastSize;
+  std::vector<Assignment> found = naturalInputs(taking, solver);
+  found.resize(std::min(found.size(), MostForArm));
+  return found;
+}
+
 void LaunchView::choose() const {
   std::vector<Assignment> usual = naturalInputs(problem, solver);
   const auto fits = [&](const Assignment &inputs) {
@@ -275,6 +301,9 @@ void LaunchView::choose() const {
     });
     usual.insert(usual.begin(), bent.begin(), bent.end());
   }
+  for (const Expr arm : usual.empty() ? ExprSet() : armsOf(launch))
+    if (llvm::none_of(usual, [&](const Assignment &inputs) { return valueAt(arm, inputs) == 1; }))
+      llvm::append_range(usual, inputsFor(arm));
   chosen.emplace();
   for (Assignment &inputs : usual)
     chosen->emplace_back(std::move(inputs));

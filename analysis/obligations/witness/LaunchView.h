@@ -108,6 +108,7 @@ public:
 
 private:
   void choose() const;
+  std::vector<Assignment> inputsFor(Expr arm) const;
 
   Solver &solver;
   HostCondition host;

@@ -331,6 +331,8 @@ std::optional<Overrun> overrunOf(Solver &solver, const LaunchView &view, const A
     overrun = overrunPastAskedBytes(solver, view, access);
   if (!overrun && (isUntold || (buffer.kind == Buffer::Kind::Unseen && !buffer.hasReadableSize())))
     overrun = overrunPastTests(solver, view, access);
+  else if (!overrun && !buffer.hasReadableSize() && !buffer.isDeclaredArray())
+    overrun = overrunAtCount(solver, view, access);
   if (!overrun || !view.launch.hasGuessedSizes)
     return overrun;
   overrun->mayBreakContract = true;

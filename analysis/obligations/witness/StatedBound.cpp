@@ -47,6 +47,15 @@ public:
     return std::nullopt;
   }
 
+  std::optional<Overrun> findAtCount() {
+    for (const BoundTest *test : view.sizeTests())
+      if (std::optional<Overrun> overrun =
+              test->isInclusive && test->isOfArgument && isUnder(access, *test) ? atCount(*test)
+                                                                                : std::nullopt)
+        return overrun;
+    return std::nullopt;
+  }
+
 private:
   /// Empty unless the access is at `position` itself, of its row or its column.
   std::optional<Layout> layoutAt(Expr position) {
@@ -279,6 +288,11 @@ private:
 std::optional<Overrun> overrunPastStatedBound(Solver &solver, const LaunchView &view,
                                               const Access &access) {
   return StatedBoundCheck(solver, view, access).find();
+}
+
+std::optional<Overrun> overrunAtCount(Solver &solver, const LaunchView &view,
+                                      const Access &access) {
+  return StatedBoundCheck(solver, view, access).findAtCount();
 }
 
 } // namespace dcu

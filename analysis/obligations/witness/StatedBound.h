@@ -15,5 +15,8 @@ namespace dcu {
 ///     if (i < n) x[i] - x[i - 1]          nothing keeps the first thread out
 std::optional<Overrun> overrunPastStatedBound(Solver &solver, const LaunchView &view,
                                               const Access &access);
+/// Only the first of those. It holds for a buffer that may be padded too, as no padding is meant to
+/// be worked on.
+std::optional<Overrun> overrunAtCount(Solver &solver, const LaunchView &view, const Access &access);
 
 } // namespace dcu

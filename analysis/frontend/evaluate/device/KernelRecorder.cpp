@@ -16,13 +16,14 @@ template <typename Run, typename Visit> void forEachList(Run &run, Visit visit) 
   visit(run.barriers);
   visit(run.waveOperations);
   visit(run.boundTests);
+  visit(run.idleTests);
   visit(run.signTests);
   visit(run.quotients);
   visit(run.aborts);
   visit(run.narrowIndices);
   visit(run.loops);
   visit(run.opaqueCallOrders);
-  visit(run.hiddenBarrierOrders);
+  visit(run.hiddenBarriers);
 }
 
 /// Whether `expr` is a variable, or a field of one, with no reference or pointer on the way.
@@ -127,7 +128,8 @@ void KernelRecorder::recordOpaqueCall(Wait wait) {
   };
   if (wait == Wait::ForSomeThreads ||
       (wait == Wait::Possible && llvm::none_of(conjunctsOf(state.path), picksThreads)))
-    run.hiddenBarrierOrders.push_back(nextOrder);
+    run.hiddenBarriers.push_back(
+        {{.guard = wait == Wait::Possible ? state.path : 1, .order = nextOrder}});
   run.opaqueCallOrders.push_back(nextOrder++);
 }
 
@@ -234,6 +236,11 @@ void KernelRecorder::noteIndex(const Value &, Value &value, const clang::Expr &a
 }
 
 void KernelRecorder::noteComparison(const Value &left, const Value &right, const clang::Expr &at) {
+  if (llvm::has_single_bit(left.marks.idleAxes) && !left.number.has(trait::Position) &&
+      right.marks.fromArgument && !right.number.has(trait::Varying) && !state.isDead() &&
+      !isAsserted(context, at))
+    run.idleTests.push_back({operationAt(at), left.number, right.number,
+                             static_cast<unsigned>(llvm::countr_zero(left.marks.idleAxes))});
   // The length of one item of a batch is loaded, at a block index that the position does not have.
   const auto isLengthFor = [](Expr length, Expr position) {
     return length.symbol() && length.has(trait::Loaded) &&
@@ -250,8 +257,10 @@ void KernelRecorder::noteComparison(const Value &left, const Value &right, const
     return;
   const clang::Expr *product = bound.marks.narrowedAt;
 
+  // `i <= n - 1` is `i < n`.
+  const bool isInclusive = !isLeft && bound.number.constantPart() >= 0;
   run.boundTests.push_back({operationAt(at), position.number, bound.number + (isLeft ? 0 : 1),
-                            bound.marks.fromArgument, !isLeft,
+                            bound.marks.fromArgument, isInclusive,
                             product && product->getType()->isSignedIntegerType()
                                 ? machine.siteOf(product->getSourceRange())
                                 : nullptr,

@@ -270,13 +270,21 @@ Value HostEvaluator::initialValueOf(const clang::VarDecl &global) {
 
 Value HostEvaluator::staticAddress(const clang::VarDecl &variable) {
   const llvm::StringRef name = nameOf(variable);
+  const bool isManaged = variable.hasAttr<clang::HIPManagedAttr>();
   if (variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>() ||
-      variable.hasAttr<clang::HIPManagedAttr>())
-    return Value::pointer(
-        Arena::keep(Buffer{.kind = variable.hasAttr<clang::HIPManagedAttr>() ? Buffer::Kind::Managed
-                                                                             : Buffer::Kind::Unseen,
-                           .name = name.str(),
-                           .site = Arena::keep(Site{index.placeOf(variable.getLocation())})}));
+      isManaged) {
+    Buffer buffer{.kind = isManaged ? Buffer::Kind::Managed : Buffer::Kind::Unseen,
+                  .name = name.str(),
+                  .site = Arena::keep(Site{index.placeOf(variable.getLocation())})};
+    const clang::ASTContext &context = index.context();
+    const clang::QualType type = variable.getType();
+    if (const std::optional<int64_t> bytes = sizeOf(context, type);
+        isManaged && bytes && type->isArrayType() && !type->isDependentType()) {
+      buffer.bytes = *bytes;
+      buffer.elementBytes = sizeOf(context, context.getBaseElementType(type)).value_or(0);
+    }
+    return Value::pointer(Arena::keep(std::move(buffer)));
+  }
   if (!index.isUser(variable) || variable.getType()->isReferenceType())
     return memory.newStatic(Value::opaque(originHere(Reason::SetElsewhere, name)), name);
   const Value address = memory.newStatic(initialValueOf(variable), name);

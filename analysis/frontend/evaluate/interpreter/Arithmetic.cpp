@@ -156,6 +156,9 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, const Value &left, const 
   Value result;
   if (!elementTypeOf(type).isNull() || (!type.isNull() && type->isNullPtrType())) {
     result = pointerArithmetic(op, left, right, type);
+  } else if (isSharedAddress(left) && isInteger(type) && right.is(Kind::Integer) &&
+             clang::BinaryOperator::isAdditiveOp(op)) {
+    result = pointerArithmetic(op, left, right, context.getPointerType(context.CharTy));
   } else if (left.is(Kind::Integer) && right.is(Kind::Integer)) {
     result = integerArithmetic(op, left, right, type, at);
     machine.work += !isComparison && result.number.has(trait::Loaded);
@@ -377,6 +380,11 @@ Value Arithmetic::convert(Value value, clang::QualType from, clang::QualType to,
   if (to.isNull() || to->isDependentType())
     return value;
   const Marks marks = value.marks;
+  if (isSharedAddress(value) && isInteger(from)) {
+    if (isInteger(to) && context.getIntWidth(to) >= 32)
+      return value;
+    value = Value::integer(value.asInteger());
+  }
   if (mayBeNumber(value)) {
     if (isInteger(to) && context.getIntWidth(to) >= 32)
       return asNumber(value);

@@ -197,11 +197,16 @@ Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
   skipHidden(allocator);
   if (length && allocation.getConstructExpr())
     skipHidden(allocation.getConstructExpr()->getConstructor());
-  if (machine.onDevice && allocation.getNumPlacementArgs() > 0 && allocation.hasInitializer())
+  const bool fillsStorage =
+      machine.onDevice && allocation.getNumPlacementArgs() > 0 && allocation.hasInitializer();
+  if (fillsStorage)
     effects.noteUnresolved(Value::opaque(originHere(Reason::NotModelled, "placement new")),
                            allocation);
   for (const clang::Expr *place : allocation.placement_arguments()) {
     const Value storage = evaluate(place);
+    if (fillsStorage && !length && isSharedAddress(storage))
+      memory.store(storage, Value::opaque(originHere(Reason::NotModelled, "placement new")),
+                   context.CharTy, allocation);
     memory.forget(storage, originHere(Reason::NotModelled, "placement new"));
     if (!machine.onDevice && allocator && allocator->isReservedGlobalPlacementOperator() &&
         storage.pointsIntoBuffer())

@@ -4,6 +4,7 @@
 #include "analysis/frontend/evaluate/interpreter/Rounding.h"
 #include "analysis/frontend/evaluate/memory/UntypedValues.h"
 #include "analysis/frontend/evaluate/source/LibraryNames.h"
+#include "analysis/frontend/evaluate/source/UntypedElement.h"
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
@@ -125,6 +126,8 @@ Value Interpreter::evaluate(const clang::Expr *expr) {
   machine.reach(expr);
   if (const std::optional<Value> builtin = models.builtinValue(*expr))
     return *builtin;
+  if (const std::optional<Value> element = untypedElementAddress(*expr))
+    return memory.load(*element, context.DependentTy, *expr);
   const Value value = isLValue(*expr) ? valueOfLValue(*expr) : evaluateRValue(*expr);
   if (machine.onDevice || !value.is(Kind::Opaque) || !mayTellSize(*expr))
     return value;
@@ -153,6 +156,8 @@ Value Interpreter::addressOf(const clang::Expr *expr) {
   machine.reach(expr);
   if (const std::optional<Value> builtin = models.builtinValue(*expr))
     return memory.newVariable(*builtin);
+  if (const std::optional<Value> element = untypedElementAddress(*expr))
+    return *element;
   return isLValue(*expr) ? evaluateLValue(*expr) : memory.newVariable(evaluateRValue(*expr));
 }
 
@@ -603,6 +608,20 @@ Value Interpreter::elementAddress(const clang::Expr *base, const clang::Expr *su
     return memory.advance(pointer, count, element);
   return memory.advance(pointer, Value::integer(count.asInteger() * bytesOf(element)),
                         context.CharTy);
+}
+
+std::optional<Value> Interpreter::untypedElementAddress(const clang::Expr &expr) {
+  const std::optional<UntypedElement> element =
+      machine.onDevice && expr.containsErrors() ? untypedElementOf(index, expr) : std::nullopt;
+  if (!element)
+    return std::nullopt;
+  const Origin *origin = markUnread(expr.getSourceRange());
+  const int64_t side = int64_t{1} << std::min<size_t>(17, 50 / element->coordinates.size());
+  Expr packed = 0;
+  for (const clang::Expr *coordinate : element->coordinates)
+    packed = packed * side + asNumber(evaluate(coordinate)).asInteger();
+  return memory.advance(Value::pointer(models.elementsOf(element->container, origin)),
+                        Value::integer(packed), context.DependentTy);
 }
 
 Value Interpreter::memberAddress(const clang::MemberExpr &member) {

@@ -73,6 +73,8 @@ private:
                const clang::Expr &at, Value &stored);
   Value increment(const clang::Expr *operand, int amount, const clang::Expr &at, Value &before);
   Value elementAddress(const clang::Expr *base, const clang::Expr *subscript);
+  /// Empty, with nothing evaluated, unless it is an `UntypedElement` in device code.
+  std::optional<Value> untypedElementAddress(const clang::Expr &expr);
   Value memberAddress(const clang::MemberExpr &member);
 
   // Variables.cpp

@@ -220,8 +220,10 @@ private:
       return std::nullopt;
     const Value &start = induction.start;
     Value value = Value::integer(amount.number * counter * (update.op == clang::BO_Sub ? -1 : 1));
-    if (!update.isGeometric() && (start.is(Kind::Pointer) || start.is(Kind::Address)))
-      return interpreter.memory.advance(start, value, elementTypeOf(induction.variable->getType()));
+    if (const clang::QualType type = induction.variable->getType();
+        !update.isGeometric() && (start.is(Kind::Pointer) || start.is(Kind::Address)))
+      return interpreter.memory.advance(
+          start, value, isInteger(type) ? machine.index.context().CharTy : elementTypeOf(type));
     if (!start.is(Kind::Integer))
       return std::nullopt;
     value.marks = jointMarks(start.marks, amount.marks);

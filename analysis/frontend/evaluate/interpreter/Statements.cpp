@@ -388,11 +388,19 @@ void Interpreter::executeAssembly(const clang::GCCAsmStmt &statement) {
   if (isOneOf(llvm::StringRef(statement.getAsmString()).trim(" \t\n;"), {"trap", "s_trap 2"}))
     return effects.abortPath();
   const Origin *origin = originHere(Reason::InlineAssembly);
-  for (const clang::Expr *input : statement.inputs())
-    execute(input);
+  llvm::SmallVector<Value, 8> operands;
   for (const clang::Expr *output : statement.outputs())
-    memory.store(addressOf(output), machine.unknownOf(output->getType(), origin), output->getType(),
-                 *output);
+    operands.push_back(machine.unknownOf(output->getType(), origin));
+  for (const clang::Expr *input : statement.inputs()) {
+    // An operand in memory is not read before the instruction.
+    const bool isInMemory = input->isGLValue() && !input->isTypeDependent();
+    if (isInMemory)
+      addressOf(input);
+    operands.push_back(isInMemory ? Value{} : evaluate(input));
+  }
+  models.runAssembly(statement, operands);
+  for (const auto [output, value] : llvm::zip(statement.outputs(), operands))
+    memory.store(addressOf(output), value, output->getType(), *output);
   // PTX writes an address in brackets. AMD's has a pointer for an operand, or says that it uses
   // memory.
   const auto isPointer = [](const clang::Expr *input) { return input->getType()->isPointerType(); };

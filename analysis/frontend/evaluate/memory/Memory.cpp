@@ -11,7 +11,7 @@ bool fitsType(const Value &value, clang::QualType type) {
   if (type.isNull() || type->isDependentType())
     return !value.is(Kind::Undefined);
   if (isInteger(type))
-    return value.is(Kind::Integer);
+    return value.is(Kind::Integer) || isSharedAddress(value);
   // Durations and time points are held as their count.
   if (type->isRecordType() || type->isArrayType())
     return true;

@@ -435,6 +435,7 @@ Marks jointMarks(const Marks &a, const Marks &b) {
   joint.ballot = std::max(a.ballot, b.ballot);
   joint.shuffle = -1;
   joint.fromArgument = a.fromArgument || b.fromArgument;
+  joint.idleAxes = a.idleAxes | b.idleAxes;
   joint.mayBeUnset = a.mayBeUnset || b.mayBeUnset;
   joint.constant = a.constant ? a.constant : b.constant;
   joint.narrowedAt = a.narrowedAt ? a.narrowedAt : b.narrowedAt;

@@ -60,6 +60,8 @@ struct Marks {
   int shuffle = -1;
   int8_t clockSign = 1;
   bool fromArgument = false;
+  /// A bit for each axis whose block index went into it as 0, as the launch has one thread there.
+  uint8_t idleAxes = 0;
   /// Some path to here has given its variable no value.
   bool mayBeUnset = false;
   /// The size of `T`, if it is a `T *` of a template that was given a pointer of a known type.
@@ -144,6 +146,11 @@ struct Value {
   /// Why what is made of this is unknown: for this value's own reason, or else for `reason`, here.
   const Origin *originOr(Reason reason) const;
 };
+
+/// PTX takes such a pointer as a number, so an integer may hold it.
+inline bool isSharedAddress(const Value &value) {
+  return value.pointsIntoBuffer() && value.buffer->isShared() && !value.nullIf.exists();
+}
 
 inline bool isExact(const Value &value) {
   return value.is(Value::Kind::Integer) || value.is(Value::Kind::Real);

@@ -26,6 +26,12 @@ public:
   virtual std::optional<Value> valueOfField(const clang::FieldDecl &) { return std::nullopt; }
   virtual void launch(const clang::CUDAKernelCallExpr &, const LaunchShape &,
                       llvm::ArrayRef<Value> /*arguments*/) {}
+  /// `operands` are the outputs, which are unknown unless it sets them, and then the inputs.
+  virtual void runAssembly(const clang::GCCAsmStmt &, llvm::MutableArrayRef<Value> /*operands*/) {}
+  /// Where the elements of `container` are, whose class is not in view.
+  virtual const Buffer *elementsOf(llvm::StringRef /*container*/, const Origin *) {
+    return nullptr;
+  }
   /// `call` is neither modelled nor followed. Assembly and unread text are calls with no `expr`.
   virtual void noteOpaque(const Call &call) = 0;
 };

@@ -1,5 +1,6 @@
 #include "analysis/frontend/evaluate/models/DeviceBuiltins.h"
 
+#include "analysis/frontend/evaluate/models/Ptx.h"
 #include "analysis/frontend/evaluate/models/StandardLibrary.h"
 
 #include "analysis/frontend/evaluate/device/UnfollowedCalls.h"
@@ -107,9 +108,14 @@ std::optional<Value> DeviceBuiltins::builtinValue(const clang::Expr &expr) {
                    Value::integer(*position(variable, 2))});
   }
   const std::optional<unsigned> axis = member ? axisNamed(nameOf(*member)) : std::nullopt;
-  const std::optional<Expr> value =
-      axis ? position(builtinVariable(index, base), *axis) : std::nullopt;
-  return value ? std::optional(Value::integer(*value)) : std::nullopt;
+  const llvm::StringRef variable = axis ? builtinVariable(index, base) : "";
+  const std::optional<Expr> number = axis ? position(variable, *axis) : std::nullopt;
+  if (!number)
+    return std::nullopt;
+  Value value = Value::integer(*number);
+  if (variable == "blockIdx" && number->is(0) && launched.block[*axis].value.is(1))
+    value.marks.idleAxes = 1U << *axis;
+  return value;
 }
 
 DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
@@ -118,6 +124,7 @@ DeviceBuiltins::Result DeviceBuiltins::call(const Call &call) {
       {"printf", &DeviceBuiltins::print},
       {"__trap __builtin_trap", &DeviceBuiltins::trap},
       {"__builtin_amdgcn_wavefrontsize", &DeviceBuiltins::waveSize},
+      {"__cvta_generic_to_shared", &DeviceBuiltins::sharedAddress},
       {"__lane_id", &DeviceBuiltins::laneId},
       {"__builtin_amdgcn_readfirstlane", &DeviceBuiltins::firstLane},
       {"__{ffs,clz,popc}{,ll}", &DeviceBuiltins::countBits},
@@ -342,6 +349,25 @@ DeviceBuiltins::Result DeviceBuiltins::callPosition(const Call &call) {
   return Value::integer(*position(*variable, *axis));
 }
 
+void DeviceBuiltins::runAssembly(const clang::GCCAsmStmt &assembly,
+                                 llvm::MutableArrayRef<Value> operands) {
+  constexpr int64_t LanesInPtx = 32;
+  Ptx(tools, recorder, launched.rankOf(run.threadIndex) % LanesInPtx).run(assembly, operands);
+}
+
+const Buffer *DeviceBuiltins::elementsOf(llvm::StringRef container, const Origin *origin) {
+  const Buffer *&surface = surfaces[container];
+  if (!surface)
+    surface = Arena::keep(
+        Buffer{.kind = Buffer::Kind::Surface, .name = container.str(), .origin = origin});
+  return surface;
+}
+
+DeviceBuiltins::Result DeviceBuiltins::sharedAddress(const Call &call) {
+  const Value address = argument(call, 0);
+  return isSharedAddress(address) ? Result(address) : std::nullopt;
+}
+
 DeviceBuiltins::Result DeviceBuiltins::waveSize(const Call &) {
   return Value::integer(int64_t{machine.target.wavefront});
 }
@@ -472,10 +498,8 @@ template <size_t Axes> DeviceBuiltins::Result DeviceBuiltins::writeSurface(const
   for (const Call::Operand &coordinate :
        llvm::reverse(llvm::ArrayRef(call.arguments).take_back(Axes)))
     offset = offset * LongestSide + memory.valueOf(coordinate).asInteger();
-  const llvm::StringRef name = index.textOf(call.arguments[1].expr->getSourceRange());
-  const Buffer *&surface = surfaces[name];
-  if (!surface)
-    surface = Arena::keep(Buffer{Buffer::Kind::Surface, name.str()});
+  const Buffer *surface = elementsOf(index.textOf(call.arguments[1].expr->getSourceRange()),
+                                     originHere(Reason::NotModelled, "a surface"));
   recorder.recordUse(Value::pointer(surface, offset), call.arguments.front().expr->getType(),
                      *call.expr);
   return std::nullopt;

@@ -11,7 +11,7 @@ namespace dcu {
 class DeviceBuiltins : public CallModels, private ModelFamily {
 public:
   DeviceBuiltins(const Tools &tools, KernelRecorder &recorder, const Launch &launched)
-      : ModelFamily(tools), recorder(recorder), run(recorder.run), launched(launched),
+      : ModelFamily(tools), recorder(recorder), run(recorder.run), launched(launched), tools(tools),
         bulk(tools, recorder) {}
 
   std::optional<Value> call(const Call &call) override;
@@ -19,6 +19,9 @@ public:
   std::optional<Value> builtinValue(const clang::Expr &expr) override;
   void launch(const clang::CUDAKernelCallExpr &expr, const LaunchShape &shape,
               llvm::ArrayRef<Value> arguments) override;
+  void runAssembly(const clang::GCCAsmStmt &assembly,
+                   llvm::MutableArrayRef<Value> operands) override;
+  const Buffer *elementsOf(llvm::StringRef container, const Origin *origin) override;
   void noteOpaque(const Call &call) override;
 
 private:
@@ -31,6 +34,7 @@ private:
   void noteMatrixLoad(const Call &call);
   /// Returns whether it is one, and is modelled.
   bool noteBlockCollective(const Call &call);
+  Result sharedAddress(const Call &call);
   Result waveSize(const Call &call);
   Result laneId(const Call &call);
   bool isAlikeInWave(Expr number) const;
@@ -52,6 +56,7 @@ private:
   KernelRecorder &recorder;
   KernelRun &run;
   const Launch &launched;
+  const Tools tools;
   BulkAccesses bulk;
   llvm::StringMap<const Buffer *> surfaces;
   llvm::DenseSet<const clang::Expr *> warpSizeReads;
