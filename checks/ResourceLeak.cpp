@@ -6,6 +6,7 @@
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
+#include "checks/support/NamedModes.h"
 
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -208,8 +209,8 @@ void checkTimeline(CheckContext &context, const Timeline &timeline) {
     const Expr isLost = lossOf(timeline, allocation, end);
     if (isLost.is(0))
       continue;
-    const Solution path =
-        context.solver.solve(withoutUnreadable(timeline.returns) && allocation.guard && isLost);
+    const Solution path = context.solver.solve(withoutUnreadable(timeline.returns) &&
+                                               forNamedModes(timeline, allocation.guard && isLost));
     if (!path)
       continue;
     Finding finding = findingAt(*allocation.site);

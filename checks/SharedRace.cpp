@@ -300,7 +300,7 @@ private:
     Solution solution = solver.solve(race && t1 < t2);
     if (!solution && &first != &second)
       solution = solver.solve(race && t1 > t2);
-    if (!solution)
+    if (!solution || (!wrapped && areForOtherData(first, second)))
       return false;
     if (const Solution apart = solver.solve(race && !equal(t1 / lanes, t2 / lanes))) {
       best = describe(first, second, apart, /*inOneWave=*/false);
@@ -309,6 +309,19 @@ private:
     if (!best && !mayMeet)
       best = describe(first, second, solution, /*inOneWave=*/true);
     return false;
+  }
+
+  /// The two are in one round, and no data of the block gets it past the tests of both.
+  bool areForOtherData(const Access &first, const Access &second) {
+    llvm::SmallVector<Expr, 8> tests = conjunctsOf(first.guard);
+    llvm::append_range(tests, conjunctsOf(second.guard));
+    llvm::erase_if(tests, [](Expr test) {
+      return !test.has(trait::Loaded) || test.has(trait::Thread) || isOfEarlierRound(test);
+    });
+    const bool isInOneRound = llvm::all_of(run.loops, [&](const Loop &loop) {
+      return hasFence(loop) || !isInLoop(first, loop) || !isInLoop(second, loop);
+    });
+    return isInOneRound && solver.solve(scenario(allOf(tests))).isImpossible();
   }
 
   /// Whether the lanes of a wave may come together between the two. Any operation across them is

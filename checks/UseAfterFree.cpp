@@ -6,6 +6,7 @@
 #include "analysis/timeline/Uses.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
+#include "checks/support/NamedModes.h"
 
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -245,7 +246,7 @@ private:
                                              !buffer.site->callee);
     if ((right.empty() && !isMoved && !isOwned) || buffer.isInterchanged ||
         !isDeliberate(assuming(release.guard, release.condition)) ||
-        !context.solver.solve(release.condition))
+        !context.solver.solve(forNamedModes(timeline, release.condition)))
       return;
     Finding finding = findingAt(*release.site);
     finding.severity = Severity::Error;

@@ -1,6 +1,7 @@
 #include "checks/support/ElementCounts.h"
 
 #include "analysis/model/ExprWalk.h"
+#include "analysis/obligations/witness/LostSizes.h"
 #include "analysis/solver/Polynomial.h"
 
 namespace dcu {
@@ -49,27 +50,20 @@ bool isCountedElsewhere(const Program &program, const End &end, Expr count) {
          });
 }
 
-/// `n` of `matrix->n`; empty if `count` is no field.
-llvm::StringRef fieldOf(Expr count) {
-  const Symbol *symbol = count.symbol();
-  const llvm::StringRef name = symbol ? llvm::StringRef(symbol->name) : "";
-  const size_t last = name.find_last_of(".>");
-  return last != llvm::StringRef::npos ? name.substr(last + 1)
-         : symbol && symbol->isState   ? name
-                                       : "";
-}
-
 /// `count` is a field, which some function multiplies by the size of such an element.
 bool isScaledElsewhere(const Program &program, const End &end, Expr count) {
-  const llvm::StringRef field = end.holdsNumbers ? fieldOf(count) : "";
+  const Symbol *symbol = count.symbol();
+  if (!end.holdsNumbers || !symbol || (fieldOf(count) == symbol->name && !symbol->isState))
+    return false;
+  const llvm::StringRef field = fieldOf(count);
   const auto scalesField = [&](const Derivation *bytes) {
     const Derivation *unit = unitOf(bytes);
     return unit && unit->value.is(end.elementBytes) && anyStep(bytes, [&](const Derivation &step) {
              return step.value * unit->value == bytes->value &&
-                    (step.name == field || fieldOf(step.value) == field);
+                    (step.name == field || (step.value.symbol() && fieldOf(step.value) == field));
            });
   };
-  return !field.empty() && llvm::any_of(program.timelines, [&](const Timeline &timeline) {
+  return llvm::any_of(program.timelines, [&](const Timeline &timeline) {
     return llvm::any_of(timeline.events, [&](const HostEvent &event) {
       return scalesField(event.transfer ? event.transfer->bytes.derivation : event.request);
     });

@@ -47,7 +47,9 @@ bool isStranger(const LaunchView &view, const BoundTest &test, const Rounding &c
   const auto isSizedByIt = [&](const Access &access) {
     return access.buffer->bytes.exists() && mentions(access.buffer->bytes, count.extent);
   };
+  // A field is a new input after a call out of view, though that seldom changes it.
   return shaping.size() == 1 && shaping.front() == count.extent &&
+         count.extent.symbol()->name != test.end.symbol()->name &&
          !view.passedInputs().contains(count.extent) && !view.launch.hasGuessedSizes &&
          !test.position.has(trait::DeviceCounter) && !mentions(view.happens(), test.end) &&
          choicesOf(view.launch.block[0].value).contains(count.piece) &&

@@ -28,7 +28,7 @@ public:
 
   std::optional<Overrun> find() {
     guard = readableGuard(access.guard);
-    if (guard.is(0) || offset().has(trait::Unreadable | trait::HostCounter) || isCutIntoRows())
+    if (guard.is(0) || offset().has(trait::Unreadable | trait::HostCounter) || isRearranged())
       return std::nullopt;
     ExprSet used = inputsIn(offset() + guard);
     for (unsigned axis = 0; axis < 3; ++axis) {
@@ -71,11 +71,13 @@ private:
     });
   }
 
-  /// A flat index that is taken apart by a side has whole rows of that.
-  bool isCutIntoRows() {
+  /// A flat index that is taken apart by a side has whole rows of that, and one that is folded back
+  /// is for a window that is much shorter than the data.
+  bool isRearranged() {
     return anyIn(offset(), trait::Input, [](Expr part) {
-      return (part.op() == Op::Divide || part.op() == Op::Remainder) &&
-             part.operand(1).has(trait::Input) && part.operand(0).has(trait::Thread);
+      if (part.op() == Op::Divide || part.op() == Op::Remainder)
+        return part.operand(1).has(trait::Input) && part.operand(0).has(trait::Thread);
+      return part.op() >= Op::Min && part.has(trait::Varying);
     });
   }
 

@@ -123,12 +123,7 @@ ExprSet unreadSidesOf(const Launch &launch, const ExprSet &sizes) {
   return sides;
 }
 
-/// `n` of `config->n` or `config->n[1]`. Two reads of a lost field are two symbols.
-llvm::StringRef fieldOf(Expr lost) {
-  const llvm::StringRef name = lost.symbol()->name;
-  return name.substr(name.find_last_of(".>") + 1).split('[').first;
-}
-
+/// Two reads of a lost field are two symbols.
 bool mentionsField(Expr expr, llvm::StringRef field) {
   return llvm::any_of(symbolsIn(expr, trait::Lost), [&](Expr symbol) {
     return fieldOf(symbol) == field || llvm::any_of(symbol.symbol()->sources, [&](Expr source) {
@@ -247,6 +242,11 @@ const Launch *withInputsFor(const Launch &launch, ExprSet sizes, const ExprSet &
 }
 
 } // namespace
+
+llvm::StringRef fieldOf(Expr symbol) {
+  const llvm::StringRef name = symbol.symbol()->name;
+  return name.substr(name.find_last_of(".>") + 1).split('[').first;
+}
 
 ExprSet lostIn(Expr expr) {
   if (!expr.exists())

@@ -5,6 +5,9 @@
 
 namespace dcu {
 
+/// `n` of a symbol that is called `n`, `config->n` or `config->n[1]`.
+llvm::StringRef fieldOf(Expr symbol);
+
 /// The fields in `expr`, which need not exist, that the evaluation lost track of.
 ExprSet lostIn(Expr expr);
 

@@ -208,7 +208,7 @@ Value Interpreter::evaluateNew(const clang::CXXNewExpr &allocation) {
       memory.store(storage, Value::opaque(originHere(Reason::NotModelled, "placement new")),
                    context.CharTy, allocation);
     memory.forget(storage, originHere(Reason::NotModelled, "placement new"));
-    if (!machine.onDevice && allocator && allocator->isReservedGlobalPlacementOperator() &&
+    if (!machine.onDevice && (!allocator || allocator->isReservedGlobalPlacementOperator()) &&
         storage.pointsIntoBuffer())
       return storage;
   }
