@@ -123,7 +123,9 @@ TEST_F(Commands, TakesABuildFilesSwitchOnlyWhenItHidesAllTheGpuCode) {
             Strings{"took -DUSE_GPU from the project's build files"});
   EXPECT_EQ(parse("b.hip", "#ifdef USE_GPU\nint a;\n#endif\n" + kernel).file.reasons, Strings());
   EXPECT_EQ(parse("c.hip", "#ifdef USE_GPU\nint a;\n#endif\n").hostCode, "");
-  EXPECT_EQ(parse("d.hip", "#ifdef DEBUG\n" + kernel + "#endif\n").file.reasons, Strings());
+  EXPECT_EQ(parse("d.hip", "#ifdef DEBUG\n" + kernel + "#endif\n").file.reasons,
+            Strings{"all its GPU code is under a condition that is false: try -DDEBUG (it is read "
+                    "with that)"});
 }
 
 TEST_F(Commands, TakesAMakefilesPlatformSwitchForHipCodeThatIsGivenNoFlags) {

@@ -180,6 +180,36 @@ struct Witnessed {
            !mentions(launch.condition, sizes.front());
   }
 
+  /// The index into an array of fixed length has its range from constants: a loop's, a test's, or a
+  /// mask on a global position. The inputs only say how much work there is.
+  bool isTooFarByConstants() const {
+    const llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
+    const auto isHeldBelowConstant = [&](Expr thread) {
+      return llvm::any_of(tests, [&](Expr test) {
+        return test.op() == Op::IsNegative && (test.operand(0) - thread).isConstant();
+      });
+    };
+    ExprSet ranging;
+    for (const Term term : termsOf(access.offset)) {
+      const bool isMask = (term.atom.op() == Op::Remainder || term.atom.op() == Op::BitAnd) &&
+                          term.atom.has(trait::Block) && !term.atom.has(trait::Unreadable) &&
+                          llvm::any_of(term.atom.operands(), std::mem_fn(&Expr::isConstant));
+      if (isMask)
+        continue;
+      if (term.atom.traits() != trait::DeviceCounter &&
+          ((term.atom.traits() & ~trait::Thread) != 0 || !isHeldBelowConstant(term.atom)))
+        return false;
+      ranging.set_union(symbolsIn(term.atom, trait::Varying));
+    }
+    return access.buffer->isDeclaredArray() && access.buffer->bytes.isConstant() &&
+           llvm::all_of(tests, [&](Expr test) {
+             const ExprSet tested = symbolsIn(test, ~Traits{0});
+             return llvm::set_intersects(tested, ranging)
+                        ? llvm::set_is_subset(tested, ranging)
+                        : !test.has(trait::Input) || test.has(trait::Block | trait::DeviceCounter);
+           });
+  }
+
   /// A block has its own shared array, yet picks an element of it by its place in a grid that
   /// grows.
   bool indexesSharedByBlock() const {
@@ -241,9 +271,11 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
   const Witnessed overrun{solver, view, view.launch, access};
   // No caller's rule can help an access that is outside its buffer whenever it is made, unless
   // it is made only in blocks of a size that the caller need not choose.
-  const bool isForSomeBlocks = llvm::any_of(view.launch.block, [&](const Quantity &side) {
-    return side.value.symbol() && view.isStandIn() && mentions(access.guard, side.value);
-  });
+  const bool isForSomeBlocks =
+      view.isStandIn() && llvm::any_of(conjunctsOf(access.guard), [&](Expr test) {
+        return test.has(trait::Input) && !test.has(trait::Block) &&
+               llvm::all_of(inputsIn(test), [&](Expr input) { return view.isBlockSide(input); });
+      });
   if ((access.offset < 0 || access.offset + access.bytes > access.buffer->bytes).is(1))
     return isForSomeBlocks ? Excuse::Likely : Excuse::None;
   const bool isApart = !question.isBeforeStart && overrun.isSizedApart();
@@ -256,7 +288,8 @@ Excuse excuseFor(Solver &solver, const LaunchView &view, const Access &access,
           : overrun.mistakesOneSizeForAnother() || overrun.outgrowsFixedArray() ||
                 overrun.indexesSharedByBlock() || overrun.isCheckedForTooMany(unrelated) ||
                 overrun.lacksSide(scenario, question, unrelated);
-  return isUnlikely ? Excuse::Unlikely : Excuse::Likely;
+  return isUnlikely || (!isForSomeBlocks && overrun.isTooFarByConstants()) ? Excuse::Unlikely
+                                                                           : Excuse::Likely;
 }
 
 } // namespace dcu

@@ -2,6 +2,7 @@
 
 #include "analysis/obligations/witness/Coordinate.h"
 #include "analysis/obligations/witness/Excuse.h"
+#include "analysis/obligations/witness/FilledArray.h"
 #include "analysis/obligations/witness/FoldedIndex.h"
 #include "analysis/obligations/witness/GridExtent.h"
 #include "analysis/obligations/witness/ImpliedLength.h"
@@ -115,8 +116,18 @@ private:
   std::vector<Scenario> withLargerUse() const {
     constexpr int64_t Growth = 16;
     std::vector<Scenario> scenarios(view.scenarios().begin(), view.scenarios().end());
-    if (scenarios.empty() || view.isStandIn())
+    if (scenarios.empty())
       return scenarios;
+    if (view.isStandIn()) {
+      // Its usual grid is one row, which a stencil leaves out as a border.
+      if (const std::optional<Scenario> taller =
+              access.buffer->isDeclaredArray() && access.guard.has(trait::block(1))
+                  ? view.raising(scenarios.front(),
+                                 inputsIn(launch.grid[1].value + launch.grid[2].value), Growth)
+                  : std::nullopt)
+        scenarios.push_back(*taller);
+      return scenarios;
+    }
     for (const Expr round : symbolsIn(access.offset, trait::HostCounter))
       for (const int64_t growth : {Growth * Growth, Growth * Growth * Growth * Growth})
         if (const std::optional<Scenario> longer =
@@ -409,6 +420,7 @@ std::optional<Overrun> overrunAtLimitOfData(Solver &solver, const LaunchView &vi
 std::optional<Overrun> findOverrun(Solver &solver, const LaunchView &view, const Access &access) {
   for (const auto &[find, shownFor] : {std::pair(&overrunOf, Overrun::Case::Whole),
                                        {&overrunInFullBlock, Overrun::Case::Whole},
+                                       {&overrunOfFilledArray, Overrun::Case::Whole},
                                        {&overrunInFirstRound, Overrun::Case::FirstRound},
                                        {&overrunAtLimitOfData, Overrun::Case::FreeData}})
     if (std::optional<Overrun> overrun = find(solver, view, access)) {
