@@ -202,16 +202,18 @@ std::optional<Finding> checkSpareThreads(CheckContext &context, const LaunchView
   const LaunchView &view = any.reaching(barrier.guard);
   const Expr guard = guardForSomeData(barrier.guard);
   const Expr test = testOfSpareThreads(view, guard);
-  if (!test.exists() || view.doubts(guard) || view.scenarios().empty())
+  if (!test.exists() || test.op() != Op::IsNegative || view.doubts(guard) ||
+      view.scenarios().empty())
     return std::nullopt;
   const std::optional<Scenario> shaped = withMadeUpBlock(context, view);
   if (!shaped)
     return std::nullopt;
   Assignment inputs = shaped->inputs;
+  const int64_t border = std::max<int64_t>(test.operand(0).constantPart(), 0);
   for (const Expr size : inputsIn(test))
     if (view.passedInputs().contains(size) && !mentions(view.happens(), size) &&
         !mentions(view.launch.threadsPerBlock(), size))
-      inputs[size] = divisorsIn(test).contains(size) ? ThreadsOfElement : UnevenLength;
+      inputs[size] = divisorsIn(test).contains(size) ? ThreadsOfElement : UnevenLength + border;
   for (const auto [axis, side] : llvm::enumerate(view.launch.grid))
     if (side.value.symbol() && test.has(trait::block(axis)) && !mentions(test, side.value))
       inputs[side.value] = EnoughBlocks;

@@ -281,14 +281,28 @@ private:
     return std::nullopt;
   }
 
+  /// Holds for the spare threads of a grid that is rounded up from the length of a row, where the
+  /// guard tests the flat index. They take the first elements of the next row.
+  Expr isPastRow(const Access &write) const {
+    const bool testsFlatIndex = llvm::any_of(conjunctsOf(write.guard), [](Expr test) {
+      return test.op() == Op::IsNegative && test.has(trait::block(0)) && test.has(trait::block(1));
+    });
+    for (const Rounding &rounding : roundingsIn(launch.grid[0].derivation))
+      if (testsFlatIndex && rounding.direction == Rounding::Direction::Up &&
+          coefficientOf(write.offset, run.threadIndex[1]) ==
+              rounding.extent * coefficientOf(write.offset, run.threadIndex[0]))
+        return run.blockIndex[0] * launch.block[0].value + run.threadIndex[0] >= rounding.extent;
+    return 0;
+  }
+
   /// Threads that meet whatever the inputs are: those that differ in nothing that the index uses,
-  /// and neighbours whose difference a division drops.
+  /// those that run into the next row, and neighbours whose difference a division drops.
   llvm::SmallVector<Expr, 4> pairsToTry(const Access &write, bool updates) {
     if (view.isShapeOpen())
       return neighboursAt(write);
     if (!write.offset.has(Chosen))
       return {1};
-    llvm::SmallVector<Expr, 4> pairs{pair.agreeIn(write.offset)};
+    llvm::SmallVector<Expr, 4> pairs{pair.agreeIn(write.offset), isPastRow(write)};
     if (!updates || !testsDivisibility(write.offset, trait::Position))
       return pairs;
     for (const Expr index : symbolsIn(write.offset, trait::Position))

@@ -1,5 +1,6 @@
-// `host-device-pointer`: memory is used from the side that cannot reach it.
+// `host-device-pointer`: memory is used from the side that cannot reach it, or was never allocated.
 
+#include "analysis/obligations/witness/Coordinate.h"
 #include "checks/Checks.h"
 #include "checks/support/Evidence.h"
 #include "checks/support/Lanes.h"
@@ -49,6 +50,46 @@ void checkArguments(CheckContext &context, const LaunchView &view) {
   }
 }
 
+/// Whether some thread gets to `access` for any data, and whatever the arguments choose.
+bool isAlwaysReached(Solver &solver, const LaunchView &view, const Operation &access) {
+  const auto mayKeepAllOut = [](Expr test) {
+    return test.has(trait::Unreadable) ||
+           (test.has(trait::Input) && !isOfEarlierRound(test) &&
+            !(test.op() == Op::IsNegative && test.has(trait::Position)));
+  };
+  return llvm::none_of(conjunctsOf(access.guard), mayKeepAllOut) && !view.scenarios().empty() &&
+         solver.solve(view.scenarios().front()(view.isThread() && access.guard));
+}
+
+void checkUnallocated(CheckContext &context, const LaunchView &view) {
+  const Launch &launch = view.launch;
+  if (view.isStandIn() || launch.guess || !launch.run->skipped.empty())
+    return;
+  const auto reportAt = [&](const Operation &access, std::string message) {
+    if (!isAlwaysReached(context.solver, view, access))
+      return false;
+    Finding finding = findingAt(*launch.site, launch);
+    finding.confidence = Confidence::Likely;
+    finding.message = std::move(message);
+    finding.explanation = "it points to no memory, so the kernel faults at its first access";
+    finding.advice =
+        "allocate it before the launch; a helper that does so needs the pointer's address";
+    finding.notes.push_back({*access.site->place, "the kernel uses it here"});
+    context.report(Name, std::move(finding));
+    return true;
+  };
+  for (const Access &access : launch.run->accesses)
+    if (const Origin *origin = access.buffer->origin;
+        origin && origin->reason == Reason::Uninitialized && !origin->detail.empty() &&
+        reportAt(access, formatv("'{0}' is given the pointer '{1}', which has no value",
+                                 launch.kernelName, origin->detail)))
+      return;
+  for (const UnresolvedAccess &access : launch.run->unresolvedAccesses)
+    if (access.isThroughNull &&
+        reportAt(access, formatv("'{0}' uses a null pointer in this launch", launch.kernelName)))
+      return;
+}
+
 void checkHostAccesses(CheckContext &context, const Timeline &timeline) {
   llvm::DenseSet<const Buffer *> reported;
   llvm::DenseSet<std::pair<const Site *, unsigned>> lines;
@@ -87,6 +128,8 @@ void checkHostDevicePointer(CheckContext &context) {
   if (llvm::none_of(timelines, registersMemory))
     for (const LaunchView *view : context.kernelRuns())
       checkArguments(context, *view);
+  for (const LaunchView *view : context.kernelRuns())
+    checkUnallocated(context, *view);
   for (const Timeline &timeline : timelines)
     checkHostAccesses(context, timeline);
 }

@@ -44,6 +44,7 @@ struct Access : Operation {
 /// An access whose buffer or extent is not known.
 struct UnresolvedAccess : Operation {
   const Origin *origin = nullptr;
+  bool isThroughNull = false;
 };
 
 /// An `if` or a `switch`.

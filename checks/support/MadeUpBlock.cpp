@@ -11,7 +11,8 @@ namespace {
 using Shape = std::array<int64_t, 3>;
 
 /// The widest first, so that lanes which work together stay in one wavefront.
-constexpr Shape ShapesWithRows[] = {{32, 8, 1}, {32, 4, 1}, {16, 16, 1}, {16, 8, 1}, {8, 16, 1}};
+constexpr Shape ShapesWithRows[] = {{32, 8, 1}, {32, 4, 1}, {16, 16, 1}, {16, 8, 1},
+                                    {8, 16, 1}, {8, 8, 8},  {8, 8, 4}};
 
 /// How much further the same store goes in the next round of a loop that is unrolled; else 0.
 int64_t stepToNextRound(const KernelRun &run, const Access &access) {
@@ -107,6 +108,8 @@ std::optional<Scenario> findBlock(CheckContext &context, const LaunchView &view)
   const Shape rows[] = {{run.launchBound.value_or(4 * wave), 1, 1}, {2 * wave, 1, 1}};
   for (const Shape &shape : hasRows ? llvm::ArrayRef(ShapesWithRows)
                                     : llvm::ArrayRef(rows).take_front(run.launchBound ? 1 : 2)) {
+    if (shape[2] > 1 && (axesUsedBy(run) & trait::thread(2)) == 0)
+      break;
     Assignment inputs = view.scenarios().front().inputs;
     for (const auto [side, length] : llvm::zip(view.launch.block, shape))
       if (side.value.symbol())

@@ -271,7 +271,10 @@ private:
   std::optional<Overrun> beforeStart(const BoundTest &test) {
     const std::optional<Layout> layout =
         isPlainPosition(test.position) ? layoutOf(offset(), test.position) : std::nullopt;
-    const Expr back = layout ? layout->shift() * layout->bytes : 0;
+    Expr back = layout ? layout->shift() * layout->bytes : 0;
+    // A loop along the thread's row may take the step.
+    if (layout && back.is(0) && layout->rest.has(trait::DeviceCounter))
+      back = std::min<int64_t>(layout->rest.constantPart(), 0);
     if (back.is(0) || !isPlainPosition(layout->rest - back))
       return std::nullopt;
     // A pointer that is only ever used one element or one row back may well point that far in.

@@ -118,7 +118,8 @@ void KernelRecorder::noteUnresolved(const Value &pointer, const clang::Stmt &at)
   run.unresolvedAccesses.push_back(
       {{machine.siteOf(access.getSourceRange()), state.path, nextOrder},
        pointer.isNull() ? originHere(Reason::UnknownPointer, "it is null")
-                        : pointer.originOr(Reason::UnknownPointer)});
+                        : pointer.originOr(Reason::UnknownPointer),
+       pointer.isNull() || pointer.marks.isOffNull});
 }
 
 void KernelRecorder::recordOpaqueCall(Wait wait) {

@@ -42,6 +42,7 @@ bool isOpenType(clang::QualType type) {
 Value somewhereIn(const Value &pointer, Expr dependency) {
   Value moved = Value::opaque(pointer.originOr(Reason::UnknownPointer), dependency);
   moved.targets = pointer.targets;
+  moved.marks.isOffNull = pointer.isNull() || pointer.marks.isOffNull;
   return moved;
 }
 
@@ -136,6 +137,10 @@ Value Memory::load(const Value &address, clang::QualType type, const clang::Expr
     return number;
   }
   const Location &element = *address.location;
+  // Only of a whole local variable is it sure that no code out of view has set it.
+  if (!machine.onDevice && value.is(Kind::Undefined) && !element.parent && element.cell >= 0 &&
+      !type.isNull() && type->isPointerType())
+    return machine.unknownOf(type, originHere(Reason::Uninitialized, element.name));
   const std::optional<Interval> range =
       machine.onDevice && element.isElement() && isInteger(type)
           ? rangeOfElements(state.read(context, *element.parent, {}), element.length)

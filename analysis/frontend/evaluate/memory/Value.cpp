@@ -436,6 +436,7 @@ Marks jointMarks(const Marks &a, const Marks &b) {
   joint.shuffle = -1;
   joint.fromArgument = a.fromArgument || b.fromArgument;
   joint.idleAxes = a.idleAxes | b.idleAxes;
+  joint.isOffNull = a.isOffNull && b.isOffNull;
   joint.mayBeUnset = a.mayBeUnset || b.mayBeUnset;
   joint.constant = a.constant ? a.constant : b.constant;
   joint.narrowedAt = a.narrowedAt ? a.narrowedAt : b.narrowedAt;
@@ -452,7 +453,7 @@ bool isSame(const Value &a, const Value &b) {
   return a.kind == b.kind && a.number == b.number && a.denominator == b.denominator &&
          a.buffer == b.buffer && a.aggregate == b.aggregate && a.callees == b.callees &&
          a.nullIf == b.nullIf && a.targets == b.targets && a.rounded == b.rounded &&
-         a.marks.clockRead == b.marks.clockRead &&
+         a.marks.clockRead == b.marks.clockRead && a.marks.isOffNull == b.marks.isOffNull &&
          ((!mayBeNumber(a) && !mayBeNumber(b)) || a.derivation == b.derivation) &&
          isSameLocation(a.location, b.location);
 }

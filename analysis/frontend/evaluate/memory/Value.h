@@ -64,6 +64,8 @@ struct Marks {
   uint8_t idleAxes = 0;
   /// Some path to here has given its variable no value.
   bool mayBeUnset = false;
+  /// An unknown pointer that is an offset from null on every path.
+  bool isOffNull = false;
   /// The size of `T`, if it is a `T *` of a template that was given a pointer of a known type.
   uint16_t unit = 0;
   /// The definition of a named constant that went into it.
