@@ -168,14 +168,23 @@ private:
     });
   }
 
-  /// All sizes are `round`, but for `size` and those that the host holds equal to it.
+  /// The host holds the two equal, or the kernel stops one position at the first of them.
+  bool goesWith(Expr other, Expr size) const {
+    const llvm::SmallVector<Expr, 8> tests = conjunctsOf(guard);
+    return other == size || llvm::is_contained(conjunctsOf(view.happens()), equal(other, size)) ||
+           llvm::any_of(tests, [&](Expr test) {
+             return test.op() == Op::IsNegative && test.has(trait::Varying) &&
+                    asBound(test).end == size &&
+                    llvm::is_contained(tests, asBound(test).position < other);
+           });
+  }
+
+  /// All sizes are `round`, but for `size` and those that go with it.
   std::optional<Scenario> scenarioWith(int64_t round, Expr size, int64_t value) const {
     Assignment inputs = view.scenarios().front().inputs;
     for (auto &[input, usual] : inputs)
       if (isSize(input))
-        usual = input == size || llvm::is_contained(conjunctsOf(view.happens()), equal(input, size))
-                    ? value
-                    : round;
+        usual = goesWith(input, size) ? value : round;
     const Scenario scenario(std::move(inputs));
     return view.admits(scenario) ? std::optional(scenario) : std::nullopt;
   }

@@ -50,3 +50,12 @@ __global__ void turnCube(float *cubes) {
   s[threadIdx.z][threadIdx.y][threadIdx.x] = *own; // expect: shared-race warning
   *own = s[threadIdx.x][threadIdx.y][threadIdx.z];
 }
+
+__global__ void addChunk(float *x, float *y, int n, int chunk) {
+  for (int first = 0; first < n && first < chunk; first += blockDim.x) {
+    const int i = first + threadIdx.x;
+    if (i < n && i < chunk)
+      x[i] += 1;
+    y[i] = 0; // expect: missing-bounds-check warning
+  }
+}
