@@ -287,8 +287,10 @@ private:
     const bool testsFlatIndex = llvm::any_of(conjunctsOf(write.guard), [](Expr test) {
       return test.op() == Op::IsNegative && test.has(trait::block(0)) && test.has(trait::block(1));
     });
+    if (!testsFlatIndex)
+      return 0;
     for (const Rounding &rounding : roundingsIn(launch.grid[0].derivation))
-      if (testsFlatIndex && rounding.direction == Rounding::Direction::Up &&
+      if (rounding.direction == Rounding::Direction::Up &&
           coefficientOf(write.offset, run.threadIndex[1]) ==
               rounding.extent * coefficientOf(write.offset, run.threadIndex[0]))
         return run.blockIndex[0] * launch.block[0].value + run.threadIndex[0] >= rounding.extent;

@@ -183,6 +183,8 @@ struct Witnessed {
   /// The index into an array of fixed length has its range from constants: a loop's, a test's, or a
   /// mask on a global position. The inputs only say how much work there is.
   bool isTooFarByConstants() const {
+    if (!access.buffer->isDeclaredArray() || !access.buffer->bytes.isConstant())
+      return false;
     const llvm::SmallVector<Expr, 8> tests = conjunctsOf(access.guard);
     const auto isHeldBelowConstant = [&](Expr thread) {
       return llvm::any_of(tests, [&](Expr test) {
@@ -201,13 +203,12 @@ struct Witnessed {
         return false;
       ranging.set_union(symbolsIn(term.atom, trait::Varying));
     }
-    return access.buffer->isDeclaredArray() && access.buffer->bytes.isConstant() &&
-           llvm::all_of(tests, [&](Expr test) {
-             const ExprSet tested = symbolsIn(test, ~Traits{0});
-             return llvm::set_intersects(tested, ranging)
-                        ? llvm::set_is_subset(tested, ranging)
-                        : !test.has(trait::Input) || test.has(trait::Block | trait::DeviceCounter);
-           });
+    return llvm::all_of(tests, [&](Expr test) {
+      const ExprSet tested = symbolsIn(test, ~Traits{0});
+      return llvm::set_intersects(tested, ranging)
+                 ? llvm::set_is_subset(tested, ranging)
+                 : !test.has(trait::Input) || test.has(trait::Block | trait::DeviceCounter);
+    });
   }
 
   /// A block has its own shared array, yet picks an element of it by its place in a grid that

@@ -10,18 +10,19 @@ public:
   using TestedAccess::TestedAccess;
 
   std::optional<Overrun> find() {
-    std::optional<Overrun> overrun;
     for (const BoundTest *test : view.sizeTests()) {
-      if (overrun || !test->isOfArgument || !test->position.has(trait::Thread) ||
+      if (!test->isOfArgument || !test->position.has(trait::Thread) ||
           !isPlainPosition(test->position) || !isUnder(access, *test))
         continue;
       const std::optional<Layout> layout = layoutOf(offset(), test->position);
       if (!layout)
         continue;
-      overrun = test->position.has(trait::DeviceCounter) ? pastFirstOfRound(*test, *layout)
-                                                         : pastOpenBorder(*test, *layout);
+      if (std::optional<Overrun> overrun = test->position.has(trait::DeviceCounter)
+                                               ? pastFirstOfRound(*test, *layout)
+                                               : pastOpenBorder(*test, *layout))
+        return overrun;
     }
-    return overrun;
+    return std::nullopt;
   }
 
 private:
